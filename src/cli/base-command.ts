@@ -1,0 +1,74 @@
+import { Command, Errors } from '@oclif/core'
+import { builtin } from '../plugins/builtin.js'
+import { ExitCode, type Problem, UsageError } from '../runtime/contracts/index.js'
+import { explain, toProblem } from '../runtime/problems.js'
+import { secretsOf } from '../runtime/process/secrets.js'
+import { createRegistry } from '../runtime/registry.js'
+import { Workspace } from '../runtime/workspace.js'
+import { stopSignal } from './signals.js'
+import { formatProblem, printable } from './terminal.js'
+import { TerminalReporter } from './terminal-reporter.js'
+
+/** A command returns its result, which `--json` prints, and calls `print` for everyone else. */
+export abstract class BaseCommand extends Command {
+  static override enableJsonFlag = true
+
+  protected readonly reporter = new TerminalReporter(process.stderr)
+  #workspace: Workspace | undefined
+
+  protected get workspace(): Workspace {
+    this.#workspace ??= new Workspace({
+      cwd: process.cwd(),
+      env: process.env,
+      plugins: [builtin],
+      reporter: this.reporter,
+      signal: this.stopSignal(),
+    })
+    return this.#workspace
+  }
+
+  /** Aborted on SIGINT and SIGTERM. */
+  protected stopSignal(): AbortSignal {
+    return stopSignal()
+  }
+
+  /** Prints on stdout, unless `--json` was given. Pass text that is not Dragoman's own through `printable`. */
+  protected print(text: string): void {
+    this.reporter.settle()
+    this.log('%s', text)
+  }
+
+  protected printProblems(problems: readonly Problem[], level: 'error' | 'review' = 'error'): void {
+    this.reporter.settle()
+    for (const problem of problems) this.logToStderr('%s', formatProblem(problem, level, process.stderr))
+  }
+
+  protected override async catch(thrown: unknown): Promise<void> {
+    if (thrown instanceof Errors.ExitError) throw thrown
+
+    const error = thrown instanceof Errors.CLIError ? this.#usageError(thrown) : thrown
+    const { redact } = secretsOf(process.env, createRegistry([builtin]))
+    const found = toProblem(error)
+    const problem = { ...found, message: redact(found.message) }
+    process.exitCode = explain(error)?.exit ?? ExitCode.failed
+
+    if (this.jsonEnabled()) this.logJson({ error: problem })
+    else this.printProblems([problem])
+    if (!explain(error)) process.stderr.write(`${printable(redact(String((error as Error)?.stack)))}\n`)
+  }
+
+  protected override async finally(): Promise<void> {
+    this.reporter.settle()
+    await this.#workspace?.close()
+  }
+
+  protected override logJson(json: unknown): void {
+    this.reporter.settle()
+    process.stdout.write(`${JSON.stringify(json, null, 2)}\n`)
+  }
+
+  #usageError(error: Error): UsageError {
+    const message = error.message.replace(/\s*See more help with --help\s*$/, '')
+    return new UsageError('USAGE', message, { hint: `See \`dragoman ${this.id?.replaceAll(':', ' ')} --help\`.` })
+  }
+}

@@ -1,0 +1,8 @@
+import type { Plugin } from '../runtime/contracts/index.js'
+import { forges } from './forges/index.js'
+import { formats } from './formats/index.js'
+import { pacing } from './pacing/index.js'
+import { providers } from './providers/index.js'
+import { transcription } from './transcription/index.js'
+
+export const builtin: Plugin = { formats, providers, transcription, pacing, forges }

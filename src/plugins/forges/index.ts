@@ -1,0 +1,3 @@
+import type { ForgeEntry } from '../../runtime/contracts/index.js'
+
+export const forges: ForgeEntry[] = []

@@ -1,0 +1,3 @@
+import type { FormatEntry } from '../../runtime/contracts/index.js'
+
+export const appFormats: FormatEntry[] = []

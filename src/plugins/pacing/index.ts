@@ -1,0 +1,3 @@
+import type { PacingEntry } from '../../runtime/contracts/index.js'
+
+export const pacing: PacingEntry[] = []

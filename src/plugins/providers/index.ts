@@ -1,0 +1,3 @@
+import type { ProviderEntry } from '../../runtime/contracts/index.js'
+
+export const providers: ProviderEntry[] = []

@@ -1,0 +1,3 @@
+import type { TranscriptionEntry } from '../../runtime/contracts/index.js'
+
+export const transcription: TranscriptionEntry[] = []

@@ -1,0 +1,175 @@
+export interface Span {
+  start: number
+  end: number
+}
+
+/** Part of a form's text that the model must not see, such as inline code. It comes back unchanged. */
+export interface Mask extends Span {
+  /** Set on the two ends of markup that wraps translatable text, such as `[` and `](url)`. Pairs must nest. */
+  side?: 'open' | 'close'
+}
+
+/** One string to translate. A unit has one form, or one for each plural form of the target locale. */
+export interface Form {
+  text: string
+  /** Numbers that take this plural form, such as "2,3,22". */
+  plural?: string
+  /** The form covers one number, and the format allows a translation to spell it out or leave it out. */
+  singleNumber?: boolean
+  /** Another wording of the message, such as its plural, whose variables are right for this form too. */
+  alternative?: string
+  /** In order, without overlap. */
+  masks?: readonly Mask[]
+}
+
+/** How to find a unit's variables. Without this, the runtime guesses from the text. */
+export interface VariableSyntax {
+  /** `strict`: every `%` starts a directive. `off`: none does. */
+  printf?: 'strict' | 'off'
+  /** `strict`: every brace is syntax. `off`: none is. */
+  braces?: 'strict' | 'off'
+  /** Further variables, such as Qt's `%1`. Needs the `g` flag. */
+  extra?: RegExp
+}
+
+/** What the target file holds for a unit. */
+export interface Translation {
+  /** One for each of the unit's forms. An empty string is a form that is still missing. */
+  forms: readonly string[]
+  line?: number
+  /**
+   * The file marks the text as unfinished, as gettext's `fuzzy` does.
+   * `guessed`: a tool carried it over from another message. `unsure`: a person may have written it.
+   */
+  draft?: 'guessed' | 'unsure'
+  /** A person took the unit out of a document that has no keys. It stays out. */
+  omitted?: boolean
+}
+
+/** A message, a key or a paragraph. */
+export interface Unit {
+  /** Unique in its file, and the same for every locale. */
+  key: string
+  /** In the source file. */
+  line: number
+  forms: readonly Form[]
+  /** Tells apart equal texts with different meanings. */
+  context?: string
+  /** What the source's author wrote for translators. */
+  note?: string
+  variables?: VariableSyntax
+  /** Copied, not translated, such as a code block. It is tracked all the same, so a person's edit to it stays. */
+  verbatim?: boolean
+  translation?: Translation
+  /** For a format keyed by content: the lock id of the unit that stood here before the source was edited. */
+  formerId?: string
+}
+
+/** A translation in the target whose unit is not in the source. It is reused if the unit was only renamed. */
+export interface Orphan {
+  /** From `Locked.idOf`. */
+  id: string
+  forms: readonly string[]
+  /** It is already retired, as gettext's `#~` entries are, and stays in the file. */
+  retired?: boolean
+}
+
+/** What the lockfile knows, for formats that have no keys and must align a target with its source. */
+export interface Locked {
+  /** The id that the lockfile uses for a unit's key. */
+  idOf(key: string): string
+  /** Whether the target is known to have held a translation of this unit. */
+  has(id: string): boolean
+  /** The ids of the units, present or gone, that were translated to exactly this. */
+  idsTranslatedAs(forms: readonly string[]): readonly string[]
+}
+
+export interface FileInfo {
+  /** Relative to the project, with forward slashes. */
+  path: string
+  locale: string
+}
+
+/** A source and its target for one locale. `Parsed` values are shared between calls: never change them. */
+export interface Pair<Parsed> {
+  source: Parsed
+  /** Undefined when the target does not exist yet. */
+  target: Parsed | undefined
+  sourceLocale: string
+  locale: string
+  locked: Locked
+  /** The target lists its own units, and `source` is only a related catalog, in the source language or not. */
+  catalog?: { sourceIsTranslation: boolean }
+}
+
+export interface Reading {
+  units: readonly Unit[]
+  orphans: readonly Orphan[]
+  /** The target must be rewritten even if no translation changes and no orphan is dropped. */
+  outdated?: boolean
+  /** Why the target cannot be matched with its source. The runtime leaves the file alone and reports this. */
+  doubt?: string
+}
+
+export interface Change {
+  /** One for each of the unit's forms. */
+  forms: readonly string[]
+  /** Flag the text for review, where the format has a way to. */
+  draft?: boolean
+  /** The draft being replaced may be a person's: keep it as a comment. */
+  keepDraft?: boolean
+}
+
+/** A rule for `L10N.md` that `init` proposes. */
+export interface Layout {
+  /** A glob for `sources`. Undefined makes `output` an entry of `catalogs`. */
+  source?: string
+  output: string
+  /** The locales that already have files, as their paths spell them. */
+  locales: string[]
+  /** A command that refreshes the files from the project's code. */
+  extract?: string[]
+}
+
+/**
+ * A format is stateless and does no I/O. The runtime decodes files, takes off a byte order mark, and turns
+ * CRLF into LF where a file uses it throughout; it restores all three when it writes.
+ */
+export interface Format<Parsed = unknown> {
+  /** The encoding that the bytes declare. Without this, or a UTF-16 byte order mark, files are UTF-8. */
+  encodingOf?(bytes: Buffer): string | undefined
+
+  /** Throws a `FormatError` with a line for a malformed file. */
+  parse(text: string, file: FileInfo): Parsed
+
+  read(pair: Pair<Parsed>): Reading
+
+  /**
+   * Returns the target's new text: `changes` (by unit key) spliced in, orphans dropped, every other byte kept.
+   * A unit with no change and no translation is left out. Returns undefined when that gap would corrupt the file.
+   */
+  write(pair: Pair<Parsed>, changes: ReadonlyMap<string, Change>): string | undefined
+
+  /** Says why this text cannot stand for this form in this format. The model is then asked again. */
+  checkTranslation?(text: string, form: Form, unit: Unit): string | undefined
+
+  /** A last check of a whole candidate, which has already been parsed and read back. Throws a `FormatError`. */
+  validate?(candidate: Pair<Parsed>, changes: ReadonlyMap<string, Change>): void | Promise<void>
+
+  /** The locale as this format's paths spell it, such as Android's `pt-rBR`. */
+  spellLocale?(locale: string): string
+
+  /** Recognises this format's usual layouts among all the project's paths. */
+  findLayouts?(paths: readonly string[], sourceLocale: string): Layout[]
+}
+
+export interface FormatEntry {
+  name: string
+  /** Lower case, with the dot. */
+  extensions: readonly string[]
+  /** Outputs whose extension differs from their source's, such as `.pot` to `.po`. */
+  outputExtensions?: Readonly<Record<string, string>>
+  /** One file holds the source and every locale, and is written in place. */
+  holdsAllLocales?: boolean
+  load(): Promise<Format>
+}

@@ -1,0 +1,65 @@
+import type { Clock, Random } from './clock.js'
+import type { ProviderError } from './errors.js'
+import type { Metered } from './provider.js'
+
+export interface Allowance {
+  perMinute?: number
+  remaining?: number
+  /** Until the allowance is whole again. */
+  resetMs?: number
+}
+
+/** What a reply's headers said. Limits by the day or month are not reported here. */
+export interface RateLimits {
+  requests?: Allowance
+  /** Input and output together. */
+  tokens?: Allowance
+  inputTokens?: Allowance
+  outputTokens?: Allowance
+}
+
+/** One JSON record for each credential and model, shared by every process that uses them. */
+export interface PacingStore {
+  /** Reads, changes and writes a record in one transaction. `now` is the store's clock; `change` must be pure. */
+  update<State, Result>(
+    key: string,
+    change: (state: State | undefined, now: number) => { state: State; result: Result },
+  ): Promise<Result>
+}
+
+export interface PacerOptions {
+  key: string
+  store: PacingStore
+  configured: { rpm?: number; tpm?: number; concurrency?: number }
+  clock: Clock
+  random: Random
+}
+
+export interface PacedRequest {
+  /** Estimates. */
+  inputTokens: number
+  outputTokens: number
+  /** Of the requests that are waiting, the lowest rank goes first. */
+  rank: number
+  /** Gives up the wait for admission. */
+  signal: AbortSignal
+}
+
+export interface Pacer {
+  /** Waits for admission, makes one attempt, and learns from its result or its `ProviderError`. */
+  attempt<Result extends Metered>(request: PacedRequest, send: () => Promise<Result>): Promise<Result>
+  /** How long a request waits before its next attempt, after failing this many times. */
+  backoffMs(failures: number, error: ProviderError): number
+  /** The limit that has mostly held requests back, if any did. */
+  heldBackBy(): 'requests' | 'tokens' | 'concurrency' | undefined
+  close(): Promise<void>
+}
+
+export interface PacingPlugin {
+  createPacer(options: PacerOptions): Pacer
+}
+
+export interface PacingEntry {
+  name: string
+  load(): Promise<PacingPlugin>
+}

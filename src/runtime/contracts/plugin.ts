@@ -1,0 +1,16 @@
+import type { CheckEntry } from './check.js'
+import type { ForgeEntry } from './forge.js'
+import type { FormatEntry } from './format.js'
+import type { PacingEntry } from './pacing.js'
+import type { ProviderEntry } from './provider.js'
+import type { TranscriptionEntry } from './transcription.js'
+
+/** The default export of a plugin module. Each entry is cheap; its `load` runs when it is first needed. */
+export interface Plugin {
+  formats?: readonly FormatEntry[]
+  providers?: readonly ProviderEntry[]
+  transcription?: readonly TranscriptionEntry[]
+  checks?: readonly CheckEntry[]
+  forges?: readonly ForgeEntry[]
+  pacing?: readonly PacingEntry[]
+}

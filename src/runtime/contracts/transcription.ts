@@ -1,0 +1,63 @@
+import type { ModelSpec } from './models.js'
+import type { ConnectOptions, Metered } from './provider.js'
+
+export const SAMPLE_RATE = 16_000
+
+export interface Segment {
+  /** Seconds from the start of the chunk. */
+  start: number
+  end: number
+  text: string
+}
+
+export interface ChunkRequest {
+  /** 16 kHz mono, and never empty. Imported chunks last at most 30 seconds; a recorder's own may be longer. */
+  samples: Int16Array
+  /** An ISO 639 code. Undefined asks the engine to detect it from speech. */
+  language?: string
+  /** Names and terms that are likely to occur. */
+  vocabulary?: readonly string[]
+}
+
+export interface ChunkTranscript extends Metered {
+  /** In order. None for a chunk without speech. */
+  segments: Segment[]
+  /** An ISO 639 code. Undefined when there was no speech to detect it from. */
+  language?: string
+}
+
+export interface EngineOptions extends ConnectOptions {
+  threads: number
+  signal: AbortSignal
+}
+
+export interface TranscriptionEngine {
+  /** Where audio is sent. Undefined for an embedded engine, which is also not paced. */
+  endpoint?: URL
+  secret?: string
+  /** The identity of the model's contents. */
+  modelFingerprint: string
+  /** The engine's revision and decoding parameters. It changes whenever the same audio could give other text. */
+  decoder: string
+  /** One call at a time. An abort rejects promptly, and the next call waits for the abandoned one to end. */
+  transcribe(request: ChunkRequest, signal: AbortSignal): Promise<ChunkTranscript>
+  /** Waits for a call that is still running. */
+  close(): Promise<void>
+}
+
+export interface TranscriptionPlugin {
+  /** May download the model, but loads it only for the first chunk that needs it. */
+  open(options: EngineOptions): Promise<TranscriptionEngine>
+  models?: readonly ModelSpec[]
+}
+
+export interface TranscriptionEntry {
+  /** The part of `engine/model` before the first slash. */
+  name: string
+  /** A complete `transcription.model` setting. The first engine's is the default. */
+  example: string
+  keyVariable?: string
+  /** Serves the names under `providers` that have a `base_url` and no engine of their own. */
+  custom?: boolean
+  load(): Promise<TranscriptionPlugin>
+}

@@ -1,0 +1,102 @@
+import { setMaxListeners } from 'node:events'
+import pLimit from 'p-limit'
+import {
+  type Metered,
+  type PacedRequest,
+  type Pacer,
+  ProviderError,
+  type ProviderSettings,
+} from '../contracts/index.js'
+import { fingerprint } from '../digest.js'
+import type { Workspace } from '../workspace.js'
+
+const DEFAULT_ATTEMPTS = 8
+
+export interface Account {
+  /** As the user wrote it, such as `openai/gpt-5`. */
+  modelId: string
+  endpoint?: URL
+  secret?: string
+  settings: ProviderSettings
+}
+
+/**
+ * Sends one provider's requests: admission, retries, and stopping. Once a request has failed for good, those that
+ * are still waiting reject with its error, while those in flight go on.
+ */
+export interface Sender {
+  /** A one-way fingerprint of the key and of where it is sent. */
+  credential: string
+  send<Result extends Metered>(request: Omit<PacedRequest, 'signal'>, call: () => Promise<Result>): Promise<Result>
+  /** Rejects the requests that are waiting, and all later ones. */
+  halt(reason: unknown): void
+  heldBackBy: Pacer['heldBackBy']
+  close(): Promise<void>
+}
+
+export interface SenderOptions {
+  /** Ends all waiting. Calls in flight watch a signal of their own. */
+  signal: AbortSignal
+  /** Overrides the provider's `attempts`. */
+  attempts?: number
+}
+
+export async function openSender(workspace: Workspace, account: Account, options: SenderOptions): Promise<Sender> {
+  const credential = fingerprint(account.endpoint?.origin, account.secret)
+  const pacer = account.endpoint ? await sharedPacer(workspace, account, credential) : embeddedPacer()
+  const attempts = options.attempts ?? account.settings.attempts ?? DEFAULT_ATTEMPTS
+  const halted = new AbortController()
+  const signal = AbortSignal.any([options.signal, halted.signal])
+  setMaxListeners(0, signal)
+
+  return {
+    credential,
+    halt: (reason) => halted.abort(reason),
+    heldBackBy: () => pacer.heldBackBy(),
+    close: () => pacer.close(),
+
+    async send(request, call) {
+      for (let failures = 1; ; failures++) {
+        try {
+          return await pacer.attempt({ ...request, signal }, call)
+        } catch (error) {
+          if (!(error instanceof ProviderError) || error.code === 'PROVIDER_REQUEST_TOO_LARGE') throw error
+          if (!error.retryable || failures >= attempts) halted.abort(error)
+
+          signal.throwIfAborted()
+          await workspace.clock.sleep(pacer.backoffMs(failures, error), signal)
+        }
+      }
+    },
+  }
+}
+
+async function sharedPacer(workspace: Workspace, account: Account, credential: string): Promise<Pacer> {
+  const [{ pacing }, stores] = await Promise.all([workspace.registry(), workspace.stores()])
+  const [entry] = pacing
+  if (!entry) throw new Error('No pacing plugin is registered')
+
+  return (await entry.load()).createPacer({
+    key: fingerprint(credential, account.modelId),
+    store: stores.pacing,
+    configured: account.settings,
+    clock: workspace.clock,
+    random: workspace.random,
+  })
+}
+
+/** An embedded model has no limit but the processor, so its requests simply take turns. */
+function embeddedPacer(): Pacer {
+  const inTurn = pLimit(1)
+
+  return {
+    attempt: ({ signal }, send) =>
+      inTurn(() => {
+        signal.throwIfAborted()
+        return send()
+      }),
+    backoffMs: () => 0,
+    heldBackBy: () => undefined,
+    close: async () => {},
+  }
+}
