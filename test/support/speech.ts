@@ -1,0 +1,100 @@
+// Synthetic sound for tests, as 16 kHz mono samples, and the measure of how well it was transcribed.
+import { execaSync } from 'execa'
+import { distance } from 'fastest-levenshtein'
+import { SAMPLE_RATE } from '../../src/runtime/contracts/index.js'
+
+/** Each takes about five seconds to say, and the smallest Whisper understands it in espeak-ng's voice. */
+export const SENTENCES = [
+  'Good morning, and thank you for coming out in such cold weather.',
+  'Today I want to tell you how our town built its first public library.',
+  'Volunteers spent the whole summer painting walls and carrying boxes.',
+  'If anything is left over, it will taste even better tomorrow.',
+  'Drivers should take extra care on bridges and in the mountains.',
+  'However, several customers complained that their orders arrived late.',
+  'The octopus is among the strangest animals in the ocean.',
+  'The train was already moving when she reached the platform.',
+  'Connect the computer to a power supply and close every open program.',
+  'My first suggestion is to get up at the same time every day.',
+  'The city has announced a plan to repair the main bridge over the river.',
+  'Saving money is easier when you do not have to think about it.',
+  'Is there anything else that I can help you with today?',
+  'This is why a good translator needs more than a dictionary.',
+  'Next week we will visit a school where the students grow their own lunch.',
+  'Thank you very much for listening, and good night.',
+]
+
+const RAW_SAMPLES = ['-f', 's16le', '-ac', '1', '-ar', String(SAMPLE_RATE)]
+
+function run(program: string, args: string[], input: string | Uint8Array) {
+  return execaSync(program, args, { input, encoding: 'buffer', stripFinalNewline: false, maxBuffer: 2 ** 30 }).stdout
+}
+
+/** Needs espeak-ng and ffmpeg. The speech begins and ends with the samples, with no silence around it. */
+export function speak(text: string, { voice = 'en-us', wordsPerMinute = 150 } = {}): Int16Array {
+  const wav = run('espeak-ng', ['-z', '-v', voice, '-s', String(wordsPerMinute), '--stdout'], text)
+  return new Int16Array(Uint8Array.from(run('ffmpeg', ['-i', '-', ...RAW_SAMPLES, '-'], wav)).buffer)
+}
+
+/** The sentences with a pause after each, and the seconds at which each starts and ends. */
+export function narrate(sentences: readonly string[], pauseSeconds = 0.7) {
+  const spoken = sentences.map((text) => speak(text))
+  let next = 0
+
+  const times = spoken.map(({ length }) => {
+    const time = { start: next, end: next + length / SAMPLE_RATE }
+    next = time.end + pauseSeconds
+    return time
+  })
+
+  return { samples: concatenate(...spoken.flatMap((sentence) => [sentence, silence(pauseSeconds)])), times }
+}
+
+/** Sound from a function of time in seconds, which returns -1 to 1. */
+export function synthesise(seconds: number, wave: (time: number) => number): Int16Array {
+  const samples = new Int16Array(Math.round(seconds * SAMPLE_RATE))
+  return samples.map((_, index) => Math.round(32_767 * wave(index / SAMPLE_RATE)))
+}
+
+export function silence(seconds: number): Int16Array {
+  return new Int16Array(Math.round(seconds * SAMPLE_RATE))
+}
+
+export function tone(seconds: number, hertz = 440): Int16Array {
+  return synthesise(seconds, (time) => 0.3 * Math.sin(2 * Math.PI * hertz * time))
+}
+
+/** White noise, the same on every call. */
+export function noise(seconds: number, amplitude = 0.003): Int16Array {
+  let state = 1
+
+  return synthesise(seconds, () => {
+    state = (state * 48_271) % 2_147_483_647
+    return amplitude * (state / 2 ** 30 - 1)
+  })
+}
+
+export function concatenate(...parts: Int16Array[]): Int16Array {
+  return new Int16Array(Uint8Array.from(Buffer.concat(parts.map(bytesOf))).buffer)
+}
+
+/** Writes the samples in the format that the path's extension names, such as .wav or .mp3. */
+export function writeAudio(path: string, samples: Int16Array): void {
+  run('ffmpeg', ['-y', ...RAW_SAMPLES, '-i', '-', path], bytesOf(samples))
+}
+
+function bytesOf(samples: Int16Array) {
+  return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength)
+}
+
+/** Words changed, added or dropped, for each word of the reference. Case and punctuation do not count. */
+export function wordErrorRate(reference: string, transcript: string): number {
+  // One character stands for each distinct word, so that the distance between strings counts words.
+  const letters = new Map<string, string>()
+  const spell = (text: string) =>
+    (text.toLowerCase().match(/[\p{L}\p{M}\p{N}']+/gu) ?? [])
+      .map((word) => letters.get(word) ?? letters.set(word, String.fromCharCode(letters.size)).get(word))
+      .join('')
+
+  const expected = spell(reference)
+  return distance(expected, spell(transcript)) / expected.length
+}
