@@ -95,6 +95,8 @@ export interface Pair<Parsed> {
   source: Parsed
   /** Undefined when the target does not exist yet. */
   target: Parsed | undefined
+  /** Relative to the project, with forward slashes. */
+  targetPath?: string
   sourceLocale: string
   locale: string
   locked: Locked
