@@ -1,0 +1,52 @@
+import type { Usage } from '../../../runtime/contracts/index.js'
+import { listAt, numberAt, quote, type Rejection, textAt, valueAt } from '../../http/index.js'
+import { type Outcome, stringsIn, unusable } from '../shared/reply-strings.js'
+
+const TRUNCATED = /^(length|model_length|max_tokens)$/i
+/** With Gemini's own spellings, which its compatible endpoint may pass on. */
+const REFUSED = /content_filter|safety|recitation|prohibited|blocklist|spii/i
+
+export function outcomeOf(completion: unknown, secret: string | undefined): Outcome {
+  const choice = valueAt(completion, 'choices', 0)
+  const finish = textAt(choice, 'finish_reason') ?? ''
+  const refusal = textAt(choice, 'message', 'refusal')
+
+  if (refusal || REFUSED.test(finish)) return unusable('refused', quote(refusal || finish, secret))
+  if (TRUNCATED.test(finish)) return unusable('truncated', 'the reply reached the limit on its length')
+  if (finish === 'error') return unusable('malformed', 'the model failed part of the way through')
+
+  return stringsIn(contentOf(valueAt(choice, 'message')))
+}
+
+/** Mistral may send a list of parts, with the reasoning in a part of its own. */
+function contentOf(message: unknown): string {
+  return textAt(message, 'content') ?? textOfParts(listAt(message, 'content'))
+}
+
+export function textOfParts(parts: unknown[]): string {
+  return parts.map((part) => (textAt(part, 'type') === 'text' && textAt(part, 'text')) || '').join('')
+}
+
+/** Some 400s are about this one text or reply. They must not stop the rest of the work. */
+export function outcomeOfRejection({ status, said, message }: Rejection): Outcome | undefined {
+  if (status === 400 && said.includes('json_validate_failed')) {
+    return unusable(/max completion tokens/i.test(said) ? 'truncated' : 'malformed', 'the reply is not valid JSON')
+  }
+
+  const isFiltered = (status === 400 || status === 403) && /content_filter|invalid_prompt|flagged_input/.test(said)
+  return isFiltered ? unusable('refused', message) : undefined
+}
+
+export function usageOf(completion: unknown): Usage | undefined {
+  const usage = valueAt(completion, 'usage')
+  const inputTokens = numberAt(usage, 'prompt_tokens')
+  if (inputTokens === undefined) return undefined
+
+  // Gemini counts reasoning in the total alone, and bills it as output.
+  const beyondInput = (numberAt(usage, 'total_tokens') ?? 0) - inputTokens
+  return {
+    inputTokens,
+    outputTokens: Math.max(numberAt(usage, 'completion_tokens') ?? 0, beyondInput),
+    cachedTokens: numberAt(usage, 'prompt_tokens_details', 'cached_tokens') ?? numberAt(usage, 'cached_tokens'),
+  }
+}

@@ -1,0 +1,95 @@
+// The built-in hosted providers, as data. The list of plugins reads it too, so it imports nothing that runs.
+import type { Account } from '../http/index.js'
+
+export interface Service {
+  /** A complete `model` setting. */
+  example: string
+  keyVariable?: string
+  /** Bearer by default. */
+  headers?: (key: string) => Record<string, string>
+  /** Azure has none: each customer has a host of their own. */
+  baseUrl?: string
+  urlVariable: string
+  /** Added to the variable's URL unless that ends in a version, since the provider's own tools take a bare host. */
+  apiPath?: string
+  dailyLimit?: Account['dailyLimit']
+  hints?: (model: string) => Account['hints']
+}
+
+/** In the order in which `init` prefers them. */
+export const SERVICES = {
+  openai: {
+    example: 'openai/gpt-5',
+    keyVariable: 'OPENAI_API_KEY',
+    baseUrl: 'https://api.openai.com/v1',
+    urlVariable: 'OPENAI_BASE_URL',
+  },
+  anthropic: {
+    example: 'anthropic/claude-sonnet-5',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2026-10-21' }),
+    baseUrl: 'https://api.anthropic.com/v1',
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    apiPath: '/v1',
+  },
+  google: {
+    example: 'google/gemini-flash-latest',
+    keyVariable: 'GEMINI_API_KEY',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    urlVariable: 'GOOGLE_GEMINI_BASE_URL',
+    apiPath: '/v1beta/openai',
+  },
+  azure: {
+    example: 'azure/gpt-5',
+    keyVariable: 'AZURE_OPENAI_API_KEY',
+    headers: (key) => ({ 'api-key': key }),
+    urlVariable: 'AZURE_OPENAI_ENDPOINT',
+    apiPath: '/openai/v1',
+    hints: (model) => ({ notFound: `Check that "${model}" names a deployment at AZURE_OPENAI_ENDPOINT.` }),
+  },
+  mistral: {
+    example: 'mistral/mistral-large-latest',
+    keyVariable: 'MISTRAL_API_KEY',
+    baseUrl: 'https://api.mistral.ai/v1',
+    urlVariable: 'MISTRAL_BASE_URL',
+    apiPath: '/v1',
+  },
+  openrouter: {
+    example: 'openrouter/openai/gpt-5',
+    keyVariable: 'OPENROUTER_API_KEY',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    urlVariable: 'OPENROUTER_BASE_URL',
+  },
+  together: {
+    example: 'together/openai/gpt-oss-120b',
+    keyVariable: 'TOGETHER_API_KEY',
+    baseUrl: 'https://api.together.ai/v1',
+    urlVariable: 'TOGETHER_BASE_URL',
+  },
+  groq: {
+    example: 'groq/openai/gpt-oss-120b',
+    keyVariable: 'GROQ_API_KEY',
+    baseUrl: 'https://api.groq.com/openai/v1',
+    urlVariable: 'GROQ_BASE_URL',
+    apiPath: '/openai/v1',
+    dailyLimit: 'requests',
+  },
+  deepl: {
+    example: 'deepl',
+    keyVariable: 'DEEPL_AUTH_KEY',
+    headers: (key) => ({ authorization: `DeepL-Auth-Key ${key}` }),
+    baseUrl: 'https://api.deepl.com/v2',
+    urlVariable: 'DEEPL_SERVER_URL',
+    apiPath: '/v2',
+  },
+  ollama: {
+    example: 'ollama/gemma3',
+    baseUrl: 'http://localhost:11434/v1',
+    urlVariable: 'OLLAMA_HOST',
+    apiPath: '/v1',
+    hints: (model) => ({
+      unreachable: 'Start the server with `ollama serve`, or set OLLAMA_HOST to its address.',
+      notFound: `Run \`ollama pull ${model}\`.`,
+    }),
+  },
+} satisfies Record<string, Service>

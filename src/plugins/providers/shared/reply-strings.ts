@@ -1,0 +1,62 @@
+// Reads the strings out of a language model's reply. It allows for wrapping, and never repairs broken JSON.
+import type { UnusableReply } from '../../../runtime/contracts/index.js'
+import { isRecord, parseJson, textAt } from '../../http/index.js'
+
+/** Sent and billed with every request, hence the short name. The root is an object since most providers demand it. */
+export const REPLY_SCHEMA = {
+  type: 'object',
+  properties: { t: { type: 'array', items: { type: 'string' } } },
+  required: ['t'],
+  additionalProperties: false,
+} as const
+
+const THOUGHT_END = /<\/(?:think|thinking|thought)>/
+const THOUGHT_START = /^\s*<(?:think|thinking|thought)>/
+const FENCE = '```'
+
+export type Outcome = { strings: string[] } | { unusable: UnusableReply }
+
+export function unusable(reason: UnusableReply['reason'], detail?: string): Outcome {
+  return { unusable: { reason, detail } }
+}
+
+export function stringsIn(content: string): Outcome {
+  // The whole reply is tried first, since a translation may itself hold a fence or a closing tag.
+  const reply = parseJson(content) ?? unwrapped(content)
+  if (reply === undefined) return unusable('malformed', 'the reply is not valid JSON')
+
+  const strings = listIn(reply)?.map((item) => (typeof item === 'string' ? item : textAt(item, 'text')))
+  if (strings?.every((text) => text !== undefined)) return { strings }
+
+  return unusable('malformed', 'the reply is not a JSON array of strings')
+}
+
+function unwrapped(content: string): unknown {
+  if (THOUGHT_START.test(content)) return afterThought(content)
+
+  // Some chat templates open the thought in the prompt, so that the reply holds only its end.
+  const isFencedAnswer = content.trimStart().startsWith(FENCE) && fenced(content) !== undefined
+  return THOUGHT_END.test(content) && !isFencedAnswer ? afterThought(content) : fenced(content)
+}
+
+function afterThought(content: string): unknown {
+  const end = THOUGHT_END.exec(content)
+  if (!end) return undefined
+
+  const answer = content.slice(end.index + end[0].length)
+  return parseJson(answer) ?? fenced(answer)
+}
+
+/** From the first fence to the last, so that a reply with two blocks is not read as either. */
+function fenced(content: string): unknown {
+  const start = content.indexOf(FENCE)
+  const end = content.lastIndexOf(FENCE)
+  return end > start ? parseJson(content.slice(start, end).replace(/^`+\w*|`{1,3}$/g, '')) : undefined
+}
+
+function listIn(reply: unknown): unknown[] | undefined {
+  if (Array.isArray(reply)) return reply
+
+  const lists = isRecord(reply) ? Object.values(reply).filter(Array.isArray) : []
+  return lists.length === 1 ? lists[0] : undefined
+}
