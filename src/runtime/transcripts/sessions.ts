@@ -1,0 +1,89 @@
+import { and, asc, eq, gt, max } from 'drizzle-orm'
+import { UsageError } from '../contracts/index.js'
+import { type Database, transact } from '../store/sqlite/database.js'
+import { newId } from './ids.js'
+import { sessions, turns } from './tables.js'
+
+export type Session = typeof sessions.$inferSelect
+export type Turn = typeof turns.$inferSelect
+
+const LONGEST_NAME = 200
+
+/** By id, or else by name. */
+export function findSession(database: Database, idOrName: string): Session | undefined {
+  return (
+    database.select().from(sessions).where(eq(sessions.id, idOrName)).get() ??
+    database.select().from(sessions).where(eq(sessions.name, idOrName)).get()
+  )
+}
+
+export function requireSession(database: Database, idOrName: string): Session {
+  const session = findSession(database, idOrName)
+  if (session) return session
+
+  throw new UsageError('SESSION_NOT_FOUND', `There is no session "${idOrName}".`, {
+    hint: '`dragoman sessions list` shows the sessions of this folder.',
+  })
+}
+
+export function assertSessionName(name: string): void {
+  if (name.trim() !== '' && name.length <= LONGEST_NAME && !/\p{Cc}/u.test(name)) return
+
+  throw new UsageError('SESSION_NAME_INVALID', `A session's name is one line of 1 to ${LONGEST_NAME} characters.`)
+}
+
+export function createSession(
+  database: Database,
+  { name, title, tags = [] }: { name: string; title?: string; tags?: string[] },
+  now: number,
+): Session {
+  assertSessionName(name)
+
+  return transact(database, () => {
+    if (findSession(database, name)) {
+      throw new UsageError('SESSION_EXISTS', `There is already a session "${name}".`, { hint: 'Choose another name.' })
+    }
+    const row = { id: newId('ses'), name, title, tags, createdAt: now, updatedAt: now }
+    return database.insert(sessions).values(row).returning().get()
+  })
+}
+
+/** A name that no session has: the wish itself, or the wish with a number. */
+export function freeSessionName(database: Database, wish: string): string {
+  const oneLine = wish.replace(/\p{Cc}/gu, ' ').trim()
+  const stem = oneLine.slice(0, LONGEST_NAME / 2) || 'recording'
+
+  let name = stem
+  for (let number = 2; findSession(database, name); number++) name = `${stem}-${number}`
+  return name
+}
+
+export function countTurns(database: Database, sessionId: string): number {
+  const last = database
+    .select({ position: max(turns.position) })
+    .from(turns)
+    .where(eq(turns.sessionId, sessionId))
+  return last.get()?.position ?? 0
+}
+
+/** A page of turns in reading order, after the position `after`. */
+export function readTurns(database: Database, sessionId: string, { after = 0, limit = -1 } = {}): Turn[] {
+  return database
+    .select()
+    .from(turns)
+    .where(and(eq(turns.sessionId, sessionId), gt(turns.position, after)))
+    .orderBy(asc(turns.position))
+    .limit(limit)
+    .all()
+}
+
+/** A page of the turns that were appended or corrected after the change `after`, oldest change first. */
+export function readChangedTurns(database: Database, sessionId: string, { after = 0, limit = -1 } = {}): Turn[] {
+  return database
+    .select()
+    .from(turns)
+    .where(and(eq(turns.sessionId, sessionId), gt(turns.change, after)))
+    .orderBy(asc(turns.change))
+    .limit(limit)
+    .all()
+}

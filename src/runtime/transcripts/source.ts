@@ -1,0 +1,137 @@
+// Every change to a session's source is made here, so that none can miss the change counter or `sourceCommitted`.
+// Each function is one transaction, or a part of its caller's. Afterwards, a command awaits `afterSourceCommitted`.
+import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm'
+import { chunked } from '../collections.js'
+import { DragomanError, LIMITS, UsageError } from '../contracts/index.js'
+import { sourceCommitted } from '../sessions/source-hooks.js'
+import { type Database, transact } from '../store/sqlite/database.js'
+import type { Workspace } from '../workspace.js'
+import { countTurns, requireSession, type Turn } from './sessions.js'
+import { sessions, turns } from './tables.js'
+
+export type NewTurn = Pick<Turn, 'text'> &
+  Partial<Pick<Turn, 'speaker' | 'language' | 'startMs' | 'endMs' | 'recordingId' | 'versionId' | 'segment' | 'edited'>>
+
+export interface Correction {
+  turnId: number
+  text: string
+  /** The revision that the person saw. If the turn has moved on since, the correction is refused. */
+  revision?: number
+}
+
+/** Within SQLite's limit on the variables of one statement. */
+const ROWS_AN_INSERT = 500
+
+export function appendTurns(
+  workspace: Workspace,
+  database: Database,
+  sessionId: string,
+  added: readonly NewTurn[],
+): Turn[] {
+  for (const { text } of added) assertText(text)
+
+  return transact(database, () =>
+    spliceTurns(workspace, database, sessionId, { at: countTurns(database, sessionId) + 1, remove: 0, added }),
+  )
+}
+
+/** Removes `remove` turns from the position `at` onward, and puts `added` in their place. */
+export function spliceTurns(
+  workspace: Workspace,
+  database: Database,
+  sessionId: string,
+  { at, remove, added }: { at: number; remove: number; added: readonly NewTurn[] },
+): Turn[] {
+  if (remove === 0 && added.length === 0) return []
+
+  return changeSource(workspace, database, sessionId, (stamp) => {
+    const within = (...conditions: SQL[]): SQL | undefined => and(eq(turns.sessionId, sessionId), ...conditions)
+    const createdAt = workspace.clock.now()
+
+    database
+      .delete(turns)
+      .where(within(gte(turns.position, at), lt(turns.position, at + remove)))
+      .run()
+    database
+      .update(turns)
+      .set({ position: sql`${turns.position} + ${added.length - remove}` })
+      .where(within(gte(turns.position, at + remove)))
+      .run()
+
+    const rows = added.map((turn, offset) => {
+      return { ...turn, sessionId, position: at + offset, revision: 1, change: stamp(), createdAt }
+    })
+    return chunked(rows, ROWS_AN_INSERT).flatMap((page) => database.insert(turns).values(page).returning().all())
+  })
+}
+
+/** A person's correction. The same text again changes nothing. */
+export function correctTurn(workspace: Workspace, database: Database, sessionId: string, correction: Correction): Turn {
+  const { turnId, text, revision } = correction
+  assertText(text)
+
+  return transact(database, () => {
+    const turn = database.select().from(turns).where(eq(turns.id, turnId)).get()
+    if (turn?.sessionId !== sessionId) {
+      throw new UsageError('TURN_NOT_FOUND', 'The session has no such turn.', {
+        hint: '`dragoman sessions show` lists its turns.',
+      })
+    }
+    if (revision !== undefined && revision !== turn.revision) {
+      throw new DragomanError('STALE_EDIT', `The turn is now at revision ${turn.revision}, not ${revision}.`, {
+        hint: 'Read it again, then repeat the correction.',
+      })
+    }
+    if (text === turn.text) return turn
+
+    return changeSource(workspace, database, sessionId, (stamp) =>
+      revise(database, turn, { text, change: stamp(), edited: true }),
+    )
+  })
+}
+
+/** Gives turns the text of another version. That is no edit, so a later version may replace it again. */
+export function rewordTurns(
+  workspace: Workspace,
+  database: Database,
+  sessionId: string,
+  rewordings: readonly { turn: Turn; text: string }[],
+): void {
+  if (rewordings.length === 0) return
+
+  changeSource(workspace, database, sessionId, (stamp) => {
+    for (const { turn, text } of rewordings) revise(database, turn, { text, change: stamp(), edited: false })
+  })
+}
+
+function revise(database: Database, turn: Turn, values: Pick<Turn, 'text' | 'change' | 'edited'>): Turn {
+  const revised = { ...values, revision: turn.revision + 1 }
+  database.update(turns).set(revised).where(eq(turns.id, turn.id)).run()
+  return { ...turn, ...revised }
+}
+
+function changeSource<Result>(
+  workspace: Workspace,
+  database: Database,
+  sessionId: string,
+  change: (stamp: () => number) => Result,
+): Result {
+  return transact(database, () => {
+    const before = requireSession(database, sessionId).lastChange
+    let stamped = before
+    const result = change(() => ++stamped)
+
+    // A removal stamps no turn, but readers must still see that something happened.
+    const values = { lastChange: Math.max(stamped, before + 1), updatedAt: workspace.clock.now() }
+    database.update(sessions).set(values).where(eq(sessions.id, sessionId)).run()
+    sourceCommitted(workspace, database, sessionId)
+    return result
+  })
+}
+
+function assertText(text: string): void {
+  if (text.trim() === '') throw new UsageError('TURN_EMPTY', 'A turn needs some text.')
+  if (Buffer.byteLength(text) > LIMITS.stringBytes) {
+    throw new UsageError('TURN_TOO_LARGE', 'A turn holds at most 1 MB of text.', { hint: 'Split it into several.' })
+  }
+}
