@@ -4,11 +4,23 @@ export interface ModelFile {
   sha256: string
 }
 
-/** A native npm package that is too large to install for everyone. */
+/** A native npm package that is too large to install for everyone. Its install scripts are never run. */
 export interface RuntimePackage {
   name: string
   version: string
+  /** As the registry gives it: `sha512-…`. */
   integrity: string
+  /** The size of its tarball. */
+  bytes: number
+  /** Chooses the files to unpack, by their path in the package. The default is all of them. */
+  wants?(path: string): boolean
+}
+
+/** Work that turns the downloaded files into those that the engine loads. The store does it once. */
+export interface ModelConversion {
+  /** The subfolder of the model's directory that gets the result. A new name makes the store convert again. */
+  folder: string
+  run(modelDirectory: string, outputDirectory: string, signal: AbortSignal): Promise<void>
 }
 
 export interface ModelSpec {
@@ -19,7 +31,9 @@ export interface ModelSpec {
   repository: string
   revision: string
   files: readonly ModelFile[]
+  /** Unpacked side by side in one `node_modules`, so they must include each other's dependencies. */
   packages: readonly RuntimePackage[]
+  conversion?: ModelConversion
 }
 
 export interface InstalledModel {
