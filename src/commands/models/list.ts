@@ -1,7 +1,7 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatTable, printable } from '../../cli/terminal.js'
+import { megabytes } from '../../runtime/models/model-store.js'
 import { listModels, type ModelsResult } from '../../runtime/models/operations.js'
-import { megabytes } from '../../runtime/models/store.js'
 import { perform } from '../../runtime/operation.js'
 
 export default class ModelsList extends BaseCommand {

@@ -6,8 +6,8 @@ import { sum } from '../collections.js'
 import type { RuntimePackage } from '../contracts/index.js'
 import { Downloader } from './download.js'
 import type { Download, ModelLayout } from './layout.js'
+import { megabytes, type StoreContext } from './model-store.js'
 import { hubSource, registrySource } from './sources.js'
-import { megabytes, type StoreContext } from './store.js'
 
 const LOCK_POLL_MS = 200
 

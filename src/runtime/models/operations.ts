@@ -4,7 +4,7 @@ import { type ModelSpec, UsageError } from '../contracts/index.js'
 import { defineOperation } from '../operation.js'
 import type { Workspace } from '../workspace.js'
 import { ModelLayout } from './layout.js'
-import { cacheDirectory, openModelStore } from './store.js'
+import { cacheDirectory, openModelStore } from './model-store.js'
 
 const modelSchema = z.object({
   id: z.string(),

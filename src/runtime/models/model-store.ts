@@ -12,14 +12,14 @@ export function cacheDirectory({ cwd, env }: Pick<StoreContext, 'cwd' | 'env'>):
   return resolve(cwd, env.DRAGOMAN_CACHE_DIR || envPaths('dragoman', { suffix: '' }).cache)
 }
 
-/** The models in the user's cache folder. Work that nobody is watching, such as recovery, turns `downloads` off. */
-export function openModelStore(context: StoreContext, { downloads = true } = {}): ModelStore {
+/** The models in the user's cache folder. Work that nobody is watching, such as recovery, turns `download` off. */
+export function openModelStore(context: StoreContext, { download = true } = {}): ModelStore {
   return {
     async ensure(model: ModelSpec, signal: AbortSignal): Promise<InstalledModel> {
       const layout = new ModelLayout(cacheDirectory(context), model)
       const missing = await layout.missingDownloads(signal)
 
-      if (missing.length > 0 && !downloads) {
+      if (missing.length > 0 && !download) {
         const size = megabytes(sum(missing, (item) => item.bytes))
         throw new DragomanError('MODEL_NOT_DOWNLOADED', `The model ${model.id} needs a download of ${size}.`, {
           hint: `Run \`dragoman models pull ${model.id}\`.`,

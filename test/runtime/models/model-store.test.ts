@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { openModelStore } from '../../../src/runtime/models/store.js'
+import { openModelStore } from '../../../src/runtime/models/model-store.js'
 import { silentReporter } from '../../../src/runtime/reporter.js'
 import { systemClock } from '../../../src/runtime/system-clock.js'
 import { Project } from '../../support/project.js'
@@ -17,8 +17,8 @@ async function setUp(...faults: Parameters<typeof startHub>) {
   const env: Record<string, string> = { ...hub.env, HOME: home.root, DRAGOMAN_CACHE_DIR: home.path('cache') }
   const clock = { ...systemClock, sleep: (_: number, signal?: AbortSignal) => systemClock.sleep(5, signal) }
 
-  const ensure = ({ spec = {}, downloads = true, signal = new AbortController().signal } = {}) =>
-    openModelStore({ cwd: home.root, env, reporter, clock }, { downloads }).ensure({ ...hub.spec, ...spec }, signal)
+  const ensure = ({ spec = {}, download = true, signal = new AbortController().signal } = {}) =>
+    openModelStore({ cwd: home.root, env, reporter, clock }, { download }).ensure({ ...hub.spec, ...spec }, signal)
   const hasWeights = () =>
     existsSync(home.path(WEIGHTS_IN_CACHE)) && readFileSync(home.path(WEIGHTS_IN_CACHE)).equals(WEIGHTS)
 
@@ -35,7 +35,7 @@ describe('a first use', () => {
     expect(reporter.info.mock.calls[0][0]).toContain('1 MB')
     expect(reporter.progress).toHaveBeenLastCalledWith({ label: 'Downloading tiny', done: total, total, unit: 'bytes' })
 
-    expect(await ensure({ downloads: false })).toEqual(installed)
+    expect(await ensure({ download: false })).toEqual(installed)
     expect(hub.requests).toHaveLength(2)
   })
 
@@ -50,7 +50,7 @@ describe('a first use', () => {
   it('names `models pull` where downloads are off', async () => {
     const { hub, ensure } = await setUp()
 
-    await expect(ensure({ downloads: false })).rejects.toMatchObject({
+    await expect(ensure({ download: false })).rejects.toMatchObject({
       code: 'MODEL_NOT_DOWNLOADED',
       hint: 'Run `dragoman models pull tiny`.',
     })
@@ -61,7 +61,7 @@ describe('a first use', () => {
     const { hub, home, ensure } = await setUp()
     home.write(WEIGHTS_IN_CACHE, WEIGHTS)
 
-    await ensure({ spec: { packages: [] }, downloads: false })
+    await ensure({ spec: { packages: [] }, download: false })
     expect(hub.requests).toEqual([])
   })
 
