@@ -1,3 +1,3 @@
 import type { PacingEntry } from '../../runtime/contracts/index.js'
 
-export const pacing: PacingEntry[] = []
+export const pacing: PacingEntry[] = [{ name: 'adaptive', load: () => import('./plugin.js') }]

@@ -41,6 +41,8 @@ export interface PacedRequest {
   outputTokens: number
   /** Of the requests that are waiting, the lowest rank goes first. */
   rank: number
+  /** How often it has been throttled while other requests went on to succeed. */
+  overtaken?: number
   /** Gives up the wait for admission. */
   signal: AbortSignal
 }
@@ -50,6 +52,8 @@ export interface Pacer {
   attempt<Result extends Metered>(request: PacedRequest, send: () => Promise<Result>): Promise<Result>
   /** How long a request waits before its next attempt, after failing this many times. */
   backoffMs(failures: number, error: ProviderError): number
+  /** A count that rises whenever a request of any worker succeeds. It tells throttling from an outage. */
+  successes(): number
   /** The limit that has mostly held requests back, if any did. */
   heldBackBy(): 'requests' | 'tokens' | 'concurrency' | undefined
   close(): Promise<void>

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import pLimit from 'p-limit'
 import {
+  type Clock,
   type Metered,
   type PacedRequest,
   type Pacer,
@@ -45,26 +46,52 @@ export async function openSender(workspace: Workspace, account: Account, options
   const credential = fingerprint(account.endpoint?.origin, account.secret)
   const pacer = account.endpoint ? await sharedPacer(workspace, account, credential) : embeddedPacer()
   const attempts = options.attempts ?? account.settings.attempts ?? DEFAULT_ATTEMPTS
+
+  return { credential, ...retryingSender(pacer, workspace.clock, attempts, options.signal) }
+}
+
+export function retryingSender(
+  pacer: Pacer,
+  clock: Clock,
+  attempts: number,
+  stop: AbortSignal,
+): Omit<Sender, 'credential'> {
   const halted = new AbortController()
-  const signal = AbortSignal.any([options.signal, halted.signal])
+  const signal = AbortSignal.any([stop, halted.signal])
   setMaxListeners(0, signal)
 
   return {
-    credential,
     halt: (reason) => halted.abort(reason),
     heldBackBy: () => pacer.heldBackBy(),
     close: () => pacer.close(),
 
     async send(request, call) {
-      for (let failures = 1; ; failures++) {
+      let failed = 0
+      let throttled = 0
+      let overtaken = 0
+      let successes = 0
+
+      for (;;) {
         try {
-          return await pacer.attempt({ ...request, signal }, call)
+          return await pacer.attempt({ ...request, overtaken, signal }, call)
         } catch (error) {
           if (!(error instanceof ProviderError) || error.code === 'PROVIDER_REQUEST_TOO_LARGE') throw error
-          if (!error.retryable || failures >= attempts) halted.abort(error)
 
+          // Throttling counts against a request only for as long as nothing else gets through.
+          if (throttled > 0 && pacer.successes() !== successes) {
+            throttled = 0
+            overtaken++
+          }
+          successes = pacer.successes()
+          if (error.code === 'PROVIDER_RATE_LIMITED') throttled++
+          else failed++
+
+          const failures = failed + throttled
+          if (!error.retryable || failures >= attempts) halted.abort(error)
           signal.throwIfAborted()
-          await workspace.clock.sleep(pacer.backoffMs(failures, error), signal)
+
+          const backoffMs = pacer.backoffMs(failures, error)
+          if (backoffMs > 0) await clock.sleep(backoffMs, signal)
         }
       }
     },
@@ -96,6 +123,7 @@ function embeddedPacer(): Pacer {
         return send()
       }),
     backoffMs: () => 0,
+    successes: () => 0,
     heldBackBy: () => undefined,
     close: async () => {},
   }

@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto'
+import {
+  type Metered,
+  type PacedRequest,
+  type Pacer,
+  type PacerOptions,
+  ProviderError,
+} from '../../runtime/contracts/index.js'
+import { type Admission, admit, DEFAULT_CONCURRENCY, HEARTBEAT_MS, type Round } from './admission.js'
+import { backoffMs, hintMs } from './backoff.js'
+import type { Outcome, Report } from './outcomes.js'
+import type { Limit, PacingRecord } from './record.js'
+import { type Waiter, WaitingRoom } from './waiting-room.js'
+
+/** Runs rounds one at a time, and never before its caller has returned. */
+export type RoundScheduler = (round: () => Promise<void>) => Promise<void>
+
+const FEWEST_CALLED_UP = 16
+/** Less waiting than this is not worth telling the user about. */
+const NOTABLE_WAIT_MS = 1000
+
+/** One process's side of admission: it keeps the queue, and takes what has happened to the shared record in rounds. */
+export class SharedPacer implements Pacer {
+  private readonly options: PacerOptions
+  private readonly schedule: RoundScheduler
+  private readonly name = randomUUID()
+  private readonly room = new WaitingRoom()
+  private readonly heldMs = new Map<Limit, number>()
+  private readonly heartbeat = setInterval(() => this.inFlight > 0 && this.askForRound(), HEARTBEAT_MS).unref()
+
+  private reports: Report[] = []
+  private inFlight = 0
+  private succeeded = 0
+  private callUpCount = FEWEST_CALLED_UP
+  private roundIsComing = false
+  private lastRound: Promise<void> = Promise.resolve()
+  private alarm: AbortController | undefined
+  private held: { by: Limit; since: number } | undefined
+  private closed = false
+
+  constructor(options: PacerOptions, schedule: RoundScheduler) {
+    this.options = options
+    this.schedule = schedule
+  }
+
+  async attempt<Result extends Metered>(request: PacedRequest, send: () => Promise<Result>): Promise<Result> {
+    request.signal.throwIfAborted()
+    if (this.closed) throw new Error('The pacer is closed')
+
+    const admitted = this.room.enter(request)
+    this.askForRound()
+    const ticket = await admitted
+
+    let outcome: Outcome = { kind: 'unsent' }
+    try {
+      request.signal.throwIfAborted()
+      const result = await send()
+      outcome = { kind: 'success', usage: result.usage, limits: result.limits }
+      return result
+    } catch (error) {
+      outcome = outcomeOf(error, request)
+      throw error
+    } finally {
+      this.inFlight--
+      this.reports.push({ ticket, outcome })
+      this.askForRound()
+    }
+  }
+
+  backoffMs(failures: number, error: ProviderError): number {
+    return backoffMs(failures, error, this.options.random)
+  }
+
+  successes(): number {
+    return this.succeeded + this.reports.filter(({ outcome }) => outcome.kind === 'success').length
+  }
+
+  heldBackBy(): Limit | undefined {
+    const [longest] = [...this.heldMs].sort(([, a], [, b]) => b - a)
+    return longest && longest[1] >= NOTABLE_WAIT_MS ? longest[0] : undefined
+  }
+
+  async close(): Promise<void> {
+    this.room.rejectAll(new Error('The pacer is closed'))
+    if (this.alarm || this.inFlight > 0) this.askForRound()
+
+    this.closed = true
+    clearInterval(this.heartbeat)
+    await this.lastRound
+  }
+
+  private askForRound(): void {
+    if (this.roundIsComing || this.closed) return
+
+    this.roundIsComing = true
+    this.lastRound = this.schedule(() => this.round())
+  }
+
+  private async round(): Promise<void> {
+    const { key, store, configured } = this.options
+    const called = this.room.callUp(this.callUpCount)
+    const round: Round = {
+      worker: this.name,
+      configured,
+      inFlight: this.closed ? 0 : this.inFlight,
+      reports: this.reports,
+      waiting: called.map(({ request: { inputTokens, outputTokens } }) => ({ inputTokens, outputTokens })),
+    }
+
+    this.succeeded = this.successes()
+    this.reports = []
+    this.roundIsComing = false
+    this.alarm?.abort(null)
+    this.alarm = undefined
+
+    try {
+      const admission = await store.update<PacingRecord, Admission>(key, (record, now) => admit(record, now, round))
+      this.release(called, admission)
+      this.planNextRound(called, admission)
+    } catch (error) {
+      // Nothing is sent unpaced. Replies in flight still reach their callers.
+      this.room.rejectAll(error)
+    }
+  }
+
+  private release(called: readonly Waiter[], { tickets, succeeded }: Admission): void {
+    // A rejection that came during the round is not in the record yet.
+    const isCoolingDown = this.reports.some(({ outcome }) => outcome.kind === 'rejection')
+    this.succeeded = succeeded
+
+    called.forEach((waiter, index) => {
+      const ticket = tickets[index]
+      if (ticket && !isCoolingDown && this.room.admit(waiter, ticket)) {
+        this.inFlight++
+        return
+      }
+
+      this.room.putBack(waiter)
+      if (ticket) this.reports.push({ ticket, outcome: { kind: 'unsent' } })
+    })
+  }
+
+  private planNextRound(called: readonly Waiter[], { tickets, waitMs, heldBackBy }: Admission): void {
+    const { clock } = this.options
+    const now = clock.now()
+
+    if (this.held) {
+      const { by, since } = this.held
+      this.heldMs.set(by, (this.heldMs.get(by) ?? 0) + Math.max(0, now - since))
+    }
+    this.held = heldBackBy && { by: heldBackBy, since: now }
+    this.callUpCount = Math.min(DEFAULT_CONCURRENCY, FEWEST_CALLED_UP + 2 * tickets.length)
+
+    if (this.reports.length > 0 || (tickets.length === called.length && !this.room.isEmpty)) {
+      this.askForRound()
+    } else if (waitMs !== undefined && !this.closed) {
+      this.alarm = new AbortController()
+      clock.sleep(Math.ceil(waitMs), this.alarm.signal).then(
+        () => this.askForRound(),
+        // An earlier round has made the alarm needless.
+        () => {},
+      )
+    }
+  }
+}
+
+function outcomeOf(error: unknown, { overtaken = 0 }: PacedRequest): Outcome {
+  if (!(error instanceof ProviderError) || !error.retryable) return { kind: 'unsent' }
+  if (error.code !== 'PROVIDER_RATE_LIMITED') return { kind: 'failure' }
+
+  return { kind: 'rejection', hintMs: hintMs(error), overtaken, limits: error.limits }
+}
