@@ -1,0 +1,42 @@
+import { type InstalledModel, ProviderError, type ProviderPlugin } from '../../../runtime/contracts/index.js'
+import { Engine } from './engine.js'
+import { targetLanguage } from './languages.js'
+import { type LocalModel, MODELS } from './models.js'
+
+export const local: ProviderPlugin = {
+  models: MODELS,
+
+  connect({ model: name, models }) {
+    const model = findModel(name)
+    const engine = new Engine()
+    let installing: Promise<InstalledModel> | undefined
+
+    return {
+      async translate({ sourceLocale, locale, items }, signal) {
+        // Before the download, which would be of no use.
+        const language = targetLanguage(sourceLocale, locale)
+
+        installing ??= models.ensure(model, signal).catch((error: unknown) => {
+          // A download that failed is not tried again for every request of the run.
+          if (signal.aborted) installing = undefined
+          throw error
+        })
+
+        const setup = { installed: await installing, shape: model.shape }
+        return { strings: await engine.translate(setup, { language, items }, signal) }
+      },
+
+      close: async () => engine.stop(new Error('The provider was closed')),
+    }
+  },
+}
+
+function findModel(name: string): LocalModel {
+  const id = name === '' ? 'local' : `local/${name}`
+  const model = MODELS.find((candidate) => candidate.id === id)
+  if (model) return model
+
+  throw new ProviderError('PROVIDER_CONFIG', `There is no embedded model named "${id}".`, {
+    hint: `Choose from ${MODELS.map((known) => known.id).join(', ')}.`,
+  })
+}

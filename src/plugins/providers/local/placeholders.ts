@@ -1,0 +1,91 @@
+// Shows the model short stand-ins that it copies well, and puts the kept text back in their place.
+import { MARK, type Passage, slice, VALUE } from './passage.js'
+
+export interface PlaceholderStyle {
+  write(number: number): string
+  pattern: RegExp
+}
+
+export const AS_NAMES: PlaceholderStyle = { write: (number) => `X${number}`, pattern: /X\d+/g }
+export const AS_REFERENCES: PlaceholderStyle = { write: (number) => `[${number}]`, pattern: /\[\d+\]/g }
+
+/** Tags, and variables that are filled in by position. */
+const KEEPS_ITS_ORDER = /<|%(?![({<%]|\d+\$)|\{[:!}]/
+const WORD_CHARACTER = /[\p{L}\p{N}]/u
+
+interface Placeholder extends Passage {
+  name: string
+  /** Whether it touched the text on that side, as a tag touches the word that it wraps. */
+  touchesLeft: boolean
+  touchesRight: boolean
+}
+
+export interface Masked {
+  text: string
+  /** Undefined unless the reply has each placeholder once, in an order that works. */
+  unmask(reply: string): Passage | undefined
+}
+
+export function mask(sentence: Passage, style: PlaceholderStyle): Masked {
+  const { shape } = sentence
+  const placeholders: Placeholder[] = []
+  let number = 0
+
+  const text = shape.replace(/[\uE000\uE001]+/g, (run, start: number) => {
+    do number++
+    while (shape.includes(style.write(number)))
+
+    const name = style.write(number)
+    const [left = ' ', right = ' '] = [shape[start - 1], shape[start + run.length]]
+    placeholders.push({
+      ...slice(sentence, start, start + run.length),
+      name,
+      touchesLeft: run.startsWith(MARK) && /\S/.test(left),
+      touchesRight: run.endsWith(MARK) && WORD_CHARACTER.test(right),
+    })
+
+    return (WORD_CHARACTER.test(left) ? ' ' : '') + name + (WORD_CHARACTER.test(right) ? ' ' : '')
+  })
+
+  return {
+    text: text.replace(/\s+/g, ' '),
+    unmask: (reply) => (isFaithful(reply, text, placeholders, style) ? restore(reply, placeholders, style) : undefined),
+  }
+}
+
+function isFaithful(
+  reply: string,
+  source: string,
+  placeholders: Placeholder[],
+  { pattern }: PlaceholderStyle,
+): boolean {
+  const names = (text: string): string[] => text.match(pattern) ?? []
+  if (names(reply).sort().join() !== names(source).sort().join()) return false
+
+  const ordered = placeholders.filter(({ text }) => KEEPS_ITS_ORDER.test(text)).map(({ name }) => name)
+  if (
+    names(reply)
+      .filter((name) => ordered.includes(name))
+      .join() !== ordered.join()
+  )
+    return false
+
+  // A link must not come back with its words outside it.
+  const wordsAfter = (text: string, name: string): boolean =>
+    WORD_CHARACTER.test(text.split(pattern)[names(text).indexOf(name) + 1] ?? '')
+  return placeholders.every(({ name, touchesRight }) => !touchesRight || wordsAfter(reply, name))
+}
+
+function restore(reply: string, placeholders: Placeholder[], { pattern }: PlaceholderStyle): Passage {
+  const withSpaces = new RegExp(`( ?)(${pattern.source})( ?)`, 'g')
+
+  const fill = (contentOf: (placeholder: Placeholder) => string): string =>
+    reply.replace(withSpaces, (found, left: string, name: string, right: string) => {
+      const placeholder = placeholders.find((candidate) => candidate.name === name)
+      if (!placeholder) return found
+
+      return (placeholder.touchesLeft ? '' : left) + contentOf(placeholder) + (placeholder.touchesRight ? '' : right)
+    })
+
+  return { text: fill(({ text }) => text), shape: fill(({ text }) => VALUE.repeat(text.length)) }
+}

@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import { Tokenizer } from '@huggingface/tokenizers'
+import type { InstalledModel } from '../../../../runtime/contracts/index.js'
+import { loadOnnxRuntime } from '../../../embedded/onnx-runtime.js'
+import { FILES, type T5Shape } from './files.js'
+import { generate, paddedWidth, type T5 } from './generate.js'
+
+/** A step's matrices are too small to keep more threads busy. */
+const MAX_THREADS = 4
+const BATCH_TOKENS = 512
+
+interface Job {
+  tokens: number[]
+  resolve(output: number[]): void
+  reject(error: unknown): void
+}
+
+/** T5 with its tokenizer. Sentences that are asked for together are decoded together. */
+export class SentenceModel {
+  readonly #t5: T5
+  readonly #tokenizer: Tokenizer
+  readonly #alphabet: Set<string>
+  /** By padded width. */
+  readonly #waiting = new Map<number, Job[]>()
+  #running = false
+
+  static async load({ directory, packages }: InstalledModel, shape: T5Shape): Promise<SentenceModel> {
+    const { InferenceSession, Tensor } = loadOnnxRuntime(packages)
+    const options = {
+      intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
+      // Threads that spin between steps slow everything down on a busy machine.
+      extra: { session: { intra_op: { allow_spinning: '0' } } },
+    }
+
+    const encoder = await InferenceSession.create(join(directory, FILES.converted, FILES.encoder), options)
+    const decoder = await InferenceSession.create(join(directory, FILES.converted, FILES.decoder), options)
+    const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(directory, FILES.tokenizer), 'utf8')), {})
+
+    return new SentenceModel({ shape, encoder, decoder, Tensor }, tokenizer)
+  }
+
+  constructor(t5: T5, tokenizer: Tokenizer) {
+    this.#t5 = t5
+    this.#tokenizer = tokenizer
+    this.#alphabet = new Set([...tokenizer.get_vocab(false).keys()].filter((piece) => piece.length === 1))
+    // The tokenizer's own sign for a space, and a hyphen that does not show.
+    this.#alphabet.delete('▁')
+    this.#alphabet.delete('\u00AD')
+  }
+
+  knows(character: string): boolean {
+    return this.#alphabet.has(character)
+  }
+
+  /** `language` is its English name. The result is empty when the model does not come to an end. */
+  async translate(sentence: string, language: string): Promise<string> {
+    const tokens = this.#tokenizer.encode(`translate English to ${language}: ${sentence}`).ids
+
+    const output = await new Promise<number[]>((resolve, reject) => {
+      const jobs = this.#waiting.get(paddedWidth(tokens)) ?? []
+      jobs.push({ tokens, resolve, reject })
+      this.#waiting.set(paddedWidth(tokens), jobs)
+      if (!this.#running) void this.#run()
+    })
+
+    return output.length > 0 ? this.#tokenizer.decode(output, { clean_up_tokenization_spaces: false }) : ''
+  }
+
+  async #run(): Promise<void> {
+    this.#running = true
+    await setImmediate()
+
+    // A width that is added again goes to the end of the map, so each gets its turn.
+    for (const [width, jobs] of this.#waiting) {
+      const batch = jobs.splice(0, Math.ceil(BATCH_TOKENS / width))
+      this.#waiting.delete(width)
+      if (jobs.length > 0) this.#waiting.set(width, jobs)
+
+      await this.#decode(batch)
+      await setImmediate()
+    }
+    this.#running = false
+  }
+
+  async #decode(batch: Job[]): Promise<void> {
+    try {
+      const inputs = batch.map(({ tokens }) => tokens)
+      const outputs = await generate(this.#t5, inputs)
+      for (const [index, job] of batch.entries()) job.resolve(outputs[index] ?? [])
+    } catch (error) {
+      for (const job of batch) job.reject(error)
+    }
+  }
+}

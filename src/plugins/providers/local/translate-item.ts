@@ -1,0 +1,101 @@
+// Translates one string with a model that takes only plain sentences. A sentence whose reply cannot be trusted is
+// asked for in another way, and then in ever smaller pieces, at the last with no placeholder in any of them.
+import type { RequestItem } from '../../../runtime/contracts/index.js'
+import { commonName } from './common-names.js'
+import type { Language } from './languages.js'
+import { type Passage, toPassage, WALL } from './passage.js'
+import { AS_NAMES, AS_REFERENCES, mask } from './placeholders.js'
+import { divide, hasWords, peel, rewrap, splitSentences } from './sentences.js'
+
+export interface PlainModel {
+  knows(character: string): boolean
+  translate(sentence: string, language: string): Promise<string>
+}
+
+/** Characters. Beyond this the model starts to skip clauses. */
+const LONGEST_SENTENCE = 300
+const FINAL_PUNCTUATION = /[.!?:]$/
+
+/** A full stop makes a label look like the sentences that the model learnt from. */
+const ATTEMPTS = [
+  { style: AS_NAMES, fullStop: true },
+  { style: AS_REFERENCES, fullStop: false },
+]
+
+/** Gives an empty string when the model made nothing of any of its words. */
+export async function translateItem(
+  item: Pick<RequestItem, 'text' | 'keep'>,
+  language: Language,
+  model: PlainModel,
+): Promise<string> {
+  const name = item.keep.length === 0 && commonName(item.text, language.code)
+  if (name) return name
+
+  const passage = toPassage(item, (character) => model.knows(character))
+  // In an ICU message, a straight apostrophe before a brace would turn it into text.
+  const apostrophe = passage.shape.includes(WALL) || item.text.includes('{') ? '’' : "'"
+  let translatedAny = false
+
+  async function translatePieces(pieces: Passage[]): Promise<string> {
+    return (await Promise.all(pieces.map(translatePiece))).join('')
+  }
+
+  async function translatePiece(piece: Passage): Promise<string> {
+    if (!hasWords(piece)) return piece.text
+
+    const { before, core, after } = peel(piece)
+    const whole = await translateWhole(core)
+    if (whole !== undefined) {
+      translatedAny = true
+      return before + whole + after
+    }
+
+    // A single word that the model cannot manage is, as a rule, a name or an abbreviation.
+    const smaller = divide(core)
+    return smaller ? before + (await translatePieces(smaller)) + after : piece.text
+  }
+
+  async function translateWhole(sentence: Passage): Promise<string | undefined> {
+    if (sentence.shape.replace(/[\uE000\uE001]+/g, 'X1').length > LONGEST_SENTENCE) return undefined
+    let copied: string | undefined
+
+    for (const { style, fullStop } of ATTEMPTS) {
+      const { text, unmask } = mask(sentence, style)
+      const asked = fullStop && !FINAL_PUNCTUATION.test(text) ? `${text}.` : text
+      const reply = tidy(await model.translate(asked, language.name), text, language)
+      if (!isPlausible(reply.replace(style.pattern, ''), text.replace(style.pattern, ''), language)) continue
+
+      const translation = unmask(reply.replace(/(?<=\p{L})'(?=\S)/gu, apostrophe))
+      if (translation && reply !== text) return rewrap(translation, sentence)
+      if (translation) copied = sentence.text
+    }
+    return copied
+  }
+
+  const translation = await translatePieces(splitSentences(passage))
+  return translatedAny || !hasWords(passage) ? translation : ''
+}
+
+function tidy(reply: string, source: string, { percent, respell = {} }: Language): string {
+  let text = reply.trim()
+
+  for (const [written, wanted] of Object.entries(respell)) text = text.replaceAll(written, wanted)
+  if (!source.includes('%')) text = text.replace(/ ?%/g, ` ${percent}`)
+
+  const ending = FINAL_PUNCTUATION.exec(source)?.[0]
+  if (ending) return /[\p{L}\p{N}\]]$/u.test(text) ? text + ending : text
+  return /[.!]["'”’)]$/.test(source) ? text : text.replace(/ ?[.!:]+(?=["“”»)]?$)/, '')
+}
+
+/** Catches the ways in which the model goes wrong: it stops early, repeats itself, changes a number or echoes the prompt. */
+function isPlausible(reply: string, source: string, { name }: Language): boolean {
+  const digits = reply.replace(/\D/g, '')
+
+  return (
+    /\p{L}/u.test(reply) &&
+    reply.length <= 2 * source.length + 20 &&
+    reply.length >= 0.75 * source.length - 10 &&
+    (source.match(/\d{2,}/g) ?? []).every((number) => digits.includes(number)) &&
+    (!reply.includes(name) || source.includes(name))
+  )
+}
