@@ -29,12 +29,15 @@ export async function listFiles(root: string, env: Environment): Promise<string[
   return (known.length > 0 ? known : await walk(root)).sort()
 }
 
-function askGit(root: string, env: Environment): string[] {
-  // Every run lists files, so this one call avoids the start-up cost of a git library.
-  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard']
-  const { stdout } = spawnSync('git', args, { cwd: root, env, encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY })
+/** Git's output, or undefined if it failed. For read-only questions on the start-up path, where a git library costs too much. */
+export function queryGit(cwd: string, env: Environment, args: readonly string[], input?: string): Buffer | undefined {
+  const { status, stdout } = spawnSync('git', args, { cwd, env, input, maxBuffer: Number.POSITIVE_INFINITY })
+  return status === 0 ? stdout : undefined
+}
 
-  return [...new Set(stdout?.split('\0'))].filter((path) => path !== '' && !IN_UNLISTED_FOLDER.test(path))
+function askGit(root: string, env: Environment): string[] {
+  const listing = queryGit(root, env, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+  return [...new Set(listing?.toString().split('\0'))].filter((path) => path !== '' && !IN_UNLISTED_FOLDER.test(path))
 }
 
 async function walk(root: string): Promise<string[]> {

@@ -1,0 +1,57 @@
+import type { Span } from '../../contracts/index.js'
+
+export interface Found extends Span {
+  /** What a translation must repeat. */
+  text: string
+}
+
+/** A tag has no attributes, or at least one with a value: "<no name>" is prose. */
+const TAG = /<\/?[A-Za-z0-9][\w:.-]{0,80}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s{0,4}\/?)>/g
+const PROSE_ATTRIBUTE = /\b(title|alt|placeholder|aria-label)\s*=\s*("[^"]*"|'[^']*')/g
+const URL_PATTERN = /\b(?:https?|ftp):\/\/[\w\-.~:/?#@!$&*+,;=%]{1,2000}/g
+const ENTITY = /&(?:[a-z]{2,10}|#x?[\da-f]{1,6});/gi
+const VOID_TAG = /^(br|hr|img|input|wbr)$/i
+
+function find(text: string, pattern: RegExp, trim: (found: string) => string = (found) => found): Found[] {
+  return Array.from(text.matchAll(pattern), ({ index, 0: found }) => {
+    const kept = trim(found)
+    return { text: kept, start: index, end: index + kept.length }
+  })
+}
+
+/** HTML and numbered tags. Attributes that hold prose may be translated. */
+export function findTags(text: string): Found[] {
+  if (!text.includes('<')) return []
+
+  return find(text, TAG).map((tag) => ({
+    ...tag,
+    text: tag.text.replace(PROSE_ATTRIBUTE, '$1="…"').replace(/\s*(\/?>)$/, '$1'),
+  }))
+}
+
+export function findUrls(text: string): Found[] {
+  return text.includes('://') ? find(text, URL_PATTERN, (url) => url.replace(/[.,:;!?*]{1,8}$/, '')) : []
+}
+
+export function findEntities(text: string): Found[] {
+  return find(text, ENTITY)
+}
+
+/** Whether each closing tag closes the innermost open one. */
+export function isWellNested(tags: readonly Found[]): boolean {
+  const closable = new Set(tags.filter(({ text }) => text.startsWith('</')).map(nameOf))
+  const open: string[] = []
+
+  for (const tag of tags) {
+    const name = nameOf(tag)
+    if (tag.text.endsWith('/>') || VOID_TAG.test(name) || !closable.has(name)) continue
+
+    if (!tag.text.startsWith('</')) open.push(name)
+    else if (open.pop() !== name) return false
+  }
+  return open.length === 0
+}
+
+function nameOf(tag: Found): string {
+  return /[\w:.-]+/.exec(tag.text)?.[0] ?? ''
+}

@@ -1,0 +1,58 @@
+// What any translation in a file must satisfy. People may change links, markup and wording freely, so this looks
+// only for what would fail or mislead at run time.
+import type { Form, Unit, VariableSyntax } from '../../contracts/index.js'
+import { argumentsOf, parseBranching, parseIcu } from './icu.js'
+import { findStraySyntax, findVariables, syntaxOf } from './variables.js'
+
+const PRINTF = /^%(?:\((?<name>.*)\)|(?<position>\d+)\$)?[^a-zA-Z@{<]*[hlLqjzt]*(?<type>[a-zA-Z@])$/
+
+/** Says what is broken in a unit's translation, if anything is. */
+export function findBrokenVariables(unit: Unit, forms: readonly string[]): string | undefined {
+  if (forms.length > unit.forms.length) return `it has ${forms.length} plural forms, not ${unit.forms.length}`
+
+  for (const [index, form] of unit.forms.entries()) {
+    const text = forms[index]
+    const reason = text ? checkForm(text, form, syntaxOf(form.text, unit.variables)) : undefined
+    if (reason) return reason
+  }
+  return undefined
+}
+
+function checkForm(text: string, form: Form, syntax: VariableSyntax): string | undefined {
+  const isIcu = (parseBranching(form.text) ?? parseBranching(text)) && parseIcu(form.text)
+  if (isIcu && !parseIcu(text)) return 'it is not a valid ICU message'
+
+  const stray = findStraySyntax(text, syntax)
+  if (stray && !findStraySyntax(form.text, syntax)) return `it has a stray ${stray}`
+
+  const variablesIn = (of: string): Map<string, string> =>
+    isIcu ? new Map([...argumentsOf(parseIcu(of) ?? [])].map((name) => [name, `{${name}}`])) : identify(of, syntax)
+  const wanted = variablesIn(form.text)
+  const alternative = variablesIn(form.alternative ?? form.text)
+  const found = variablesIn(text)
+
+  const added = [...found].find(([id]) => !wanted.has(id) && !alternative.has(id))
+  // A form for one or two numbers may put its number into words.
+  const spare = form.plural !== undefined && form.plural.split(',').length <= 2 ? 1 : 0
+  const missing = [...wanted].filter(([id]) => !found.has(id) && alternative.has(id))
+
+  if (missing.length > spare) return `it lacks ${missing[0]?.[1]}`
+  return added && `it has ${added[1]}, which the source does not`
+}
+
+/** Each variable's spelling, by an identity under which `%s` and `%1$s`, or `%d` and `%5i`, are the same. */
+function identify(text: string, syntax: VariableSyntax): Map<string, string> {
+  const spellings = new Map<string, string>()
+  let next = 0
+
+  for (const variable of findVariables(text, syntax)) {
+    const printf = PRINTF.exec(variable.text)?.groups
+    const position = variable.ordered ? ++next : undefined
+    const id = printf
+      ? `%${printf.name ?? printf.position ?? position}${printf.type?.replace('i', 'd')}`
+      : variable.text.replace(/\s|[:!,][^}]*/g, '').replace('{}', `{${(position ?? 1) - 1}}`)
+
+    spellings.set(id, variable.text)
+  }
+  return spellings
+}

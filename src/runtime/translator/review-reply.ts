@@ -1,0 +1,54 @@
+import type { Check, TranslationReply } from '../contracts/index.js'
+import { checkModelText, type Rejection } from './checks/model-text.js'
+import type { OpenForm } from './questions.js'
+import type { Brief } from './work.js'
+
+export type Verdict = { form: OpenForm; text: string } | { form: OpenForm; rejection: Rejection }
+
+const UNUSABLE = {
+  malformed: 'the reply is not a JSON array of strings',
+  truncated: 'the reply was cut short',
+  refused: 'the model refused',
+}
+const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
+
+/** Accepts or rejects each string of a reply. */
+export function reviewReply(
+  reply: TranslationReply,
+  forms: readonly OpenForm[],
+  brief: Brief,
+  checks: readonly Check[],
+): Verdict[] {
+  const rejectAll = (reason: string): Verdict[] => forms.map((form) => ({ form, rejection: { code: 'reply', reason } }))
+
+  if ('unusable' in reply) {
+    const { reason, detail } = reply.unusable
+    return rejectAll(detail ? `${UNUSABLE[reason]} (${detail.slice(0, 200)})` : UNUSABLE[reason])
+  }
+  // With a string missing or added, there is no telling which belongs where.
+  if (reply.strings.length !== forms.length) {
+    return rejectAll(`the reply has ${reply.strings.length} strings for ${forms.length} items`)
+  }
+
+  return forms.map((form, index) => reviewString(reply.strings[index] ?? '', form, brief, checks))
+}
+
+function reviewString(given: string, form: OpenForm, brief: Brief, checks: readonly Check[]): Verdict {
+  const { segment, question } = form
+  const { sourceLocale, locale, glossary } = brief
+  const reply = segment.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
+
+  const rejection = checkModelText(reply, segment, locale)
+  if (rejection && !(brief.anyLength && rejection.code === 'length')) return { form, rejection }
+
+  const lostTerm = glossary?.keptIn(segment.text).find(({ term }) => !reply.includes(term))
+  if (lostTerm) return { form, rejection: { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` } }
+
+  const text = segment.restore(reply)
+  const reason = [
+    ...question.uses.map(({ message }) => message.check?.(text, message.forms[form.index] ?? segment.form)),
+    ...checks.map((check) => check({ source: segment.form.text, translation: text, sourceLocale, locale })),
+  ].find(Boolean)
+
+  return reason ? { form, rejection: { code: 'format', reason } } : { form, text }
+}

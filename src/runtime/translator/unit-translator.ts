@@ -1,0 +1,232 @@
+// The one path from a string to its checked, saved translation: reuse, batch, pace, ask, check, split, checkpoint.
+import pLimit from 'p-limit'
+import { getOrCreate } from '../collections.js'
+import {
+  type Check,
+  type Provider,
+  ProviderError,
+  type ProviderSettings,
+  type TranslationReply,
+} from '../contracts/index.js'
+import type { Sender } from '../providers/sender.js'
+import type { CheckpointStore, Fence } from '../store/stores.js'
+import { planBatches } from './batches.js'
+import type { Rejection } from './checks/model-text.js'
+import type { Meter } from './meter.js'
+import { buildPrompt, type Prompt } from './prompt.js'
+import {
+  gatherTopics,
+  isComplete,
+  knownForms,
+  openForms,
+  type Question,
+  type Topic,
+  type Use,
+  usesOf,
+} from './questions.js'
+import { reviewReply } from './review-reply.js'
+import type { Assignment, Outcome } from './work.js'
+
+export const CHECKPOINT_LIFETIME_MS = 7 * 24 * 3600 * 1000
+
+/** A message that is alone in its request is given up when it has failed this often in the same way. */
+const LONE_TRIES = 3
+/** Far more than pacing admits at once, while a huge run does not build all its requests at the start. */
+const OPEN_BATCHES = 2048
+
+export interface TranslatorParts {
+  provider: Provider
+  sender: Sender
+  checkpoints: CheckpointStore
+  /** Stands for the account, project, credential and model that the checkpoints belong to. */
+  owner: string
+  checks: readonly Check[]
+  meter: Meter
+  price?: ProviderSettings['price']
+  /** Aborts requests in flight. */
+  signal: AbortSignal
+  fence?: Fence
+  /** Runs just before each request is sent. It may throw to stop the translator. */
+  beforeRequest?(): void | Promise<void>
+}
+
+export interface Listener {
+  /** A message is settled. A translation has been checkpointed by now. */
+  onOutcome?(assignment: Assignment, index: number, outcome: Outcome): void
+  /** All of an assignment's messages are settled, or the translator has stopped. Called once for each. */
+  onAssignment?(assignment: Assignment, outcomes: Outcome[]): void
+}
+
+type Settle = (use: Use, outcome: Outcome) => void
+
+interface Asking {
+  topic: Topic
+  rank: number
+  settle: Settle
+}
+
+export class UnitTranslator {
+  readonly #parts: TranslatorParts
+  #failure: { error: unknown } | undefined
+
+  constructor(parts: TranslatorParts) {
+    this.#parts = parts
+  }
+
+  /** The error that stopped it, if one has. Nothing more is sent after that. */
+  get failure(): unknown {
+    return this.#failure?.error
+  }
+
+  heldBackBy(): ReturnType<Sender['heldBackBy']> {
+    return this.#parts.sender.heldBackBy()
+  }
+
+  /** Sends nothing more. Requests in flight still finish and are saved. */
+  halt(error: unknown): void {
+    this.#failure ??= { error }
+    this.#parts.sender.halt(error)
+  }
+
+  /** Resolves with each assignment's outcomes once nothing is in flight, also after a `failure`. */
+  async translate(assignments: readonly Assignment[], listener: Listener = {}): Promise<Outcome[][]> {
+    const { settle, finish } = trackOutcomes(assignments, listener)
+    const uses = assignments.flatMap((assignment) => usesOf(assignment, this.#parts.owner))
+    const saved = await this.#parts.checkpoints.find(
+      uses.flatMap((use) => use.checkpointKeys),
+      CHECKPOINT_LIFETIME_MS,
+    )
+
+    for (const use of uses) {
+      const forms = knownForms(use, saved)
+      if (isComplete(forms)) settle(use, { status: 'translated', forms, fromCheckpoint: true })
+    }
+
+    await pLimit(OPEN_BATCHES).map(planBatches(gatherTopics(uses, saved)), ({ topic, questions }, rank) =>
+      this.#resolve(questions, { topic, rank, settle }),
+    )
+    return finish()
+  }
+
+  /** Drops the checkpoints of a repair that did not help. */
+  async forget(assignment: Assignment): Promise<void> {
+    await this.#parts.checkpoints.delete(usesOf(assignment, this.#parts.owner).flatMap((use) => use.checkpointKeys))
+  }
+
+  async close(): Promise<void> {
+    await this.#parts.sender.close()
+    await this.#parts.provider.close?.()
+  }
+
+  /** Asks, asks again with the reason, then splits. `earlier` is why the batch that these came from failed. */
+  async #resolve(questions: Question[], asking: Asking, earlier: Rejection[] = []): Promise<void> {
+    const loneFailures = new Map<string, number>()
+    let open = questions
+    let rejections = earlier
+
+    try {
+      for (let tries = 1; !this.#failure; tries++) {
+        const wasAlone = open.length === 1
+        rejections = await this.#ask(open, asking, rejections)
+        open = open.filter((question) => !isComplete(question.answers))
+
+        const [rejection] = rejections
+        if (!rejection) return
+
+        if (wasAlone) {
+          loneFailures.set(rejection.code, (loneFailures.get(rejection.code) ?? 0) + 1)
+          if (loneFailures.get(rejection.code) !== LONE_TRIES) continue
+
+          for (const use of open.flatMap(({ uses }) => uses))
+            asking.settle(use, { status: 'rejected', reason: rejection.reason })
+          return
+        }
+
+        if (tries >= 2 && open.length > 1) {
+          const halves = [open.slice(0, open.length >> 1), open.slice(open.length >> 1)]
+          await Promise.all(halves.map((half) => this.#resolve(half, asking)))
+          return
+        }
+      }
+    } catch (error) {
+      this.halt(error)
+    }
+  }
+
+  /** Makes one request, saves the strings that pass, and returns why the others did not. */
+  async #ask(questions: Question[], { topic, rank, settle }: Asking, earlier: Rejection[]): Promise<Rejection[]> {
+    const { checkpoints, checks, fence } = this.#parts
+    const forms = openForms(questions)
+    const prompt = buildPrompt(
+      topic,
+      forms,
+      earlier.map(({ reason }) => reason),
+    )
+    const verdicts = reviewReply(await this.#send(prompt, forms.length, rank), forms, topic.brief, checks)
+    const accepted = verdicts.filter((verdict) => 'text' in verdict)
+
+    const rows = accepted.flatMap(({ form, text }) =>
+      form.question.uses.map((use) => ({ key: use.checkpointKeys[form.index] as string, text })),
+    )
+    if (rows.length > 0) await checkpoints.save(rows, fence)
+
+    for (const { form, text } of accepted) form.question.answers[form.index] = text
+    for (const { answers, uses } of questions) {
+      if (!isComplete(answers)) continue
+      for (const use of uses) settle(use, { status: 'translated', forms: answers, fromCheckpoint: false })
+    }
+    return verdicts.flatMap((verdict) => ('rejection' in verdict ? [verdict.rejection] : []))
+  }
+
+  async #send(
+    { request, inputTokens, outputTokens }: Prompt,
+    strings: number,
+    rank: number,
+  ): Promise<TranslationReply> {
+    const { sender, provider, meter, price, signal, beforeRequest } = this.#parts
+
+    try {
+      return await sender.send({ inputTokens, outputTokens, rank }, async () => {
+        await beforeRequest?.()
+        const release = meter.reserve(inputTokens + outputTokens)
+        const reply = await provider.translate(request, signal).finally(release)
+
+        // A hosted model that reports no usage has still been paid.
+        const assumed = provider.endpoint ? { inputTokens, outputTokens } : { inputTokens: 0, outputTokens: 0 }
+        meter.record(strings, reply.usage ?? assumed, price)
+        return reply
+      })
+    } catch (error) {
+      if (!(error instanceof ProviderError) || error.code !== 'PROVIDER_REQUEST_TOO_LARGE') throw error
+      return { unusable: { reason: 'refused', detail: error.message } }
+    }
+  }
+}
+
+function trackOutcomes(
+  assignments: readonly Assignment[],
+  listener: Listener,
+): { settle: Settle; finish(): Outcome[][] } {
+  const states = new Map<Assignment, { outcomes: Outcome[]; left: number }>()
+  const stateOf = (assignment: Assignment): { outcomes: Outcome[]; left: number } =>
+    getOrCreate(states, assignment, () => ({
+      outcomes: assignment.messages.map((): Outcome => ({ status: 'unfinished' })),
+      left: assignment.messages.length,
+    }))
+
+  return {
+    settle({ assignment, index }, outcome) {
+      const state = stateOf(assignment)
+      state.outcomes[index] = outcome
+      listener.onOutcome?.(assignment, index, outcome)
+      if (--state.left === 0) listener.onAssignment?.(assignment, state.outcomes)
+    },
+
+    finish: () =>
+      assignments.map((assignment) => {
+        const { outcomes, left } = stateOf(assignment)
+        if (left > 0 || outcomes.length === 0) listener.onAssignment?.(assignment, outcomes)
+        return outcomes
+      }),
+  }
+}
