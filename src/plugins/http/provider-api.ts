@@ -28,6 +28,11 @@ export class ProviderApi {
     this.#client = new HttpClient(env)
   }
 
+  /** The fields that every provider and transcription engine on the network has. */
+  get connection(): { endpoint: URL; secret: string | undefined; close(): Promise<void> } {
+    return { endpoint: this.#account.endpoint, secret: this.#account.secret, close: () => this.close() }
+  }
+
   /** `path` is below the base URL, such as `/chat/completions`. */
   postJson(path: string, body: object, signal: AbortSignal): Promise<ApiReply> {
     return this.post(path, { body: JSON.stringify(body), headers: { 'content-type': 'application/json' }, signal })

@@ -13,8 +13,10 @@ const MASKED_KEY = /[\w-]*\*{3,}[\w-]*/g
 const OUT_OF_CREDIT =
   /insufficient_quota|credit.balance|spend_limit|usage_limit_exceeded|billing_(hard_limit|not_active)|API usage limits/i
 const DAILY_LIMIT = /free-models-per-day/
-const TOO_LARGE =
-  /request.too.large|context.(length|size|window)|(prompt|input) is too long|too large for model|input token count|reduce the length|max_new_tokens/i
+/** As a 429, it means that this one request is more than a whole minute's allowance. */
+const TOO_LARGE = /request.too.large/i
+const BEYOND_CONTEXT =
+  /context.(length|size|window)|(prompt|input) is too long|too large for model|input token count|reduce the length|max_new_tokens/i
 const BAD_KEY = /API.key.(not valid|invalid|expired)|invalid.api.key/i
 const POLICY = /policy|moderation|flagged|content_filter|unsupported_country|location is not supported|terms of/i
 const UNKNOWN_MODEL = /model_not_found|DeploymentNotFound|(invalid|unknown|not a valid) model|decommissioned/i
@@ -29,7 +31,7 @@ export interface Callee {
   /** Where the user sets the base URL. */
   urlSetting: string
   /** Cures that are particular to this provider. */
-  hints?: { unreachable?: string; notFound?: string }
+  hints?: { unreachable?: string; notFound?: string; badRequest?: string }
 }
 
 /** A `ProviderError` that came as a reply, which a plugin may know how to work around. */
@@ -121,7 +123,7 @@ function diagnose({ status, headers, text }: HttpReply, error: unknown, callee: 
   if (!isCreditHeld && (status === 402 || status === 456 || (isClientError && OUT_OF_CREDIT.test(text)))) {
     return ['PROVIDER_QUOTA', `Add credit or raise the spending limit at ${name}, then run again.`]
   }
-  if (status === 413 || (isClientError && TOO_LARGE.test(text))) {
+  if (status === 413 || (isClientError && (TOO_LARGE.test(text) || (status !== 429 && BEYOND_CONTEXT.test(text))))) {
     return ['PROVIDER_REQUEST_TOO_LARGE', 'Shorten the text or the guidance, or use a model with higher limits.']
   }
   if (status === 429 || isCreditHeld) {
@@ -143,5 +145,6 @@ function diagnose({ status, headers, text }: HttpReply, error: unknown, callee: 
   }
   if (status < 400) return ['PROVIDER_CONFIG', `Set ${urlSetting} to the address of the API itself.`]
 
-  return ['PROVIDER_CONFIG', `Check the model's name, and \`providers.${name}.options\` in L10N.md.`]
+  const cure = `Check the model's name, and \`providers.${name}.options\` in L10N.md.`
+  return ['PROVIDER_CONFIG', callee.hints?.badRequest ?? cure]
 }

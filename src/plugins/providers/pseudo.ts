@@ -1,7 +1,7 @@
 // Pseudo-localisation. Accents show text that was not extracted, padding shows tight layouts, and brackets show
-// clipped or concatenated strings. Every character that it adds is outside ASCII, so none is syntax in any format.
+// clipped or concatenated strings. Its letters and brackets are outside ASCII, so none is syntax in any format.
 import type { ProviderPlugin, RequestItem } from '../../runtime/contracts/index.js'
-import { type Piece, piecesOf } from './shared/pieces.js'
+import { piecesOf } from './shared/pieces.js'
 
 const PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'
 const ACCENTED = 'áƀçďéƒĝĥíĵķľɱñóþǫŕšťúṽŵẋýžÁƁÇĎÉƑĜĤÍĴĶĽṀÑÓÞǪŔŠŤÚṼŴẊÝŽ'
@@ -14,6 +14,8 @@ const SHORT_LETTERS = 20
 /** Character references and backslash escapes are matched so that they can be passed over. */
 const ESCAPE_OR_WORD = /&#?\w{1,32};|\\(?:u[\da-fA-F]{4}|.)|([A-Za-z]+)/g
 const LETTER = /\p{L}/u
+/** A URL or a linked message runs on to the next space, and would swallow the bracket. */
+const OPEN_ENDED = /(:\/\/|^www\.|^mailto:|^@)[^\s<>]*$/
 const VOWEL = /[aeiouy]/gi
 
 const accent = (word: string): string => word.replace(/./g, (letter) => ACCENTED.charAt(PLAIN.indexOf(letter)))
@@ -34,30 +36,24 @@ function stretcher(prose: string): (word: string) => string {
     })
 }
 
-/** White space at the ends stays outside, and so does a kept span, which may be syntax that must come first or last. */
-function bracket(pieces: Piece[]): void {
-  const worded = pieces.filter(({ text, kept }) => !kept && LETTER.test(text))
-  const [first] = worded
-  const last = worded.at(-1)
-  if (!first || !last) return
-
-  const start = first === pieces[0] ? first.text.length - first.text.trimStart().length : first.text.search(LETTER)
-  first.text = first.text.slice(0, start) + OPEN + first.text.slice(start)
-
-  const end = last.text.trimEnd().length
-  last.text = last.text.slice(0, end) + CLOSE + last.text.slice(end)
-}
-
 export function pseudoLocalise(item: RequestItem): string {
   const pieces = piecesOf(item)
   const prose = pieces.filter(({ kept }) => !kept)
-  const stretch = stretcher(prose.map(({ text }) => text).join(''))
+  const words = prose.map(({ text }) => text).join('')
+  if (!LETTER.test(words)) return item.text
 
+  const stretch = stretcher(words)
   for (const piece of prose) {
     piece.text = piece.text.replace(ESCAPE_OR_WORD, (match, word?: string) => (word ? accent(stretch(word)) : match))
   }
-  bracket(pieces)
-  return pieces.map(({ text }) => text).join('')
+
+  const text = pieces.map((piece) => piece.text).join('')
+  const start = pieces[0]?.kept ? 0 : text.length - text.trimStart().length
+  const end = pieces.at(-1)?.kept ? text.length : text.trimEnd().length
+  const lastSpan = pieces.findLast((piece) => piece.kept || piece.text.trim() !== '')
+  const gap = lastSpan?.kept && OPEN_ENDED.test(lastSpan.text) ? ' ' : ''
+
+  return text.slice(0, start) + OPEN + text.slice(start, end) + gap + CLOSE + text.slice(end)
 }
 
 export const pseudo: ProviderPlugin = {

@@ -25,7 +25,7 @@ export const SERVICES = {
     urlVariable: 'OPENAI_BASE_URL',
   },
   anthropic: {
-    example: 'anthropic/claude-sonnet-5',
+    example: 'anthropic/claude-sonnet-5-6',
     keyVariable: 'ANTHROPIC_API_KEY',
     headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2026-10-21' }),
     baseUrl: 'https://api.anthropic.com/v1',
@@ -81,6 +81,10 @@ export const SERVICES = {
     baseUrl: 'https://api.deepl.com/v2',
     urlVariable: 'DEEPL_SERVER_URL',
     apiPath: '/v2',
+    hints: () => ({
+      badRequest:
+        'Check `providers.deepl.options`. For a language that DeepL lacks, set another `model` in L10N/<locale>.md.',
+    }),
   },
   ollama: {
     example: 'ollama/gemma3',

@@ -1,8 +1,8 @@
 import type { Usage } from '../../../runtime/contracts/index.js'
 import { listAt, numberAt, quote, type Rejection, textAt, valueAt } from '../../http/index.js'
-import { type Outcome, stringsIn, unusable } from '../shared/reply-strings.js'
+import { type Outcome, stringsIn, TRUNCATED, textOfParts, unusable } from '../shared/reply-strings.js'
 
-const TRUNCATED = /^(length|model_length|max_tokens)$/i
+const CUT_SHORT = /^(length|model_length|max_tokens)$/i
 /** With Gemini's own spellings, which its compatible endpoint may pass on. */
 const REFUSED = /content_filter|safety|recitation|prohibited|blocklist|spii/i
 
@@ -12,7 +12,7 @@ export function outcomeOf(completion: unknown, secret: string | undefined): Outc
   const refusal = textAt(choice, 'message', 'refusal')
 
   if (refusal || REFUSED.test(finish)) return unusable('refused', quote(refusal || finish, secret))
-  if (TRUNCATED.test(finish)) return unusable('truncated', 'the reply reached the limit on its length')
+  if (CUT_SHORT.test(finish)) return TRUNCATED
   if (finish === 'error') return unusable('malformed', 'the model failed part of the way through')
 
   return stringsIn(contentOf(valueAt(choice, 'message')))
@@ -21,10 +21,6 @@ export function outcomeOf(completion: unknown, secret: string | undefined): Outc
 /** Mistral may send a list of parts, with the reasoning in a part of its own. */
 function contentOf(message: unknown): string {
   return textAt(message, 'content') ?? textOfParts(listAt(message, 'content'))
-}
-
-export function textOfParts(parts: unknown[]): string {
-  return parts.map((part) => (textAt(part, 'type') === 'text' && textAt(part, 'text')) || '').join('')
 }
 
 /** Some 400s are about this one text or reply. They must not stop the rest of the work. */

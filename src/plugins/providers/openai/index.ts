@@ -1,38 +1,13 @@
 // Any server with OpenAI's `/chat/completions`: the presets, and the user's own.
-import type {
-  ConnectOptions,
-  Provider,
-  ProviderPlugin,
-  TranslationReply,
-  TranslationRequest,
-} from '../../../runtime/contracts/index.js'
+import type { ConnectOptions, Provider, ProviderPlugin, TranslationReply } from '../../../runtime/contracts/index.js'
 import { ProviderApi, Rejection } from '../../http/index.js'
 import { accountOf } from '../account.js'
 import { OutputCap } from '../shared/output-cap.js'
-import { REPLY_SCHEMA } from '../shared/reply-strings.js'
-import { requestOptions, withOptions } from '../shared/request-options.js'
-import { mayRejectSchema, RequestShape } from '../shared/request-shape.js'
+import { type Fields, requestOptions, withOptions } from '../shared/request-options.js'
+import { RequestShape } from '../shared/request-shape.js'
+import { chatFields, firstShape, plainerShape } from './chat-request.js'
 import { outcomeOf, outcomeOfRejection, usageOf } from './completion.js'
-import { CAP_FIELDS, type CapField, dialectOf } from './dialects.js'
-
-const RESPONSE_FORMAT = { type: 'json_schema', json_schema: { name: 't', strict: true, schema: REPLY_SCHEMA } }
-
-interface Shape {
-  structured: boolean
-  /** Undefined leaves the cap to the server. */
-  capField: CapField | undefined
-}
-
-function plainer(shape: Shape, rejection: Rejection): Shape | undefined {
-  const { status, said, code } = rejection
-  // The field may be unknown, or its value more than the model, its context or the account's credit allows.
-  const blamesCap =
-    ([400, 402, 422].includes(status) && /max_(completion_|new_|output_?)?tokens|in the completion/i.test(said)) ||
-    (code === 'PROVIDER_REQUEST_TOO_LARGE' && (status === 413 || status === 429))
-
-  if (shape.capField && blamesCap && !rejection.retryable) return { ...shape, capField: undefined }
-  return shape.structured && mayRejectSchema(rejection) ? { ...shape, structured: false } : undefined
-}
+import { dialectOf } from './dialects.js'
 
 function connect(connection: ConnectOptions): Provider {
   const { name, model, env } = connection
@@ -42,30 +17,12 @@ function connect(connection: ConnectOptions): Provider {
 
   const dialect = dialectOf(name, model)
   const caps = new OutputCap(dialect.reasoningRoom)
-  const hasOwnCap = CAP_FIELDS.some((field) => field in options)
-  const shapes = new RequestShape<Shape>(
-    {
-      structured: !('response_format' in options),
-      capField: hasOwnCap || !Number.isFinite(dialect.reasoningRoom) ? undefined : dialect.capField,
-    },
-    plainer,
-  )
+  const shapes = new RequestShape(firstShape(dialect, options), plainerShape)
 
-  async function ask(
-    request: TranslationRequest,
-    cap: number,
-    shape: Shape,
-    signal: AbortSignal,
-  ): Promise<TranslationReply> {
-    const fields = {
-      model,
-      messages: request.messages,
-      ...(shape.structured && { response_format: RESPONSE_FORMAT }),
-      ...(shape.capField && { [shape.capField]: cap }),
-    }
-
+  async function complete(fields: Fields, signal: AbortSignal): Promise<TranslationReply> {
     try {
-      const { json, limits } = await api.postJson('/chat/completions', withOptions(fields, options), signal)
+      const body = withOptions({ model, ...fields }, options)
+      const { json, limits } = await api.postJson('/chat/completions', body, signal)
       return { ...outcomeOf(json, account.secret), usage: usageOf(json), limits }
     } catch (error) {
       const outcome = error instanceof Rejection && outcomeOfRejection(error)
@@ -75,15 +32,13 @@ function connect(connection: ConnectOptions): Provider {
   }
 
   return {
-    endpoint: account.endpoint,
-    secret: account.secret,
-    close: () => api.close(),
+    ...api.connection,
 
     async translate(request, signal) {
       const cap = caps.for(request)
-      const reply = await shapes.send((shape) => ask(request, cap, shape, signal))
+      const reply = await shapes.send((shape) => complete(chatFields(request, cap, shape), signal))
 
-      if ('unusable' in reply && reply.unusable.reason === 'truncated') caps.widenBeyond(cap)
+      caps.learn(cap, reply)
       return reply
     },
   }

@@ -20,6 +20,13 @@ export function unusable(reason: UnusableReply['reason'], detail?: string): Outc
   return { unusable: { reason, detail } }
 }
 
+export const TRUNCATED = unusable('truncated', 'the reply reached the limit on its length')
+
+/** Joins the text of a reply that comes in parts, leaving out those with reasoning. */
+export function textOfParts(parts: unknown[]): string {
+  return parts.map((part) => (textAt(part, 'type') === 'text' && textAt(part, 'text')) || '').join('')
+}
+
 export function stringsIn(content: string): Outcome {
   // The whole reply is tried first, since a translation may itself hold a fence or a closing tag.
   const reply = parseJson(content) ?? unwrapped(content)
@@ -35,8 +42,8 @@ function unwrapped(content: string): unknown {
   if (THOUGHT_START.test(content)) return afterThought(content)
 
   // Some chat templates open the thought in the prompt, so that the reply holds only its end.
-  const isFencedAnswer = content.trimStart().startsWith(FENCE) && fenced(content) !== undefined
-  return THOUGHT_END.test(content) && !isFencedAnswer ? afterThought(content) : fenced(content)
+  const endsThoughtLate = THOUGHT_END.test(content.slice(content.lastIndexOf(FENCE) + 1))
+  return afterThought(content) ?? (endsThoughtLate ? undefined : fenced(content))
 }
 
 function afterThought(content: string): unknown {
@@ -51,7 +58,10 @@ function afterThought(content: string): unknown {
 function fenced(content: string): unknown {
   const start = content.indexOf(FENCE)
   const end = content.lastIndexOf(FENCE)
-  return end > start ? parseJson(content.slice(start, end).replace(/^`+\w*|`{1,3}$/g, '')) : undefined
+  // After a bracket, the fence may be inside a string of JSON that broke off.
+  if (end <= start || /[[{]/.test(content.slice(0, start))) return undefined
+
+  return parseJson(content.slice(start, end).replace(/^`+\w*|`{1,3}$/g, ''))
 }
 
 function listIn(reply: unknown): unknown[] | undefined {

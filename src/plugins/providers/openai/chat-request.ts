@@ -1,0 +1,60 @@
+// The body of a chat request, and what to give up in it when a server refuses it.
+import type { TranslationRequest } from '../../../runtime/contracts/index.js'
+import type { Rejection } from '../../http/index.js'
+import { answerCap } from '../shared/output-cap.js'
+import { REPLY_SCHEMA } from '../shared/reply-strings.js'
+import type { Fields } from '../shared/request-options.js'
+import { mayRejectSchema } from '../shared/request-shape.js'
+import { CAP_FIELDS, type CapField, type Dialect } from './dialects.js'
+
+const RESPONSE_FORMAT = { type: 'json_schema', json_schema: { name: 't', strict: true, schema: REPLY_SCHEMA } }
+
+const BLAMES_CAP = /max_(completion_|new_|output_?)?tokens|in the completion/i
+const BLAMES_ROLES = /roles must alternate|system (role|message)s? (is |are )?not supported|developer instruction/i
+
+export interface ChatShape {
+  structured: boolean
+  /** Undefined leaves the cap to the server, or to the user's options. */
+  capField: CapField | undefined
+  /** The cap has room for reasoning. */
+  roomy: boolean
+  /** All messages go as one, for chat templates that have no system role or need the roles to alternate. */
+  merged: boolean
+}
+
+export function firstShape({ capField, reasoningRoom }: Dialect, options: Fields): ChatShape {
+  const isCapped = Number.isFinite(reasoningRoom) && !CAP_FIELDS.some((field) => field in options)
+
+  return {
+    structured: !('response_format' in options),
+    capField: isCapped ? capField : undefined,
+    roomy: true,
+    merged: false,
+  }
+}
+
+export function plainerShape(shape: ChatShape, rejection: Rejection): ChatShape | undefined {
+  const { status, said, code } = rejection
+  const blamesCap = BLAMES_CAP.test(said)
+  // Groq sets the cap against the minute's allowance, and OpenRouter against the account's credit.
+  const isUnaffordable = code === 'PROVIDER_QUOTA' ? blamesCap : code === 'PROVIDER_REQUEST_TOO_LARGE' && status === 413
+
+  if (shape.capField && shape.roomy && isUnaffordable) return { ...shape, roomy: false }
+  // The field is unknown, or its value is more than the model or its context holds.
+  if (shape.capField && blamesCap && (status === 400 || status === 422)) return { ...shape, capField: undefined }
+  if (!shape.merged && BLAMES_ROLES.test(said)) return { ...shape, merged: true }
+
+  return shape.structured && mayRejectSchema(rejection) ? { ...shape, structured: false } : undefined
+}
+
+export function chatFields(request: TranslationRequest, cap: number, shape: ChatShape): Fields {
+  const { messages } = request
+
+  return {
+    messages: shape.merged
+      ? [{ role: 'user', content: messages.map(({ content }) => content).join('\n\n') }]
+      : messages,
+    ...(shape.structured && { response_format: RESPONSE_FORMAT }),
+    ...(shape.capField && { [shape.capField]: shape.roomy ? cap : answerCap(request) }),
+  }
+}
