@@ -1,5 +1,5 @@
 // The HTTP client of every plugin. It makes one attempt, and throws an `HttpError` or the signal's reason.
-import type { Dispatcher, FormData } from 'undici'
+import { type Dispatcher, FormData } from 'undici'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Environment } from '../../runtime/contracts/index.js'
 import { Deadline } from './deadline.js'
@@ -20,7 +20,7 @@ export interface HttpRequest {
   /** GET by default. */
   method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
   headers?: Readonly<Record<string, string>>
-  body?: string | Uint8Array | FormData
+  body?: string | Uint8Array | FormData | globalThis.FormData
   signal: AbortSignal
   /** For `send`, the whole exchange. For `stream`, the longest silence. */
   timeoutSeconds?: number
@@ -118,7 +118,8 @@ export class HttpClient {
   }
 
   async #follow(request: HttpRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
-    const { method = 'GET', body } = request
+    const { method = 'GET' } = request
+    const body = request.body instanceof globalThis.FormData ? ownForm(request.body) : request.body
     let { url, headers = {} } = request
 
     for (let redirects = 0; ; redirects++) {
@@ -142,6 +143,13 @@ export class HttpClient {
       url = next
     }
   }
+}
+
+/** Node's own `FormData` belongs to another copy of undici, which this one cannot send. */
+function ownForm(form: globalThis.FormData): FormData {
+  const copy = new FormData()
+  for (const [name, value] of form) copy.append(name, value)
+  return copy
 }
 
 function deadlineOf({ url, signal, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: HttpRequest): Deadline {

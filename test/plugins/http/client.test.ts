@@ -49,6 +49,15 @@ describe('sending', () => {
     expect(getEventListeners(request.signal, 'abort')).toHaveLength(1)
   })
 
+  it("sends Node's own FormData", async () => {
+    const server = await httpServer(() => ({}))
+    const body = new FormData()
+    body.set('file', new Blob(['sound']), 'chunk.wav')
+    await client().send(to(server.url, { method: 'POST', body }))
+
+    expect(server.received[0]!.text).toMatch(/filename="chunk.wav".*sound/s)
+  })
+
   it('refuses a reply past the bound', async () => {
     const server = await httpServer(() => ({ body: 'x'.repeat(2000) }))
 
