@@ -12,7 +12,7 @@ import { silentReporter } from '../src/runtime/reporter.js'
 import { systemClock } from '../src/runtime/system-clock.js'
 
 const STRINGS_A_REQUEST = 8
-const VARIABLE = /%\(\w+\)[sdr]|%[sdr]|\{\w*\}|<[^>]+>/g
+const VARIABLE = /%(?:\(\w+\)|\d\$)?[\d.]*l*[sdiufr]|\{\w*\}|<[^>]+>/g
 
 function readPairs(folder: string) {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.po'))
