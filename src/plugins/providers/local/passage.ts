@@ -8,6 +8,8 @@ export const MARK = '\uE001'
 /** No sentence runs across it: a block tag, or the syntax of an ICU message. */
 export const WALL = '\uE002'
 
+export type Item = Pick<RequestItem, 'text' | 'keep'>
+
 export interface Passage {
   text: string
   /** The text at the same length, with VALUE, MARK or WALL in place of each character to keep. */
@@ -20,12 +22,9 @@ const INLINE_MARKUP = /^(<[^>]*[^/]>|&#?\w+;)$/
 const ICU_SPAN = /^((?:#|\{\w+\})*)(.*?)(#?(?:\{\w+\})?)$/s
 const CODE = /`[^`\n]{1,200}`|[^\s\uE001\uE002"“”„‘’«»()]+/gu
 const CODE_LIKE =
-  /\w[_@=]\w|\w\w\.[a-z]{2}|^--?[a-z]|^[.~]{0,2}\/\w|\w\[|[A-Z]{2}:|^[YMD]{2,4}[-/.][YMD]{2}|^`.+`$|^.{80}/
+  /\w[_@=]\w|\w\w\.[a-z]{2}|^\[?--?[a-z]|^[.~]{0,2}\/\w|\w\[|[A-Z]{2}:|^[YMD]{2,4}[-/.][YMD]{2}|^`.+`$|^.{80}/
 
-export function toPassage(
-  { text, keep }: Pick<RequestItem, 'text' | 'keep'>,
-  knows: (character: string) => boolean,
-): Passage {
+export function toPassage({ text, keep }: Item, knows: (character: string) => boolean): Passage {
   const shapeOfProse = (prose: string): string =>
     prose.replace(/[^ \t\r\n]/gu, (character) => {
       if (knows(character)) return character

@@ -1,9 +1,9 @@
 // Translates one string with a model that takes only plain sentences. A sentence whose reply cannot be trusted is
 // asked for in another way, and then in ever smaller pieces, at the last with no placeholder in any of them.
-import type { RequestItem } from '../../../runtime/contracts/index.js'
+import { liftAccessKey } from './access-key.js'
 import { commonName } from './common-names.js'
 import type { Language } from './languages.js'
-import { type Passage, toPassage, WALL } from './passage.js'
+import { type Item, type Passage, toPassage, WALL } from './passage.js'
 import { AS_NAMES, AS_REFERENCES, mask } from './placeholders.js'
 import { divide, hasWords, peel, rewrap, splitSentences } from './sentences.js'
 
@@ -16,21 +16,21 @@ export interface PlainModel {
 const LONGEST_SENTENCE = 300
 const FINAL_PUNCTUATION = /[.!?:]$/
 
-/** A full stop makes a label look like the sentences that the model learnt from. */
+/** A full stop makes a label look like the sentences that the model learnt from, and so does a capital. */
 const ATTEMPTS = [
-  { style: AS_NAMES, fullStop: true },
-  { style: AS_REFERENCES, fullStop: false },
+  { style: AS_NAMES, phrase: withFullStop },
+  { style: AS_REFERENCES, phrase: withCapital },
 ]
 
 /** Gives an empty string when the model made nothing of any of its words. */
-export async function translateItem(
-  item: Pick<RequestItem, 'text' | 'keep'>,
-  language: Language,
-  model: PlainModel,
-): Promise<string> {
-  const name = item.keep.length === 0 && commonName(item.text, language.code)
-  if (name) return name
+export async function translateItem(item: Item, language: Language, model: PlainModel): Promise<string> {
+  const { plain, mark } = liftAccessKey(item)
+  const name = plain.keep.length === 0 && commonName(plain.text, language.code)
 
+  return mark(name || (await translateProse(plain, language, model)))
+}
+
+async function translateProse(item: Item, language: Language, model: PlainModel): Promise<string> {
   const passage = toPassage(item, (character) => model.knows(character))
   // In an ICU message, a straight apostrophe before a brace would turn it into text.
   const apostrophe = passage.shape.includes(WALL) || item.text.includes('{') ? '’' : "'"
@@ -59,14 +59,13 @@ export async function translateItem(
     if (sentence.shape.replace(/[\uE000\uE001]+/g, 'X1').length > LONGEST_SENTENCE) return undefined
     let copied: string | undefined
 
-    for (const { style, fullStop } of ATTEMPTS) {
+    for (const { style, phrase } of ATTEMPTS) {
       const { text, unmask } = mask(sentence, style)
-      const asked = fullStop && !FINAL_PUNCTUATION.test(text) ? `${text}.` : text
-      const reply = tidy(await model.translate(asked, language.name), text, language)
+      const reply = tidy(await model.translate(phrase(text), language.name), text, language)
       if (!isPlausible(reply.replace(style.pattern, ''), text.replace(style.pattern, ''), language)) continue
 
       const translation = unmask(reply.replace(/(?<=\p{L})'(?=\S)/gu, apostrophe))
-      if (translation && reply !== text) return rewrap(translation, sentence)
+      if (translation && withCapital(reply) !== withCapital(text)) return rewrap(translation, sentence)
       if (translation) copied = sentence.text
     }
     return copied
@@ -76,8 +75,16 @@ export async function translateItem(
   return translatedAny || !hasWords(passage) ? translation : ''
 }
 
+function withFullStop(text: string): string {
+  return FINAL_PUNCTUATION.test(text) ? text : `${text}.`
+}
+
+function withCapital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
 function tidy(reply: string, source: string, { percent, respell = {} }: Language): string {
-  let text = reply.trim()
+  let text = reply.replace(/^[\s\-–•]+/, '').trimEnd()
 
   for (const [written, wanted] of Object.entries(respell)) text = text.replaceAll(written, wanted)
   if (!source.includes('%')) text = text.replace(/ ?%/g, ` ${percent}`)
