@@ -31,3 +31,5 @@ export async function perform<Input extends z.ZodObject, Result extends z.ZodTyp
 
   return operation.run(workspace, parsed.data)
 }
+
+export type ResultOf<Of extends { result: z.ZodType }> = z.output<Of['result']>

@@ -78,6 +78,11 @@ export class Workspace {
     return this.#registry
   }
 
+  /** Without the project's own plugins, for work that must not depend on a readable L10N.md. */
+  builtinRegistry(): Registry {
+    return createRegistry(this.#plugins)
+  }
+
   async secrets(): Promise<Secrets> {
     return secretsOf(this.env, await this.registry())
   }
@@ -85,6 +90,11 @@ export class Workspace {
   /** Whether there is a local database, for readers that should not create one. */
   hasDatabase(): boolean {
     return existsSync(join(this.stateDirectory, 'state.db'))
+  }
+
+  /** Whether any run or checkpoint can have been stored yet. */
+  hasStores(): boolean {
+    return this.hasDatabase() || Boolean(this.env.DRAGOMAN_DATABASE_URL)
   }
 
   /** The local SQLite database. Recordings and sessions always live here. */

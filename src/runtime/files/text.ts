@@ -16,7 +16,6 @@ export interface DecodedText {
 
 const BOM = '\uFEFF'
 const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' }
-const UNICODE = /^utf-?(8|16)/i
 
 /** Reads a text file of the project, unless it is too large to be one. */
 export function readTextBytes(path: string): Buffer | undefined {
@@ -47,15 +46,15 @@ export async function encodeText(text: string, { encoding, bom, crlf }: TextStyl
   if (/^utf-?8$/i.test(encoding)) return Buffer.from(whole)
 
   const { default: iconv } = await import('iconv-lite')
-  const decoder = new TextDecoder(encoding, { ignoreBOM: true })
-  const encode = (part: string): Buffer => iconv.encode(part, decoder.encoding)
-  const lost = UNICODE.test(encoding) ? undefined : [...new Set(whole)].find((c) => decoder.decode(encode(c)) !== c)
+  const lost = [...new Set(whole)].find(
+    (character) => iconv.decode(iconv.encode(character, encoding), encoding, { stripBOM: false }) !== character,
+  )
   if (lost !== undefined) {
     throw new DragomanError('ENCODING_TOO_NARROW', `The file's encoding, ${encoding}, cannot hold "${lost}".`, {
       hint: 'Convert the file to UTF-8, with its encoding declaration, and run again. The translations are saved.',
     })
   }
-  return encode(whole)
+  return iconv.encode(whole, encoding)
 }
 
 function decodeStrictly(bytes: Buffer, encoding: string): string {

@@ -30,7 +30,10 @@ export class Meter {
     this.usage.strings += strings
     this.usage.inputTokens += inputTokens
     this.usage.outputTokens += outputTokens
-    if (price)
-      this.usage.cost = (this.usage.cost ?? 0) + (inputTokens * price.input + outputTokens * price.output) / 1e6
+    if (price) this.usage.cost = (this.usage.cost ?? 0) + costOf({ inputTokens, outputTokens }, price)
   }
+}
+
+export function costOf({ inputTokens, outputTokens }: Usage, price: NonNullable<ProviderSettings['price']>): number {
+  return (inputTokens * price.input + outputTokens * price.output) / 1_000_000
 }

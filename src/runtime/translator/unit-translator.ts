@@ -25,9 +25,7 @@ import {
   usesOf,
 } from './questions.js'
 import { reviewReply } from './review-reply.js'
-import type { Assignment, Outcome } from './work.js'
-
-export const CHECKPOINT_LIFETIME_MS = 7 * 24 * 3600 * 1000
+import { type Assignment, CHECKPOINT_LIFETIME_MS, type Outcome } from './work.js'
 
 /** A message that is alone in its request is given up when it has failed this often in the same way. */
 const LONE_TRIES = 3

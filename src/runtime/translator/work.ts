@@ -8,6 +8,7 @@ export interface BatchSize {
 }
 
 export const DEFAULT_BATCH: BatchSize = { strings: 8, bytes: 8000 }
+export const CHECKPOINT_LIFETIME_MS = 7 * 24 * 3600 * 1000
 
 /** What is the same for a whole locale. */
 export interface Brief {

@@ -1,0 +1,99 @@
+import type { RunResult } from '../runtime/runs/result.js'
+import type { Coverage, Publication, Summary } from '../runtime/runs/run.js'
+import type { Estimate } from '../runtime/translation/estimate.js'
+import { counted, formatDuration, formatTable, grouped, paint, printable } from './terminal.js'
+
+export function percentOf({ translated, units }: Pick<Coverage, 'translated' | 'units'>): string {
+  // Rounded down, so that 100% means all.
+  return `${units === 0 ? 100 : Math.floor((100 * translated) / units)}%`
+}
+
+export function formatCoverage(coverage: readonly Coverage[]): string {
+  const rows = coverage.map((own) => [
+    own.locale,
+    percentOf(own),
+    `${grouped(own.translated)}/${grouped(own.units)}`,
+    own.missing,
+    own.stale,
+  ])
+  return formatTable(['Locale', 'Done', 'Translated', 'Missing', 'Stale'], rows)
+}
+
+export function formatRefreshable(count: number): string[] {
+  return count > 0
+    ? [
+        `${counted(count, 'translation')} came from another model or older guidance. \`dragoman translate --refresh\` redoes them.`,
+      ]
+    : []
+}
+
+export function formatSummary({ files, units, usage, advice, publication, durationMs, problems }: Summary): string[] {
+  const written = files.filter(({ outcome }) => outcome === 'written' || outcome === 'partial').length
+  const unfinished = files.filter(({ outcome }) => outcome !== 'written' && outcome !== 'recorded').length
+  const parts = Object.entries({
+    translated: units.translated,
+    reused: units.reused,
+    'adopted from people': units.adopted,
+    failed: units.failed,
+  })
+    .filter(([, count]) => count > 0)
+    .map(([label, count]) => `${grouped(count)} ${label}`)
+
+  const tokens =
+    usage.inputTokens > 0 ? `, ${grouped(usage.inputTokens)} tokens in, ${grouped(usage.outputTokens)} out` : ''
+  const cost = usage.cost === undefined ? '' : `, cost ${usage.cost.toFixed(4)}`
+  const headline = `Wrote ${counted(written, 'file')} in ${formatDuration(durationMs)}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}.`
+  const idle = problems.length > 0 ? 'Nothing else to translate.' : 'Nothing to translate.'
+
+  return [
+    files.length === 0 ? idle : paint(unfinished > 0 ? 'yellow' : 'green', headline),
+    ...(unfinished > 0 ? [`${counted(unfinished, 'file is', 'files are')} not finished.`] : []),
+    ...(usage.requests > 0 ? [`${counted(usage.requests, 'request')}${tokens}${cost}.`] : []),
+    ...formatRefreshable(units.refreshable),
+    ...advice,
+    ...(publication ? formatPublication(publication) : []),
+  ]
+}
+
+function formatPublication({ branch, commits, pushed, pullRequest, compareUrl }: Publication): string[] {
+  const lines = [
+    commits > 0 || pushed
+      ? `${pushed ? 'Pushed' : 'Committed'} ${commits > 0 ? counted(commits, 'commit') : 'earlier work'} to ${branch}.`
+      : 'Nothing new to publish.',
+    pullRequest && `Pull request: ${pullRequest}`,
+    compareUrl && `Open a pull request: ${compareUrl}`,
+  ]
+  return lines.flatMap((line) => (line ? [printable(line)] : []))
+}
+
+export function formatRunResult(result: RunResult): string {
+  const { continuation, status, files, reason } = result
+  const next = continuation
+    ? [
+        `Progress is saved. Run ${continuation.id} continues from ${continuation.dueAt}: \`dragoman recover\` starts it when due, or run \`dragoman translate\` again.`,
+      ]
+    : status === 'unavailable'
+      ? ['Progress is saved, but this was the last continuation. Run `dragoman translate` when the provider is back.']
+      : []
+
+  return [...(reason && files.length === 0 ? [] : formatSummary(result)), ...next].join('\n')
+}
+
+export function formatEstimate({ locales, total }: Estimate): string {
+  if (locales.length === 0) return 'Nothing to translate.'
+
+  const priced = total.cost !== undefined
+  const cells = (amounts: Estimate['total']): (string | number)[] => [
+    amounts.files,
+    amounts.units,
+    amounts.requests,
+    amounts.inputTokens,
+    amounts.outputTokens,
+    ...(priced ? [amounts.cost?.toFixed(4) ?? ''] : []),
+  ]
+
+  return formatTable(
+    ['Locale', 'Model', 'Files', 'Units', 'Requests', 'Tokens in', 'Tokens out', ...(priced ? ['Cost'] : [])],
+    [...locales.map((own) => [own.locale, own.model, ...cells(own)]), ['Total', '', ...cells(total)]],
+  )
+}

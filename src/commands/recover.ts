@@ -1,0 +1,30 @@
+import { Flags } from '@oclif/core'
+import { BaseCommand } from '../cli/base-command.js'
+import { formatRunResult } from '../cli/print-runs.js'
+import { perform } from '../runtime/operation.js'
+import { type Recovery, recover } from '../runtime/recovery/recover.js'
+
+export default class Recover extends BaseCommand {
+  static override summary = 'Resume whatever is due, then clean up'
+  static override description =
+    'Made for cron: quiet when there is nothing to do, and safe to run twice at once. It downloads no model.'
+  static override flags = {
+    resume: Flags.boolean({ description: 'Resume work; --no-resume only cleans up', default: true, allowNo: true }),
+  }
+  static override examples = ['<%= config.bin %> recover', '<%= config.bin %> recover --no-resume']
+
+  async run(): Promise<Recovery> {
+    const { flags } = await this.parse(Recover)
+    const recovery = await perform(this.workspace, recover, { resume: flags.resume })
+
+    for (const run of recovery.runs) {
+      this.printProblems(run.reviews, 'review')
+      this.printProblems([...run.problems, ...(run.reason ? [run.reason] : [])])
+      this.print(`Run ${run.runId}: ${run.status}\n${formatRunResult(run)}`.trim())
+    }
+    this.printProblems(recovery.problems)
+
+    process.exitCode = recovery.exitCode
+    return recovery
+  }
+}

@@ -1,0 +1,32 @@
+import { Flags } from '@oclif/core'
+import { BaseCommand } from '../../cli/base-command.js'
+import { formatDuration, formatTable } from '../../cli/terminal.js'
+import { perform, type ResultOf } from '../../runtime/operation.js'
+import { listRuns } from '../../runtime/runs/operations.js'
+
+export default class RunsList extends BaseCommand {
+  static override summary = 'List translation runs and their continuations, newest first'
+  static override flags = { limit: Flags.integer({ description: 'How many to show', default: 20 }) }
+  static override examples = ['<%= config.bin %> runs list']
+
+  async run(): Promise<ResultOf<typeof listRuns>> {
+    const { flags } = await this.parse(RunsList)
+    const result = await perform(this.workspace, listRuns, { limit: flags.limit })
+
+    const rows = result.runs.map(({ id, status, startedAt, dueAt, previousId, summary }) => [
+      id,
+      status,
+      startedAt ?? `due ${dueAt}`,
+      previousId ?? '',
+      summary?.units.translated ?? '',
+      summary?.usage.requests ?? '',
+      summary ? formatDuration(summary.durationMs) : '',
+    ])
+    this.print(
+      rows.length > 0
+        ? formatTable(['Run', 'Status', 'Started', 'Continues', 'Translated', 'Requests', 'Time'], rows)
+        : 'No runs yet.',
+    )
+    return result
+  }
+}

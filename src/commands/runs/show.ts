@@ -1,0 +1,50 @@
+import { Args } from '@oclif/core'
+import { BaseCommand } from '../../cli/base-command.js'
+import { formatSummary } from '../../cli/print-runs.js'
+import { formatProblem, formatTable } from '../../cli/terminal.js'
+import { perform } from '../../runtime/operation.js'
+import { showRun } from '../../runtime/runs/operations.js'
+import type { Run } from '../../runtime/runs/run.js'
+
+export default class RunsShow extends BaseCommand {
+  static override summary = "Show a run's outcome by file, its requests, tokens and time"
+  static override args = { id: Args.string({ description: 'From `runs list`', required: true, ignoreStdin: true }) }
+  static override examples = ['<%= config.bin %> runs show 4f9a1c07be']
+
+  async run(): Promise<Run> {
+    const { args } = await this.parse(RunsShow)
+    const run = await perform(this.workspace, showRun, args)
+    const { summary } = run
+
+    const facts = {
+      Due: run.dueAt,
+      Started: run.startedAt,
+      Finished: run.finishedAt,
+      Continues: run.previousId,
+      'Continued by': run.nextId,
+    }
+    const files =
+      summary?.files.map(({ output, locale, outcome, translated, pending, repairs }) => [
+        output,
+        locale,
+        outcome,
+        translated,
+        pending,
+        repairs,
+      ]) ?? []
+    const problems = [...(summary?.problems ?? []), ...(run.reason ? [run.reason] : [])]
+
+    const lines = [
+      `Run ${run.id}: ${run.status}`,
+      ...Object.entries(facts).flatMap(([label, value]) => (value ? [`${label}: ${value}`] : [])),
+      ...(summary ? formatSummary(summary) : []),
+      ...(files.length > 0
+        ? ['', formatTable(['File', 'Locale', 'Outcome', 'Translated', 'Pending', 'Repairs'], files)]
+        : []),
+      ...(summary?.reviews ?? []).map((review) => formatProblem(review, 'review', process.stdout)),
+      ...problems.map((problem) => formatProblem(problem, 'error', process.stdout)),
+    ]
+    this.print(lines.join('\n'))
+    return run
+  }
+}

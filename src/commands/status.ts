@@ -1,0 +1,37 @@
+import { Flags } from '@oclif/core'
+import { BaseCommand } from '../cli/base-command.js'
+import { formatCoverage, formatRefreshable, percentOf } from '../cli/print-runs.js'
+import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
+import { counted, formatTable } from '../cli/terminal.js'
+import { perform } from '../runtime/operation.js'
+import { projectStatus, type Survey } from '../runtime/translation/survey.js'
+
+const FILES_SHOWN = 10
+
+export default class Status extends BaseCommand {
+  static override summary = 'Show coverage by locale, and what is pending'
+  static override description = "Uses no network, and runs none of the project's commands."
+  static override strict = false
+  static override args = pathArgs
+  static override flags = { ...selectionFlags, files: Flags.boolean({ description: 'List every file' }) }
+  static override examples = ['<%= config.bin %> status', '<%= config.bin %> status docs --locale de --files']
+
+  async run(): Promise<Survey> {
+    const { argv, flags } = await this.parse(Status)
+    const status = await perform(this.workspace, projectStatus, selectionOf(this.workspace, argv, flags))
+    const pending = status.files.filter(({ translated, units }) => translated < units)
+    const shown = flags.files ? status.files : pending.slice(0, FILES_SHOWN)
+
+    this.printProblems(status.problems)
+    this.print(formatCoverage(status.coverage))
+    if (shown.length > 0) {
+      const rows = shown.map((file) => [file.output, file.locale, percentOf(file), file.missing, file.stale])
+      this.print(`\n${formatTable(['File', 'Locale', 'Done', 'Missing', 'Stale'], rows)}`)
+    }
+    if (pending.length > shown.length)
+      this.print(`and ${counted(pending.length - shown.length, 'more file')}; --files lists them all.`)
+    for (const line of formatRefreshable(status.refreshable)) this.print(line)
+
+    return status
+  }
+}

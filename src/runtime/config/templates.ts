@@ -1,0 +1,55 @@
+import { posix } from 'node:path'
+import picomatch from 'picomatch'
+
+const VARIABLE = /\{([^{}]*)\}/g
+const LOCALE_VARIABLE = /\{(?:locale|lang)\}/g
+const KNOWN_VARIABLES = ['locale', 'lang', 'relpath', 'basename', 'ext']
+const NAMES_THE_FILE = /\{(relpath|basename|ext)\}[^/]*$/
+
+export function unknownVariable(template: string): string | undefined {
+  return [...template.matchAll(VARIABLE)].find(([, name = '']) => !KNOWN_VARIABLES.includes(name))?.[0]
+}
+
+export function withLocale(template: string, locale: string): string {
+  return template.replace(LOCALE_VARIABLE, () => locale)
+}
+
+export function hasLocale(template: string): boolean {
+  return withLocale(template, '') !== template
+}
+
+/** A template that names a folder receives the source's relative path. */
+export function completeTemplate(template: string, isFileExtension: (extension: string) => boolean): string {
+  const namesFile =
+    !template.endsWith('/') && (NAMES_THE_FILE.test(template) || isFileExtension(posix.extname(template).toLowerCase()))
+  return namesFile ? template : posix.join(template, '{relpath}')
+}
+
+/** The folder that a glob's matches all lie in. */
+export function fixedPrefix(glob: string): string {
+  const { base, isGlob } = picomatch.scan(glob, { unescape: true })
+  return (isGlob ? base : posix.dirname(base)).replace(/^\.$/, '')
+}
+
+export function fillTemplate(template: string, relpath: string, locale: string): string {
+  const { name, ext } = posix.parse(relpath)
+  const values: Record<string, string> = { locale, lang: locale, relpath, basename: name, ext: ext.slice(1) }
+
+  return posix.normalize(template.replace(VARIABLE, (whole, variable: string) => values[variable] ?? whole))
+}
+
+/** Matches whatever the template could give for these locales, also for a source that has since been deleted. */
+export function outputPattern(template: string, locales: readonly string[]): RegExp {
+  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  const anyLocale = `(?:${locales.map(literal).join('|')})`
+  const patterns: Record<string, string> = {
+    locale: anyLocale,
+    lang: anyLocale,
+    relpath: '.+',
+    basename: '[^/]+',
+    ext: '[^/.]+',
+  }
+  const parts = posix.normalize(template).split(VARIABLE)
+
+  return new RegExp(`^${parts.map((part, index) => (index % 2 ? patterns[part] : literal(part))).join('')}$`)
+}

@@ -1,0 +1,19 @@
+import * as z from 'zod'
+import { CHECKPOINT_LIFETIME_MS } from '../translator/work.js'
+import type { Workspace } from '../workspace.js'
+
+export const cleanedSchema = z.object({ checkpoints: z.number(), pacingRecords: z.number() })
+
+/** What was learned about a limit a week ago is no longer worth knowing. */
+const PACING_LIFETIME_MS = 7 * 24 * 3600 * 1000
+const LAPSED_LEASE_LIFETIME_MS = 24 * 3600 * 1000
+
+export async function cleanUp(workspace: Workspace): Promise<z.output<typeof cleanedSchema>> {
+  const { checkpoints, pacing, leases } = await workspace.stores()
+  await leases.deleteExpired(LAPSED_LEASE_LIFETIME_MS)
+
+  return {
+    checkpoints: await checkpoints.deleteOlderThan(CHECKPOINT_LIFETIME_MS),
+    pacingRecords: await pacing.deleteUnusedFor(PACING_LIFETIME_MS),
+  }
+}

@@ -1,0 +1,153 @@
+// Conducts a recorded run: takes its locales, executes its plan, and records how it ended.
+import { setMaxListeners } from 'node:events'
+import { DragomanError, ExitCode, ProviderError } from '../contracts/index.js'
+import { explain, toProblem } from '../problems.js'
+import { type Execution, execute } from '../translation/execute.js'
+import { makePlan } from '../translation/plan.js'
+import { startSummary } from '../translation/summary.js'
+import { connectProvider } from '../translator/open-translator.js'
+import type { Workspace } from '../workspace.js'
+import { Claims } from './claims.js'
+import { type Ending, type OwnedRun, RunHistory } from './history.js'
+import { type RunResult, resultOf } from './result.js'
+import type { Run } from './run.js'
+import { type Planned, planRun, type RunOptions } from './translate.js'
+
+const CANCELLATION_POLL_MS = 500
+const EMPTY_PLAN = { tasks: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
+
+export async function startRun(workspace: Workspace, planned: Planned, options: RunOptions): Promise<RunResult> {
+  // A missing key is a mistake in the command, not a run for the history.
+  const needed = planned.plan.tasks
+    .filter(({ requests }) => requests.length > 0)
+    .map(({ job }) => planned.channels.get(job.policy))
+  for (const channel of new Set(needed)) {
+    if (channel) await (await connectProvider(workspace, { ...channel, download: false })).close?.()
+  }
+
+  const history = await RunHistory.open(workspace)
+  return conduct(workspace, history, await history.begin(planned.prepared.selection), options, planned)
+}
+
+/** Undefined when someone else has started the continuation, or a later run wins over it. */
+export async function continueRun(
+  workspace: Workspace,
+  scheduled: Run,
+  options: RunOptions,
+): Promise<RunResult | undefined> {
+  const history = await RunHistory.open(workspace)
+  const owned = await history.claim(scheduled)
+
+  return owned && conduct(workspace, history, owned, options)
+}
+
+async function conduct(
+  workspace: Workspace,
+  history: RunHistory,
+  owned: OwnedRun,
+  options: RunOptions,
+  given?: Planned,
+): Promise<RunResult> {
+  const { run, lease } = owned
+  const startedAt = given?.startedAt ?? performance.now()
+  const cancellation = watchForCancellation(history, run)
+  const signal = AbortSignal.any([workspace.signal, lease.signal, cancellation.signal])
+  setMaxListeners(0, signal)
+
+  const claims = new Claims(workspace, history, signal, options.share)
+  let planned = given
+  let execution: Execution
+
+  try {
+    planned ??= await planRun(workspace, run.selection, signal)
+    execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })
+  } catch (error) {
+    execution = { summary: startSummary(planned?.plan ?? EMPTY_PLAN), failures: [error] }
+  }
+
+  const { summary, failures } = execution
+  try {
+    summary.publication = await planned?.prepared.destination
+      .finish(summary)
+      .catch((error) => void failures.push(error))
+    summary.durationMs = Math.round(performance.now() - startedAt)
+
+    const failure = signal.aborted ? signal.reason : (failures.find(isOutage) ?? failures[0])
+    // The first of several stands as the reason, and the others must not go unmentioned.
+    for (const other of signal.aborted ? [] : failures) if (other !== failure) summary.problems.push(toProblem(other))
+
+    const result = resultOf(summary)
+    const ending = failure === undefined ? { status: result.status } : endingFor(failure, options)
+    const ended = await history.end(owned, { ...ending, summary, selection: run.selection })
+    if (failure !== undefined && !explain(failure)) throw failure
+
+    return { ...result, ...(await outcomeOf(history, ended, explain(failure)?.exit ?? result.exitCode)) }
+  } finally {
+    cancellation.stop()
+    await claims.release()
+    await lease.release()
+  }
+}
+
+async function claimAndExecute(
+  workspace: Workspace,
+  planned: Planned,
+  claims: Claims,
+  options: Pick<Parameters<typeof execute>[3], 'signal' | 'fence' | 'download'>,
+): Promise<Execution> {
+  const { prepared, channels } = planned
+  await claims.take(planned.plan.tasks.map(({ job }) => job))
+
+  if (claims.waited) await prepared.destination.refresh?.()
+  const plan = claims.waited
+    ? await makePlan({ ...prepared, refresh: prepared.selection.refresh, signal: options.signal })
+    : planned.plan
+  const tasks = plan.tasks.filter(({ job }) => claims.holds(job))
+
+  return execute(
+    workspace,
+    prepared,
+    { ...plan, tasks },
+    { ...options, channels, exclusively: (job, work) => claims.exclusively(job, work) },
+  )
+}
+
+function isOutage(error: unknown): error is ProviderError {
+  return error instanceof ProviderError && error.retryable
+}
+
+/** Only a provider's failure earns a continuation. */
+function endingFor(failure: unknown, { continueAfterStop }: RunOptions): Omit<Ending, 'selection'> {
+  const reason = toProblem(failure)
+  if (isOutage(failure)) return { status: 'unavailable', reason, continues: { hintMs: failure.waitMs } }
+  if (reason.code === 'INTERRUPTED' && continueAfterStop) return { status: 'interrupted', reason, continues: 'died' }
+
+  return { status: ['INTERRUPTED', 'TOKEN_BUDGET_REACHED'].includes(reason.code) ? 'stopped' : 'failed', reason }
+}
+
+async function outcomeOf(
+  history: RunHistory,
+  { id, status, reason, nextId }: Run,
+  exit: number,
+): Promise<Pick<RunResult, 'status' | 'runId' | 'reason' | 'continuation' | 'exitCode'>> {
+  const dueAt = nextId && (await history.get(nextId)).dueAt
+  const continuation = nextId && dueAt ? { id: nextId, dueAt } : undefined
+  // 75 promises a continuation.
+  const exitCode = exit === ExitCode.unavailable && !continuation ? ExitCode.failed : exit
+
+  return { status, runId: id, reason, continuation, exitCode }
+}
+
+function watchForCancellation(history: RunHistory, { id }: Run): { signal: AbortSignal; stop(): void } {
+  const controller = new AbortController()
+  const look = async (): Promise<void> => {
+    if ((await history.get(id)).status !== 'cancelled') return
+    controller.abort(
+      new DragomanError('RUN_CANCELLED', `Run ${id} was cancelled.`, { hint: 'Finished work is saved.' }),
+    )
+  }
+  // A look that fails is made up for by the next.
+  const timer = setInterval(() => look().catch(() => {}), CANCELLATION_POLL_MS).unref()
+
+  return { signal: controller.signal, stop: () => clearInterval(timer) }
+}

@@ -1,0 +1,74 @@
+import { ExitCode } from '../contracts/index.js'
+import type { Workspace } from '../workspace.js'
+import { RunHistory } from './history.js'
+import type { RunResult } from './result.js'
+import type { Run } from './run.js'
+import type { RunOptions } from './translate.js'
+
+const POLL_MS = 1000
+
+async function start(workspace: Workspace, scheduled: Run, options: RunOptions): Promise<RunResult | undefined> {
+  return (await import('./conduct.js')).continueRun(workspace, scheduled, options)
+}
+
+/** Starts the continuations that are due, oldest first, after finding the runs whose process died. */
+export async function continueDueRuns(workspace: Workspace, options: RunOptions): Promise<RunResult[]> {
+  const history = await RunHistory.open(workspace)
+  const results: RunResult[] = []
+  await history.markDeadRuns()
+
+  const now = await history.stores.now()
+  for (const scheduled of (await history.list({ statuses: ['scheduled'] })).reverse()) {
+    if (workspace.signal.aborted || Date.parse(scheduled.dueAt ?? '') > now) continue
+
+    const result = await start(workspace, scheduled, options)
+    if (result) results.push(result)
+  }
+  return results
+}
+
+/** Sits through a chain's delays, and returns the result of its last run, whichever process made that. */
+export async function waitOutChain(workspace: Workspace, first: RunResult): Promise<RunResult> {
+  const history = await RunHistory.open(workspace)
+  let result = first
+
+  while (result.continuation && result.exitCode === ExitCode.unavailable) {
+    const { id, dueAt } = result.continuation
+    workspace.reporter.info(`${result.reason?.message} Waiting until ${dueAt} to go on.`)
+    result = await follow(workspace, history, id, result)
+  }
+  return result
+}
+
+async function follow(workspace: Workspace, history: RunHistory, id: string, before: RunResult): Promise<RunResult> {
+  for (;;) {
+    await history.markDeadRuns()
+    const run = await history.get(id)
+    const waitMs = Date.parse(run.dueAt ?? '') - (await history.stores.now())
+
+    if (run.status === 'scheduled' && waitMs <= 0) {
+      const result = await start(workspace, run, { download: true })
+      if (result) return result
+    } else if (run.status !== 'scheduled' && run.status !== 'running') {
+      return resultOfOthers(history, run, before)
+    }
+    await workspace.clock.sleep(waitMs > 0 ? Math.min(waitMs, POLL_MS) : POLL_MS, workspace.signal)
+  }
+}
+
+/** The continuation was cancelled, superseded, or carried out by another process. */
+async function resultOfOthers(
+  history: RunHistory,
+  { id, status, reason, summary, nextId }: Run,
+  before: RunResult,
+): Promise<RunResult> {
+  const next = nextId ? await history.get(nextId) : undefined
+  const continuation = next?.dueAt ? { id: next.id, dueAt: next.dueAt } : undefined
+  const exitCode = continuation ? ExitCode.unavailable : status === 'completed' ? ExitCode.done : ExitCode.failed
+  const fallback =
+    status === 'completed'
+      ? undefined
+      : { code: `RUN_${status.toUpperCase()}`, message: `Run ${id} ended as ${status}.` }
+
+  return { ...before, ...summary, status, runId: id, reason: reason ?? fallback, continuation, exitCode }
+}

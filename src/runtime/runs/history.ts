@@ -1,0 +1,152 @@
+// The stored runs of one project, and the changes of state that they go through.
+import { UsageError } from '../contracts/index.js'
+import { isLeaseHeld, type Lease, tryAcquireLease } from '../recovery/lease.js'
+import type { Scope, SharedStores } from '../store/stores.js'
+import type { Workspace } from '../workspace.js'
+import { continuationOf, covers, firstRun, isoTime, newRunId } from './chain.js'
+import type { Run, RunStatus, Selection } from './run.js'
+import { scopeOf } from './scope.js'
+
+/** A run that this process has the right to carry out. */
+export interface OwnedRun {
+  run: Run
+  lease: Lease
+}
+
+export type Ending = Pick<Run, 'status' | 'reason' | 'summary' | 'selection'> & {
+  /** Asks for a continuation. */
+  continues?: { hintMs?: number } | 'died'
+}
+
+export class RunHistory {
+  readonly stores: SharedStores
+  readonly scope: Scope
+
+  private constructor(stores: SharedStores, scope: Scope) {
+    this.stores = stores
+    this.scope = scope
+  }
+
+  static async open(workspace: Workspace): Promise<RunHistory> {
+    return new RunHistory(await workspace.stores(), await scopeOf(workspace))
+  }
+
+  list(filter: { statuses?: readonly RunStatus[]; limit?: number } = {}): Promise<Run[]> {
+    return this.stores.runs.list(this.scope, filter)
+  }
+
+  async get(id: string): Promise<Run> {
+    const run = await this.stores.runs.get(this.scope, id)
+    if (!run) throw runNotFound(id)
+    return run
+  }
+
+  /** Records a new run. It takes the place of the scheduled ones whose work it includes. */
+  async begin(selection: Selection): Promise<OwnedRun> {
+    await this.markDeadRuns()
+    const run = firstRun(newRunId(), selection, await this.stores.now())
+    // The lease comes first, so that no running run is ever seen without one.
+    const lease = (await tryAcquireLease(this.stores.leases, leaseName(run))) as Lease
+    await this.stores.runs.insert(this.scope, run)
+
+    for (const scheduled of await this.list({ statuses: ['scheduled'] })) {
+      if (covers(selection, scheduled.selection)) await this.#close(scheduled, 'superseded', ['scheduled'])
+    }
+    return { run, lease }
+  }
+
+  /** Starts a continuation. Undefined when someone else has, or when a later run that is still active wins over it. */
+  async claim(scheduled: Run): Promise<OwnedRun | undefined> {
+    if (await this.#hasActiveSuccessor(scheduled)) {
+      await this.#close(scheduled, 'superseded', ['scheduled'])
+      return undefined
+    }
+
+    const lease = await tryAcquireLease(this.stores.leases, leaseName(scheduled))
+    if (!lease) return undefined
+
+    const run: Run = { ...scheduled, status: 'running', startedAt: isoTime(await this.stores.now()) }
+    if (await this.stores.runs.update(this.scope, { run, from: ['scheduled'], fence: lease })) return { run, lease }
+
+    await lease.release()
+    return undefined
+  }
+
+  /** Records how a run ended, with its continuation if it earns one, and returns it as stored. */
+  async end({ run, lease }: { run: Run; lease?: Lease }, { continues, ...ending }: Ending): Promise<Run> {
+    const now = await this.stores.now()
+    const finished: Run = { ...run, ...ending, finishedAt: isoTime(now) }
+    const continuation = continues && continuationOf(finished, newRunId(), now, continues)
+    const ended = { ...finished, nextId: continuation?.id }
+    if (await this.stores.runs.update(this.scope, { run: ended, from: ['running'], continuation, fence: lease }))
+      return ended
+
+    // It was cancelled meanwhile. What it did until then still belongs in the history.
+    if (lease)
+      await this.stores.runs.update(this.scope, {
+        run: { ...finished, status: 'cancelled' },
+        from: ['cancelled'],
+        fence: lease,
+      })
+    return this.get(run.id)
+  }
+
+  /** Finds the runs whose process has died, and schedules their continuations. */
+  async markDeadRuns(): Promise<void> {
+    for (const run of await this.list({ statuses: ['running'] })) {
+      if (await isLeaseHeld(this.stores.leases, leaseName(run))) continue
+
+      // Taking the lease fences out an owner that was only frozen.
+      const lease = await tryAcquireLease(this.stores.leases, leaseName(run))
+      if (!lease) continue
+
+      const reason = { code: 'RUN_DIED', message: 'Its process ended without finishing.' }
+      const current = await this.get(run.id)
+      if (current.status === 'running')
+        await this.end(
+          { run: current, lease },
+          { status: 'interrupted', selection: current.selection, reason, continues: 'died' },
+        )
+      await lease.release()
+    }
+  }
+
+  /** Ends the chain that a run belongs to, and returns its last run. */
+  async cancel(id: string): Promise<Run> {
+    for (let run = await this.get(id); ; run = await this.get(run.nextId ?? run.id)) {
+      if (run.status === 'scheduled' || run.status === 'running') await this.#close(run, 'cancelled', [run.status])
+      else if (!run.nextId) return run
+    }
+  }
+
+  async #hasActiveSuccessor(scheduled: Run): Promise<boolean> {
+    const { createdAt } = await this.#firstOf(scheduled)
+
+    for (const other of await this.list({ statuses: ['running', 'scheduled'] })) {
+      if (other.id === scheduled.id || !covers(other.selection, scheduled.selection)) continue
+      if ((await this.#firstOf(other)).createdAt > createdAt) return true
+    }
+    return false
+  }
+
+  async #firstOf(run: Run): Promise<Run> {
+    return run.previousId ? this.#firstOf(await this.get(run.previousId)) : run
+  }
+
+  async #close(run: Run, status: RunStatus, from: readonly RunStatus[]): Promise<void> {
+    await this.stores.runs.update(this.scope, {
+      run: { ...run, status, finishedAt: isoTime(await this.stores.now()) },
+      from,
+    })
+  }
+}
+
+export function runNotFound(id: string): UsageError {
+  return new UsageError('RUN_NOT_FOUND', `There is no run ${id}.`, {
+    hint: '`dragoman runs list` shows the runs of this project.',
+  })
+}
+
+function leaseName({ id }: Run): string {
+  return `run ${id}`
+}

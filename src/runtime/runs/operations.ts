@@ -1,0 +1,64 @@
+import * as z from 'zod'
+import { defineOperation } from '../operation.js'
+import type { Workspace } from '../workspace.js'
+import { RunHistory, runNotFound } from './history.js'
+import { runSchema, summarySchema } from './run.js'
+
+const byId = z.object({ id: z.string() })
+
+/** With dead runs shown as what they are. Undefined when the project has never had a run. */
+async function currentHistory(workspace: Workspace): Promise<RunHistory | undefined> {
+  if (!workspace.hasStores()) return undefined
+
+  const history = await RunHistory.open(workspace)
+  await history.markDeadRuns()
+  return history
+}
+
+async function historyWith(workspace: Workspace, id: string): Promise<RunHistory> {
+  const history = await currentHistory(workspace)
+  if (!history) throw runNotFound(id)
+  return history
+}
+
+export const listRuns = defineOperation({
+  name: 'runs.list',
+  description: 'The translation runs of this project and their continuations, newest first',
+  writes: false,
+  input: z.object({ limit: z.int().min(1).max(1000).default(20) }),
+  result: z.object({
+    runs: z.array(
+      runSchema.extend({ summary: summarySchema.pick({ units: true, usage: true, durationMs: true }).optional() }),
+    ),
+  }),
+
+  async run(workspace, { limit }) {
+    const runs = (await (await currentHistory(workspace))?.list({ limit })) ?? []
+    return {
+      runs: runs.map(({ summary, ...run }) => ({
+        ...run,
+        summary: summary && { units: summary.units, usage: summary.usage, durationMs: summary.durationMs },
+      })),
+    }
+  },
+})
+
+export const showRun = defineOperation({
+  name: 'runs.show',
+  description: 'One run, with its outcome by file, its requests, tokens and time',
+  writes: false,
+  input: byId,
+  result: runSchema,
+  run: async (workspace, { id }) => (await historyWith(workspace, id)).get(id),
+})
+
+export const cancelRun = defineOperation({
+  name: 'runs.cancel',
+  description: 'Stops a run and ends its chain of continuations for good; returns the last run of the chain',
+  writes: true,
+  input: byId,
+  result: runSchema,
+  run: async (workspace, { id }) => (await historyWith(workspace, id)).cancel(id),
+})
+
+export const runOperations = [listRuns, showRun, cancelRun]

@@ -1,0 +1,47 @@
+// The main job. A run with nothing to do ends here, before any database, provider or translator is loaded.
+import type { Policy } from '../config/policy.js'
+import { type Channel, channelsOf } from '../translation/models.js'
+import { makePlan, type Plan } from '../translation/plan.js'
+import { type Prepared, prepare } from '../translation/prepare.js'
+import { startSummary } from '../translation/summary.js'
+import type { Workspace } from '../workspace.js'
+import { type RunResult, resultOf } from './result.js'
+import type { Selection } from './run.js'
+
+export interface RunOptions {
+  /** False for recovery, which downloads no model. */
+  download: boolean
+  /** For a service: a run that it has to stop is continued later, as if its process had died. */
+  continueAfterStop?: boolean
+  /** Names a part of a locale's files that has been set aside for this run alone. */
+  share?: string
+}
+
+export interface Planned {
+  prepared: Prepared
+  plan: Plan
+  channels: Map<Policy, Channel>
+  /** By `performance.now()`. */
+  startedAt: number
+}
+
+export async function planRun(workspace: Workspace, selection: Selection, signal: AbortSignal): Promise<Planned> {
+  const startedAt = performance.now()
+  const prepared = await prepare(workspace, selection, { readOnly: false, signal })
+  const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
+
+  return { prepared, channels, startedAt, plan: await makePlan({ ...prepared, refresh: selection.refresh, signal }) }
+}
+
+export async function translate(
+  workspace: Workspace,
+  selection: Selection,
+  options: RunOptions = { download: true },
+): Promise<RunResult> {
+  const planned = await planRun(workspace, selection, workspace.signal)
+  if (planned.plan.tasks.length > 0) return (await import('./conduct.js')).startRun(workspace, planned, options)
+
+  const summary = startSummary(planned.plan)
+  const publication = await planned.prepared.destination.finish(summary)
+  return resultOf({ ...summary, publication, durationMs: Math.round(performance.now() - planned.startedAt) })
+}

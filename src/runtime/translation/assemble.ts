@@ -1,0 +1,212 @@
+// Builds a job's new output and lockfile from the results in hand, and checks the output by reading it back.
+import { type Change, DragomanError, FormatError, type Problem } from '../contracts/index.js'
+import { encodeText, type TextStyle } from '../files/text.js'
+import { isBlank } from './decide.js'
+import type { Delivery } from './destination.js'
+import {
+  type Counts,
+  countUnits,
+  type InspectedUnit,
+  type Inspection,
+  type Inspector,
+  needsTidying,
+  parseFile,
+  standingEntries,
+} from './inspect.js'
+import { formatInterimLock, formatLock, hashTranslation, Lock, type LockEntry } from './lockfile.js'
+import type { Result } from './tasks.js'
+
+export interface Candidate {
+  /** Undefined when there is nothing to write. */
+  delivery: Delivery | undefined
+  /** The units as the output will have them. */
+  units: readonly InspectedUnit[]
+  counts: Counts
+  /** The keys of the units that get a result. */
+  changed: Set<string>
+}
+
+/** The format would not accept its own output. */
+export class StructureError extends DragomanError {
+  constructor(cause: DragomanError, file: string) {
+    super('OUTPUT_MALFORMED', `The translated file is not valid: ${cause.message}`, {
+      file,
+      line: cause.line,
+      hint: 'The file was left as it was.',
+      cause,
+    })
+  }
+}
+
+interface PlannedChange {
+  change: Change
+  entry: LockEntry | undefined
+}
+
+/** Returns undefined when the units that are still untranslated would leave the file corrupt. */
+export async function assemble(
+  inspector: Inspector,
+  inspection: Inspection,
+  results: ReadonlyMap<string, Result>,
+): Promise<Candidate | undefined> {
+  const { job, format, pair, target, lock } = inspection
+  const planned = planChanges(inspection, results)
+  const changed = new Set([...planned.keys()].filter((key) => results.has(key)))
+  if (planned.size === 0 && !needsTidying(inspection)) return candidateOf(inspection, inspection, undefined, changed)
+
+  const changes = new Map([...planned].map(([key, { change }]) => [key, change]))
+  const text = format.write(pair, changes)
+  if (text === undefined) return undefined
+
+  const bytes = await encodeText(text, styleFor(inspection, text))
+  const newEntries = [...planned.values()].flatMap(({ entry }) => entry ?? [])
+  const replaced = new Set(newEntries.map(({ id }) => id))
+  const kept = [...lock.entries, ...standingEntries(inspection)].filter(({ id }) => !replaced.has(id))
+
+  try {
+    const written = parseFile(format, bytes, job.output, job.locale)
+    const source = job.source === job.output ? written : inspection.source
+    const files = { job, format, source, target: written }
+    const readBack = inspector.examine(files, new Lock([...kept, ...newEntries]))
+
+    assertReadsBack(inspection, readBack, planned)
+    await format.validate?.(readBack.pair, changes)
+
+    // A format may spell a text its own way, and the lock must know the spelling that the next run will read.
+    const units = readBack.units.map((inspected): InspectedUnit => {
+      const entry = planned.get(inspected.unit.key)?.entry
+      const { forms = [], draft } = inspected.unit.translation ?? {}
+      const entries = entry && [{ ...entry, translation: hashTranslation(forms), flagged: Boolean(draft) }]
+
+      return entries ? { ...inspected, decision: { action: 'keep', state: 'translated', entries } } : inspected
+    })
+    return candidateOf(inspection, { ...readBack, units }, target?.bytes.equals(bytes) ? undefined : bytes, changed)
+  } catch (error) {
+    throw error instanceof DragomanError ? new StructureError(error, job.output) : error
+  }
+}
+
+function planChanges({ job, units }: Inspection, results: ReadonlyMap<string, Result>): Map<string, PlannedChange> {
+  const planned = new Map<string, PlannedChange>()
+
+  for (const inspected of units) {
+    const { unit, identity, decision } = inspected
+    const result = results.get(unit.key)
+
+    if (decision.action === 'copy') {
+      const forms = unit.forms.map(({ text }) => text)
+      const entry: LockEntry = { ...identity, translation: hashTranslation(forms), author: { kind: 'copy' } }
+      planned.set(unit.key, { change: { forms }, entry: isBlank(unit) ? undefined : entry })
+    } else if (result && stillApplies(result, inspected)) {
+      const { forms, author } = result
+      const draft = result.flagged ?? (job.policy.markFuzzy && author.kind === 'model')
+      const entry = { ...identity, translation: hashTranslation(forms), author, flagged: draft }
+      planned.set(unit.key, { change: { forms, draft, keepDraft: decision.keepDraft }, entry })
+    }
+  }
+  return planned
+}
+
+/** Someone may have edited the source or the target while the model was at work. */
+function stillApplies(result: Result, { identity, decision }: InspectedUnit): boolean {
+  if (result.identity.input !== identity.input || result.identity.note !== identity.note) return false
+  if (decision.partial)
+    return decision.partial.forms.every((text, index) => text === '' || text === result.forms[index])
+
+  return decision.action === 'translate' || (Boolean(result.repairs) && decision.entries[0]?.author.kind === 'model')
+}
+
+/** An existing file keeps its style. A new one takes its source's line ends, and the encoding that it declares. */
+function styleFor({ format, source, target }: Inspection, text: string): TextStyle {
+  if (target) return target.style
+
+  const encoding = format.encodingOf?.(Buffer.from(text)) ?? 'utf-8'
+  return { encoding, bom: /^utf-?16/i.test(encoding), crlf: source.style.crlf }
+}
+
+function assertReadsBack(
+  before: Inspection,
+  after: Omit<Inspection, 'lockText'>,
+  planned: ReadonlyMap<string, PlannedChange>,
+): void {
+  if (after.reading.doubt) throw new FormatError(after.reading.doubt)
+  const found = new Map(after.units.map(({ unit }) => [unit.key, unit.translation]))
+
+  for (const { unit } of before.units) {
+    const was = unit.translation
+    const now = found.get(unit.key)
+
+    if (planned.has(unit.key)) {
+      if (!now?.forms.some(Boolean) && !isBlank(unit))
+        throw new FormatError(`The translation of the unit at source line ${unit.line} cannot be read back.`)
+    } else if (was && !was.draft && hashTranslation(was.forms) !== hashTranslation(now?.forms ?? [])) {
+      throw new FormatError(`The translation of the unit at source line ${unit.line} would change unasked.`, {
+        line: now?.line,
+      })
+    }
+  }
+}
+
+function candidateOf(
+  before: Inspection,
+  after: Omit<Inspection, 'lockText'>,
+  bytes: Buffer | undefined,
+  changed: Set<string>,
+): Candidate {
+  const { job, lock, lockText } = before
+  const entries = standingEntries(after)
+  const text = formatLock(entries)
+  const lockIsSettled = lockText === undefined ? entries.length === 0 : text === lockText
+  const delivery: Delivery = {
+    locale: job.locale,
+    output: bytes && { path: job.output, bytes },
+    lock: {
+      path: job.lock,
+      text,
+      interim: bytes ? formatInterimLock([...lock.entries, ...standingEntries(before)], entries) : text,
+    },
+  }
+
+  return {
+    delivery: !bytes && lockIsSettled ? undefined : delivery,
+    units: after.units,
+    counts: countUnits(after.units),
+    changed,
+  }
+}
+
+const REVIEWS = {
+  SOURCE_CHANGED: "The source changed, so a person's translation was replaced.",
+  NOTE_CHANGED: "The translator note changed. A person's translation was kept.",
+  BOTH_CHANGED: 'The source and its translation both changed. The translation was kept.',
+}
+
+/** What a person should look at, once the candidate has been saved. */
+export function reviewsOf({ job, units }: Inspection, candidate: Candidate): Problem[] {
+  const written = new Map(candidate.units.map(({ unit }) => [unit.key, unit.translation]))
+
+  return units.flatMap(({ unit, decision }): Problem[] => {
+    const isChanged = candidate.changed.has(unit.key)
+    const translation = written.get(unit.key)
+    const place = { file: job.output, line: translation?.line }
+    const found: Problem[] = []
+
+    if (decision.review && (decision.review !== 'SOURCE_CHANGED' || isChanged || decision.action === 'copy')) {
+      const hint =
+        decision.review === 'SOURCE_CHANGED' ? `It was: ${unit.translation?.forms[0]?.slice(0, 200)}` : undefined
+      found.push({ ...place, code: decision.review, message: REVIEWS[decision.review], hint })
+    }
+
+    const missing = isChanged
+      ? job.policy.brief.glossary?.missingFrom(translation?.forms.join('\n') ?? '', unit.forms[0]?.text ?? '')
+      : undefined
+    for (const [term, wanted] of missing ?? []) {
+      found.push({
+        ...place,
+        code: 'GLOSSARY_TERM',
+        message: `The glossary translates "${term}" as "${wanted}", which seems to be missing.`,
+      })
+    }
+    return found
+  })
+}

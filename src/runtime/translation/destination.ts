@@ -1,0 +1,28 @@
+import type { Publication, Summary } from '../runs/run.js'
+
+/** A validated output with its lockfile. */
+export interface Delivery {
+  /** The locale of the output. */
+  locale: string
+  /** Left out when only the lockfile changes. */
+  output?: { path: string; bytes: Buffer }
+  lock: {
+    path: string
+    text: string
+    /** True of the old output and of the new one, for a destination that cannot write both files at once. */
+    interim: string
+  }
+}
+
+/** Where a run finds translations, and puts them: the working tree, or a branch. Paths are relative to the project. */
+export interface Destination {
+  /** Sees what has been saved. */
+  read(path: string): Buffer | undefined
+  /** The last version of a lockfile that has been deleted. */
+  readDeletedLock(path: string): Buffer | undefined
+  save(delivery: Delivery): void
+  /** Catches up with what another run has saved meanwhile, where `read` does not see that by itself. */
+  refresh?(): Promise<void>
+  /** Called once when the run ends, however it ends, and also when there was nothing to do. */
+  finish(summary: Summary): Promise<Publication | undefined>
+}

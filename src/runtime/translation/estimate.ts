@@ -1,0 +1,118 @@
+// `translate --dry-run`: the requests that a run would make, counted and not sent.
+import * as z from 'zod'
+import { groupBy, sum } from '../collections.js'
+import { ProviderError } from '../contracts/index.js'
+import { defineOperation } from '../operation.js'
+import { problemSchema } from '../problems.js'
+import { selectionSchema } from '../runs/run.js'
+import { planBatches } from '../translator/batches.js'
+import { costOf } from '../translator/meter.js'
+import { checkpointOwner, connectProvider } from '../translator/open-translator.js'
+import { buildPrompt } from '../translator/prompt.js'
+import { gatherTopics, openForms, usesOf } from '../translator/questions.js'
+import { CHECKPOINT_LIFETIME_MS } from '../translator/work.js'
+import type { Workspace } from '../workspace.js'
+import { assignmentOf } from './deliver.js'
+import { type Channel, channelsOf } from './models.js'
+import { makePlan } from './plan.js'
+import { prepare } from './prepare.js'
+import type { Task } from './tasks.js'
+
+const amountsSchema = z.object({
+  files: z.number(),
+  units: z.number(),
+  strings: z.number(),
+  requests: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  /** Where a price is configured. */
+  cost: z.number().optional(),
+})
+
+const estimateSchema = z.object({
+  total: amountsSchema,
+  locales: z.array(amountsSchema.extend({ locale: z.string(), model: z.string() })),
+  problems: z.array(problemSchema),
+})
+
+export type Estimate = z.output<typeof estimateSchema>
+type Amounts = z.output<typeof amountsSchema>
+
+export const estimateRun = defineOperation({
+  name: 'project.estimate',
+  description: 'Counts the units, requests, tokens and cost of a translation run, without making it',
+  writes: false,
+  input: selectionSchema.pick({ paths: true, locales: true, model: true, refresh: true, publish: true }),
+  result: estimateSchema,
+
+  async run(workspace, selection) {
+    const { signal } = workspace
+    const prepared = await prepare(workspace, selection, { readOnly: true, signal })
+    const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
+    const plan = await makePlan({ ...prepared, refresh: selection.refresh, signal })
+    const locales: Estimate['locales'] = []
+
+    for (const [channel, tasks] of groupBy(plan.tasks, ({ job }) => channels.get(job.policy) as Channel)) {
+      for (const [locale, own] of groupBy(
+        tasks.filter(({ requests }) => requests.length > 0),
+        ({ job }) => job.locale,
+      )) {
+        locales.push({ locale, model: channel.model.id, ...(await amountsFor(workspace, channel, own)) })
+      }
+    }
+
+    const add = (field: keyof Amounts): number => sum(locales, (amounts) => amounts[field] ?? 0)
+    const cost = locales.some((amounts) => amounts.cost !== undefined) ? add('cost') : undefined
+    const total = {
+      files: add('files'),
+      units: add('units'),
+      strings: add('strings'),
+      requests: add('requests'),
+      inputTokens: add('inputTokens'),
+      outputTokens: add('outputTokens'),
+      cost,
+    }
+
+    return { total, locales, problems: plan.problems }
+  },
+})
+
+async function amountsFor(workspace: Workspace, channel: Channel, tasks: readonly Task[]): Promise<Amounts> {
+  const owner = await savedOwner(workspace, channel)
+  const uses = tasks.flatMap(({ job, requests }) => usesOf(assignmentOf(job, requests), owner ?? ''))
+  const keys = uses.flatMap((use) => use.checkpointKeys)
+  const saved = owner ? await (await workspace.stores()).checkpoints.find(keys, CHECKPOINT_LIFETIME_MS) : new Map()
+
+  const prompts = planBatches(gatherTopics(uses, saved)).map(({ topic, questions }) => {
+    const forms = openForms(questions)
+    const { inputTokens, outputTokens } = buildPrompt(topic, forms)
+    return { inputTokens, outputTokens, strings: forms.length }
+  })
+  const inputTokens = sum(prompts, (prompt) => prompt.inputTokens)
+  const outputTokens = sum(prompts, (prompt) => prompt.outputTokens)
+  const { price } = channel.model.settings
+
+  return {
+    files: tasks.length,
+    units: uses.length,
+    strings: sum(prompts, ({ strings }) => strings),
+    requests: prompts.length,
+    inputTokens,
+    outputTokens,
+    cost: price && costOf({ inputTokens, outputTokens }, price),
+  }
+}
+
+/** Undefined when there are no checkpoints to look at: no database yet, or no key to say whose they would be. */
+async function savedOwner(workspace: Workspace, channel: Channel): Promise<string | undefined> {
+  if (!workspace.hasStores()) return undefined
+
+  try {
+    const provider = await connectProvider(workspace, { ...channel, download: false })
+    await provider.close?.()
+    return await checkpointOwner(workspace, channel.model.id, provider)
+  } catch (error) {
+    if (error instanceof ProviderError) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,225 @@
+// Reads one job's files, and decides about each of its units.
+import {
+  DragomanError,
+  type Format,
+  LIMITS,
+  languageOf,
+  type Pair,
+  type ProviderEntry,
+  type Reading,
+  type Unit,
+} from '../contracts/index.js'
+import { decodeText, type TextStyle } from '../files/text.js'
+import { type Circumstances, type Decision, decide, type Identity, isCopyOfSource } from './decide.js'
+import type { Destination } from './destination.js'
+import { type Job, unitsFile } from './job.js'
+import {
+  formatLock,
+  hashInput,
+  hashNote,
+  hashTranslation,
+  Lock,
+  type LockEntry,
+  lockedModelName,
+  parseLock,
+} from './lockfile.js'
+
+export interface ParsedFile {
+  bytes: Buffer
+  parsed: unknown
+  style: TextStyle
+}
+
+export interface InspectedUnit {
+  unit: Unit
+  identity: Identity
+  decision: Decision
+}
+
+export interface Inspection {
+  job: Job
+  format: Format
+  source: ParsedFile
+  target: ParsedFile | undefined
+  pair: Pair<unknown>
+  reading: Reading
+  lock: Lock
+  /** As the destination has it, with LF line ends. */
+  lockText: string | undefined
+  units: InspectedUnit[]
+}
+
+export interface Counts {
+  units: number
+  translated: number
+  missing: number
+  stale: number
+}
+
+type Files = Pick<Destination, 'read' | 'readDeletedLock'>
+
+export class Inspector {
+  readonly #files: Files
+  readonly #providers: readonly ProviderEntry[]
+  readonly #refresh: boolean
+  /** A source is parsed once for all its locales. */
+  readonly #sources = new Map<string, ParsedFile>()
+
+  constructor(files: Files, providers: readonly ProviderEntry[], refresh = false) {
+    this.#files = files
+    this.#providers = providers
+    this.#refresh = refresh
+  }
+
+  /** Throws a `DragomanError` that names the file when one cannot be read. */
+  async inspect(job: Job): Promise<Inspection> {
+    const format = await job.format.load()
+    const source = inFile(job.source, () => this.#readSource(job, format))
+    const target = job.output === job.source ? source : inFile(job.output, () => this.#readTarget(job, format))
+
+    const lockText = inFile(job.lock, () => this.#files.read(job.lock))
+      ?.toString()
+      .replaceAll('\r\n', '\n')
+    const recorded = lockText ?? (target && this.#files.readDeletedLock(job.lock)?.toString())
+    const lock = recorded === undefined ? undefined : parseLock(recorded, job.lock)
+
+    return { ...this.examine({ job, format, source, target }, lock), lockText }
+  }
+
+  /** Decides about files that are already parsed. `recorded` is undefined when there is no lockfile. */
+  examine(
+    files: Pick<Inspection, 'job' | 'format' | 'source' | 'target'>,
+    recorded: Lock | undefined,
+  ): Omit<Inspection, 'lockText'> {
+    const { job, format, source, target } = files
+    const { locale, catalog, policy } = job
+    const lock = recorded ?? new Lock()
+    const pair = {
+      source: source.parsed,
+      target: target?.parsed,
+      targetPath: job.output,
+      sourceLocale: policy.brief.sourceLocale,
+      locale,
+      locked: lock,
+      catalog,
+    }
+    const reading = inFile(job.output, () => format.read(pair))
+
+    const circumstances: Circumstances = {
+      model: policy.model && lockedModelName(policy.model.id),
+      modelIsPseudo: this.isPseudo(job),
+      guidance: policy.guidanceId,
+      refresh: this.#refresh,
+      targetIsCopy: !recorded && languageOf(locale) !== languageOf(pair.sourceLocale) && isMostlyCopy(reading.units),
+    }
+
+    const units = reading.units.map((unit): InspectedUnit => {
+      assertWithinLimits(unit, unitsFile(job, target !== undefined))
+      const identity = { id: lock.idOf(unit.key), input: hashInput(unit), note: hashNote(unit) }
+      const known = unit.formerId
+        ? [...lock.entriesOf(unit.formerId), ...lock.entriesOf(identity.id)]
+        : lock.entriesOf(identity.id)
+
+      return { unit, identity, decision: decide(unit, identity, known, circumstances) }
+    })
+    return { job, format, source, target, pair, reading, lock, units }
+  }
+
+  isPseudo({ policy }: Job): boolean {
+    const name = policy.model?.id.split('/')[0]
+    return this.#providers.find((entry) => entry.name === name)?.pseudo ?? false
+  }
+
+  #readSource(job: Job, format: Format): ParsedFile {
+    const bytes = this.#files.read(job.source)
+    if (!bytes)
+      throw new DragomanError('SOURCE_MISSING', 'The source does not exist.', { hint: 'Run the command again.' })
+
+    const key = `${job.format.name} ${job.source}`
+    const cached = this.#sources.get(key)
+    if (cached?.bytes.equals(bytes)) return cached
+
+    const source = parseFile(format, bytes, job.source, job.policy.brief.sourceLocale)
+    // A catalog that is its own source serves one locale.
+    if (!job.catalog || job.source !== job.output) this.#sources.set(key, source)
+    return source
+  }
+
+  #readTarget(job: Job, format: Format): ParsedFile | undefined {
+    const bytes = this.#files.read(job.output)
+    // An empty file is as good as none.
+    return bytes?.length ? parseFile(format, bytes, job.output, job.locale) : undefined
+  }
+}
+
+export function parseFile(format: Format, bytes: Buffer, path: string, locale: string): ParsedFile {
+  const { text, style } = decodeText(bytes, format.encodingOf?.(bytes))
+  return { bytes, style, parsed: format.parse(text, { path, locale }) }
+}
+
+/** Adds the file's name to an error that lacks one. */
+export function inFile<Result>(file: string, action: () => Result): Result {
+  try {
+    return action()
+  } catch (error) {
+    if (!(error instanceof DragomanError) || error.file !== undefined) throw error
+    throw new DragomanError(error.code, error.message, { ...error, file })
+  }
+}
+
+function isMostlyCopy(units: readonly Unit[]): boolean {
+  const worded = units.filter(
+    ({ verbatim, translation, forms }) => !verbatim && translation && /\p{L}{2}/u.test(forms[0]?.text ?? ''),
+  )
+  return worded.filter(isCopyOfSource).length * 2 > worded.length
+}
+
+function assertWithinLimits({ forms, line }: Unit, file: string): void {
+  const isTooLong = (text: string): boolean =>
+    text.length * 3 > LIMITS.stringBytes && Buffer.byteLength(text) > LIMITS.stringBytes
+  if (!forms.some(({ text }) => isTooLong(text))) return
+
+  const message = `This string is longer than ${LIMITS.stringBytes / 2 ** 20} MB.`
+  throw new DragomanError('STRING_TOO_LARGE', message, {
+    file,
+    line,
+    hint: 'Split it, or leave the file out with `exclude`.',
+  })
+}
+
+/** The lock's lines for the target as it stands. Retired translations keep theirs, in case their units come back. */
+export function standingEntries({ units, reading, lock }: Omit<Inspection, 'lockText'>): LockEntry[] {
+  const retired = reading.orphans
+    .filter((orphan) => orphan.retired)
+    .flatMap(({ id, forms }) => lock.entriesOf(id).filter((entry) => entry.translation === hashTranslation(forms)))
+
+  return [
+    ...units.flatMap(({ decision }) => decision.entries),
+    ...retired.map((entry) => ({ ...entry, pending: false })),
+  ]
+}
+
+/** Whether the target must be rewritten even with no new translation. */
+export function needsTidying({ reading, units }: Inspection): boolean {
+  return (
+    Boolean(reading.outdated) ||
+    reading.orphans.some(({ retired }) => !retired) ||
+    units.some(({ decision }) => decision.action === 'copy')
+  )
+}
+
+export function lockNeedsWriting(inspection: Inspection): boolean {
+  const entries = standingEntries(inspection)
+  return inspection.lockText === undefined ? entries.length > 0 : formatLock(entries) !== inspection.lockText
+}
+
+export function countUnits(units: readonly InspectedUnit[]): Counts {
+  const counts = { units: 0, translated: 0, missing: 0, stale: 0 }
+
+  for (const { unit, decision } of units) {
+    if (unit.verbatim) continue
+    counts.units++
+    counts[decision.state]++
+  }
+  return counts
+}

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { isConfigFile, type ProjectConfig } from '../config/project-config.js'
+import { localeKey, UsageError } from '../contracts/index.js'
+import { projectPath, resolveInside } from '../files/inside.js'
+import type { Selection } from '../runs/run.js'
+import type { Workspace } from '../workspace.js'
+import type { Job } from './job.js'
+import { catalogJobs, type RuleResult, sourceJobs } from './rules.js'
+
+/** Every job of the project, in the order of its rules and paths. */
+export async function findJobs(workspace: Workspace, config: ProjectConfig, model?: string): Promise<Job[]> {
+  const { root, reporter } = workspace
+  const context = {
+    config,
+    formats: (await workspace.registry()).formats,
+    model,
+    exists: (path: string) => existsSync(join(root, path)),
+  }
+  const results: RuleResult[] = []
+
+  for (const level of config.levels.values()) {
+    const { settings, path, lineOf } = level.document
+    const add = (result: RuleResult, pattern: string, line: number): void => {
+      if (result.jobs.length + result.unknownFormats.length === 0)
+        reporter.warn(`${path}:${line}: "${pattern}" matches no file to translate.`)
+      results.push(result)
+    }
+
+    for (const [glob, rule] of Object.entries(settings.sources ?? {}))
+      add(await sourceJobs(context, level, glob, rule), glob, lineOf('sources', glob))
+    for (const pattern of settings.catalogs ?? [])
+      add(catalogJobs(context, level, pattern), pattern, lineOf('catalogs'))
+  }
+
+  const jobs = withoutOutputsAsSources(results)
+  assertSafePaths(root, jobs)
+  return jobs
+}
+
+function withoutOutputsAsSources(results: readonly RuleResult[]): Job[] {
+  const all = results.flatMap((result) => result.jobs)
+  const patterns = results.flatMap((result) => result.outputs ?? [])
+  const outputs = new Set(
+    all.flatMap((job) => (job.recording ? [job.source, job.output] : job.format.holdsAllLocales ? [] : [job.output])),
+  )
+  const isOutput = (path: string): boolean => outputs.has(path) || patterns.some((pattern) => pattern.test(path))
+
+  const unknownFormat = results.flatMap((result) => result.unknownFormats).find(({ file = '' }) => !isOutput(file))
+  if (unknownFormat) throw unknownFormat
+
+  // Where several rules match a file, the first one for each locale counts.
+  const byLock = new Map<string, Job>()
+  for (const job of all) {
+    const key = `${job.catalog ? job.output : (job.recording ?? job.source)}\0${localeKey(job.locale)}`
+    if (!byLock.has(key) && (job.catalog || !isOutput(job.recording ?? job.source))) byLock.set(key, job)
+  }
+  return [...byLock.values()]
+}
+
+function assertSafePaths(root: string, jobs: readonly Job[]): void {
+  const writers = new Map<string, Job>()
+  for (const source of new Set(jobs.map((job) => job.recording ?? job.source))) resolveInside(root, source)
+
+  for (const job of jobs) {
+    const real = projectPath(root, resolveInside(root, job.output))
+    // Paths that differ only in case are one file on macOS and Windows.
+    const other = writers.get(real.toLowerCase())
+    writers.set(real.toLowerCase(), job)
+
+    if (isConfigFile(real) || /^\.dragoman\//i.test(real)) {
+      throw new UsageError('OUTPUT_RESERVED', `${job.source} would be written over Dragoman's own ${job.output}.`, {
+        ...job.declaredAt,
+        hint: 'Change the output template.',
+      })
+    }
+    if (other && !(job.format.holdsAllLocales && other.source === job.source)) {
+      const message = `${other.source} (${other.locale}) and ${job.source} (${job.locale}) would both be written to ${job.output}.`
+      throw new UsageError('OUTPUT_COLLISION', message, {
+        ...job.declaredAt,
+        hint: 'Put {locale} and {relpath} in the output template.',
+      })
+    }
+  }
+}
+
+/** The jobs that a selection names. A path or a locale that names none is a mistake. */
+export function selectJobs(jobs: readonly Job[], { paths, locales }: Pick<Selection, 'paths' | 'locales'>): Job[] {
+  const isIn = (job: Job, path: string): boolean =>
+    [job.catalog ? undefined : job.source, job.output, job.recording].some(
+      (own) => path === '' || own === path || own?.startsWith(`${path}/`),
+    ) || job.source === path
+  const isFor = (job: Job, locale: string): boolean => localeKey(job.locale) === localeKey(locale)
+
+  const strayPath = paths.find((path) => !jobs.some((job) => isIn(job, path)))
+  if (strayPath !== undefined) {
+    throw new UsageError('PATH_NOT_A_SOURCE', `No rule in L10N.md covers ${strayPath || 'this project'}.`, {
+      hint: 'Name a source, an output or a folder that holds one. `dragoman status --files` lists them.',
+    })
+  }
+
+  const strayLocale = locales.find((locale) => !jobs.some((job) => isFor(job, locale)))
+  if (strayLocale !== undefined) {
+    const known = [...new Set(jobs.map((job) => job.locale))].join(', ')
+    throw new UsageError('LOCALE_NOT_A_TARGET', `"${strayLocale}" is not one of this project's targets.`, {
+      file: 'L10N.md',
+      hint: `Add it to \`targets\`, or choose from: ${known}.`,
+    })
+  }
+
+  return jobs.filter(
+    (job) =>
+      (paths.length === 0 || paths.some((path) => isIn(job, path))) &&
+      (locales.length === 0 || locales.some((locale) => isFor(job, locale))),
+  )
+}

@@ -1,0 +1,126 @@
+// What one locale has already been given, anywhere in the project.
+import { getOrCreate } from '../collections.js'
+import type { Format } from '../contracts/index.js'
+import { findBrokenVariables } from '../translator/checks/stored-text.js'
+import type { Example } from '../translator/work.js'
+import type { InspectedUnit, Inspection } from './inspect.js'
+import type { Job } from './job.js'
+import { type Author, hashTranslation, type LockEntry, lockedModelName } from './lockfile.js'
+
+export interface Remembered {
+  forms: readonly string[]
+  author: Author
+  flagged?: boolean
+}
+
+interface Donor extends Remembered {
+  /** The guidance that it holds under. Undefined for a translation whose unit has moved, which goes where that goes. */
+  guidance: string | undefined
+}
+
+interface IndexedExample extends Example {
+  words: Set<string>
+}
+
+/** A word in more translations than this says nothing about which is closest. */
+const COMMON_WORD = 40
+const FEWEST_WORDS = 3
+const LEAST_SIMILARITY = 0.6
+
+export class Memory {
+  readonly #byInput = new Map<string, Donor[]>()
+  readonly #byWord = new Map<string, IndexedExample[]>()
+  readonly #refresh: boolean
+
+  constructor(refresh: boolean) {
+    this.#refresh = refresh
+  }
+
+  learn({ job, units, reading, lock }: Inspection): void {
+    for (const { unit, identity, decision } of units) {
+      const [entry] = decision.entries
+      const { translation } = unit
+      if (!entry || !translation || translation.omitted || unit.verbatim || (translation.draft && !entry.flagged))
+        continue
+
+      // Text that a key held before the keys shifted belongs to the input that it was made from.
+      const hasMoved = entry.input !== identity.input
+      const guidance = 'guidance' in entry.author ? entry.author.guidance : job.policy.guidanceId
+      this.#add(entry, translation.forms, hasMoved ? undefined : guidance)
+
+      const [form] = unit.forms
+      const isExample =
+        decision.action === 'keep' && entry.author.kind !== 'pseudo' && unit.forms.length === 1 && !form?.masks?.length
+      if (isExample && form) this.#index(form.text, translation.forms[0] ?? '')
+    }
+
+    for (const { id, forms } of reading.orphans) {
+      const entries = lock.entriesOf(id)
+      const unchanged = entries.find((entry) => entry.translation === hashTranslation(forms))
+      const entry = unchanged ?? (entries[0] && { ...entries[0], author: { kind: 'person' as const } })
+      if (entry) this.#add(entry, forms, undefined)
+    }
+  }
+
+  /** A translation of the same input that can be used as it is, a person's first. */
+  recall(job: Job, format: Format, { unit, identity }: InspectedUnit): Remembered | undefined {
+    const { guidanceId, model } = job.policy
+    const isCurrent = (author: Author): boolean =>
+      !('model' in author) || (author.model === lockedModelName(model?.id ?? '') && author.guidance === guidanceId)
+
+    const fits = ({ forms, author, guidance = guidanceId }: Donor): boolean =>
+      guidance === guidanceId &&
+      (!this.#refresh || isCurrent(author)) &&
+      forms.length === unit.forms.length &&
+      unit.forms.every((form, index) => forms[index] && !format.checkTranslation?.(forms[index], form, unit)) &&
+      // Someone marked this very text as not good enough.
+      !(unit.translation?.draft === 'unsure' && hashTranslation(forms) === hashTranslation(unit.translation.forms)) &&
+      !findBrokenVariables(unit, forms)
+
+    const donors = this.#byInput.get(identity.input + identity.note) ?? []
+    return donors.find((donor) => donor.author.kind === 'person' && fits(donor)) ?? donors.find(fits)
+  }
+
+  /** The translation of the most similar text, if one is close enough to help. */
+  closest(text: string): Example | undefined {
+    if (this.#byWord.size === 0) return undefined
+
+    const words = wordsOf(text)
+    const candidates = new Set(
+      [...words]
+        .map((word) => this.#byWord.get(word) ?? [])
+        .filter((list) => list.length <= COMMON_WORD)
+        .flat(),
+    )
+    let best: IndexedExample | undefined
+    let bestSimilarity = LEAST_SIMILARITY
+
+    for (const candidate of candidates) {
+      const shared = [...words].filter((word) => candidate.words.has(word)).length
+      const similarity = (2 * shared) / (words.size + candidate.words.size)
+      // The same text that could not be reused stands in another context, and would mislead.
+      if (similarity >= bestSimilarity && candidate.source !== text) [best, bestSimilarity] = [candidate, similarity]
+    }
+    return best && { source: best.source, translation: best.translation }
+  }
+
+  #add({ input, note, author, flagged }: LockEntry, forms: readonly string[], guidance: string | undefined): void {
+    if (author.kind === 'pseudo' || author.kind === 'copy') return
+    getOrCreate(this.#byInput, input + note, () => []).push({ forms, author, flagged, guidance })
+  }
+
+  #index(source: string, translation: string): void {
+    const words = wordsOf(source)
+    if (words.size < FEWEST_WORDS) return
+
+    const example = { source, translation, words }
+    for (const word of words) {
+      const list = getOrCreate(this.#byWord, word, () => [])
+      if (list.length <= COMMON_WORD) list.push(example)
+    }
+  }
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))
+}

@@ -1,0 +1,32 @@
+import { posix } from 'node:path'
+import type { InspectedUnit } from './inspect.js'
+
+/** Shorter texts turn up in any command's output by chance, unless they are quoted. */
+const DISTINCTIVE_LENGTH = 12
+
+/** The units that a failure's text points at: by a line of the output, or by their key, source or translation. */
+export function unitsPointedAt(failure: string, output: string, units: readonly InspectedUnit[]): InspectedUnit[] {
+  const name = posix.basename(output).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  const lines = Array.from(
+    failure.matchAll(new RegExp(`(?:${name}[:(]|^line |${name}\\W{1,3}line )(\\d+)`, 'gim')),
+    ([, line]) => Number(line),
+  )
+
+  const located = units.filter(({ unit }) => unit.translation?.line).sort((a, b) => lineOf(a) - lineOf(b))
+  const atLines = new Set(lines.map((line) => located.findLast((inspected) => lineOf(inspected) <= line)))
+
+  const isNamed = (text: string): boolean =>
+    text.length >= DISTINCTIVE_LENGTH
+      ? failure.includes(text)
+      : text !== '' && [...'"\'`'].some((quote) => failure.includes(quote + text + quote))
+  const isQuoted = ({ unit }: InspectedUnit): boolean =>
+    [unit.key, ...unit.forms.map(({ text }) => text), ...(unit.translation?.forms ?? [])].some((text) =>
+      isNamed(text.trim()),
+    )
+
+  return units.filter((inspected) => atLines.has(inspected) || isQuoted(inspected))
+}
+
+function lineOf({ unit }: InspectedUnit): number {
+  return unit.translation?.line ?? 0
+}

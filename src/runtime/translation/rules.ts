@@ -1,0 +1,246 @@
+// Finds the jobs that one rule of an L10N.md asks for.
+import { posix } from 'node:path'
+import picomatch from 'picomatch'
+import { getOrCreate, groupBy } from '../collections.js'
+import { type DeclaredRule, layersOf, nearest, type Policy, policyFor } from '../config/policy.js'
+import { type Level, levelsOver, type ProjectConfig } from '../config/project-config.js'
+import type { Rule } from '../config/schema.js'
+import {
+  completeTemplate,
+  fillTemplate,
+  fixedPrefix,
+  hasLocale,
+  outputPattern,
+  unknownVariable,
+  withLocale,
+} from '../config/templates.js'
+import { type FormatEntry, LOCALE_PATTERN, localeKey, UsageError } from '../contracts/index.js'
+import { type Job, lockPath } from './job.js'
+
+export interface RuleContext {
+  config: ProjectConfig
+  formats: readonly FormatEntry[]
+  /** From `--model`. */
+  model: string | undefined
+  /** Git also lists tracked files that have been deleted. */
+  exists(path: string): boolean
+}
+
+export interface RuleResult {
+  jobs: Job[]
+  /** Matches the rule's outputs, whether or not their sources still exist. */
+  outputs?: RegExp
+  /** For each file of no known format; it counts only if the file turns out to be a source. */
+  unknownFormats: UsageError[]
+}
+
+type Target = Pick<Job, 'locale' | 'policy' | 'declaredAt' | 'hasOverlay'>
+
+const RECORDING = /\.(aac|aiff?|avi|flac|m4a|m4v|mkv|mov|mp3|mp4|mpe?g|oga|ogg|ogv|opus|wav|webm|wma|wmv)$/i
+
+export async function sourceJobs(context: RuleContext, level: Level, glob: string, rule: Rule): Promise<RuleResult> {
+  const { document } = level
+  const invalid = (message: string, hint: string): UsageError =>
+    new UsageError('CONFIG_INVALID', message, { file: document.path, line: document.lineOf('sources', glob), hint })
+
+  const variable = unknownVariable(rule.output)
+  if (variable)
+    throw invalid(`${variable} is not a template variable.`, 'Use {locale}, {relpath}, {basename} or {ext}.')
+  if (posix.isAbsolute(rule.output))
+    throw invalid('An output must be a relative path.', 'Write it relative to this document.')
+
+  const isFileExtension = (extension: string): boolean =>
+    extension !== '' &&
+    (extension === posix.extname(glob) || context.formats.some((format) => format.extensions.includes(extension)))
+  const template = posix.join(document.directory, completeTemplate(rule.output, isFileExtension))
+  const prefix = posix.join(document.directory, fixedPrefix(posix.normalize(glob)))
+  const spellings = new Map(
+    Object.entries(rule.locales ?? {}).map(([locale, spelling]) => [localeKey(locale), spelling]),
+  )
+  const targetsOf = targetFinder(context, { level, glob, rule })
+  const result: RuleResult = { jobs: [], unknownFormats: [] }
+  const spelt = new Set<string>()
+
+  for (const path of matchingFiles(context, level, 'sources', glob)) {
+    const recording = RECORDING.test(path) ? path : undefined
+    const format = formatOf(context.formats, recording ? template : path, rule.format)
+    if (!format) {
+      result.unknownFormats.push(unknownFormat(context.formats, path, rule.format))
+      continue
+    }
+
+    const plugin = await format.load()
+    const spell = (locale: string): string => spellings.get(localeKey(locale)) ?? plugin.spellLocale?.(locale) ?? locale
+    const outputFor = (locale: string): string =>
+      fillTemplate(template, path.slice(prefix === '.' ? 0 : prefix.length + 1), spell(locale)).replace(
+        /\.[^./]+$/,
+        (extension) => format.outputExtensions?.[extension.toLowerCase()] ?? extension,
+      )
+
+    for (const target of targetsOf(path)) {
+      const source = recording ? outputFor(target.policy.brief.sourceLocale) : path
+      const output = format.holdsAllLocales ? source : outputFor(target.locale)
+      if (output === source && !format.holdsAllLocales) {
+        throw invalid(
+          `${source} would be overwritten by its ${target.locale} translation.`,
+          'Put {locale} in the output. To fill catalogs in place, use `catalogs`.',
+        )
+      }
+
+      result.jobs.push({ ...target, source, output, lock: lockPath(source, target.locale), format, recording })
+      spelt.add(spell(target.locale))
+    }
+  }
+
+  return { ...result, outputs: hasLocale(template) && spelt.size > 0 ? outputPattern(template, [...spelt]) : undefined }
+}
+
+export function catalogJobs(context: RuleContext, level: Level, pattern: string): RuleResult {
+  const { document } = level
+  if (!hasLocale(pattern)) {
+    throw new UsageError('CONFIG_INVALID', `The catalogs pattern "${pattern}" has no {locale}.`, {
+      file: document.path,
+      line: document.lineOf('catalogs'),
+      hint: 'Write it like "**/locale/{locale}/LC_MESSAGES/*.po".',
+    })
+  }
+
+  const targetsOf = targetFinder(context, { level, glob: pattern, rule: {} })
+  const catalogs = matchingFiles(context, level, 'catalogs', withLocale(pattern, '*')).flatMap((path) => {
+    const place = locateLocale(pattern, document.directory, path)
+    return place ? [{ path, ...place }] : []
+  })
+  const result: RuleResult = { jobs: [], unknownFormats: [] }
+
+  for (const family of groupBy(catalogs, ({ before, after }) => `${before}\0${after}`).values()) {
+    const [first] = family
+    const format = first && formatOf(context.formats, first.path, undefined)
+    if (!first || !format) {
+      result.unknownFormats.push(unknownFormat(context.formats, first?.path ?? pattern, undefined))
+      continue
+    }
+
+    const inLocale = (locale: string): string | undefined =>
+      family.find((catalog) => localeKey(catalog.locale) === localeKey(locale))?.path
+    for (const target of targetsOf(first.path)) {
+      const original = inLocale(target.policy.brief.sourceLocale)
+      const existing = inLocale(target.locale)
+      const output = existing ?? first.before + target.locale + first.after
+      // A locale with no catalog yet takes its messages from another locale's.
+      const source = original ?? existing ?? first.path
+
+      result.jobs.push({
+        ...target,
+        source,
+        output,
+        lock: lockPath(output, target.locale),
+        format,
+        catalog: { sourceIsTranslation: !original },
+      })
+    }
+  }
+  return result
+}
+
+/** Splits a path around the part that the pattern's `{locale}` matches. */
+function locateLocale(
+  pattern: string,
+  directory: string,
+  path: string,
+): { before: string; locale: string; after: string } | undefined {
+  const marker = 'LOCALEMARKER'
+  const source = picomatch.makeRe(withLocale(posix.normalize(pattern), marker)).source
+  const offset = directory === '.' ? 0 : directory.length + 1
+  const match = new RegExp(source.replace(marker, '(?<locale>[^/]+)').replaceAll(marker, '\\k<locale>'), 'd').exec(
+    path.slice(offset),
+  )
+  const [start = 0, end = 0] = match?.indices?.groups?.locale ?? []
+  const locale = path.slice(offset + start, offset + end)
+
+  return LOCALE_PATTERN.test(locale)
+    ? { before: path.slice(0, offset + start), locale, after: path.slice(offset + end) }
+    : undefined
+}
+
+/** The files that a glob matches, unless they are excluded, or a nearer document replaces the key that holds it. */
+function matchingFiles(
+  { config, exists }: RuleContext,
+  level: Level,
+  key: 'sources' | 'catalogs',
+  glob: string,
+): string[] {
+  const matches = globWithin(level, [glob])
+  const filters = new Map<string, (path: string) => boolean>()
+
+  return config.files
+    .filter((path) => matches(path) && exists(path))
+    .filter((path) =>
+      getOrCreate(filters, posix.dirname(path), () => {
+        const levels = levelsOver(config, posix.dirname(path))
+        const governs = levels.findLast(({ document }) => document.settings[key] !== undefined) === level
+        const exclusions = levels.map((above) => {
+          const globs = above.document.settings.exclude ?? []
+          // Naming a folder excludes what is in it.
+          return globWithin(
+            above,
+            globs.flatMap((excluded) => [excluded, posix.join(excluded, '**')]),
+          )
+        })
+        return (candidate) => governs && !exclusions.some((isExcluded) => isExcluded(candidate))
+      })(path),
+    )
+}
+
+function globWithin({ document }: Level, globs: readonly string[]): (path: string) => boolean {
+  const prefix = document.directory === '.' ? '' : `${document.directory}/`
+  const matches = picomatch(globs.map((glob) => posix.normalize(glob)))
+
+  return (path) => globs.length > 0 && path.startsWith(prefix) && matches(path.slice(prefix.length))
+}
+
+/** Files under the same documents share their policies. */
+function targetFinder({ config, model }: RuleContext, declared: DeclaredRule): (path: string) => Target[] {
+  const byNearestLevel = new Map<Level | undefined, Target[]>()
+
+  return (path) => {
+    const levels = levelsOver(config, posix.dirname(path))
+
+    return getOrCreate(byNearestLevel, levels.at(-1), () => {
+      const layer = nearest(layersOf(levels, declared), 'targets')
+      if (!layer) {
+        const file = declared.level.document.path
+        throw new UsageError('CONFIG_INVALID', `No targets are set for ${path}.`, {
+          file,
+          line: 1,
+          hint: 'Add a line such as: targets: [de, fr]',
+        })
+      }
+
+      const targets = (layer.settings.targets ?? []).map((locale, index): Target => {
+        const policy: Policy = policyFor(levels, declared, locale, model)
+        const hasOverlay = levels.some(({ overlays }) => overlays.has(localeKey(locale)))
+        return { locale, policy, hasOverlay, declaredAt: { file: layer.file, line: layer.lineOf('targets', index) } }
+      })
+      return targets.filter(({ locale, policy }) => localeKey(locale) !== localeKey(policy.brief.sourceLocale))
+    })
+  }
+}
+
+function formatOf(formats: readonly FormatEntry[], path: string, name: string | undefined): FormatEntry | undefined {
+  const lowerCase = path.toLowerCase()
+  return formats.find((format) =>
+    name ? format.name === name : format.extensions.some((extension) => lowerCase.endsWith(extension)),
+  )
+}
+
+function unknownFormat(formats: readonly FormatEntry[], path: string, name: string | undefined): UsageError {
+  const known = formats.map((format) => `${format.name} (${format.extensions.join(', ')})`).join(', ')
+  const message = RECORDING.test(path)
+    ? "A recording's output must be a subtitle file."
+    : `The format ${name ? `"${name}"` : 'of this file'} is not known.`
+
+  return new UsageError('FORMAT_UNKNOWN', message, {
+    file: path,
+    hint: `Exclude the file, or set the rule's \`format\` to one of: ${known}.`,
+  })
+}

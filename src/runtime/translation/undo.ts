@@ -1,0 +1,112 @@
+// While a project's commands judge a candidate at its real path, a journal entry holds what stood there before.
+import { hash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { digest } from '../digest.js'
+import { readIfPresent, replaceOrRemove, writeAtomically } from '../files/atomic.js'
+import { resolveInside } from '../files/inside.js'
+import { livenessOf, type Owner, thisProcess } from '../process/owner.js'
+import { ensureStateDirectory } from '../store/state-directory.js'
+import type { Workspace } from '../workspace.js'
+
+interface JournalEntry {
+  root: string
+  path: string
+  owner: Owner
+  /** In base64; left out when there was no file. */
+  previous?: string
+  candidateHash: string
+  /** How many folders were made for the candidate. */
+  newFolders: number
+  /** Says who wrote the candidate, in case someone edits it after a crash and it has to stay. */
+  lock?: { path: string; text: string }
+}
+
+type Place = Pick<Workspace, 'root' | 'stateDirectory' | 'reporter'>
+
+/**
+ * Puts a candidate at its real path. The returned function takes it out again, and returns what the file held by
+ * then, which differs if a command or a person has changed it.
+ */
+export function placeCandidate(
+  place: Place,
+  path: string,
+  bytes: Buffer,
+  lock?: JournalEntry['lock'],
+): () => Buffer | undefined {
+  const { root } = place
+  const file = resolveInside(root, path)
+  let newFolders = 0
+  for (let folder = dirname(file); !existsSync(folder); folder = dirname(folder)) newFolders++
+
+  const previous = readIfPresent(file)?.toString('base64')
+  const entry: JournalEntry = {
+    root,
+    path,
+    owner: thisProcess(),
+    previous,
+    candidateHash: hash('sha256', bytes),
+    newFolders,
+    lock,
+  }
+  const journalFile = join(journalOf(place), `${digest(file)}.json`)
+
+  ensureStateDirectory(place.stateDirectory)
+  writeAtomically(journalFile, JSON.stringify(entry))
+  writeAtomically(file, bytes)
+
+  return () => {
+    const found = readIfPresent(file)
+    putBack(file, entry)
+    rmSync(journalFile, { force: true })
+    return found
+  }
+}
+
+/** Keeps text that is about to be lost from the working tree, and says where. */
+export function rescue({ stateDirectory, reporter }: Place, path: string, bytes: Buffer): void {
+  const copy = join(stateDirectory, 'rescued', hash('sha256', bytes).slice(0, 8), basename(path))
+  writeAtomically(copy, bytes)
+  reporter.warn(
+    `${path} changed while it was being validated. It has been put back, and the changed file is kept as ${copy}.`,
+  )
+}
+
+/** Takes out the candidates of a run that died. Every command that reads translations does this first. */
+export function undoAbandonedCandidates(place: Place): void {
+  const journal = journalOf(place)
+  if (!existsSync(journal)) return
+
+  for (const name of readdirSync(journal).filter((candidate) => candidate.endsWith('.json'))) {
+    const entry = JSON.parse(readFileSync(join(journal, name), 'utf8')) as JournalEntry
+    if (entry.root !== place.root || livenessOf(entry.owner) === 'alive') continue
+
+    const file = resolveInside(place.root, entry.path)
+    const found = readIfPresent(file)
+    const isUntouched = found === undefined || found.toString('base64') === entry.previous
+
+    if (found && hash('sha256', found) === entry.candidateHash) putBack(file, entry)
+    else if (isUntouched) putBack(file, { ...entry, previous: found?.toString('base64') })
+    else {
+      if (entry.lock) writeAtomically(resolveInside(place.root, entry.lock.path), entry.lock.text)
+      place.reporter.warn(
+        `${entry.path} was being validated when a run died, and has been edited since. It stays as it is.`,
+      )
+    }
+    rmSync(join(journal, name), { force: true })
+  }
+}
+
+function journalOf({ stateDirectory }: Place): string {
+  return join(stateDirectory, 'undo')
+}
+
+function putBack(file: string, { previous, newFolders }: JournalEntry): void {
+  replaceOrRemove(file, previous === undefined ? undefined : Buffer.from(previous, 'base64'))
+
+  let folder = dirname(file)
+  for (let left = newFolders; left > 0 && existsSync(folder) && readdirSync(folder).length === 0; left--) {
+    rmdirSync(folder)
+    folder = dirname(folder)
+  }
+}
