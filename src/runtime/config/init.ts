@@ -7,9 +7,8 @@ import { writeAtomically } from '../files/atomic.js'
 import { listFiles } from '../files/listing.js'
 import { defineOperation } from '../operation.js'
 import { secretsOf } from '../process/secrets.js'
-import { resolveModel } from '../providers/model.js'
-import type { Registry } from '../registry.js'
-import { CONFIG_FILE, type Workspace } from '../workspace.js'
+import { defaultModel, resolveModel } from '../providers/model.js'
+import { CONFIG_FILE } from '../workspace.js'
 import { localeSchema } from './schema.js'
 
 const resultSchema = z.object({
@@ -58,7 +57,9 @@ export const initProject = defineOperation({
         localeKey(locale) !== localeKey(sourceLanguage) &&
         spellings.findIndex((other) => localeKey(other) === localeKey(locale)) === index,
     )
-    const model = given.model ? resolveModel(given.model, registry.providers).id : chooseModel(workspace, registry)
+    const model = given.model
+      ? resolveModel(given.model, registry.providers).id
+      : defaultModel(workspace.env, registry.providers)
 
     writeAtomically(path, formatConfig({ sourceLanguage, targets, model, layouts }))
     const next = [
@@ -77,12 +78,6 @@ export const initProject = defineOperation({
     }
   },
 })
-
-function chooseModel({ env }: Workspace, { providers }: Registry): string {
-  const entry =
-    providers.find(({ keyVariable }) => keyVariable && env[keyVariable]) ?? providers.find(({ keyless }) => keyless)
-  return entry?.example ?? ''
-}
 
 function formatConfig({
   sourceLanguage,

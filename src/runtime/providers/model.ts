@@ -1,4 +1,10 @@
-import { type ErrorDetails, type ProviderSettings, UsageError } from '../contracts/index.js'
+import {
+  type Environment,
+  type ErrorDetails,
+  type ProviderEntry,
+  type ProviderSettings,
+  UsageError,
+} from '../contracts/index.js'
 
 /** What translation providers and transcription engines have in common. */
 interface Entry {
@@ -51,4 +57,11 @@ export function resolveModel<Chosen extends Entry>(
     })
   }
   return { id, name, model, entry, settings }
+}
+
+/** The model of the first provider whose key is set, or else the one that needs no key. */
+export function defaultModel(env: Environment, providers: readonly ProviderEntry[]): string {
+  const entry =
+    providers.find(({ keyVariable }) => keyVariable && env[keyVariable]) ?? providers.find(({ keyless }) => keyless)
+  return entry?.example ?? ''
 }
