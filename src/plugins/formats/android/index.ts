@@ -1,0 +1,96 @@
+import type { XmlElement } from '@rgrove/parse-xml'
+import type { Format } from '../../../runtime/contracts/index.js'
+import { keyedFormat } from '../keyed/format.js'
+import { type Entry, flatOutline, type Outline } from '../keyed/outline.js'
+import { markPluralForms } from '../keyed/plurals.js'
+import type { Rewrite } from '../keyed/syntax.js'
+import {
+  declaredEncoding,
+  elementsOf,
+  groupOf,
+  innerOf,
+  parseRoot,
+  setAttribute,
+  setContent,
+  withNamespaces,
+} from '../keyed/xml.js'
+import type { Edit } from '../splice.js'
+import { findAndroidLayouts, spellQualifier } from './folders.js'
+import { type Content, readContent, spellContent } from './text.js'
+
+/** An element that holds a string. */
+type AndroidNode = { element: XmlElement; content: Content } | undefined
+type AndroidEntry = Entry<AndroidNode>
+
+const REFERENCE = /^\s*(@(null|empty|\*?([\w.]+:)?\w+\/[\w.]+)|\?[\w.:/]+)\s*$/
+
+function stringEntry(file: string, element: XmlElement, key: string): AndroidEntry {
+  const { start, end } = element
+  const content = readContent(file, element)
+  const value = innerOf(file, element) ?? { start: end, end }
+  const xml = file.slice(value.start, value.end)
+  const entry = { key, node: { element, content }, start, end, value }
+
+  if (content.text === '' || REFERENCE.test(xml))
+    return { ...entry, role: 'value', text: xml.trim() || '""', blank: content.text === '' }
+  return { ...entry, role: 'text', text: content.text, masks: content.masks }
+}
+
+function resourceEntry(file: string, element: XmlElement): AndroidEntry {
+  const { start, end, name: kind } = element
+  const { name = '', product = 'default', translatable } = element.attributes
+  const label = product === 'default' ? name : `${name} (${product})`
+  const key = `${kind} ${label}`
+
+  if (kind === 'string') {
+    const entry = { ...stringEntry(file, element, key), label }
+    // Android falls back on the default resources for these.
+    return entry.role === 'value' || translatable === 'false' ? { ...entry, role: 'ignored' } : entry
+  }
+
+  const resource = { key, label, node: undefined, start, end }
+  if (translatable === 'false' || (kind !== 'plurals' && kind !== 'string-array'))
+    return { ...resource, role: 'ignored' }
+
+  const list = kind === 'string-array' || undefined
+  const items = elementsOf(element, 'item').map((item, index) =>
+    stringEntry(file, item, list ? String(index) : (item.attributes.quantity ?? '')),
+  )
+  if (!list) markPluralForms(items)
+
+  return { ...resource, ...groupOf(file, element, items), list, whole: list }
+}
+
+function parse(text: string): Outline<AndroidNode> {
+  if (text.trim() === '') return flatOutline(text, undefined, [])
+
+  const resources = parseRoot(text, 'resources', 'a file of Android resources')
+  const entries = elementsOf(resources).map((element) => resourceEntry(text, element))
+  const { start, end } = resources
+
+  return { text, root: { key: '', node: undefined, start, end, ...groupOf(text, resources, entries) } }
+}
+
+function edits({ entry, model, file, key, text }: Rewrite<AndroidNode>): Edit[] {
+  if (!entry.node || !model.node) return []
+
+  const { element, content } = entry.node
+  const oldXml = file.slice(entry.value?.start, entry.value?.end)
+  const value = setContent(
+    file,
+    element,
+    model.role === 'value' ? text : spellContent(text, model.node.content, content, oldXml),
+  )
+
+  return key === entry.key ? [value] : [setAttribute(file, element, 'quantity', key), value]
+}
+
+const keyed = keyedFormat<AndroidNode>({ parse, edits })
+
+export const android: Format<Outline<AndroidNode>> = {
+  ...keyed,
+  write: (pair, changes) => withNamespaces(keyed.write(pair, changes), pair),
+  encodingOf: declaredEncoding,
+  spellLocale: spellQualifier,
+  findLayouts: findAndroidLayouts,
+}

@@ -1,0 +1,113 @@
+import type { Format, Span } from '../../../runtime/contracts/index.js'
+import { keyedFormat } from '../keyed/format.js'
+import {
+  attachComments,
+  type Comment,
+  type Entry,
+  flatOutline,
+  malformed,
+  type Outline,
+  unicodeEscape,
+} from '../keyed/outline.js'
+import { findLprojLayouts, realNote } from './common.js'
+
+/** Whether the entry is `"key";`, whose key is its value too. */
+type IsBare = boolean
+
+interface Token extends Span {
+  text: string
+}
+
+const GAP = /\s+|\/\/([^\n\r]*)|\/\*(.*?)\*\//sy
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"|[\w$+/:.-]+/sy
+const ESCAPE = /\\(?:[Uu]([\da-fA-F]{1,4})|([0-7]{1,3})|(.))/gs
+const CONTROLS: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n', '\r': '\\r', '\t': '\\t' }
+
+function unquote(spelled: string): string {
+  if (!spelled.startsWith('"')) return spelled
+
+  return spelled.slice(1, -1).replace(ESCAPE, (_, hex?: string, octal?: string, other = '') => {
+    if (hex || octal) return String.fromCharCode(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal ?? '', 8))
+    return CONTROLS[other] ?? other
+  })
+}
+
+function quote(text: string): string {
+  return `"${text.replace(/[\\"\p{Cc}]/gu, (character) => ESCAPES[character] ?? unicodeEscape(character).toUpperCase())}"`
+}
+
+function parse(text: string): Outline<IsBare> {
+  const entries: Entry<IsBare>[] = []
+  const comments: Comment[] = []
+  let offset = 0
+
+  function skipGap(found: Comment[] = []): void {
+    GAP.lastIndex = offset
+    for (let gap = GAP.exec(text); gap; gap = GAP.exec(text)) {
+      const said = gap[1] ?? gap[2]
+      if (said !== undefined) found.push({ start: offset, end: GAP.lastIndex, text: said })
+      offset = GAP.lastIndex
+    }
+    if (text.startsWith('/*', offset)) throw malformed('A comment is not closed.', text, offset)
+  }
+
+  function readString(): Token {
+    const start = offset
+    STRING.lastIndex = start
+    if (!STRING.test(text))
+      throw malformed(
+        text[start] === '"' ? 'A string is not closed.' : 'A string in double quotes is expected.',
+        text,
+        start,
+      )
+
+    const end = STRING.lastIndex
+    offset = end
+    skipGap()
+    return { start, end, text: unquote(text.slice(start, end)) }
+  }
+
+  function take(sign: string): boolean {
+    if (text[offset] !== sign) return false
+    offset++
+    return true
+  }
+
+  for (skipGap(comments); offset < text.length; skipGap(comments)) {
+    const key = readString()
+    const isBare = !take('=')
+    skipGap()
+
+    const value = isBare ? { ...key, start: key.end } : readString()
+    if (!take(';'))
+      throw malformed(
+        isBare ? 'An = is missing after the key.' : 'A semicolon is missing after the text.',
+        text,
+        value.start,
+      )
+
+    const content =
+      value.text === ''
+        ? ({ role: 'value', text: '""', blank: true } as const)
+        : ({ role: 'text', text: value.text } as const)
+    entries.push({ key: key.text, node: isBare, start: key.start, end: offset, value, ...content })
+  }
+
+  attachComments(text, entries, comments)
+  for (const entry of entries) entry.note = realNote(entry.note)
+  return flatOutline(text, false, entries)
+}
+
+export const strings: Format<Outline<IsBare>> = {
+  ...keyedFormat<IsBare>({
+    parse,
+    rigidIndent: true,
+    edits({ entry, model, text }) {
+      const spelled = model.role === 'value' ? text : quote(text)
+      return [{ ...(entry.value ?? entry), text: entry.node ? ` = ${spelled}` : spelled }]
+    },
+  }),
+
+  findLayouts: (paths, sourceLocale) => findLprojLayouts(paths, sourceLocale, '.strings'),
+}

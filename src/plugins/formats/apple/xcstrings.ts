@@ -1,0 +1,178 @@
+import {
+  type Change,
+  type Format,
+  localeKey,
+  type Pair,
+  type Translation,
+  type Unit,
+} from '../../../runtime/contracts/index.js'
+import { applyPatch, type Patch, setInPatch } from '../json/patch.js'
+import { type JsonEntry, type JsonNode, parseJson } from '../json/tree.js'
+import { escapeGlob, layoutsOf } from '../keyed/layouts.js'
+import { byKey, childOf, malformed, type Outline } from '../keyed/outline.js'
+import { lineFinder } from '../splice.js'
+import {
+  type CatalogMessage,
+  entryAt,
+  localizationOf,
+  messagesIn,
+  type Path,
+  plainMessage,
+  stringAt,
+  stringUnitAt,
+} from './catalog.js'
+import { isOnlySubstitutions, realNote } from './common.js'
+
+interface Catalog extends Outline<JsonNode> {
+  sourceLanguage: string
+  strings: JsonEntry[]
+}
+
+/** A string to translate, as the source and one locale have it. */
+interface Item {
+  string: JsonEntry
+  source: JsonEntry | undefined
+  target: JsonEntry | undefined
+  messages: (CatalogMessage & { key: string })[]
+}
+
+/** In a substitution, `%arg` is its own argument. */
+const SUBSTITUTION_VARIABLES = { extra: /%arg/g }
+
+function parse(text: string): Catalog {
+  const outline = parseJson(text)
+  const sourceLanguage = stringAt(outline.root, 'sourceLanguage')
+  const strings = childOf(outline.root, 'strings')
+
+  if (!sourceLanguage || !strings?.children || strings.list) {
+    throw malformed(
+      'The file is not a string catalog: it needs "sourceLanguage" and "strings".',
+      text,
+      outline.root.start,
+    )
+  }
+  return { ...outline, sourceLanguage, strings: [...byKey(strings.children).values()] }
+}
+
+function itemsOf({ source: catalog, locale }: Pair<Catalog>): Item[] {
+  return catalog.strings.flatMap((string) => {
+    if (childOf(string, 'shouldTranslate')?.text === 'false' || stringAt(string, 'extractionState') === 'stale')
+      return []
+
+    const source = localizationOf(string, catalog.sourceLanguage)
+    const found = source ? messagesIn(source, locale) : string.key.trim() ? [plainMessage(string.key)] : []
+    // Xcode names them this way when it exports a catalog.
+    const messages = found.map((message) => ({
+      ...message,
+      key: message.name ? `${string.key}|==|${message.name}` : string.key,
+    }))
+
+    return [{ string, source, target: localizationOf(string, locale), messages }]
+  })
+}
+
+function translationOf({ target }: Item, message: CatalogMessage, { locked }: Pair<Catalog>): Translation | undefined {
+  const stringUnits = message.forms.map(({ path }) => stringUnitAt(target, path))
+  const forms = stringUnits.map((stringUnit) => stringAt(stringUnit, 'value') ?? '')
+  const states = stringUnits.filter((_, at) => forms[at]).map((stringUnit) => stringAt(stringUnit, 'state'))
+  if (states.length === 0) return undefined
+
+  // A catalog has no place for a replaced draft, so text under review counts as one only if the lockfile knows it.
+  const isUnderReview = states.includes('needs_review') && locked.idsTranslatedAs(forms).length > 0
+  return { forms, draft: states.every((state) => state === 'new') ? 'guessed' : isUnderReview ? 'unsure' : undefined }
+}
+
+function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
+  if (localeKey(pair.locale) === localeKey(pair.source.sourceLanguage)) {
+    return { units: [], orphans: [], doubt: `The catalog's source language is ${pair.source.sourceLanguage}.` }
+  }
+
+  const lineAt = lineFinder(pair.source.text)
+  const units = itemsOf(pair).flatMap((item) =>
+    item.messages.map((message): Unit => {
+      const forms = message.forms.map(({ form }) => form)
+      const translation = translationOf(item, message, pair)
+
+      return {
+        key: message.key,
+        line: lineAt(item.string.start),
+        forms,
+        note: realNote(stringAt(item.string, 'comment')),
+        variables: message.name.includes('substitutions') ? SUBSTITUTION_VARIABLES : undefined,
+        verbatim: forms.every(({ text }) => isOnlySubstitutions(text)) || undefined,
+        translation: translation && { ...translation, line: lineAt(item.target?.start ?? 0) },
+      }
+    }),
+  )
+  return { units, orphans: [] }
+}
+
+/** Makes room for a `stringUnit` at a path: a node has either that or one kind of variations. */
+function prepare(patch: Patch, path: Path, { source, target }: Item): void {
+  for (const [at, key] of path.entries()) {
+    const node = path.slice(0, at)
+
+    if (key === 'variations') {
+      setInPatch(patch, [...node, 'stringUnit'], null)
+      for (const { key: kind } of entryAt(target, [...node, key])?.children ?? []) {
+        if (kind !== path[at + 1]) setInPatch(patch, [...node, key, kind], null)
+      }
+    } else if (key === 'substitutions') {
+      const substitution = path.slice(0, at + 2)
+      for (const setting of entryAt(source, substitution)?.children ?? []) {
+        const spelled = setting.role === 'text' ? JSON.stringify(setting.text) : setting.text
+        if (spelled) setInPatch(patch, [...substitution, setting.key], spelled)
+      }
+    }
+  }
+  setInPatch(patch, [...path, 'variations'], null)
+}
+
+/** The patch for one string's localization. Undefined if it would use a substitution that it lacks. */
+function patchOf(item: Item, changes: ReadonlyMap<string, Change>): Patch | undefined {
+  const patch: Patch = new Map()
+
+  for (const message of item.messages) {
+    const change = changes.get(message.key)
+
+    for (const [at, { path }] of message.forms.entries()) {
+      const held = stringUnitAt(item.target, path)
+      const text = change?.forms[at] ?? stringAt(held, 'value')
+      const state = change ? (change.draft ? 'needs_review' : 'translated') : stringAt(held, 'state')
+      const isInPlace = held === entryAt(item.target, [...path, 'stringUnit']) && text === stringAt(held, 'value')
+
+      if (!text && childOf(item.source, 'substitutions')) return undefined
+      if (!text || (isInPlace && state === stringAt(held, 'state'))) continue
+
+      prepare(patch, path, item)
+      setInPatch(patch, [...path, 'stringUnit', 'state'], JSON.stringify(state ?? 'translated'))
+      setInPatch(patch, [...path, 'stringUnit', 'value'], JSON.stringify(text))
+    }
+  }
+  return patch
+}
+
+function write(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): string | undefined {
+  const strings: Patch = new Map()
+
+  for (const item of itemsOf(pair)) {
+    if (!item.messages.some(({ key }) => changes.has(key))) continue
+
+    const patch = patchOf(item, changes)
+    if (!patch) return undefined
+
+    const locale = item.target?.key ?? pair.locale.replaceAll('_', '-')
+    if (patch.size > 0) strings.set(item.string.key, new Map([['localizations', new Map([[locale, patch]])]]))
+  }
+  return strings.size > 0 ? applyPatch(pair.source, new Map([['strings', strings]])) : pair.source.text
+}
+
+export const xcstrings: Format<Catalog> = {
+  parse,
+  read,
+  write,
+  findLayouts: (paths, sourceLocale) =>
+    layoutsOf(paths, sourceLocale, (path) =>
+      path.endsWith('.xcstrings') ? { source: escapeGlob(path), output: path, certain: true } : undefined,
+    ),
+}

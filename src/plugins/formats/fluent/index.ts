@@ -1,0 +1,149 @@
+import {
+  FluentParser,
+  Junk,
+  Message,
+  type Pattern,
+  type Resource,
+  SelectExpression,
+  Term,
+  TextElement,
+} from '@fluent/syntax'
+import type { Format, VariableSyntax } from '../../../runtime/contracts/index.js'
+import { keyedFormat } from '../keyed/format.js'
+import { findLocaleLayouts } from '../keyed/layouts.js'
+import {
+  type Entry,
+  flatOutline,
+  indentAt,
+  malformed,
+  nestedTooDeep,
+  noteOf,
+  type Outline,
+  refuseDeepNesting,
+} from '../keyed/outline.js'
+import type { Rewrite } from '../keyed/syntax.js'
+import type { Edit } from '../splice.js'
+import { checkPlaceables, STEP, spellPattern } from './patterns.js'
+import { expand, flatten, sentencesOf, unwrap } from './variants.js'
+
+/** A value or an attribute, with the text that it was parsed from, and the indentation for its further lines. */
+type FluentNode = { pattern: Pattern; file: string; indent: string } | undefined
+type FluentEntry = Entry<FluentNode>
+
+/** A person may add arguments to a term or leave it out, so only variables are required of every translation. */
+const VARIABLES: VariableSyntax = { printf: 'off', braces: 'off', extra: /(?<=[{(]\s*)\$[A-Za-z][\w-]*/g }
+/** By convention these attributes hold a key or CSS. */
+const NOT_PROSE = /^(style|key|keycode|modifiers|.*accesskey|commandkey)$/i
+
+function parseResource(text: string): Resource {
+  try {
+    return new FluentParser().parse(text)
+  } catch (error) {
+    throw error instanceof RangeError ? nestedTooDeep(text) : error
+  }
+}
+
+function hasWords(pattern: Pattern, file: string, depth = 1): boolean {
+  refuseDeepNesting(depth, file, pattern.span?.start ?? 0)
+
+  const found = pattern.elements.flatMap((element) => {
+    if (element instanceof TextElement) return [/\p{L}/u.test(element.value)]
+
+    const expression = unwrap(element)
+    return expression instanceof SelectExpression
+      ? expression.variants.map(({ value }) => hasWords(value, file, depth + 1))
+      : []
+  })
+  return found.includes(true)
+}
+
+/** The entry takes in the white space before it, from `start`. Its pattern follows the first `=` after `nameEnd`. */
+function patternEntry(
+  file: string,
+  pattern: Pattern,
+  key: string,
+  start: number,
+  nameEnd: number,
+  indent: string,
+): FluentEntry {
+  let end = pattern.span?.end ?? start
+  while (/[ \r\n]/.test(file[end - 1] ?? '')) end--
+
+  const role = hasWords(pattern, file) && !NOT_PROSE.test(key) ? 'text' : 'value'
+  const value = { start: file.indexOf('=', nameEnd) + 1, end }
+  return { key, role, node: { pattern, file, indent }, start, end, value, variables: VARIABLES }
+}
+
+function messageEntry(file: string, message: Message | Term): FluentEntry {
+  const isTerm = message instanceof Term
+  const { start: nameStart = 0, end: nameEnd = 0 } = message.id.span ?? {}
+  const innerStart = file.indexOf('=', nameEnd) + 1
+  const children = message.value ? [patternEntry(file, message.value, '', innerStart, nameEnd, STEP)] : []
+
+  for (const { id, value, span } of message.attributes) {
+    const indent = (indentAt(file, span?.start ?? 0) ?? STEP) + STEP
+    const attribute = patternEntry(file, value, id.name, children.at(-1)?.end ?? innerStart, id.span?.end ?? 0, indent)
+    // A term's attributes are grammar for the selectors of its own language.
+    children.push(isTerm ? { ...attribute, role: 'fixed' } : attribute)
+  }
+
+  const note = noteOf([message.comment?.content])
+  const end = children.at(-1)?.end ?? innerStart
+
+  return {
+    key: (isTerm ? '-' : '') + message.id.name,
+    role: 'group',
+    node: undefined,
+    lead: message.span?.start,
+    start: nameStart - (isTerm ? 1 : 0),
+    end,
+    inner: { start: innerStart, end },
+    children: children.map((child) => ({ ...child, note })),
+    glue: '',
+    local: isTerm,
+  }
+}
+
+function parse(text: string): Outline<FluentNode> {
+  const entries = parseResource(text).body.flatMap((entry) => {
+    if (entry instanceof Junk) {
+      const [fault] = entry.annotations
+      const offset = Math.min(fault?.span?.start ?? 0, (entry.span?.start ?? 0) + entry.content.trimEnd().length)
+      throw malformed(`The file is not valid Fluent: ${fault?.message}.`, text, offset)
+    }
+    return entry instanceof Message || entry instanceof Term ? [messageEntry(text, entry)] : []
+  })
+  return flatOutline(text, undefined, entries)
+}
+
+function edits({ entry, model, file, forms, locale }: Rewrite<FluentNode>): Edit[] {
+  if (!entry.node || !entry.value || !model.node) return []
+
+  const old = file.slice(entry.value.start, entry.value.end)
+  const blockIndent = /^\s*\n( +)/.exec(old)?.[1]
+  const tree = expand(model.node.pattern, model.node.file, locale)
+
+  return [
+    {
+      ...entry.value,
+      text: spellPattern(tree, [...forms], blockIndent ?? entry.node.indent, blockIndent !== undefined),
+    },
+  ]
+}
+
+const sentencesFor = ({ node }: FluentEntry, locale: string): ReturnType<typeof sentencesOf> =>
+  node ? sentencesOf(expand(node.pattern, node.file, locale)) : []
+
+export const fluent: Format<Outline<FluentNode>> = {
+  ...keyedFormat<FluentNode>({
+    parse,
+    edits,
+    rigidIndent: true,
+    formsOf: (model, locale) => sentencesFor(model, locale).map(({ form }) => form),
+    textsOf: ({ node }, model, locale) =>
+      sentencesFor(model, locale).map(({ choices }) => (node ? flatten(node.pattern, node.file, choices) : '')),
+  }),
+
+  checkTranslation: checkPlaceables,
+  findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.ftl$/),
+}

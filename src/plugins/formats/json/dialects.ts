@@ -1,0 +1,110 @@
+// What the conventions of i18next, Flutter and browser extensions make of plain JSON.
+import { type FileInfo, pluralCategories } from '../../../runtime/contracts/index.js'
+import { byKey, childOf, descendants, masksOf, type Outline } from '../keyed/outline.js'
+import { CATEGORIES } from '../keyed/plurals.js'
+import type { JsonEntry, JsonNode } from './tree.js'
+
+const PLURAL_KEY = /^(.+?)(_ordinal)?_(zero|one|two|few|many|other)$/s
+const OLD_PLURAL_KEY = /^(.+)_[0-5]$/s
+const NESTED_MESSAGE = /\$t\([^()]*\)/g
+const EXTENSION_VARIABLES = { extra: /\$\w+\$|\$[1-9]/g }
+const FORMATJS_FIELDS = new Set(['defaultMessage', 'description'])
+
+export function applyDialect({ text, root }: Outline<JsonNode>, file: FileInfo): void {
+  const entries = root.children ?? []
+
+  if (/\.arb$/i.test(file.path)) markArb(entries)
+  else if (entries.length > 0 && entries.every(isFormatJsMessage)) markDescribed(entries, 'defaultMessage', text)
+  else if (isExtension(entries, file)) markDescribed(entries, 'message', text)
+  else markI18next(root, file.locale)
+}
+
+function markArb(entries: readonly JsonEntry[]): void {
+  const keyed = byKey(entries)
+
+  for (const entry of entries) {
+    if (entry.key === '@@locale') continue
+
+    if (entry.key.startsWith('@')) {
+      entry.role = 'ignored'
+      if (!entry.key.startsWith('@@')) entry.owner = entry.key.slice(1)
+    } else {
+      const metadata = keyed.get(`@${entry.key}`)
+      entry.note = stringIn(metadata, 'description') ?? entry.note
+      entry.context = stringIn(metadata, 'context')
+    }
+  }
+}
+
+function stringIn(group: JsonEntry | undefined, key: string): string | undefined {
+  const child = childOf(group, key)
+  return child?.role === 'text' ? child.text : undefined
+}
+
+function isFormatJsMessage(entry: JsonEntry): boolean {
+  return !!childOf(entry, 'defaultMessage') && !!entry.children?.every(({ key }) => FORMATJS_FIELDS.has(key))
+}
+
+/** Docusaurus uses the same shape. Other files have groups with a `message` too, and their `description` is text to translate. */
+function isExtension(entries: readonly JsonEntry[], { path }: FileInfo): boolean {
+  const isMessage = (entry: JsonEntry): boolean => childOf(entry, 'message') !== undefined
+  if (/(^|\/)_locales\//.test(path)) return entries.some(isMessage)
+
+  const isUsualFile = /(^|\/)(messages\.json|code\.json)$|\/docusaurus-/.test(path)
+  return entries.every(isMessage) && (isUsualFile || entries.some((entry) => childOf(entry, 'placeholders')))
+}
+
+/** Each message is an object, with its text in one field and a description for translators. */
+function markDescribed(entries: readonly JsonEntry[], field: string, text: string): void {
+  for (const entry of entries) {
+    const note = stringIn(entry, 'description')
+
+    for (const child of entry.children ?? []) {
+      if (child.key === field) {
+        Object.assign(child, { label: '', note, variables: field === 'message' ? EXTENSION_VARIABLES : undefined })
+      } else {
+        // A browser refuses a message that uses a placeholder which its own file does not define.
+        const definition =
+          child.key === 'placeholders' ? text.slice(child.start, child.end).replace(/\s+/g, '') : undefined
+        Object.assign(child, { role: 'fixed', text: definition })
+      }
+    }
+  }
+}
+
+function markI18next(root: JsonEntry, locale: string): void {
+  for (const entry of descendants(root)) {
+    if (entry.role === 'text' && entry.text?.includes('$t(')) entry.masks = masksOf(entry.text, NESTED_MESSAGE)
+    if (entry.children) markPluralKeys(entry.children, locale)
+  }
+}
+
+function markPluralKeys(entries: readonly JsonEntry[], locale: string): void {
+  let keyed: Map<string, JsonEntry> | undefined
+
+  for (const entry of entries) {
+    if (entry.role !== 'text' || !entry.key.includes('_')) continue
+
+    const [, oldBase] = OLD_PLURAL_KEY.exec(entry.key) ?? []
+    if (oldBase) entry.owner = `${oldBase}_plural`
+
+    const [, base, ordinal = '', ending] = PLURAL_KEY.exec(entry.key) ?? []
+    if (base) entry.owner = base
+    if (ending !== 'other') continue
+
+    keyed ??= byKey(entries)
+    const prefix = `${base}${ordinal}_`
+    const type = ordinal ? 'ordinal' : 'cardinal'
+    const forms = CATEGORIES.flatMap((category) => {
+      const form = keyed?.get(prefix + category)
+      return form?.role === 'text' ? [{ form, category }] : []
+    })
+
+    // Neither `gender_other` alone nor `step_one`, `step_two` and `step_other` are plurals of English.
+    const known = new Set<string>(['zero', ...(pluralCategories(locale, type) ?? []).map(({ name }) => name)])
+    const counts = forms.some(({ form }) => /\{\s*count\b/.test(form.text ?? ''))
+    if (!counts && (forms.length === 1 || forms.some(({ category }) => !known.has(category)))) continue
+
+    for (const { form, category } of forms) form.plural = { prefix, suffix: '', category, type }
+  }
+}

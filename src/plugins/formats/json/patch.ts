@@ -1,0 +1,66 @@
+import type { Outline } from '../keyed/outline.js'
+import { frameOf, indentOf, layOut, type Piece, pieceOf, stepOf } from '../keyed/spacing.js'
+import type { JsonEntry, JsonNode } from './tree.js'
+
+/** New members for an object: JSON text for a value, a patch for an object, or null to remove one. */
+export type Patch = Map<string, Patch | string | null>
+
+export function setInPatch(patch: Patch, [key, ...rest]: readonly string[], value: string | null): void {
+  if (key === undefined) return
+  if (rest.length === 0) return void patch.set(key, value)
+
+  const held = patch.get(key)
+  const inner: Patch = held instanceof Map ? held : new Map()
+  patch.set(key, inner)
+  setInPatch(inner, rest, value)
+}
+
+/** Applies a patch in the file's own layout. A new member goes where its key sorts. */
+export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): string {
+  const step = stepOf(text)
+  const colon = /"( ?: ?)/.exec(text)?.[1] ?? ': '
+  const lineAt = (indent: string): string => (step ? `\n${indent}` : '')
+
+  function spellMembers(members: Patch, indent: string): { key: string; body: string }[] {
+    return [...members]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .flatMap(([key, value]) =>
+        value === null ? [] : [{ key, body: JSON.stringify(key) + colon + spell(value, indent) }],
+      )
+  }
+
+  function spell(value: Patch | string, indent: string): string {
+    if (typeof value === 'string') return value
+
+    const deeper = indent + (step ?? '')
+    return `{${spellMembers(value, deeper)
+      .map(({ body }) => lineAt(deeper) + body)
+      .join(',')}${lineAt(indent)}}`
+  }
+
+  function patchMember(entry: JsonEntry, value: Patch | string | undefined, indent: string): string {
+    const { lead = entry.start, end, value: old = entry } = entry
+    if (value === undefined) return text.slice(lead, end)
+
+    const isEdited = value instanceof Map && entry.children?.length && !entry.list
+    return text.slice(lead, old.start) + (isEdited ? patchObject(entry, value, indent) : spell(value, indent))
+  }
+
+  function patchObject(object: JsonEntry, members: Patch, outerIndent: string): string {
+    const siblings = object.children ?? []
+    const indent = indentOf(text, object) ?? outerIndent
+    const present = new Set(siblings.map(({ key }) => key))
+    const added = spellMembers(new Map([...members].filter(([key]) => !present.has(key))), indent)
+    const pieces: Piece[] = []
+
+    for (const [index, entry] of siblings.entries()) {
+      while (added[0] && added[0].key < entry.key) pieces.push({ body: added.shift()?.body })
+
+      const value = members.get(entry.key)
+      pieces.push(pieceOf(text, siblings, index, value === null ? undefined : patchMember(entry, value, indent)))
+    }
+    return `{${layOut([...pieces, ...added], frameOf(text, object))}}`
+  }
+
+  return text.slice(0, root.start) + patchObject(root, patch, '') + text.slice(root.end)
+}

@@ -1,0 +1,36 @@
+import type { FileInfo, Format, Pair } from '../../../runtime/contracts/index.js'
+import { Matching } from './matching.js'
+import type { Outline } from './outline.js'
+import type { Sides, Syntax } from './syntax.js'
+import { Writer } from './writing.js'
+
+export interface KeyedFormat<Node> extends Syntax<Node> {
+  parse(text: string, file: FileInfo): Outline<Node>
+  /** Returns the outlines as they are for this pair, where that depends on the locale or on each other. */
+  adapt?(sides: Sides<Node>, pair: Pair<Outline<Node>>): Sides<Node>
+}
+
+/** The parsing, reading and writing of a format that has outlines. */
+export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outline<Node>>, 'parse' | 'read' | 'write'> {
+  function match(pair: Pair<Outline<Node>>): { sides: Sides<Node>; matching: Matching<Node> } {
+    // People make an empty file to start a locale.
+    const given = { source: pair.source, target: pair.target?.text.trim() ? pair.target : undefined }
+    const sides = format.adapt?.(given, pair) ?? given
+
+    return { sides, matching: new Matching(format, sides, pair.locale, pair.locked) }
+  }
+
+  return {
+    parse: format.parse,
+
+    read(pair) {
+      const { units, orphans, outdated } = match(pair).matching
+      return { units, orphans, outdated }
+    },
+
+    write(pair, changes) {
+      const { sides, matching } = match(pair)
+      return new Writer(format, sides, pair.locale, changes).write(matching.root)
+    },
+  }
+}

@@ -1,0 +1,252 @@
+// Lays a target over its source: which entries it needs, which of them it has, and which it has no use for.
+import type { Form, Locked, Orphan, Unit } from '../../../runtime/contracts/index.js'
+import { lineFinder } from '../splice.js'
+import { byKey, childOf, type Entry, type Outline, type PluralMark } from './outline.js'
+import { CATEGORIES, choosePlurals } from './plurals.js'
+import type { Sides, Syntax } from './syntax.js'
+
+/** An entry that the target needs. */
+export interface Slot<Node> {
+  key: string
+  /** The source's entry, which a new one is copied from. */
+  model: Entry<Node>
+  found: Entry<Node> | undefined
+  /** `found` has another shape than `model`, so a change replaces it whole. */
+  reshaped?: boolean
+
+  unit?: Unit
+  /** Which of the unit's forms this entry holds. Undefined if it holds them all. */
+  formIndex?: number
+  held?: readonly string[]
+
+  children?: Slot<Node>[]
+  /** The keys of `found`'s children that must go. */
+  dropped?: Set<string>
+}
+
+interface Place {
+  path: string
+  /** A comment on a plural message or a list is about each of its strings. */
+  note?: string
+}
+
+const join = (path: string, label: string): string => (path && label ? `${path}.${label}` : path || label)
+const familyOf = ({ prefix, suffix }: PluralMark): string => (prefix || suffix ? `${prefix}*${suffix}` : '')
+const keyOf = ({ prefix, suffix }: PluralMark, category: string): string => prefix + category + suffix
+const isPlural = (entry: Entry): boolean => entry.children?.some(({ plural }) => plural?.prefix === '') ?? false
+
+export function unitsIn(slot: Slot<unknown>): Unit[] {
+  return slot.unit ? [slot.unit] : (slot.children ?? []).flatMap(unitsIn)
+}
+
+export class Matching<Node> {
+  readonly units: Unit[] = []
+  readonly orphans: Orphan[] = []
+  readonly root: Slot<Node>
+  /** Some entry of the target has a patch waiting. */
+  outdated = false
+
+  private readonly repeats = new Map<string, number>()
+  private readonly sourceLine: (offset: number) => number
+  private readonly targetLine: (offset: number) => number
+  private own: Matching<Node> | undefined
+
+  constructor(
+    private readonly syntax: Syntax<Node>,
+    private readonly sides: Sides<Node>,
+    private readonly locale: string,
+    private readonly locked: Locked,
+  ) {
+    const { source, target } = sides
+    this.sourceLine = lineFinder(source.text)
+    this.targetLine = lineFinder(target?.text ?? '')
+    this.root = this.matchGroup(source.root, target?.root, { path: '' })
+  }
+
+  private matchGroup(model: Entry<Node>, found: Entry<Node> | undefined, place: Place): Slot<Node> {
+    // A language with one form may hold a plain string where the source has a plural message.
+    const single = found?.role === 'text' ? found : undefined
+    const held = single ? new Map(CATEGORIES.map((category) => [category, single])) : byKey(found?.children)
+    const children = this.matchEntries(model.children ?? [], held, place)
+    const reshaped = found !== undefined && (!found.inner || found.list !== model.list)
+    const dropped = found?.children && found.inner ? this.findStrays(found.children, children, place) : undefined
+
+    if (found?.patch) this.outdated = true
+    return { key: model.key, model, found, reshaped, children, dropped }
+  }
+
+  private matchEntries(entries: readonly Entry<Node>[], held: Map<string, Entry<Node>>, place: Place): Slot<Node>[] {
+    const models = byKey(entries)
+    const families = new Set<string>()
+    const slots: Slot<Node>[] = []
+
+    for (const model of entries) {
+      if (models.get(model.key) !== model) continue
+
+      if (!model.plural) {
+        slots.push(this.matchEntry(model, held.get(model.key), place))
+      } else if (!families.has(familyOf(model.plural))) {
+        families.add(familyOf(model.plural))
+        slots.push(...this.matchPlural(model, model.plural, models, held, place))
+      }
+    }
+    return slots
+  }
+
+  private matchEntry(model: Entry<Node>, candidate: Entry<Node> | undefined, place: Place): Slot<Node> {
+    const { key, role } = model
+    const found = candidate && canStandFor(candidate, model) ? candidate : undefined
+    if (role === 'fixed' || role === 'ignored') return { key, model, found }
+
+    const path = join(place.path, model.label ?? key)
+    if (role === 'group') {
+      const note = model.whole || isPlural(model) ? (model.note ?? place.note) : undefined
+      return this.matchGroup(model, found, { path, note })
+    }
+
+    const forms = this.syntax.formsOf?.(model, this.locale) ?? [{ text: model.text ?? '', masks: model.masks }]
+    const held = found && this.textsIn(found, model)
+    const unit = this.addUnit(model, forms, { path, note: place.note }, held, [found])
+    return { key, model, found, reshaped: found?.role === 'group', unit, held }
+  }
+
+  private matchPlural(
+    first: Entry<Node>,
+    mark: PluralMark,
+    models: Map<string, Entry<Node>>,
+    held: Map<string, Entry<Node>>,
+    place: Place,
+  ): Slot<Node>[] {
+    const sources = new Map<string, Entry<Node>>()
+    for (const category of CATEGORIES) {
+      const entry = models.get(keyOf(mark, category))
+      if (entry?.plural) sources.set(category, entry)
+    }
+
+    const modelOf = (category: string): Entry<Node> => sources.get(category) ?? sources.get('other') ?? first
+    const texts = new Map([...sources].map(([category, { text = '' }]) => [category, text]))
+    // A form that the source leaves empty is copied, not translated.
+    const choices = choosePlurals(texts, this.locale, {
+      type: mark.type,
+      explicitZero: this.syntax.explicitZero,
+    }).filter(({ category }) => sources.has(category) || !models.has(keyOf(mark, category)))
+
+    const forms = choices.map(({ wording, alternative, plural, singleNumber }): Form => {
+      const { text = '', masks } = modelOf(wording)
+      return { text, masks, plural, singleNumber, alternative: alternative && texts.get(alternative) }
+    })
+    const slots = choices.map(({ category }, formIndex): Slot<Node> => {
+      const key = keyOf(mark, category)
+      const model = modelOf(category)
+      const found = held.get(key)
+      return {
+        key,
+        model,
+        found,
+        reshaped: found?.role === 'group',
+        formIndex,
+        held: found && this.textsIn(found, model),
+      }
+    })
+
+    const unit = this.addUnit(
+      { ...first, note: place.note ?? first.note },
+      forms,
+      { path: join(place.path, familyOf(mark)) },
+      slots.map((slot) => slot.held?.[0] ?? ''),
+      slots.map((slot) => slot.found),
+    )
+    return slots.map((slot) => ({ ...slot, unit }))
+  }
+
+  private textsIn(found: Entry<Node>, model: Entry<Node>): string[] {
+    if (this.syntax.textsOf) return this.syntax.textsOf(found, model, this.locale)
+
+    if (model.role === 'value') {
+      const { start, end } = found.value ?? found
+      return [(found.role === 'value' ? found.text : this.sides.target?.text.slice(start, end)) ?? '']
+    }
+    return [found.blank ? '' : ((childOf(found, 'other') ?? found).text ?? '')]
+  }
+
+  private addUnit(
+    model: Entry<Node>,
+    forms: Form[],
+    place: Place,
+    held: string[] | undefined,
+    found: (Entry<Node> | undefined)[],
+  ): Unit {
+    // A flat key "a.b" and a nested one have the same path.
+    const repeat = (this.repeats.get(place.path) ?? 0) + 1
+    this.repeats.set(place.path, repeat)
+
+    const unit: Unit = {
+      key: repeat === 1 ? place.path : `${place.path} (${repeat})`,
+      line: this.sourceLine(model.start),
+      forms,
+      note: model.note ?? place.note,
+      context: model.context,
+      variables: model.variables,
+      verbatim: model.role === 'value' || undefined,
+    }
+    if (held?.some(Boolean)) {
+      const line = this.targetLine(found.find(Boolean)?.start ?? 0)
+      unit.translation = { forms: held, line, draft: found.find((entry) => entry?.draft)?.draft }
+    }
+
+    this.units.push(unit)
+    return unit
+  }
+
+  /** Records the orphans among a group's entries, and returns the keys to drop. */
+  private findStrays(entries: readonly Entry<Node>[], slots: Slot<Node>[], place: Place): Set<string> | undefined {
+    const used = new Set<string>()
+    for (const { key, model, found } of slots) {
+      if (found) used.add(key)
+      // A form that the locale's rules do not ask for may still be wanted, such as one for zero.
+      if (model.plural?.category === 'other') for (const category of CATEGORIES) used.add(keyOf(model.plural, category))
+    }
+
+    const strays = entries.filter(({ key }) => !used.has(key))
+    if (strays.length === 0) return undefined
+
+    const wanted = new Set(slots.map(({ key }) => key))
+    const dropped = new Set(strays.map(({ key }) => key))
+    const recorded = new Set<Unit>()
+
+    for (const slot of this.readAlone(strays, place)) {
+      const { local, owner, plural } = slot.model
+      const units = unitsIn(slot)
+      const mayBeOwn = local || (owner === undefined ? units.length === 0 && !slot.children : wanted.has(owner))
+
+      if (mayBeOwn && !wanted.has(slot.key) && !units.some(({ key }) => this.locked.has(this.locked.idOf(key)))) {
+        for (const key of plural ? CATEGORIES.map((category) => keyOf(plural, category)) : [slot.key])
+          dropped.delete(key)
+        continue
+      }
+
+      for (const unit of units) {
+        if (!recorded.has(unit))
+          this.orphans.push({ id: this.locked.idOf(unit.key), forms: unit.translation?.forms ?? [''] })
+        recorded.add(unit)
+      }
+    }
+    return dropped.size > 0 ? dropped : undefined
+  }
+
+  /** Reads entries of the target as their own source, which gives them the keys and forms that they once had. */
+  private readAlone(entries: readonly Entry<Node>[], place: Place): Slot<Node>[] {
+    const { text, root } = this.sides.target ?? this.sides.source
+    const bare: Outline<Node> = { text, root: { ...root, children: [] } }
+
+    this.own ??= new Matching(this.syntax, { source: bare, target: bare }, this.locale, this.locked)
+    return this.own.matchEntries(entries, byKey(entries), place)
+  }
+}
+
+function canStandFor(found: Entry, model: Entry): boolean {
+  if (model.role === 'text') return found.role !== 'group' || isPlural(found)
+  if (model.role !== 'group') return true
+
+  return found.role === 'group' ? found.list === model.list : found.role === 'text' && isPlural(model)
+}

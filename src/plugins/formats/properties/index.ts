@@ -1,0 +1,113 @@
+import { isUtf8 } from 'node:buffer'
+import { Comment as CommentLine, Pair as PairLine, parseLines } from 'dot-properties'
+import type { Format, Layout } from '../../../runtime/contracts/index.js'
+import { keyedFormat } from '../keyed/format.js'
+import { escapeGlob, inLocaleFolder, layoutsOf, sightInName } from '../keyed/layouts.js'
+import {
+  attachComments,
+  type Comment,
+  type Entry,
+  flatOutline,
+  malformed,
+  type Outline,
+  unicodeEscape,
+  withChildren,
+} from '../keyed/outline.js'
+import type { Rewrite } from '../keyed/syntax.js'
+import type { Edit } from '../splice.js'
+
+interface PropertiesNode {
+  /** The characters that this file spells as `\uXXXX`. */
+  escaped: RegExp
+  /** The entry is a bare key, with nothing to part it from a value. */
+  bare?: boolean
+}
+
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t', '\f': '\\f' }
+const BEYOND_ASCII = /[^ -~]/g
+const BEYOND_LATIN_1 = /[^ -~\u00a1-\u00ff]/g
+const CONTROL = /[\p{Cc}\u2028\u2029\ufeff]/gu
+/** The runtime reads ISO 8859-1 as Windows does, with these in place of control codes. */
+const NEEDS_UTF_8 = /[^\0-\u00ff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]/
+const BAD_ESCAPE = /(?<!\\)(?:\\\\)*\\u(?![\da-fA-F]{4})/
+const CONFLICT_MARKER = /^(<{7}|>{7})$/
+
+/** Java reads a file as ISO 8859-1 or as UTF-8, depending on the call, so it gets no character that it has not shown it can hold. */
+function escapedIn(text: string): RegExp {
+  if (NEEDS_UTF_8.test(text)) return CONTROL
+  return /[\u0080-\uffff]/.test(text) ? BEYOND_LATIN_1 : BEYOND_ASCII
+}
+
+function parse(text: string): Outline<PropertiesNode> {
+  const escaped = escapedIn(text)
+  const entries: Entry<PropertiesNode>[] = []
+  const comments: Comment[] = []
+
+  for (const line of parseLines(text, true)) {
+    const [start, keyEnd, valueStart = 0, valueEnd = 0] = line.range
+    if (line instanceof CommentLine) comments.push({ start, end: keyEnd, text: line.comment.slice(1) })
+    if (!(line instanceof PairLine)) continue
+
+    const end = Math.min(valueEnd, text.length)
+    if (BAD_ESCAPE.test(text.slice(start, end)))
+      throw malformed('A \\u escape needs four hexadecimal digits.', text, start)
+    if (CONFLICT_MARKER.test(line.key)) throw malformed('The file holds a merge conflict.', text, start)
+
+    const node = { escaped, bare: keyEnd === valueStart }
+    const value = { start: Math.min(valueStart, end), end }
+    const content =
+      line.value === '' ? ({ role: 'fixed', blank: true } as const) : ({ role: 'text', text: line.value } as const)
+    entries.push({ key: line.key, node, start, end, value, ...content })
+  }
+
+  attachComments(text, entries, comments)
+  return flatOutline(text, { escaped }, entries)
+}
+
+/** Text with arguments goes through `MessageFormat`, which drops an apostrophe that is not doubled. */
+function doublesApostrophes({ text = '' }: Entry): boolean {
+  const isPattern = text.includes("''") || /\{\d+\s*[,}]/.test(text)
+  return isPattern && !text.replaceAll("''", '').includes("'")
+}
+
+function decode(text: string | undefined, model: Entry): string {
+  return doublesApostrophes(model) ? (text ?? '').replaceAll("''", "'") : (text ?? '')
+}
+
+function edits({ entry, model, text }: Rewrite<PropertiesNode>): Edit[] {
+  const spelled = (doublesApostrophes(model) ? text.replaceAll("'", "''") : text)
+    .replace(/[\\\n\r\t\f]/g, (character) => ESCAPES[character] ?? character)
+    .replace(/^[ =:]/, '\\$&')
+    .replace(model.node.escaped, unicodeEscape)
+
+  return [{ ...(entry.value ?? entry), text: entry.node.bare ? `=${spelled}` : spelled }]
+}
+
+function findLayouts(paths: readonly string[], sourceLocale: string): Layout[] {
+  return layoutsOf(paths, sourceLocale, (path) => {
+    if (!path.endsWith('.properties')) return undefined
+
+    const certain = inLocaleFolder(path) || /messages[^/]*$/i.test(path)
+    const base = { output: path.replace(/\.properties$/, '_{locale}$&'), source: escapeGlob(path) }
+    return { ...(sightInName(path, /(?<=_)/g) ?? base), certain }
+  })
+}
+
+export const properties: Format<Outline<PropertiesNode>> = {
+  ...keyedFormat<PropertiesNode>({
+    parse,
+    edits,
+    formsOf: (model) => [{ text: decode(model.text, model) }],
+    textsOf: (found, model) => [decode(found.text, model)],
+
+    adapt({ source, target }) {
+      const { escaped } = (target ?? source).root.node
+      return { source: withChildren(source, (entry) => ({ ...entry, node: { ...entry.node, escaped } })), target }
+    },
+  }),
+
+  // As `ResourceBundle` does.
+  encodingOf: (bytes) => (isUtf8(bytes) ? undefined : 'iso-8859-1'),
+  spellLocale: (locale) => locale.replaceAll('-', '_'),
+  findLayouts,
+}

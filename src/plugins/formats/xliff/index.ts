@@ -1,0 +1,147 @@
+import type { XmlElement } from '@rgrove/parse-xml'
+import { type Format, languageTag, localeKey, type Pair } from '../../../runtime/contracts/index.js'
+import { keyedFormat } from '../keyed/format.js'
+import { escapeGlob, findLocaleLayouts, layoutsOf, sightInName } from '../keyed/layouts.js'
+import { indentAt, type Outline, withChildren } from '../keyed/outline.js'
+import type { Rewrite, Sides } from '../keyed/syntax.js'
+import { declaredEncoding, elementsOf, refuseNonXml, setAttribute, setContent, withNamespaces } from '../keyed/xml.js'
+import type { Edit } from '../splice.js'
+import { spellInline } from './inline.js'
+import { parseXliff, REVIEW_SUBSTATE, type Segment, type XliffEntry, type XliffNode } from './tree.js'
+
+type Xliff = Outline<XliffNode>
+
+const EXTENSION = /\.(xlf|xliff)$/
+
+/** Declares the target language: on the root in XLIFF 2, and on each file in 1.2. */
+function withLanguage(
+  outline: Xliff,
+  locale: string,
+  needsIt: (declared: string | undefined, name: string) => boolean,
+): Xliff {
+  const patched = (entry: XliffEntry, name: string): XliffEntry => {
+    const element = entry.node?.element
+    if (!element || !needsIt(element.attributes[name], name)) return entry
+    return { ...entry, patch: setAttribute(outline.text, element, name, languageTag(locale)) }
+  }
+
+  return outline.root.node?.element.attributes.version?.startsWith('2')
+    ? { ...outline, root: patched(outline.root, 'trgLang') }
+    : withChildren(outline, (file) => patched(file, 'target-language'))
+}
+
+function adapt({ source, target }: Sides<XliffNode>, { sourceLocale, locale }: Pair<Xliff>): Sides<XliffNode> {
+  const adapted = withLanguage(source, locale, () => true)
+  if (!target) return { source: adapted, target }
+
+  // Tools name a lone file as they like.
+  const [only, second] = source.root.children ?? []
+  const aligned =
+    only && !second && target.root.children?.length === 1
+      ? withChildren(target, (file) => ({ ...file, key: only.key }))
+      : target
+
+  // A target that began as a copy of its source declares that language, or none.
+  const isCopied = (declared: string | undefined, name: string): boolean =>
+    declared === undefined ? name === 'trgLang' : localeKey(declared) === localeKey(sourceLocale)
+  return { source: adapted, target: withLanguage(aligned, locale, isCopied) }
+}
+
+/** A line break and the indentation of an element that starts its line. */
+function breakBefore(file: string, element: XmlElement): string {
+  const indent = indentAt(file, element.start)
+  return indent === undefined ? '' : `\n${indent}`
+}
+
+function stateEdits({ file, draft }: Rewrite<XliffNode>, element: XmlElement, isOwn: boolean): Edit[] {
+  if (element.name !== 'segment')
+    return element.attributes.approved ? [setAttribute(file, element, 'approved', undefined)] : []
+  if (isOwn && !draft && element.attributes.state === undefined) return []
+
+  return [
+    setAttribute(file, element, 'state', 'translated'),
+    setAttribute(file, element, 'subState', draft ? REVIEW_SUBSTATE : undefined),
+  ]
+}
+
+function targetEdits(
+  rewrite: Rewrite<XliffNode>,
+  element: XmlElement,
+  { source, target }: Segment,
+  content: string,
+): Edit[] {
+  const { entry, model, file, draft, keepDraft, shift } = rewrite
+  const hasState = element.name === 'trans-unit'
+  const state = draft ? 'needs-review-translation' : 'translated'
+
+  if (target && entry !== model) {
+    const replaced = target.text.replace(/-(?=-)/g, '- ')
+    const comment = {
+      start: target.start,
+      end: target.start,
+      text: `<!-- Draft: ${replaced} -->${breakBefore(file, target)}`,
+    }
+
+    return [
+      ...(keepDraft && target.text ? [comment] : []),
+      ...(hasState && (draft || target.attributes.state) ? [setAttribute(file, target, 'state', state)] : []),
+      setContent(file, target, content),
+    ]
+  }
+
+  const space = source.attributes['xml:space'] === 'preserve' ? ' xml:space="preserve"' : ''
+  const text = `<target${hasState ? ` state="${state}"` : ''}${space}>${content}</target>`
+  if (target) return [{ start: target.start, end: target.end, text }]
+
+  const { end } = elementsOf(element, 'seg-source')[0] ?? source
+  return [{ start: end, end, text: shift(breakBefore(file, source)) + text }]
+}
+
+function edits(rewrite: Rewrite<XliffNode>): Edit[] {
+  const { entry, model, file, key, text } = rewrite
+  const wanted = model.node?.segment
+  if (!entry.node?.segment || !wanted) return []
+
+  const { element, segment } = entry.node
+  return [
+    ...(key === entry.key ? [] : [setAttribute(file, element, 'id', key)]),
+    ...stateEdits(rewrite, element, entry !== model),
+    { start: segment.source.start, end: segment.source.end, text: wanted.sourceXml },
+    ...targetEdits(rewrite, element, segment, spellInline(text, wanted.original, segment.translation)),
+  ]
+}
+
+const keyed = keyedFormat<XliffNode>({
+  parse: parseXliff,
+  explicitZero: true,
+  adapt,
+  edits,
+  textsOf: ({ blank, node }) => [blank ? '' : (node?.segment?.translation.text ?? '')],
+})
+
+export const xliff: Format<Xliff> = {
+  ...keyed,
+  write: (pair, changes) => withNamespaces(keyed.write(pair, changes), pair),
+  encodingOf: declaredEncoding,
+  checkTranslation: refuseNonXml,
+
+  findLayouts(paths, sourceLocale) {
+    const named = findLocaleLayouts(paths, sourceLocale, EXTENSION, { anywhere: true })
+    const outputs = new Set(named.map(({ output }) => output))
+
+    // Angular extracts `messages.xlf`, and keeps `messages.de.xlf` beside it.
+    const extracted = layoutsOf(paths, sourceLocale, (path) => {
+      if (!EXTENSION.test(path)) return undefined
+
+      const certain = /(^|\/)messages\.\w+$/.test(path) && !/(^|\/)[a-z]{2}([-_]\w+)?\/messages/.test(path)
+      return (
+        sightInName(path, /(?<=\.)/g) ?? {
+          output: path.replace(EXTENSION, '.{locale}$&'),
+          source: escapeGlob(path),
+          certain,
+        }
+      )
+    })
+    return [...named, ...extracted.filter(({ output }) => !outputs.has(output))]
+  },
+}

@@ -1,0 +1,153 @@
+import type { XmlElement } from '@rgrove/parse-xml'
+import { localeKey } from '../../../runtime/contracts/index.js'
+import { type Entry, flatOutline, malformed, noteOf, type Outline, type PluralMark } from '../keyed/outline.js'
+import { elementsOf, groupOf, parseRoot } from '../keyed/xml.js'
+import { type Inline, readInline } from './inline.js'
+
+/** A `<trans-unit>` of XLIFF 1.2, or a `<segment>` of 2.0. */
+export interface Segment {
+  source: XmlElement
+  sourceXml: string
+  target: XmlElement | undefined
+  /** What to translate. */
+  original: Inline
+  translation: Inline
+}
+
+export type XliffNode = { element: XmlElement; segment?: Segment } | undefined
+export type XliffEntry = Entry<XliffNode>
+
+interface Scope {
+  file: string
+  /** Targets in the source language are the text to translate, and sources are then keys. */
+  targetsAreSources: boolean
+  translatable: boolean
+}
+
+export const REVIEW_SUBSTATE = 'dragoman:needs-review'
+
+/** How Xcode names the plural forms of a `.stringsdict` and of a string catalog. */
+const XCODE_PLURAL =
+  /^(\/.*:dict\/(?=\w+:dict\/:string$)|.*\|==\|(?:.*\.)?plural\.)(zero|one|two|few|many|other)(:dict\/:string)?$/s
+const UNTRANSLATED = /^(new|needs-translation|initial)$/
+
+export function parseXliff(text: string): Outline<XliffNode> {
+  if (text.trim() === '') return flatOutline(text, undefined, [])
+
+  const root = parseRoot(text, 'xliff', 'XLIFF')
+  const files = elementsOf(root, 'file').map((file, _, all) => {
+    const { 'source-language': from = root.attributes.srcLang, 'target-language': to = root.attributes.trgLang } =
+      file.attributes
+    const scope = {
+      file: text,
+      targetsAreSources: !!from && localeKey(from) === localeKey(to ?? ''),
+      translatable: true,
+    }
+    const [body = file] = elementsOf(file, 'body')
+    const key = file.attributes.original ?? file.attributes.id ?? ''
+
+    return { ...entryOf(file, key), ...groupIn(body, scope), label: all.length === 1 ? '' : key }
+  })
+  return { text, root: { ...entryOf(root, ''), ...groupOf(text, root, distinct(files)) } }
+}
+
+function entryOf(element: XmlElement, key: string): Pick<XliffEntry, 'key' | 'node' | 'start' | 'end'> {
+  return { key, node: { element }, start: element.start, end: element.end }
+}
+
+/** Ids should be unique, but files repeat them or leave them out, and each entry counts. */
+function distinct(entries: XliffEntry[]): XliffEntry[] {
+  const counts = new Map<string, number>()
+
+  for (const entry of entries) {
+    const count = (counts.get(entry.key) ?? 0) + 1
+    counts.set(entry.key, count)
+    if (count > 1) entry.key += ` (${count})`
+  }
+  return entries
+}
+
+function groupIn(parent: XmlElement, outer: Scope): Pick<XliffEntry, 'role' | 'children' | 'inner'> {
+  const entries = elementsOf(parent).flatMap((element): XliffEntry[] => {
+    const { id, resname, name, translate } = element.attributes
+    const key = id ?? resname ?? name ?? ''
+    const scope = within(within(outer, parent.attributes.translate), translate)
+
+    if (element.name === 'group')
+      return [{ ...entryOf(element, `group ${key}`), ...groupIn(element, scope), label: '' }]
+    if (element.name === 'trans-unit') return [{ ...segmentEntry(element, key, scope), ...notesOf(element) }]
+    return element.name === 'unit' ? [unitEntry(element, key, scope)] : []
+  })
+
+  markXcodePlurals(entries)
+  return groupOf(outer.file, parent, distinct(entries))
+}
+
+function within(scope: Scope, translate: string | undefined): Scope {
+  return translate ? { ...scope, translatable: translate !== 'no' } : scope
+}
+
+function unitEntry(unit: XmlElement, key: string, scope: Scope): XliffEntry {
+  const notes = notesOf(elementsOf(unit, 'notes')[0])
+  const isSingle = elementsOf(unit, 'segment').length === 1
+
+  const parts = elementsOf(unit).flatMap((part): XliffEntry[] => {
+    const { id = part.name } = part.attributes
+    const xml = scope.file.slice(part.start, part.end).replace(/>\s+</g, '><')
+
+    if (part.name === 'segment') return [{ ...segmentEntry(part, isSingle ? '' : id, scope), ...notes }]
+    if (part.name === 'originalData') return [{ ...entryOf(part, id), role: 'fixed', text: xml }]
+    return part.name === 'ignorable' ? [{ ...entryOf(part, id), role: 'fixed' }] : []
+  })
+
+  if (!parts.some(({ role }) => role === 'text')) return { ...entryOf(unit, key), role: 'fixed' }
+  return { ...entryOf(unit, key), ...groupOf(scope.file, unit, distinct(parts)), whole: true }
+}
+
+function segmentEntry(element: XmlElement, key: string, { file, targetsAreSources, translatable }: Scope): XliffEntry {
+  const [source] = elementsOf(element, 'source')
+  const [target] = elementsOf(element, 'target')
+  if (!source) throw malformed(`A <${element.name}> needs a <source>.`, file, element.start)
+
+  const sourceText = readInline(file, source)
+  const translation = readInline(file, target)
+  const original = targetsAreSources && translation.text ? translation : sourceText
+
+  const { state = '', subState } = (element.name === 'segment' ? element : target)?.attributes ?? {}
+  // Tools fill a new target with a copy of its source.
+  const blank = translation.text === '' || (UNTRANSLATED.test(state) && translation.text === sourceText.text)
+  const isDraft = UNTRANSLATED.test(state) || state.startsWith('needs-') || subState === REVIEW_SUBSTATE
+
+  const segment = { source, sourceXml: file.slice(source.start, source.end), target, original, translation }
+  const entry = { ...entryOf(element, key), node: { element, segment }, blank }
+  if (!translatable || original.text.trim() === '') return { ...entry, role: 'fixed' }
+
+  const masks = original.masks.length > 0 ? original.masks : undefined
+  return { ...entry, role: 'text', text: original.text, masks, draft: isDraft && !blank ? 'unsure' : undefined }
+}
+
+/** Angular keeps a message's meaning and its place in the code in notes too. */
+function notesOf(parent: XmlElement | undefined): Pick<XliffEntry, 'note' | 'context'> {
+  const notes = elementsOf(parent, 'note').map(({ attributes, text }) => ({
+    kind: attributes.from ?? attributes.category,
+    text,
+  }))
+
+  return {
+    note: noteOf(notes.filter(({ kind }) => kind !== 'meaning' && kind !== 'location').map(({ text }) => text)),
+    context: noteOf(notes.filter(({ kind }) => kind === 'meaning').map(({ text }) => text)),
+  }
+}
+
+function markXcodePlurals(entries: readonly XliffEntry[]): void {
+  const marks = new Map<XliffEntry, PluralMark>()
+  for (const entry of entries) {
+    const [, prefix, category = '', suffix = ''] = XCODE_PLURAL.exec(entry.key) ?? []
+    if (prefix && entry.role === 'text') marks.set(entry, { prefix, category, suffix })
+  }
+
+  const complete = new Set(
+    [...marks.values()].filter(({ category }) => category === 'other').map(({ prefix }) => prefix),
+  )
+  for (const [entry, mark] of marks) if (complete.has(mark.prefix)) entry.plural = mark
+}

@@ -1,0 +1,100 @@
+// An alias is copied, so that what it repeats is translated once. A target that came from another tool may have no
+// anchors, or aliases of its own; there, each alias is read as the entries that it stands for.
+import { FormatError } from '../../../runtime/contracts/index.js'
+import { byKey, descendants, type Outline } from '../keyed/outline.js'
+import type { Sides } from '../keyed/syntax.js'
+import type { YamlEntry, YamlNode } from './tree.js'
+
+const MERGE = '<<'
+const MAX_REPEATED = 100_000
+
+export function usedAnchors({ root }: Outline<YamlNode>): Set<string> {
+  const used = new Set<string>()
+  for (const { node } of descendants(root)) if (node.repeats?.node.anchor) used.add(node.repeats.node.anchor)
+  return used
+}
+
+export function reconcileAliases({ source, target }: Sides<YamlNode>): Sides<YamlNode> {
+  if (!target) return { source, target }
+
+  const usedInTarget = usedAnchors(target)
+  if (usedInTarget.size === 0 && usedAnchors(source).size === 0) return { source, target }
+
+  const [sourceRoot, targetRoot = target.root] = new Reconciler(usedInTarget).reconcile(source.root, target.root)
+  return { source: { ...source, root: sourceRoot }, target: { ...target, root: targetRoot } }
+}
+
+class Reconciler {
+  /** The source's anchors on entries that the target has without them. */
+  private readonly absent = new Set<string | undefined>()
+  private repeated = 0
+
+  constructor(private readonly usedInTarget: Set<string>) {}
+
+  reconcile(given: YamlEntry, held: YamlEntry | undefined): [YamlEntry, YamlEntry | undefined] {
+    const model = this.isLost(given) && !held?.node.repeats ? this.expand(given) : given
+    const found = held?.node.repeats && !model.node.repeats ? this.expand(held) : held
+
+    const { anchor } = model.node
+    if (anchor && found && !found.blank && found.node.anchor !== anchor) this.absent.add(anchor)
+    if (!model.children) return [model, found]
+
+    const wanted = this.merged(model.children)
+    const counterparts = byKey(found?.children)
+    const pairs = wanted.map((child) => this.reconcile(child, counterparts.get(child.key)))
+    const matched = new Map(pairs.map(([{ key }, counterpart]) => [counterparts.get(key), counterpart]))
+
+    const node = wanted === model.children ? model.node : { ...model.node, expanded: true }
+    const children = found?.children?.map((child) => matched.get(child) ?? this.unmatched(child))
+    return [{ ...model, node, children: pairs.map(([child]) => child) }, found && { ...found, children }]
+  }
+
+  private isLost({ node }: YamlEntry): boolean {
+    return node.repeats !== undefined && this.absent.has(node.repeats.node.anchor)
+  }
+
+  /** Beside a merge key, an entry of the target's own overrides an inherited one. */
+  private unmatched(entry: YamlEntry): YamlEntry {
+    const isUsed = [...descendants(entry)].some(({ node }) => node.anchor && this.usedInTarget.has(node.anchor))
+    return { ...entry, owner: MERGE, local: entry.local || isUsed || entry.key === MERGE || entry.role === 'ignored' }
+  }
+
+  /** The entries, with those that a merge key brings in its place, if the target cannot have that key. */
+  private merged(entries: YamlEntry[]): YamlEntry[] {
+    const merge = entries.find(({ key }) => key === MERGE)
+    const aliases = merge?.children ?? (merge ? [merge] : [])
+    if (!aliases.some((alias) => this.isLost(alias))) return entries
+
+    const inherited = aliases.toReversed().flatMap((alias) => this.merged(this.expand(alias).children ?? []))
+    return [...byKey([...inherited, ...entries.filter((entry) => entry !== merge)]).values()]
+  }
+
+  private expand(alias: YamlEntry): YamlEntry {
+    const { role, text, blank, list, whole, children } = this.copy(alias.node.repeats ?? alias, 0)
+    return {
+      ...alias,
+      role,
+      text,
+      blank,
+      list,
+      whole,
+      children,
+      node: { ...alias.node, repeats: undefined, expanded: true },
+    }
+  }
+
+  /** A copy that is only for reading, since its text belongs to the anchor. */
+  private copy(entry: YamlEntry, depth: number): YamlEntry {
+    this.repeated += 1 + depth
+    if (this.repeated > MAX_REPEATED) throw new FormatError('The aliases in the file repeat too much.', { line: 1 })
+
+    const children = entry.children?.map((child) => this.copy(child, depth + 1))
+    return {
+      ...entry,
+      lead: undefined,
+      inner: undefined,
+      children,
+      node: { ...entry.node, anchor: undefined, expanded: true },
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import type { Format } from '../../../runtime/contracts/index.js'
+import { keyedFormat } from '../keyed/format.js'
+import { findLocaleLayouts } from '../keyed/layouts.js'
+import { alignLocaleRoots, findLocaleRoot } from '../keyed/locale-root.js'
+import type { Outline } from '../keyed/outline.js'
+import type { Rewrite } from '../keyed/syntax.js'
+import type { Edit } from '../splice.js'
+import { reconcileAliases, usedAnchors } from './aliases.js'
+import { markRailsSettings } from './rails.js'
+import { spellKey, spellScalar, spellSketch } from './scalars.js'
+import { parseYaml, type YamlEntry, type YamlNode } from './tree.js'
+
+function rename({ node, start }: YamlEntry, key: string): Edit {
+  return { start, end: start, ...node.name, text: spellKey(key) }
+}
+
+function edits(rewrite: Rewrite<YamlNode>): Edit[] {
+  const { entry, model, key, text } = rewrite
+  const { start, end } = entry.value ?? entry
+  const isValue = model.role === 'value'
+  if (isValue && entry === model && text === model.text) return []
+
+  const spelled = isValue ? text : spellScalar(rewrite, { start, end })
+  const value = { start, end, text: start === end ? ` ${spelled}` : spelled }
+  return key === entry.key ? [value] : [rename(entry, key), value]
+}
+
+const keyed = keyedFormat<YamlNode>({
+  explicitZero: true,
+  rigidIndent: true,
+  edits,
+
+  parse(text, file) {
+    const outline = parseYaml(text)
+    const root = findLocaleRoot(outline, file.locale)
+    if (root) markRailsSettings(root, text)
+    return outline
+  },
+
+  adapt: (sides, pair) => reconcileAliases(alignLocaleRoots(sides, pair, rename)),
+
+  compose({ node, patch }, parent, sketch) {
+    const inFlow = parent.commas ?? false
+    if (!node.expanded && inFlow === node.inFlow) return undefined
+
+    const sketched = sketch()
+    if (parent.list) return (inFlow ? '' : '- ') + spellSketch(sketched)
+    return `${patch?.text ?? spellKey(sketched.key)}: ${spellSketch(sketched)}`
+  },
+})
+
+export const yaml: Format<Outline<YamlNode>> = {
+  ...keyed,
+
+  write(pair, changes) {
+    const written = keyed.write(pair, changes)
+    const namesAfter = (sign: string): Set<string | undefined> =>
+      new Set([...(written ?? '').matchAll(new RegExp(`[${sign}]([^\\s,\\]}]+)`, 'g'))].map(([, name]) => name))
+    const [aliases, anchors] = [namesAfter('*'), namesAfter('&')]
+
+    // An alias cannot be written while the entry that it repeats has no translation.
+    return [...usedAnchors(pair.source)].some((name) => aliases.has(name) && !anchors.has(name)) ? undefined : written
+  },
+
+  findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.ya?ml$/),
+}

@@ -1,0 +1,66 @@
+import { describe, expect, it } from 'vitest'
+import { appFormats } from '../../../../src/plugins/formats/app-formats.js'
+import { dataFormats } from '../../../../src/plugins/formats/data-formats.js'
+
+async function layoutsIn(paths: string[]) {
+  const formats = await Promise.all([...dataFormats, ...appFormats].map(({ load }) => load()))
+  const layouts = formats.flatMap((format) => format.findLayouts!(paths, 'en'))
+
+  return layouts.map(({ source, output, locales }) => `${source} > ${output} ${locales}`.trim())
+}
+
+describe('layouts', () => {
+  it.each([
+    [
+      'public/locales/en/a.json public/locales/en/b/c.json public/locales/de/user_id.json',
+      'public/locales/en/**/*.json > public/locales/{locale}/{relpath} de',
+    ],
+    ['src/i18n/en.json', 'src/i18n/en.json > src/i18n/{locale}.json'],
+    ['data/en-US.json data/pt-BR.json data/en-GB.json', 'data/en-US.json > data/{locale}.json en-GB,pt-BR'],
+    ['app/[lang]/messages/en.json', 'app/\\[lang\\]/messages/en.json > app/[lang]/messages/{locale}.json'],
+    [
+      '_locales/en/messages.json _locales/pt_BR/messages.json',
+      '_locales/en/**/*.json > _locales/{locale}/{relpath} pt_BR',
+    ],
+    ['lib/app_en.arb lib/app_zh_Hant.arb', 'lib/app_en.arb > lib/app_{locale}.arb zh_Hant'],
+    [
+      'config/locales/devise.en.yml config/locales/devise.no.yml',
+      'config/locales/devise.en.yml > config/locales/devise.{locale}.yml no',
+    ],
+    [
+      'res/values/strings.xml res/values/colors.xml res/values-night/strings.xml res/values-pt-rBR/strings.xml res/values-b+sr+Latn/strings.xml',
+      'res/values/strings.xml > res/values-{locale}/strings.xml pt-BR,sr-Latn',
+    ],
+    [
+      'App/en.lproj/A.strings App/Base.lproj/B.strings App/de.lproj/A.strings',
+      'App/en.lproj/*.strings > App/{locale}.lproj/{relpath} de',
+    ],
+    ['Base.lproj/A.stringsdict', 'Base.lproj/*.stringsdict > {locale}.lproj/{relpath}'],
+    ['App/Localizable.xcstrings', 'App/Localizable.xcstrings > App/Localizable.xcstrings'],
+    [
+      'src/messages.properties src/messages_en.properties src/messages_de.properties',
+      'src/messages.properties > src/messages_{locale}.properties de',
+    ],
+    ['locales/en-US/main.ftl', 'locales/en-US/**/*.ftl > locales/{locale}/{relpath}'],
+    [
+      'translations/validators.en.xlf translations/validators.pl.xlf',
+      'translations/validators.en.xlf > translations/validators.{locale}.xlf pl',
+    ],
+    [
+      'src/locale/messages.xlf src/locale/messages.fr.xlf',
+      'src/locale/messages.xlf > src/locale/messages.{locale}.xlf fr',
+    ],
+  ])('recognises %s', async (paths, expected) => {
+    expect(await layoutsIn(paths.split(' '))).toEqual([expected])
+  })
+
+  it('finds none among other files', async () => {
+    const paths = [
+      ...['package.json', 'tsconfig.app.json', 'src/i18n/config.json', '.github/workflows/ci.yml', 'data/en.json'],
+      ...['application.properties', 'application-it.properties', 'gradle.properties', 'pom.xml', 'docs/en/meta.json'],
+      ...['node_modules/a/locales/en.json', 'test/fixtures/locales/en.json', 'locales/de.json'],
+    ]
+
+    expect(await layoutsIn(paths)).toEqual([])
+  })
+})
