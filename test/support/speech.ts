@@ -3,7 +3,7 @@ import { execaSync } from 'execa'
 import { distance } from 'fastest-levenshtein'
 import { SAMPLE_RATE } from '../../src/runtime/contracts/index.js'
 
-/** Each takes about five seconds to say, and the smallest Whisper understands it in espeak-ng's voice. */
+/** Each takes about four seconds to say. In espeak-ng's voice, whisper/base gets nearly every word; tiny does not. */
 export const SENTENCES = [
   'Good morning, and thank you for coming out in such cold weather.',
   'Today I want to tell you how our town built its first public library.',

@@ -1,0 +1,53 @@
+// A checkpoint is a Whisper model's folder in the layout of Hugging Face.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { UsageError } from '../../../runtime/contracts/index.js'
+import type { Dimensions } from './network/architecture.js'
+
+export const CHECKPOINT_FILES = [
+  'config.json',
+  'generation_config.json',
+  'tokenizer.json',
+  'model.safetensors',
+] as const
+
+export type CheckpointFile = (typeof CHECKPOINT_FILES)[number]
+
+interface Config {
+  model_type?: string
+  num_mel_bins: number
+  encoder_attention_heads: number
+  encoder_layers: number
+  decoder_layers: number
+}
+
+export function unusableCheckpoint(folder: string, reason: string): UsageError {
+  return new UsageError('MODEL_UNSUPPORTED', `${folder} is not a usable Whisper model: ${reason}.`, {
+    hint: `The folder needs ${CHECKPOINT_FILES.join(', ')}, as in openai/whisper-base on Hugging Face.`,
+  })
+}
+
+export function readJson<Content>(folder: string, name: CheckpointFile): Content {
+  const text = new TextDecoder().decode(readFileSync(join(folder, name)))
+
+  try {
+    return { ...JSON.parse(text) } as Content
+  } catch {
+    throw unusableCheckpoint(folder, `${name} is not JSON`)
+  }
+}
+
+export function readDimensions(folder: string): Dimensions {
+  const config = readJson<Config>(folder, 'config.json')
+  if (config.model_type !== 'whisper') throw unusableCheckpoint(folder, 'config.json describes another kind of model')
+
+  const dimensions = {
+    melBands: config.num_mel_bins,
+    heads: config.encoder_attention_heads,
+    encoderLayers: config.encoder_layers,
+    decoderLayers: config.decoder_layers,
+  }
+  if (!Object.values(dimensions).every(Number.isInteger)) throw unusableCheckpoint(folder, 'config.json is incomplete')
+
+  return dimensions
+}

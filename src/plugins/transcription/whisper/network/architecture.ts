@@ -1,0 +1,108 @@
+// Whisper as two ONNX graphs. Unlike the usual exports, the encoder takes audio of any length up to 30 seconds,
+// and hands the decoder its keys and values ready to multiply, so that a decoding step copies none of them.
+import { ElementType, type Graph } from './graph.js'
+import { HEAD_WIDTH, Layers } from './layers.js'
+import type { SafetensorsFile } from './safetensors.js'
+
+export interface Dimensions {
+  melBands: number
+  heads: number
+  encoderLayers: number
+  decoderLayers: number
+}
+
+/** In: `features` [1, melBands, frames]. Out: `audio_keys.N` and `audio_values.N` for each decoder layer. */
+export function buildEncoder(graph: Graph, checkpoint: SafetensorsFile, dimensions: Dimensions): void {
+  const { heads, melBands } = dimensions
+  const encoder = new Layers(graph, checkpoint, 'model.encoder')
+
+  let state = graph.input('features', ElementType.float32, [1, melBands, 'frames'])
+  for (const [name, stride] of Object.entries({ conv1: 1, conv2: 2 })) {
+    const inputs = [state, encoder.exact(`${name}.weight`), encoder.exact(`${name}.bias`)]
+    state = encoder.gelu(graph.apply('Conv', inputs, { pads: [1, 1], strides: [stride] }))
+  }
+
+  const length = graph.apply('Shape', [state], { start: 2 })
+  const positions = graph.apply('Slice', [encoder.exact('embed_positions.weight'), graph.integers(0), length])
+  state = graph.apply('Add', [graph.apply('Transpose', [state], { perm: [0, 2, 1] }), positions])
+
+  for (let index = 0; index < dimensions.encoderLayers; index++) {
+    const layer = encoder.within(`layers.${index}`)
+    state = layer.attention('self_attn', state, (attention, input) => attendWithinAudio(attention, input, heads))
+    state = layer.feedForward(state)
+  }
+
+  state = encoder.normalise('layer_norm', state)
+
+  for (let index = 0; index < dimensions.decoderLayers; index++) {
+    const attention = new Layers(graph, checkpoint, `model.decoder.layers.${index}.encoder_attn`)
+    graph.output(`audio_keys.${index}`, attention.splitKeys(attention.linear('k_proj', state), heads))
+    graph.output(`audio_values.${index}`, attention.splitHeads(attention.linear('v_proj', state), heads))
+  }
+}
+
+function attendWithinAudio(attention: Layers, input: string, heads: number): string {
+  return attention.graph.apply('com.microsoft.MultiHeadAttention', project(attention, input), { num_heads: heads })
+}
+
+function project(attention: Layers, input: string): string[] {
+  return ['q_proj', 'k_proj', 'v_proj'].map((name) => attention.linear(name, input))
+}
+
+/**
+ * In: new `tokens`, their `positions`, the encoder's outputs, and `past.keys.N` and `past.values.N` of earlier tokens.
+ * Out: `logits` for the token after the last, and `keys.N` and `values.N` of all tokens so far.
+ */
+export function buildDecoder(graph: Graph, checkpoint: SafetensorsFile, dimensions: Dimensions): void {
+  const { heads } = dimensions
+  const decoder = new Layers(graph, checkpoint, 'model.decoder')
+  const vocabulary = decoder.quantised(decoder.read('embed_tokens.weight'))
+
+  const tokens = graph.input('tokens', ElementType.int32, ['tokens'])
+  const positions = graph.input('positions', ElementType.int32, ['tokens'])
+  let state = graph.apply('Add', [
+    decoder.lookUp(tokens, vocabulary),
+    graph.apply('Gather', [decoder.exact('embed_positions.weight'), positions]),
+  ])
+
+  for (let index = 0; index < dimensions.decoderLayers; index++) {
+    const layer = decoder.within(`layers.${index}`)
+    state = layer.attention('self_attn', state, (attention, input) => attendToText(attention, input, heads, index))
+    state = layer.attention('encoder_attn', state, (attention, input) => attendToAudio(attention, input, heads, index))
+    state = layer.feedForward(state)
+  }
+
+  const last = graph.apply('Gather', [state, graph.integers(-1)], { axis: 1 })
+  graph.output('logits', decoder.multiply(decoder.normalise('layer_norm', last), vocabulary))
+}
+
+function attendToText(attention: Layers, input: string, heads: number, layer: number): string {
+  const { graph } = attention
+  const past = ['keys', 'values'].map((name) =>
+    graph.input(`past.${name}.${layer}`, ElementType.float32, [1, heads, 'past', HEAD_WIDTH]),
+  )
+
+  const inputs = [...project(attention, input), '', '', '', ...past]
+  const attributes = { num_heads: heads, unidirectional: 1 }
+  const [attended = '', keys = '', values = ''] = graph.applyForMany(
+    3,
+    'com.microsoft.MultiHeadAttention',
+    inputs,
+    attributes,
+  )
+  graph.output(`keys.${layer}`, keys)
+  graph.output(`values.${layer}`, values)
+
+  return attended
+}
+
+function attendToAudio(attention: Layers, input: string, heads: number, layer: number): string {
+  const { graph } = attention
+  const keys = graph.input(`audio_keys.${layer}`, ElementType.float32, [heads, HEAD_WIDTH, 'time'])
+  const values = graph.input(`audio_values.${layer}`, ElementType.float32, [heads, 'time', HEAD_WIDTH])
+
+  const scaled = graph.apply('Mul', [attention.linear('q_proj', input), graph.scalar(HEAD_WIDTH ** -0.5)])
+  const shares = graph.apply('Softmax', [graph.apply('MatMul', [attention.splitHeads(scaled, heads), keys])])
+
+  return attention.joinHeads(graph.apply('MatMul', [shares, values]), heads)
+}

@@ -1,0 +1,140 @@
+import type { Graph } from './graph.js'
+import type { SafetensorsFile, Weights } from './safetensors.js'
+
+/** Every size of Whisper has attention heads of this width. */
+export const HEAD_WIDTH = 64
+
+/** Weights share a scale in blocks of this many. Every size of Whisper has a width that it divides. */
+const BLOCK = 128
+const ZERO_POINT = 128
+
+/** Asks the runtime to round activations to eight bits too, block by block, and multiply integers. */
+const INTEGER_ARITHMETIC = 4
+
+export interface QuantisedMatrix {
+  bytes: string
+  scales: string
+  rows: number
+  columns: number
+}
+
+/** The layers that Whisper's encoder and decoder are made of, built from a checkpoint's tensors by name. */
+export class Layers {
+  constructor(
+    readonly graph: Graph,
+    private readonly checkpoint: SafetensorsFile,
+    private readonly prefix: string,
+  ) {}
+
+  within(name: string): Layers {
+    return new Layers(this.graph, this.checkpoint, `${this.prefix}.${name}`)
+  }
+
+  read(name: string): Weights {
+    return this.checkpoint.read(`${this.prefix}.${name}`)
+  }
+
+  exact(name: string): string {
+    const { values, shape } = this.read(name)
+    return this.graph.constant(values, shape)
+  }
+
+  quantised({ values, shape: [rows = 0] }: Weights): QuantisedMatrix {
+    const columns = values.length / rows
+    const { bytes, scales } = quantise(values)
+
+    return {
+      bytes: this.graph.constant(bytes, [rows, columns / BLOCK, BLOCK]),
+      scales: this.graph.constant(scales, [rows, columns / BLOCK]),
+      rows,
+      columns,
+    }
+  }
+
+  multiply(input: string, { bytes, scales, rows, columns }: QuantisedMatrix, bias?: string): string {
+    const inputs = bias ? [input, bytes, scales, '', '', bias] : [input, bytes, scales]
+    const attributes = { K: columns, N: rows, bits: 8, block_size: BLOCK, accuracy_level: INTEGER_ARITHMETIC }
+
+    return this.graph.apply('com.microsoft.MatMulNBits', inputs, attributes)
+  }
+
+  /** The rows of a matrix at the given indexes, as [1, indexes, columns]. */
+  lookUp(indexes: string, { bytes, scales, columns }: QuantisedMatrix): string {
+    const { graph } = this
+    const stored = graph.apply('Cast', [graph.apply('Gather', [bytes, indexes])], { to: 1 })
+    const rowScales = graph.apply('Unsqueeze', [graph.apply('Gather', [scales, indexes]), graph.integers(2)])
+    const values = graph.apply('Mul', [graph.apply('Sub', [stored, graph.scalar(ZERO_POINT)]), rowScales])
+
+    return this.reshape(values, 1, -1, columns)
+  }
+
+  linear(name: string, input: string): string {
+    // Whisper's keys have no bias.
+    const bias = name.endsWith('k_proj') ? undefined : this.exact(`${name}.bias`)
+    return this.multiply(input, this.quantised(this.read(`${name}.weight`)), bias)
+  }
+
+  normalise(name: string, input: string): string {
+    return this.graph.apply('LayerNormalization', [input, this.exact(`${name}.weight`), this.exact(`${name}.bias`)])
+  }
+
+  /** The tanh form, as in whisper.cpp: it takes half the time of the exact one. */
+  gelu(input: string): string {
+    return this.graph.apply('com.microsoft.FastGelu', [input])
+  }
+
+  /** Normalises, attends through `attend`, projects, and adds the result to the input. */
+  attention(name: string, input: string, attend: (layers: Layers, normalised: string) => string): string {
+    const layers = this.within(name)
+    const attended = attend(layers, this.normalise(`${name}_layer_norm`, input))
+
+    return this.graph.apply('Add', [input, layers.linear('out_proj', attended)])
+  }
+
+  feedForward(input: string): string {
+    const hidden = this.gelu(this.linear('fc1', this.normalise('final_layer_norm', input)))
+    return this.graph.apply('Add', [input, this.linear('fc2', hidden)])
+  }
+
+  /** From [1, time, width] to [heads, time, HEAD_WIDTH]. */
+  splitHeads(input: string, heads: number): string {
+    return this.graph.apply('Transpose', [this.reshape(input, -1, heads, HEAD_WIDTH)], { perm: [1, 0, 2] })
+  }
+
+  /** From [1, time, width] to [heads, HEAD_WIDTH, time], the layout in which queries multiply keys. */
+  splitKeys(input: string, heads: number): string {
+    const transposed = this.graph.apply('Transpose', [input], { perm: [0, 2, 1] })
+    return this.reshape(transposed, heads, HEAD_WIDTH, -1)
+  }
+
+  joinHeads(input: string, heads: number): string {
+    return this.reshape(this.graph.apply('Transpose', [input], { perm: [1, 0, 2] }), 1, -1, heads * HEAD_WIDTH)
+  }
+
+  reshape(input: string, ...shape: number[]): string {
+    return this.graph.apply('Reshape', [input, this.graph.integers(...shape)])
+  }
+}
+
+function quantise(values: Float32Array): { bytes: Uint8Array; scales: Float32Array } {
+  const bytes = new Uint8Array(values.length)
+  const scales = new Float32Array(values.length / BLOCK)
+
+  for (let block = 0; block < scales.length; block++) {
+    const start = block * BLOCK
+    let largest = 0
+    for (let index = start; index < start + BLOCK; index++) {
+      const size = Math.abs(values[index] ?? 0)
+      if (size > largest) largest = size
+    }
+
+    const inverse = largest === 0 ? 0 : 127 / largest
+    scales[block] = largest / 127
+
+    // Storing a byte drops the fraction, so the added half rounds to the nearest.
+    for (let index = start; index < start + BLOCK; index++)
+      bytes[index] = (values[index] ?? 0) * inverse + ZERO_POINT + 0.5
+  }
+
+  return { bytes, scales }
+}

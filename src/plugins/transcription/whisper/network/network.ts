@@ -1,0 +1,74 @@
+import { join } from 'node:path'
+import type { OnnxRuntime } from '../../../embedded/onnx-runtime.js'
+import type { Dimensions } from './architecture.js'
+import { HEAD_WIDTH } from './layers.js'
+import { buildSpectrogram, type Spectrogram } from './spectrogram.js'
+
+type Tensors = Record<string, OnnxRuntime.Tensor>
+
+/** Feeds the decoder more tokens, and returns the logits of the one to follow. */
+export type TextDecoding = (tokens: number[]) => Promise<Float32Array>
+
+/** Encoded audio. Each call begins another decoding of it. */
+export type EncodedAudio = () => TextDecoding
+
+export interface Network {
+  spectrogram(samples: Int16Array): Promise<Spectrogram>
+  encode(features: Float32Array): Promise<EncodedAudio>
+}
+
+const FULL_SCALE = 32_768
+
+/** Runs the graphs that `convertCheckpoint` wrote to the folder. */
+export async function loadNetwork(
+  { InferenceSession, Tensor }: typeof OnnxRuntime,
+  folder: string,
+  { melBands: bands, heads, decoderLayers }: Dimensions,
+  threads: number,
+): Promise<Network> {
+  const options: OnnxRuntime.InferenceSession.SessionOptions = {
+    intraOpNumThreads: threads,
+    logSeverityLevel: 4,
+    // Shapes change from call to call, so a plan of memory would never be used twice.
+    enableMemPattern: false,
+    // Each session has its own threads, which must not spin while another session works.
+    extra: { session: { force_spinning_stop: '1' } },
+  }
+
+  const analyser = await InferenceSession.create(buildSpectrogram(bands), options)
+  const encoder = await InferenceSession.create(join(folder, 'encoder.onnx'), options)
+  const decoder = await InferenceSession.create(join(folder, 'decoder.onnx'), options)
+
+  const cacheNames = Array.from({ length: decoderLayers }, (_, layer) => [`keys.${layer}`, `values.${layer}`]).flat()
+  const emptyCache = new Tensor(new Float32Array(0), [1, heads, 0, HEAD_WIDTH])
+
+  function beginDecoding(audio: Tensors): TextDecoding {
+    const feeds = { ...audio }
+    let outputs: Tensors = {}
+    let position = 0
+
+    return async (tokens) => {
+      feeds.tokens = new Tensor(Int32Array.from(tokens))
+      feeds.positions = new Tensor(Int32Array.from(tokens, () => position++))
+      for (const name of cacheNames) feeds[`past.${name}`] = outputs[name] ?? emptyCache
+
+      outputs = await decoder.run(feeds)
+      return outputs.logits?.data as Float32Array
+    }
+  }
+
+  return {
+    async spectrogram(samples) {
+      const scaled = new Float32Array(samples).map((sample) => sample / FULL_SCALE)
+      const outputs = await analyser.run({ samples: new Tensor(scaled, [1, 1, scaled.length]) })
+      const power = outputs.power?.data as Float32Array
+
+      return { power, bands, frames: power.length / bands }
+    },
+
+    async encode(features) {
+      const audio = await encoder.run({ features: new Tensor(features, [1, bands, features.length / bands]) })
+      return () => beginDecoding(audio)
+    },
+  }
+}

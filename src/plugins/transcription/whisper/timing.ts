@@ -1,0 +1,54 @@
+// Whisper's timestamps are rough, and it hands pauses to the phrases beside them. The detected speech corrects both.
+import { extent, gaps, lengthOf, type Span, totalLength, within } from './spans.js'
+
+/** Shorter gaps occur inside words. */
+const SHORTEST_PAUSE = 15
+
+/** How far a timestamp may be from the pause that it means. */
+const TIMESTAMP_ERROR = 40
+
+/** More speech than any error in a timestamp explains. */
+const CLEARLY_MISSED = 100
+
+/** Moves each phrase's edges out of pauses and out of its neighbours' words. The phrases stay in order. */
+export function fitToSpeech<Phrase extends Span>(phrases: Phrase[], speech: Span[], bounds: Span): Phrase[] {
+  const pauses = pausesIn(speech, bounds)
+  let earliest = bounds.start
+
+  return phrases.map((phrase) => {
+    const snapped = { start: Math.max(earliest, snap(phrase.start, pauses)), end: snap(phrase.end, pauses) }
+    const heard = within(speech, snapped)
+    const start = Math.max(earliest, phrase.start)
+    const fitted = heard.length > 0 ? extent(heard) : { start, end: Math.max(start, phrase.end) }
+
+    earliest = fitted.end
+    return { ...phrase, ...fitted }
+  })
+}
+
+/** The stretches with speech that no phrase accounts for. */
+export function missedStretches(phrases: Span[], speech: Span[], bounds: Span): Span[] {
+  const pauses = pausesIn(speech, bounds)
+  const isPause = (frame: number): boolean =>
+    frame === bounds.start || frame === bounds.end || pauses.some(({ start, end }) => start <= frame && frame <= end)
+
+  return gaps(phrases, bounds).filter((gap) => {
+    const missed = totalLength(within(speech, gap))
+    return missed > CLEARLY_MISSED || (missed > 0 && isPause(gap.start) && isPause(gap.end))
+  })
+}
+
+function pausesIn(speech: Span[], bounds: Span): Span[] {
+  return gaps(speech, bounds).filter(
+    (gap) => lengthOf(gap) >= SHORTEST_PAUSE || gap.start === bounds.start || gap.end === bounds.end,
+  )
+}
+
+/** The nearest frame of the longest pause close by, or the frame itself. */
+function snap(frame: number, pauses: Span[]): number {
+  const [pause] = pauses
+    .filter(({ start, end }) => start - TIMESTAMP_ERROR <= frame && frame <= end + TIMESTAMP_ERROR)
+    .sort((a, b) => lengthOf(b) - lengthOf(a))
+
+  return pause ? Math.min(Math.max(frame, pause.start), pause.end) : frame
+}
