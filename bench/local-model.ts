@@ -1,5 +1,5 @@
 // Scores an embedded model against people's translations, and times it.
-// Usage: npm run build && npx tsx bench/local-model.ts FOLDER [MODEL] [--show]
+// Usage: npm run build && npx tsx bench/local-model.ts FOLDER [MODEL] [--show] [--concurrency REQUESTS]
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -10,9 +10,10 @@ import { chunked, sum } from '../src/runtime/collections.js'
 import { openModelStore } from '../src/runtime/models/model-store.js'
 import { silentReporter } from '../src/runtime/reporter.js'
 import { systemClock } from '../src/runtime/system-clock.js'
+import { checkModelText } from '../src/runtime/translator/checks/model-text.js'
+import { spansToKeep, toSegment } from '../src/runtime/translator/segment.js'
 
 const STRINGS_A_REQUEST = 8
-const VARIABLE = /%(?:\(\w+\)|\d\$)?[\d.]*l*[sdiufr]|\{\w*\}|<[^>]+>/g
 
 function readPairs(folder: string) {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.po'))
@@ -67,11 +68,10 @@ const reporter = { ...silentReporter, info: console.error }
 const models = openModelStore({ cwd: process.cwd(), env, reporter, clock: systemClock })
 const provider = await local.connect({ name: 'local', model: id.replace(/^local\/?/, ''), settings: {}, env, models })
 
+const segmentOf = (text: string) => toSegment({ text }, undefined, locale)
+
 async function translate(texts: string[]) {
-  const items = texts.map((text) => ({
-    text,
-    keep: [...text.matchAll(VARIABLE)].map(({ index, 0: found }) => ({ start: index, end: index + found.length })),
-  }))
+  const items = texts.map(segmentOf).map((segment) => ({ text: segment.text, keep: spansToKeep(segment, []) }))
   const request = { sourceLocale: 'en', locale, items, messages: [], expectedOutputTokens: 0 }
   const reply = await provider.translate(request, new AbortController().signal)
 
@@ -89,12 +89,11 @@ await provider.close?.()
 
 if (values.show) for (const [index, source] of sources.entries()) console.log(JSON.stringify([source, outputs[index]]))
 
-const variablesOf = (text: string) => text.match(VARIABLE)?.sort().join()
 console.table({
   strings: sources.length,
   chrF: chrF(outputs, references),
   'chrF of the English text': chrF(sources, references),
   'strings a second': (sources.length / seconds).toFixed(1),
-  'left empty': outputs.filter((output) => output === '').length,
-  'with a lost variable': outputs.filter((output, index) => variablesOf(output) !== variablesOf(sources[index])).length,
+  'rejected by the checks': outputs.filter((output, index) => checkModelText(output, segmentOf(sources[index]), locale))
+    .length,
 })
