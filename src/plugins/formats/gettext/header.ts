@@ -77,9 +77,10 @@ export function mendHeader(pair: Pair<Catalog>, target: Catalog, hasPlurals: boo
   if (!header) return { start: 0, end: 0, text: `${newHeader(pair)}${target.text.trim() === '' ? '' : '\n'}` }
 
   const charset = /charset=([\w.:-]+)/i.exec(headerField(target, 'Content-Type') ?? '')?.[1]
+  const hasBlankLanguage = /^Language:\s*?$/im.test(header.strings[0] ?? '')
   const statedPlurals = headerField(target, 'Plural-Forms') !== undefined
   const wanted = Object.entries({
-    Language: headerField(target, 'Language') === undefined || hasSourceHeader(pair) ? pair.locale : undefined,
+    Language: hasBlankLanguage || hasSourceHeader(pair) ? pair.locale : undefined,
     'Content-Type': charset === undefined || NO_CHARSET.test(charset) ? UTF8_TEXT : undefined,
     'Plural-Forms':
       (hasPlurals || statedPlurals) && !ownPluralForms(pair) ? pluralFormsOf(pair.locale)?.header : undefined,

@@ -32,8 +32,8 @@ function checkForm(text: string, form: Form, syntax: VariableSyntax): string | u
   const found = variablesIn(text)
 
   const added = [...found].find(([id]) => !wanted.has(id) && !alternative.has(id))
-  // A form for one or two numbers may put its number into words.
-  const spare = form.plural !== undefined && form.plural.split(',').length <= 2 ? 1 : 0
+  // A form for one number may be any sentence, and one for two numbers may put its number into words.
+  const spare = form.singleNumber ? wanted.size : Number(form.plural?.split(',').length === 2)
   const missing = [...wanted].filter(([id]) => !found.has(id) && alternative.has(id))
 
   if (missing.length > spare) return `it lacks ${missing[0]?.[1]}`
@@ -49,7 +49,7 @@ function identify(text: string, syntax: VariableSyntax): Map<string, string> {
     const printf = PRINTF.exec(variable.text)?.groups
     const position = variable.ordered ? ++next : undefined
     const id = printf
-      ? `%${printf.name ?? printf.position ?? position}${printf.type?.replace('i', 'd')}`
+      ? `%${printf.name ?? printf.position ?? position}${printf.type?.replace('i', 'd').replace('r', 's')}`
       : variable.text.replace(/\s|[:!,][^}]*/g, '').replace('{}', `{${(position ?? 1) - 1}}`)
 
     spellings.set(id, variable.text)
