@@ -1,4 +1,5 @@
 // Bundles the CLI. Loading the start-up libraries file by file would take longer than a run with nothing to do.
+import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { build } from 'esbuild'
@@ -62,5 +63,9 @@ const { metafile } = await build({
   metafile: true,
 })
 
+const buildId = createHash('sha256')
+for (const path of Object.keys(metafile.outputs).sort()) buildId.update(readFileSync(path))
+
+writeFileSync('dist/build-id', buildId.digest('hex'))
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices(Object.keys(metafile.inputs)))
 await execa('oclif', ['manifest'], { preferLocal: true })

@@ -66,6 +66,8 @@ async function conduct(
   }
 
   const { summary, failures } = execution
+  planned?.settled.save()
+
   try {
     summary.publication = await planned?.prepared.destination
       .finish(summary)
@@ -95,20 +97,18 @@ async function claimAndExecute(
   claims: Claims,
   options: Pick<Parameters<typeof execute>[3], 'signal' | 'fence' | 'download'>,
 ): Promise<Execution> {
-  const { prepared, channels } = planned
+  const { prepared, channels, settled } = planned
   await claims.take(planned.plan.tasks.map(({ job }) => job))
 
   if (claims.waited) await prepared.destination.refresh?.()
-  const plan = claims.waited
-    ? await makePlan({ ...prepared, refresh: prepared.selection.refresh, signal: options.signal })
-    : planned.plan
+  const plan = claims.waited ? await makePlan({ ...prepared, settled, signal: options.signal }) : planned.plan
   const tasks = plan.tasks.filter(({ job }) => claims.holds(job))
 
   return execute(
     workspace,
     prepared,
     { ...plan, tasks },
-    { ...options, channels, exclusively: (job, work) => claims.exclusively(job, work) },
+    { ...options, channels, settled, exclusively: (job, work) => claims.exclusively(job, work) },
   )
 }
 

@@ -1,5 +1,7 @@
 // The main job. A run with nothing to do ends here, before any database, provider or translator is loaded.
 import type { Policy } from '../config/policy.js'
+import { FindingsCache } from '../translation/findings-cache.js'
+import type { Tally } from '../translation/inspect.js'
 import { type Channel, channelsOf } from '../translation/models.js'
 import { makePlan, type Plan } from '../translation/plan.js'
 import { type Prepared, prepare } from '../translation/prepare.js'
@@ -21,6 +23,7 @@ export interface Planned {
   prepared: Prepared
   plan: Plan
   channels: Map<Policy, Channel>
+  settled: FindingsCache<Tally>
   /** By `performance.now()`. */
   startedAt: number
 }
@@ -30,7 +33,11 @@ export async function planRun(workspace: Workspace, selection: Selection, signal
   const prepared = await prepare(workspace, selection, { readOnly: false, signal })
   const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
 
-  return { prepared, channels, startedAt, plan: await makePlan({ ...prepared, refresh: selection.refresh, signal }) }
+  const settled = new FindingsCache<Tally>(workspace, 'settled')
+  const plan = await makePlan({ ...prepared, settled, signal })
+
+  settled.save()
+  return { prepared, plan, channels, settled, startedAt }
 }
 
 export async function translate(

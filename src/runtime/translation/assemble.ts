@@ -3,15 +3,16 @@ import { type Change, DragomanError, FormatError, type Problem } from '../contra
 import { encodeText, type TextStyle } from '../files/text.js'
 import { isBlank } from './decide.js'
 import type { Delivery } from './destination.js'
+import type { JobFiles } from './findings-cache.js'
 import {
-  type Counts,
-  countUnits,
   type InspectedUnit,
   type Inspection,
   type Inspector,
   needsTidying,
   parseFile,
   standingEntries,
+  type Tally,
+  tallyOf,
 } from './inspect.js'
 import { formatInterimLock, formatLock, hashTranslation, Lock, type LockEntry } from './lockfile.js'
 import type { Result } from './tasks.js'
@@ -21,7 +22,9 @@ export interface Candidate {
   delivery: Delivery | undefined
   /** The units as the output will have them. */
   units: readonly InspectedUnit[]
-  counts: Counts
+  counts: Tally
+  /** The files as they will be, if the next run will find nothing to do in them. */
+  settled?: JobFiles
   /** The keys of the units that get a result. */
   changed: Set<string>
 }
@@ -78,7 +81,12 @@ export async function assemble(
       const { forms = [], draft } = inspected.unit.translation ?? {}
       const entries = entry && [{ ...entry, translation: hashTranslation(forms), flagged: Boolean(draft) }]
 
-      return entries ? { ...inspected, decision: { action: 'keep', state: 'translated', entries } } : inspected
+      return entries
+        ? {
+            ...inspected,
+            decision: { action: 'keep', state: 'translated', entries, refreshable: inspected.decision.refreshable },
+          }
+        : inspected
     })
     return candidateOf(inspection, { ...readBack, units }, target?.bytes.equals(bytes) ? undefined : bytes, changed)
   } catch (error) {
@@ -156,6 +164,7 @@ function candidateOf(
   const { job, lock, lockText } = before
   const entries = standingEntries(after)
   const text = formatLock(entries)
+  const isSettled = after.units.every(({ decision }) => decision.action === 'keep') && !needsTidying(after)
   const lockIsSettled = lockText === undefined ? entries.length === 0 : text === lockText
   const delivery: Delivery = {
     locale: job.locale,
@@ -170,7 +179,8 @@ function candidateOf(
   return {
     delivery: !bytes && lockIsSettled ? undefined : delivery,
     units: after.units,
-    counts: countUnits(after.units),
+    counts: tallyOf(after.units),
+    settled: isSettled ? { source: after.source.bytes, target: after.target?.bytes, lockText: text } : undefined,
     changed,
   }
 }

@@ -9,7 +9,8 @@ import type { Assignment, Outcome } from '../translator/work.js'
 import type { Workspace } from '../workspace.js'
 import { assemble, type Candidate, reviewsOf, StructureError } from './assemble.js'
 import type { Destination } from './destination.js'
-import type { Counts, InspectedUnit, Inspection, Inspector } from './inspect.js'
+import type { FindingsCache } from './findings-cache.js'
+import type { Counts, InspectedUnit, Inspection, Inspector, Tally } from './inspect.js'
 import { type Job, unitsFile } from './job.js'
 import { lockedModelName } from './lockfile.js'
 import { unitsPointedAt } from './repair.js'
@@ -19,6 +20,7 @@ export interface DeliveryContext {
   workspace: Workspace
   destination: Destination
   inspector: Inspector
+  settled: FindingsCache<Tally>
   signal: AbortSignal
   translatorFor(job: Job): Promise<UnitTranslator>
   /** Runs `work` while no other process may write the job's output. */
@@ -153,7 +155,7 @@ export class Deliverer {
   }
 
   async #assembleAndSave(task: Task, confirm: () => Promise<void>): Promise<Report | Rejection> {
-    const { inspector, destination, signal } = this.#context
+    const { inspector, destination, settled, signal } = this.#context
     // Lets replies be read and saved between one file and the next.
     await new Promise(setImmediate)
     signal.throwIfAborted()
@@ -179,6 +181,7 @@ export class Deliverer {
       })
     }
     if (candidate.delivery) destination.save(candidate.delivery)
+    if (candidate.settled) settled.set(job, candidate.settled, candidate.counts)
 
     const { counts, changed, delivery } = candidate
     const isWhole = counts.translated === counts.units

@@ -13,6 +13,7 @@ import { gatherTopics, openForms, usesOf } from '../translator/questions.js'
 import { CHECKPOINT_LIFETIME_MS } from '../translator/work.js'
 import type { Workspace } from '../workspace.js'
 import { assignmentOf } from './deliver.js'
+import { FindingsCache } from './findings-cache.js'
 import { type Channel, channelsOf } from './models.js'
 import { makePlan } from './plan.js'
 import { prepare } from './prepare.js'
@@ -49,7 +50,7 @@ export const estimateRun = defineOperation({
     const { signal } = workspace
     const prepared = await prepare(workspace, selection, { readOnly: true, signal })
     const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
-    const plan = await makePlan({ ...prepared, refresh: selection.refresh, signal })
+    const plan = await makePlan({ ...prepared, settled: new FindingsCache(workspace, 'settled'), signal })
     const locales: Estimate['locales'] = []
 
     for (const [channel, tasks] of groupBy(plan.tasks, ({ job }) => channels.get(job.policy) as Channel)) {

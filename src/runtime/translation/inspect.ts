@@ -12,6 +12,7 @@ import {
 import { decodeText, type TextStyle } from '../files/text.js'
 import { type Circumstances, type Decision, decide, type Identity, isCopyOfSource } from './decide.js'
 import type { Destination } from './destination.js'
+import type { JobFiles } from './findings-cache.js'
 import { type Job, unitsFile } from './job.js'
 import {
   formatLock,
@@ -54,6 +55,11 @@ export interface Counts {
   translated: number
   missing: number
   stale: number
+}
+
+export interface Tally extends Counts {
+  /** Made by another model or under other guidance. */
+  refreshable: number
 }
 
 type Files = Pick<Destination, 'read' | 'readDeletedLock'>
@@ -200,7 +206,7 @@ export function standingEntries({ units, reading, lock }: Omit<Inspection, 'lock
 }
 
 /** Whether the target must be rewritten even with no new translation. */
-export function needsTidying({ reading, units }: Inspection): boolean {
+export function needsTidying({ reading, units }: Pick<Inspection, 'reading' | 'units'>): boolean {
   return (
     Boolean(reading.outdated) ||
     reading.orphans.some(({ retired }) => !retired) ||
@@ -213,13 +219,18 @@ export function lockNeedsWriting(inspection: Inspection): boolean {
   return inspection.lockText === undefined ? entries.length > 0 : formatLock(entries) !== inspection.lockText
 }
 
-export function countUnits(units: readonly InspectedUnit[]): Counts {
-  const counts = { units: 0, translated: 0, missing: 0, stale: 0 }
+export function tallyOf(units: readonly InspectedUnit[]): Tally {
+  const tally = { units: 0, translated: 0, missing: 0, stale: 0, refreshable: 0 }
 
   for (const { unit, decision } of units) {
     if (unit.verbatim) continue
-    counts.units++
-    counts[decision.state]++
+    tally.units++
+    tally[decision.state]++
+    if (decision.refreshable) tally.refreshable++
   }
-  return counts
+  return tally
+}
+
+export function filesOf({ source, target, lockText }: Inspection): JobFiles {
+  return { source: source.bytes, target: target?.bytes, lockText }
 }

@@ -101,6 +101,10 @@ export function parseLock(text: string, path: string): Lock {
   return new Lock(entries)
 }
 
+export function inputsIn(lockText: string): string[] {
+  return lockText.match(/(?<=^\w{16} )\w{16}/gm) ?? []
+}
+
 function entryOf(match: RegExpExecArray): LockEntry {
   const [, id = '', input = '', note = '', translation = '', plain, kind, model = '', guidance = '', flagged, pending] =
     match

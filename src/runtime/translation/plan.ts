@@ -1,9 +1,22 @@
 import { groupBy, sum } from '../collections.js'
 import { languageName, localeKey, type Problem, UsageError } from '../contracts/index.js'
+import { letOthersRun } from '../event-loop.js'
 import { explain } from '../problems.js'
 import type { Coverage } from '../runs/run.js'
-import { type Counts, countUnits, type Inspection, type Inspector, lockNeedsWriting, needsTidying } from './inspect.js'
+import type { Destination } from './destination.js'
+import type { FindingsCache } from './findings-cache.js'
+import {
+  type Counts,
+  filesOf,
+  type Inspection,
+  lockNeedsWriting,
+  needsTidying,
+  type Tally,
+  tallyOf,
+} from './inspect.js'
 import type { Job } from './job.js'
+import { inputsIn } from './lockfile.js'
+import type { Prepared } from './prepare.js'
 import type { Task } from './tasks.js'
 
 /** What a run would do. Making one writes nothing. */
@@ -18,54 +31,83 @@ export interface Plan {
   reviews: Problem[]
 }
 
-export interface PlanInput {
-  inspector: Inspector
-  /** All the project's jobs, which memory draws on. */
-  jobs: readonly Job[]
-  selected: readonly Job[]
-  refresh: boolean
+export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 'jobs' | 'selected' | 'selection'> {
+  /** The jobs that are known to need nothing. */
+  settled: FindingsCache<Tally>
   signal: AbortSignal
 }
+
+/** Memory takes its close matches from this many more files. Exact ones come from all. */
+const FILES_FOR_EXAMPLES = 100
 
 /** Goes one locale at a time, so that only that locale's files are in memory. */
 export async function makePlan(input: PlanInput): Promise<Plan> {
   const plan: Plan = { tasks: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
   const selected = new Set(input.selected)
+  const count = (job: Job, { refreshable, ...counts }: Tally): void => {
+    plan.counts.set(job, counts)
+    plan.refreshable += refreshable
+  }
 
   for (const jobs of groupBy(input.jobs, (job) => localeKey(job.locale)).values()) {
-    const inspections = await inspectAll(
-      input,
-      jobs.filter((job) => selected.has(job)),
-      plan.problems,
-    )
+    const unsettled = jobs.filter((job) => {
+      if (!selected.has(job)) return false
 
+      const tally = input.settled.get(job, input.destination)
+      if (!tally || (input.selection.refresh && tally.refreshable > 0)) return true
+      count(job, tally)
+      return false
+    })
+
+    const busy: Inspection[] = []
+    const inspections = await inspectAll(input, unsettled, plan.problems)
     for (const inspection of inspections) {
-      plan.counts.set(inspection.job, countUnits(inspection.units))
-      plan.refreshable += sum(inspection.units, ({ decision }) => Number(Boolean(decision.refreshable)))
+      const tally = tallyOf(inspection.units)
+      count(inspection.job, tally)
+
       if (inspection.reading.doubt) plan.reviews.push(doubtAbout(inspection))
+      else if (needsModel(inspection) || needsTidying(inspection) || lockNeedsWriting(inspection)) busy.push(inspection)
+      else input.settled.set(inspection.job, filesOf(inspection), tally)
     }
 
-    const sure = inspections.filter(({ reading }) => !reading.doubt)
-    const busy = sure.filter(
-      (inspection) => needsModel(inspection) || needsTidying(inspection) || lockNeedsWriting(inspection),
-    )
-    if (busy.length === 0) continue
-
-    const [{ Memory }, { taskOf }] = await Promise.all([import('./memory.js'), import('./tasks.js')])
-    const memory = new Memory(input.refresh)
-    if (busy.some(needsModel)) {
-      assertKnownLocale(sure)
-      const others = await inspectAll(
-        input,
-        jobs.filter((job) => !selected.has(job)),
-        [],
-      )
-      for (const inspection of [...sure, ...others]) memory.learn(inspection)
-    }
-    for (const inspection of busy) plan.tasks.push(taskOf(inspection, memory))
+    if (busy.length > 0) plan.tasks = plan.tasks.concat(await tasksOf(input, busy, inspections, jobs))
   }
 
   return { ...plan, problems: distinct(plan.problems) }
+}
+
+/** `jobs` are all of the locale's, of which `inspected` have been read already. */
+async function tasksOf(
+  input: PlanInput,
+  busy: Inspection[],
+  inspected: Inspection[],
+  jobs: readonly Job[],
+): Promise<Task[]> {
+  const [{ Memory }, { taskOf }] = await Promise.all([import('./memory.js'), import('./tasks.js')])
+  const memory = new Memory(input.selection.refresh)
+  const wanted = new Set(
+    busy.flatMap(({ units }) =>
+      units.flatMap(({ decision, identity }) => (decision.action === 'translate' ? [identity.input] : [])),
+    ),
+  )
+
+  if (wanted.size > 0) {
+    const read = new Set(inspected.map(({ job }) => job))
+    const others = jobs
+      .filter((job) => !read.has(job))
+      .filter((job, index) => index < FILES_FOR_EXAMPLES || mayHoldAny(input.destination, job, wanted))
+    const donors = [...inspected, ...(await inspectAll(input, others, []))]
+
+    assertKnownLocale(donors)
+    for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
+  }
+  return busy.map((inspection) => taskOf(inspection, memory))
+}
+
+/** Looks at the lockfile alone, which is far cheaper than parsing the source and the target. */
+function mayHoldAny(destination: Destination, job: Job, inputs: ReadonlySet<string>): boolean {
+  const lockText = destination.read(job.lock)?.toString()
+  return lockText === undefined || inputsIn(lockText).some((input) => inputs.has(input))
 }
 
 /** A file that cannot be read becomes a problem, and the others go on. */
@@ -75,7 +117,6 @@ export async function inspectAll(
   problems: Problem[],
 ): Promise<Inspection[]> {
   const inspections: Inspection[] = []
-  let lastPause = performance.now()
 
   for (const job of jobs) {
     try {
@@ -86,11 +127,7 @@ export async function inspectAll(
       problems.push({ ...known.toProblem(), file: known.file ?? job.output })
     }
 
-    // Reading is synchronous, and would otherwise keep signals and lease renewals waiting.
-    if (performance.now() - lastPause > 100) {
-      await new Promise(setImmediate)
-      lastPause = performance.now()
-    }
+    await letOthersRun()
     signal.throwIfAborted()
   }
   return inspections

@@ -1,16 +1,18 @@
 // `status` and `check`: where the translations stand, with no provider.
 import * as z from 'zod'
-import { chunked } from '../collections.js'
 import type { Problem } from '../contracts/index.js'
+import { letOthersRun } from '../event-loop.js'
 import { defineOperation } from '../operation.js'
 import { problemSchema } from '../problems.js'
 import { coverageSchema, selectionSchema } from '../runs/run.js'
 import { findBrokenVariables } from '../translator/checks/stored-text.js'
 import type { Workspace } from '../workspace.js'
-import { type Counts, countUnits, type Inspection } from './inspect.js'
+import { FindingsCache } from './findings-cache.js'
+import { type Counts, filesOf, type Inspection, type Tally, tallyOf } from './inspect.js'
 import { type Job, unitsFile } from './job.js'
 import { coverageOf, distinct, doubtAbout, inspectAll } from './plan.js'
 import { prepare } from './prepare.js'
+import { type TranscriptState, transcriptStates } from './transcript-state.js'
 
 const surveyInput = selectionSchema.pick({ paths: true, locales: true, model: true })
 
@@ -24,7 +26,13 @@ const surveySchema = z.object({
 
 export type Survey = z.output<typeof surveySchema>
 
-const FILES_AT_ONCE = 64
+/** What one job's files say. */
+interface Findings {
+  tally: Tally
+  broken: Problem[]
+  pending: Problem[]
+  targetExists: boolean
+}
 
 export const projectStatus = defineOperation({
   name: 'project.status',
@@ -43,9 +51,9 @@ export const checkProject = defineOperation({
   result: surveySchema.extend({ passed: z.boolean() }),
 
   async run(workspace, { allowMissing, validation, ...selection }) {
-    const result = await survey(workspace, selection, async (inspection) => [
-      ...(allowMissing ? [] : pendingProblems(inspection)),
-      ...(validation ? await validationProblems(workspace, inspection) : []),
+    const result = await survey(workspace, selection, async (job, { pending, targetExists }) => [
+      ...(allowMissing ? [] : pending),
+      ...(validation && targetExists ? await validationProblems(workspace, job) : []),
     ])
     return { ...result, passed: result.problems.length === 0 }
   },
@@ -54,36 +62,72 @@ export const checkProject = defineOperation({
 async function survey(
   workspace: Workspace,
   given: z.output<typeof surveyInput>,
-  further: (inspection: Inspection) => Promise<Problem[]>,
+  further: (job: Job, findings: Findings) => Promise<Problem[]>,
 ): Promise<Survey> {
   const { signal } = workspace
-  const { inspector, selected } = await prepare(
+  const { inspector, destination, selected } = await prepare(
     workspace,
     { ...given, refresh: false, publish: false },
     { readOnly: true, signal },
   )
+  const cache = new FindingsCache<Findings>(workspace, 'survey')
+  const transcripts = await transcriptStates(workspace, destination, selected)
   const counts = new Map<Job, Counts>()
   const result: Omit<Survey, 'coverage'> = { files: [], refreshable: 0, problems: [] }
 
-  for (const jobs of chunked(selected, FILES_AT_ONCE)) {
-    for (const inspection of await inspectAll({ inspector, signal }, jobs, result.problems)) {
-      const { job, units } = inspection
-      const own = countUnits(units)
-      const broken = brokenProblems(inspection)
+  const examine = async (job: Job): Promise<Findings | undefined> => {
+    const [inspection] = await inspectAll({ inspector, signal }, [job], result.problems)
+    if (!inspection) return undefined
 
-      counts.set(job, own)
-      result.files.push({
-        source: job.recording ?? job.source,
-        output: job.output,
-        locale: job.locale,
-        ...own,
-        broken: broken.length,
-      })
-      result.refreshable += units.filter(({ decision }) => decision.refreshable).length
-      for (const problem of [...broken, ...(await further(inspection))]) result.problems.push(problem)
+    const { units, target } = inspection
+    const findings = {
+      tally: tallyOf(units),
+      broken: brokenProblems(inspection),
+      pending: pendingProblems(inspection),
+      targetExists: target !== undefined,
     }
+    cache.set(job, filesOf(inspection), findings)
+    return findings
   }
+
+  for (const job of selected) {
+    const findings = untranscribed(transcripts.get(job.source)) ?? cache.get(job, destination) ?? (await examine(job))
+    if (!findings) continue
+
+    const { refreshable, ...own } = findings.tally
+    counts.set(job, own)
+    result.files.push({
+      source: job.recording ?? job.source,
+      output: job.output,
+      locale: job.locale,
+      ...own,
+      broken: findings.broken.length,
+    })
+    result.refreshable += refreshable
+    for (const problem of [...findings.broken, ...(await further(job, findings))]) result.problems.push(problem)
+    await letOthersRun()
+  }
+
+  cache.save()
   return { coverage: coverageOf(counts), ...result, problems: distinct(result.problems) }
+}
+
+/** A recording that still has to be transcribed counts as one missing unit. */
+function untranscribed(state: TranscriptState | undefined): Findings | undefined {
+  if (!state || state.kept) return undefined
+
+  const problem = {
+    code: 'TRANSCRIPT_MISSING',
+    message: 'This recording has no current subtitles.',
+    file: state.recording,
+    hint: 'Run `dragoman translate`.',
+  }
+  return {
+    tally: { units: 1, translated: 0, missing: 1, stale: 0, refreshable: 0 },
+    broken: [],
+    pending: [problem],
+    targetExists: false,
+  }
 }
 
 function brokenProblems({ job, units }: Inspection): Problem[] {
@@ -128,8 +172,8 @@ function pendingProblems(inspection: Inspection): Problem[] {
   })
 }
 
-async function validationProblems(workspace: Workspace, { job, target }: Inspection): Promise<Problem[]> {
-  if (!target || !job.policy.validation) return []
+async function validationProblems(workspace: Workspace, job: Job): Promise<Problem[]> {
+  if (!job.policy.validation) return []
 
   const { describeFailure, runValidation } = await import('./validate.js')
   const failure = await runValidation(workspace, job, workspace.signal)

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { readIfPresent, writeAtomically } from '../files/atomic.js'
+import { packagePath } from '../package-path.js'
+
+interface Stored<Value> {
+  /** Another build may come to other results. */
+  build: string
+  entries: Record<string, [fingerprint: string, value: Value]>
+}
+
+/** Results that can be worked out again, each kept with a fingerprint of what it came from. Losing it costs only time. */
+export class StateCache<Value> {
+  readonly #directory: string
+  readonly #file: string
+  readonly #stored: Stored<Value>
+  #changed = false
+
+  constructor(stateDirectory: string, name: string) {
+    const build = String(readIfPresent(packagePath('dist', 'build-id')))
+    this.#directory = stateDirectory
+    this.#file = join(stateDirectory, `${name}.json`)
+
+    const stored = quietly(() => JSON.parse(String(readIfPresent(this.#file))) as Stored<Value>)
+    this.#stored = stored?.build === build && stored.entries ? stored : { build, entries: {} }
+  }
+
+  /** A fingerprint that cannot be taken is a miss: whoever works the value out will meet the same error. */
+  get(key: string, fingerprint: () => string): Value | undefined {
+    const entry = this.#stored.entries[key]
+    return entry && entry[0] === quietly(fingerprint) ? entry[1] : undefined
+  }
+
+  set(key: string, fingerprint: string, value: Value): void {
+    this.#stored.entries[key] = [fingerprint, value]
+    this.#changed = true
+  }
+
+  /** Never makes the state folder, so a command with nothing to do leaves no trace in a fresh clone. */
+  save(): void {
+    if (this.#changed && existsSync(this.#directory))
+      quietly(() => writeAtomically(this.#file, JSON.stringify(this.#stored)))
+    this.#changed = false
+  }
+}
+
+function quietly<Result>(action: () => Result): Result | undefined {
+  try {
+    return action()
+  } catch {
+    return undefined
+  }
+}
