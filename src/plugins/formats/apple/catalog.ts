@@ -3,7 +3,6 @@ import { type Form, localeKey } from '../../../runtime/contracts/index.js'
 import type { JsonEntry } from '../json/tree.js'
 import { childOf } from '../keyed/outline.js'
 import { choosePlurals } from '../keyed/plurals.js'
-import { substitutionMasks } from './common.js'
 
 /** Keys from a localization down to an object that has a `stringUnit`. */
 export type Path = readonly string[]
@@ -32,7 +31,7 @@ const textOf = (node: JsonEntry | undefined): string | undefined => stringAt(chi
 const nameOf = (path: Path): string => path.filter((key) => key !== 'variations').join('.')
 
 export function plainMessage(text: string, path: Path = []): CatalogMessage {
-  return { name: nameOf(path), forms: [{ form: { text, masks: substitutionMasks(text) }, path }] }
+  return { name: nameOf(path), forms: [{ form: { text }, path }] }
 }
 
 /** The messages that a locale needs of the source's localization. */
@@ -63,7 +62,7 @@ function pluralMessage(cases: readonly JsonEntry[], locale: string, path: Path):
   const forms = choosePlurals(texts, locale, { explicitZero: true }).map(
     ({ category, wording, alternative, ...hint }) => {
       const text = texts.get(wording) ?? ''
-      const form = { text, masks: substitutionMasks(text), alternative: alternative && texts.get(alternative), ...hint }
+      const form = { text, alternative: alternative && texts.get(alternative), ...hint }
       return { form, path: [...path, category] }
     },
   )

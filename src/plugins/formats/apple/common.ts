@@ -1,14 +1,9 @@
-import type { Form, Layout } from '../../../runtime/contracts/index.js'
+import type { Layout } from '../../../runtime/contracts/index.js'
 import { escapeGlob, isUsualLocale, layoutsOf } from '../keyed/layouts.js'
-import { masksOf } from '../keyed/outline.js'
 
 /** Stands for one of a message's plural variables. */
 const SUBSTITUTION = /%(?:\d+\$)?#@[^@\s]+@/g
 const DIRECTIVE = /%(?:\d+\$)?[-+ #0]*[\d.]*(?:hh?|ll?|[qztjL])?[@a-zA-Z]/g
-
-export function substitutionMasks(text: string): Form['masks'] {
-  return masksOf(text, SUBSTITUTION)
-}
 
 /** Whether a text only puts substitutions and arguments together. */
 export function isOnlySubstitutions(text: string): boolean {

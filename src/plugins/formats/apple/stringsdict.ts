@@ -4,7 +4,7 @@ import { keyedFormat } from '../keyed/format.js'
 import { childOf, type Entry, flatOutline, malformed, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
 import { declaredEncoding, elementsOf, escapeXml, groupOf, parseRoot, refuseNonXml, setContent } from '../keyed/xml.js'
-import { findLprojLayouts, isOnlySubstitutions, substitutionMasks } from './common.js'
+import { findLprojLayouts, isOnlySubstitutions } from './common.js'
 
 type PlistNode = { name: XmlElement; value: XmlElement } | undefined
 type PlistEntry = Entry<PlistNode>
@@ -46,7 +46,7 @@ function pairEntry(file: string, name: XmlElement, value: XmlElement): PlistEntr
   if (SETTINGS.has(key)) return { ...entry, role: 'fixed', text }
 
   const role = key === FORMAT_KEY && isOnlySubstitutions(text) ? 'value' : 'text'
-  return { ...entry, role, text, label: key === FORMAT_KEY ? '' : undefined, masks: substitutionMasks(text) }
+  return { ...entry, role, text, label: key === FORMAT_KEY ? '' : undefined }
 }
 
 function parse(text: string): Outline<PlistNode> {

@@ -1,5 +1,5 @@
 // Recognises where projects keep their locale files, from paths alone.
-import { type Layout, languageOf, localeKey, pluralCategories } from '../../../runtime/contracts/index.js'
+import { type Layout, languageOf, languageTag, localeKey, pluralCategories } from '../../../runtime/contracts/index.js'
 
 /** One reading of a path: the file for `locale` of the rule whose output is `output`. */
 export interface Sighting {
@@ -16,9 +16,12 @@ const USUAL_LOCALE = /^[a-z]{2,3}([-_][A-Z][a-z]{3}|[-_]han[st])?([-_]([A-Za-z]{
 const LOCALE_FOLDER = /(^|\/)_?(locales?|i18n|l10n|intl|langs?|languages?|translations?|messages|locali[sz]ations?)\//i
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|Pods|dist|build|target|(__)?fixtures(__)?|testdata)\//
 
-/** Stricter than what a configuration may name, since `src` and `new` are languages too. */
+/** Stricter than what a configuration may name, since `src` and `arb` are languages too. */
 export function isUsualLocale(name: string): boolean {
-  return USUAL_LOCALE.test(name) && pluralCategories(languageOf(name)) !== undefined
+  if (!USUAL_LOCALE.test(name)) return false
+
+  const language = languageOf(name)
+  return pluralCategories(language) !== undefined && (language.length === 2 || languageTag(language) === language)
 }
 
 export function escapeGlob(path: string): string {
@@ -104,7 +107,9 @@ export function findLocaleLayouts(
 
     const certain = anywhere || inLocaleFolder(path)
     // The folder comes first, since the name in `locales/de/user_id.json` does not stand for Indonesian.
-    const sighting = (certain ? sightInFolder(path) : undefined) ?? sightInName(path)
+    const sighting = inLocaleFolder(path)
+      ? (sightInFolder(path) ?? sightInName(path))
+      : (sightInName(path) ?? (anywhere ? sightInFolder(path) : undefined))
     const isBare = /(^|[/.])\{locale\}\.\w+$/.test(sighting?.output ?? '')
 
     return sighting && (certain || isBare) ? { ...sighting, certain } : undefined

@@ -22,7 +22,7 @@ describe('layouts', () => {
       '_locales/en/messages.json _locales/pt_BR/messages.json',
       '_locales/en/**/*.json > _locales/{locale}/{relpath} pt_BR',
     ],
-    ['lib/app_en.arb lib/app_zh_Hant.arb', 'lib/app_en.arb > lib/app_{locale}.arb zh_Hant'],
+    ['l10n/arb/app_en.arb l10n/arb/app_zh_Hant.arb', 'l10n/arb/app_en.arb > l10n/arb/app_{locale}.arb zh_Hant'],
     [
       'config/locales/devise.en.yml config/locales/devise.no.yml',
       'config/locales/devise.en.yml > config/locales/devise.{locale}.yml no',
