@@ -17,6 +17,8 @@ export interface ChunkRequest {
   language?: string
   /** Names and terms that are likely to occur. */
   vocabulary?: readonly string[]
+  /** An earlier decoding of this audio fell into a repetition loop. An engine may sample differently this time. */
+  afterLoop?: boolean
 }
 
 export interface ChunkTranscript extends Metered {
@@ -60,4 +62,40 @@ export interface TranscriptionEntry {
   /** Serves the names under `providers` that have a `base_url` and no engine of their own. */
   custom?: boolean
   load(): Promise<TranscriptionPlugin>
+}
+
+/** The samples as a WAV file. */
+export function wavOf(samples: Int16Array): Buffer {
+  const header = Buffer.alloc(44)
+
+  header.write('RIFF', 0)
+  header.writeUInt32LE(36 + samples.byteLength, 4)
+  header.write('WAVEfmt ', 8)
+  header.writeUInt32LE(16, 16)
+  // PCM in one channel; samples and bytes a second; bytes and bits a sample.
+  header.writeUInt16LE(1, 20)
+  header.writeUInt16LE(1, 22)
+  header.writeUInt32LE(SAMPLE_RATE, 24)
+  header.writeUInt32LE(2 * SAMPLE_RATE, 28)
+  header.writeUInt16LE(2, 32)
+  header.writeUInt16LE(16, 34)
+  header.write('data', 36)
+  header.writeUInt32LE(samples.byteLength, 40)
+
+  return Buffer.concat([header, new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength)])
+}
+
+/** The mean power of each whole frame of `frameSamples` samples. */
+export function framePowers(samples: Int16Array, frameSamples: number): Float64Array {
+  const powers = new Float64Array(Math.floor(samples.length / frameSamples))
+
+  for (let frame = 0, index = 0; frame < powers.length; frame++) {
+    let energy = 0
+    for (const end = index + frameSamples; index < end; index++) {
+      const sample = samples[index] as number
+      energy += sample * sample
+    }
+    powers[frame] = energy / frameSamples
+  }
+  return powers
 }

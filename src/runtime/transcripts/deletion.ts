@@ -1,7 +1,7 @@
 // Rows are deleted one table at a time, so that nothing is left behind where foreign keys are off.
 import { rm } from 'node:fs/promises'
 import { eq, inArray } from 'drizzle-orm'
-import { isLeaseHeld } from '../recovery/lease.js'
+import { tryAcquireLease } from '../recovery/lease.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { sqliteLeases } from '../store/sqlite/leases.js'
 import { chunks, jobs } from '../transcription/tables.js'
@@ -57,14 +57,19 @@ export async function purgeDiscardedAudio(workspace: Workspace): Promise<void> {
   const leases = sqliteLeases(database, workspace.clock)
 
   for (const { recordingId } of database.select().from(discardedAudio).all()) {
-    if (await isLeaseHeld(leases, audioLease(recordingId))) continue
-
-    // Its import may have finished, and taken the mark away, since the list was read.
+    // Taking the lease also fences off an import that was only frozen.
+    const lease = await tryAcquireLease(leases, audioLease(recordingId))
     const mark = eq(discardedAudio.recordingId, recordingId)
-    if (!database.select().from(discardedAudio).where(mark).get()) continue
 
-    await rm(ownAudioFolder(workspace, recordingId), { recursive: true, force: true })
-    database.delete(discardedAudio).where(mark).run()
+    try {
+      // Its import may have finished, and taken the mark away, since the list was read.
+      if (!lease || !database.select().from(discardedAudio).where(mark).get()) continue
+
+      await rm(ownAudioFolder(workspace, recordingId), { recursive: true, force: true })
+      database.delete(discardedAudio).where(mark).run()
+    } finally {
+      await lease?.release()
+    }
   }
 }
 

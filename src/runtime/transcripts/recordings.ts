@@ -58,6 +58,16 @@ export function placeIn(
   return { sessionId, position: (last.get()?.position ?? 0) + 1 }
 }
 
+export function addRecording(
+  database: Database,
+  recording: Omit<typeof recordings.$inferInsert, 'sessionId' | 'position' | 'createdAt'>,
+  destination: Destination,
+  now: number,
+): Recording {
+  const row = { ...recording, ...placeIn(database, destination, now), createdAt: now }
+  return database.insert(recordings).values(row).returning().get()
+}
+
 /** Where an import or a capture keeps its chunks. */
 export function ownAudioFolder(workspace: Workspace, recordingId: string): string {
   return join(workspace.stateDirectory, 'audio', recordingId)

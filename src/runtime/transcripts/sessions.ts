@@ -2,7 +2,7 @@ import { and, asc, eq, gt, max } from 'drizzle-orm'
 import { UsageError } from '../contracts/index.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { newId } from './ids.js'
-import { sessions, turns } from './tables.js'
+import { sessions, type TimedText, turns } from './tables.js'
 
 export type Session = typeof sessions.$inferSelect
 export type Turn = typeof turns.$inferSelect
@@ -86,4 +86,9 @@ export function readChangedTurns(database: Database, sessionId: string, { after 
     .orderBy(asc(turns.change))
     .limit(limit)
     .all()
+}
+
+/** For a turn of a recording, which always has its times. */
+export function timedTextOf({ startMs, endMs, text }: Turn): TimedText {
+  return { startMs: startMs ?? 0, endMs: endMs ?? 0, text }
 }

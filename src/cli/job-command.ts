@@ -1,0 +1,107 @@
+import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
+import { writeAtomically } from '../runtime/files/atomic.js'
+import { perform } from '../runtime/operation.js'
+import { clockTime } from '../runtime/transcription/progress.js'
+import { exportRecording } from '../runtime/transcription/recording-operations.js'
+import type { JobView } from '../runtime/transcription/views.js'
+import { formatOfPath, type TranscriptFormat } from '../runtime/transcripts/render.js'
+import { BaseCommand } from './base-command.js'
+import { chunksOf, stateOf } from './job-output.js'
+import { formatDuration, printable } from './terminal.js'
+
+/** Where a transcript goes: a file, or else stdout. */
+export interface Destination {
+  output?: string
+  format: TranscriptFormat
+}
+
+export interface Delivery {
+  job: JobView
+  /** The file that was written. */
+  output?: string
+  /** The transcript, when no file was asked for. */
+  content?: string
+}
+
+/** An abandoned inference would keep the process alive until it ends. */
+const GRACE_MS = 1000
+
+/** A command that runs a transcription job, or hands out its transcript. */
+export abstract class JobCommand extends BaseCommand {
+  readonly #timeUp = new AbortController()
+
+  protected override stopSignal(): AbortSignal {
+    return AbortSignal.any([super.stopSignal(), this.#timeUp.signal])
+  }
+
+  protected interruptAfter(ms: number | undefined): void {
+    if (ms === undefined) return
+
+    const exit = ExitCode.terminated
+    const hint = 'Finished work is saved. Run the command again to go on.'
+    setTimeout(() => {
+      this.#timeUp.abort(new DragomanError('INTERRUPTED', `Stopped after ${formatDuration(ms)}.`, { exit, hint }))
+      setTimeout(() => process.exit(exit), GRACE_MS).unref()
+    }, ms).unref()
+  }
+
+  /** Turns the first Ctrl-C into Stop. The next one interrupts, as usual. */
+  protected stopOnCtrlC(): AbortSignal {
+    const stop = new AbortController()
+    // Making the workspace installs the usual handler.
+    this.workspace.signal.throwIfAborted()
+    const usual = process.listeners('SIGINT')
+
+    process.on('SIGINT', (name) => {
+      if (stop.signal.aborted) for (const handle of usual) handle(name)
+      else this.reporter.info('Stopped. Finishing the transcript; Ctrl-C again leaves that for later.')
+      stop.abort()
+    })
+    for (const handle of usual) process.off('SIGINT', handle)
+
+    return stop.signal
+  }
+
+  /** Call it before any work, so that a wrong name costs no wait. */
+  protected destinationOf({ output, format }: Partial<Destination>): Destination {
+    return { output, format: format ?? (output === undefined ? 'txt' : formatOfPath(output)) }
+  }
+
+  /** Hands out the transcript of a job that is complete, and otherwise says why there is none. */
+  protected async deliver(job: JobView, destination: Destination): Promise<Delivery> {
+    if (job.status !== 'complete') return this.conclude(job)
+
+    const { content } = await perform(this.workspace, exportRecording, {
+      id: job.recordingId,
+      format: destination.format,
+    })
+    const delivered = this.handOut(content, destination)
+    const place = destination.output === undefined ? '' : ` Wrote ${destination.output}.`
+
+    this.reporter.info(`Transcribed ${clockTime(job.audioMs)} into the session ${job.sessionName}.${place}`)
+    return { job, ...delivered }
+  }
+
+  protected handOut(content: string, { output }: Destination): Omit<Delivery, 'job'> {
+    this.reporter.settle()
+
+    if (output !== undefined) writeAtomically(output, content)
+    else if (!this.jsonEnabled()) process.stdout.write(process.stdout.isTTY ? printable(content) : content)
+
+    return output === undefined ? { content } : { output }
+  }
+
+  /** Says how a job ended, and sets the exit code. */
+  protected conclude(job: JobView): { job: JobView } {
+    if (job.reason) this.printProblems([job.reason])
+    this.reporter.settle()
+    this.reporter.info(`${job.id}: ${stateOf(job)}, ${chunksOf(job)} chunks.`)
+
+    if (job.status === 'waiting') {
+      this.reporter.info(`It has caught up. \`dragoman recordings finish ${job.recordingId}\` ends the recording.`)
+    } else if (job.status !== 'complete') {
+      process.exitCode = job.reason?.exit ?? ExitCode.failed
+    }
+    return { job }
+  }
+}

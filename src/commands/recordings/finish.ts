@@ -1,0 +1,19 @@
+import { type Delivery, JobCommand } from '../../cli/job-command.js'
+import { outputFlags, recordingArgs } from '../../cli/job-flags.js'
+import { perform } from '../../runtime/operation.js'
+import { finishOpenRecording } from '../../runtime/transcription/recording-operations.js'
+
+export default class RecordingsFinish extends JobCommand {
+  static override summary = 'End a recording that is still open, and complete its transcript'
+  static override examples = ['<%= config.bin %> recordings finish standup --output standup.txt']
+  static override args = recordingArgs
+  static override flags = outputFlags
+
+  async run(): Promise<Delivery> {
+    const { args, flags } = await this.parse(RecordingsFinish)
+    const destination = this.destinationOf(flags)
+
+    const { job } = await perform(this.workspace, finishOpenRecording, { ...args, wait: true })
+    return this.deliver(job, destination)
+  }
+}

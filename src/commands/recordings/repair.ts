@@ -1,0 +1,28 @@
+import { BaseCommand } from '../../cli/base-command.js'
+import { recordingArgs } from '../../cli/job-flags.js'
+import { formatDuration, printable } from '../../cli/terminal.js'
+import { perform } from '../../runtime/operation.js'
+import { repairRecording } from '../../runtime/transcription/recording-operations.js'
+import type { RecordingView } from '../../runtime/transcription/views.js'
+
+export default class RecordingsRepair extends BaseCommand {
+  static override summary = 'Rescue the end of a capture that was cut off, and keep the original'
+  static override examples = ['<%= config.bin %> recordings repair rec_5d21b0e4aa']
+  static override args = recordingArgs
+
+  async run(): Promise<{ recording: RecordingView }> {
+    const { args } = await this.parse(RecordingsRepair)
+    const result = await perform(this.workspace, repairRecording, args)
+    const { recording, rescued } = result
+
+    if (rescued) {
+      const next =
+        recording.job?.endChunk === null ? `recordings finish ${recording.id}` : `jobs retry ${recording.job?.id}`
+      this.print(printable(`Rescued ${formatDuration(rescued.audioMs)} as ${rescued.chunk}.`))
+      this.print(printable(`The original is ${rescued.original}. Go on with \`dragoman ${next}\`.`))
+    } else {
+      this.print('The end of the recording is whole. Nothing was changed.')
+    }
+    return result
+  }
+}

@@ -1,0 +1,119 @@
+// Any server with OpenAI's `/audio/transcriptions`.
+import {
+  type ChunkRequest,
+  type ChunkTranscript,
+  type EngineOptions,
+  framePowers,
+  ProviderError,
+  SAMPLE_RATE,
+  type Segment,
+  type TranscriptionEngine,
+  type TranscriptionPlugin,
+  wavOf,
+} from '../../runtime/contracts/index.js'
+import { listAt, numberAt, ProviderApi, Rejection, textAt } from '../http/index.js'
+import { accountOf } from '../providers/account.js'
+import { languageCodeOf } from './language-names.js'
+
+const DECODER = 'openai-compatible 1'
+/** Whisper keeps only the last 224 tokens of a prompt. */
+const PROMPT_CHARACTERS = 600
+const TEMPERATURE_AFTER_LOOP = '0.4'
+
+/** Whisper's own rule for a segment that is probably silence. */
+const NO_SPEECH = { probability: 0.6, logProbability: -1 }
+const FRAME = SAMPLE_RATE / 10
+/** Even speech that is no louder than the noise around it makes some frames this much stronger than others. */
+const LEAST_SWING = 1.6
+/** The power of samples that stay within a few steps of zero. */
+const INAUDIBLE = 4
+
+async function open(options: EngineOptions): Promise<TranscriptionEngine> {
+  const account = accountOf(options)
+  const api = new ProviderApi(account, options.env)
+  // Some models give no times, and refuse the format that has them.
+  let format = 'verbose_json'
+
+  async function transcribe(request: ChunkRequest, signal: AbortSignal): Promise<ChunkTranscript> {
+    try {
+      const body = formOf(request, options.model, format)
+      const { json, limits } = await api.post('/audio/transcriptions', { body, signal })
+      const segments = segmentsOf(json, request.samples.length / SAMPLE_RATE, account.name)
+
+      return { segments, language: request.language ?? languageCodeOf(textAt(json, 'language')), limits }
+    } catch (error) {
+      const blamesFormat =
+        error instanceof Rejection && error.status < 500 && /response_format|verbose_json/.test(error.said)
+      if (!blamesFormat || format === 'json') throw error
+
+      format = 'json'
+      return transcribe(request, signal)
+    }
+  }
+
+  return {
+    endpoint: account.endpoint,
+    secret: account.secret,
+    // A server does not show its model's contents. Its address is left out, since a local one's port may change.
+    modelFingerprint: `${options.name}/${options.model}`,
+    decoder: DECODER,
+    transcribe: async (request, signal) =>
+      mayHoldSpeech(request.samples) ? transcribe(request, signal) : { segments: [] },
+    close: () => api.close(),
+  }
+}
+
+/** Servers invent text for silence, and bill for it. A steady hiss or hum is not sent either. */
+function mayHoldSpeech(samples: Int16Array): boolean {
+  const powers = framePowers(samples, FRAME)
+  const loudest = powers.reduce((most, power) => Math.max(most, power), 0)
+  const quietest = powers.reduce((least, power) => Math.min(least, power), loudest)
+
+  return loudest > INAUDIBLE && loudest > quietest * LEAST_SWING
+}
+
+function formOf(
+  { samples, language, vocabulary = [], afterLoop }: ChunkRequest,
+  model: string,
+  format: string,
+): FormData {
+  const form = new FormData()
+  const prompt = vocabulary.join(', ').slice(0, PROMPT_CHARACTERS)
+
+  form.set('file', new Blob([wavOf(samples)], { type: 'audio/wav' }), 'chunk.wav')
+  form.set('model', model)
+  form.set('response_format', format)
+  if (language) form.set('language', language)
+  if (prompt) form.set('prompt', prompt)
+  if (afterLoop) form.set('temperature', TEMPERATURE_AFTER_LOOP)
+  return form
+}
+
+function segmentsOf(json: unknown, seconds: number, name: string): Segment[] {
+  const timed = listAt(json, 'segments')
+  const text = textAt(json, 'text')
+
+  if (timed.length > 0 && timed.every((segment) => textAt(segment, 'text') !== undefined)) {
+    return timed
+      .filter((segment) => !isSilence(segment))
+      .map((segment) => ({
+        start: numberAt(segment, 'start') ?? 0,
+        end: numberAt(segment, 'end') ?? seconds,
+        text: textAt(segment, 'text') ?? '',
+      }))
+  }
+  if (text !== undefined) return [{ start: 0, end: seconds, text }]
+
+  throw new ProviderError('PROVIDER_CONFIG', `${name} answered without a transcript.`, {
+    hint: 'Check that the server speaks the OpenAI API, and that the model transcribes.',
+  })
+}
+
+function isSilence(segment: unknown): boolean {
+  return (
+    (numberAt(segment, 'no_speech_prob') ?? 0) > NO_SPEECH.probability &&
+    (numberAt(segment, 'avg_logprob') ?? 0) < NO_SPEECH.logProbability
+  )
+}
+
+export const openaiCompatible: TranscriptionPlugin = { open }
