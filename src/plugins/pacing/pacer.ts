@@ -6,11 +6,12 @@ import {
   type PacerOptions,
   ProviderError,
 } from '../../runtime/contracts/index.js'
-import { type Admission, admit, DEFAULT_CONCURRENCY, HEARTBEAT_MS, type Round } from './admission.js'
+import { type Admission, admit, HEARTBEAT_MS, type Round } from './admission.js'
 import { backoffMs, hintMs } from './backoff.js'
 import type { Outcome, Report } from './outcomes.js'
 import type { Limit, PacingRecord } from './record.js'
 import { type Waiter, WaitingRoom } from './waiting-room.js'
+import { DEFAULT_CONCURRENCY } from './window.js'
 
 /** Runs rounds one at a time, and never before its caller has returned. */
 export type RoundScheduler = (round: () => Promise<void>) => Promise<void>
@@ -51,7 +52,7 @@ export class SharedPacer implements Pacer {
     this.askForRound()
     const ticket = await admitted
 
-    let outcome: Outcome = { kind: 'unsent' }
+    let outcome: Outcome = { kind: 'void' }
     try {
       request.signal.throwIfAborted()
       const result = await send()
@@ -136,7 +137,7 @@ export class SharedPacer implements Pacer {
       }
 
       this.room.putBack(waiter)
-      if (ticket) this.reports.push({ ticket, outcome: { kind: 'unsent' } })
+      if (ticket) this.reports.push({ ticket, outcome: { kind: 'void' } })
     })
   }
 
@@ -165,7 +166,7 @@ export class SharedPacer implements Pacer {
 }
 
 function outcomeOf(error: unknown, { overtaken = 0 }: PacedRequest): Outcome {
-  if (!(error instanceof ProviderError) || !error.retryable) return { kind: 'unsent' }
+  if (!(error instanceof ProviderError) || !error.retryable) return { kind: 'void' }
   if (error.code !== 'PROVIDER_RATE_LIMITED') return { kind: 'failure' }
 
   return { kind: 'rejection', hintMs: hintMs(error), overtaken, limits: error.limits }

@@ -1,8 +1,10 @@
 // The record that all workers on one credential and model share. Its times are milliseconds of its own `time`.
 import type { RateLimits } from '../../runtime/contracts/index.js'
+import type { Guess } from './guess.js'
+import type { Wave } from './wave.js'
 
 /** A record of another version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 1
+const VERSION = 2
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
@@ -15,9 +17,8 @@ export type Amounts = Record<StatedMeasure | 'size', number>
 
 export const RATES = ['requests', 'size'] as const
 export type Rate = (typeof RATES)[number]
+export type Rates = Record<Rate, number>
 
-/** What may explain a rejection. */
-export type Suspect = Rate | 'concurrency'
 export type Limit = 'requests' | 'tokens' | 'concurrency'
 
 export interface Estimate {
@@ -36,8 +37,6 @@ export interface Ticket {
   succeeded: number
   /** Other requests, of all workers. */
   inFlight: number
-  /** The guesses that had room for it. */
-  allowedBy: Suspect[]
 }
 
 export interface Worker {
@@ -46,6 +45,8 @@ export interface Worker {
   servedAt: number
   /** Set while it waits for the spacing: when it will be back, and how long its request will hold up the next. */
   turn?: { at: number; spacingMs: number }
+  /** It waits for a request in flight to end. */
+  crowdedOut?: boolean
 }
 
 export interface StatedLimit {
@@ -55,37 +56,21 @@ export interface StatedLimit {
   roomUntil: number
 }
 
-export interface RateGuess {
-  perMs: number
-  nextAt: number
-  /** The highest rate that was lately seen accepted from one wave to the next. */
-  best?: { perMs: number; at: number }
-}
-
-export interface Guesses extends Record<Rate, RateGuess> {
-  concurrency: number
-  /** What the last wave showed of each suspect, and how much that has varied. The true limit varies least. */
-  evidence: Partial<Record<Suspect, { seen: number; drift: number }>>
-  /** The last step up. */
-  raised: { at: number; by: number }
-  heldBackAt: number
-}
-
-/** The rejections of requests that were sent before the first of them came back. */
-export interface Wave {
-  /** The earliest of them. */
-  first: Ticket
-  rejected: number
-  /** A limit that was not known when the requests left accounts for them. */
-  explained: boolean
+export interface Slot {
+  at: number
+  /** How long the request will hold up the next. */
+  spacingMs: number
+  limit?: Limit
 }
 
 /** A stretch of steady sending, over which the accepted rate is measured. */
 export interface Span {
   from: number
-  accepted: Record<Rate, number>
+  accepted: Rates
   /** It began at a wave, so no saved-up allowance is counted in it. */
   fromWave: boolean
+  /** The most requests that were in flight when one was sent that succeeded. */
+  busiest: number
 }
 
 export interface PacingRecord {
@@ -97,7 +82,7 @@ export interface PacingRecord {
 
   sent: Amounts
   /** Of `sent`, what was rejected or never left. */
-  returned: Record<Rate, number>
+  returned: Rates
   succeeded: number
   lastSentAt: number
   /** Real tokens against estimated ones, as fading sums. */
@@ -110,10 +95,6 @@ export interface PacingRecord {
 
   cooldownUntil: number
   rejectedAt: number
-  /** How long the last rejection took to come back. */
-  rejectionMs: number
-  /** Waves in a row in which nothing was accepted. */
-  refusals: number
   waves: number
   wave?: Wave
   span: Span
@@ -126,7 +107,7 @@ export interface PacingRecord {
   hurriedAt: number
   /** The provider rejected such haste. */
   evenOnly: boolean
-  guesses?: Guesses
+  guess?: Guess
 }
 
 function newRecord(storeTime: number): PacingRecord {
@@ -142,10 +123,8 @@ function newRecord(storeTime: number): PacingRecord {
     usage: { inputTokens: { estimated: 0, real: 0 }, outputTokens: { estimated: 0, real: 0 } },
     cooldownUntil: LONG_AGO,
     rejectedAt: LONG_AGO,
-    rejectionMs: 0,
-    refusals: 0,
     waves: 0,
-    span: { from: 0, accepted: { requests: 0, size: 0 }, fromWave: false },
+    span: { from: 0, accepted: { requests: 0, size: 0 }, fromWave: false, busiest: 0 },
     stated: {},
     statedChangedAt: LONG_AGO,
     nextAt: {},
@@ -162,19 +141,19 @@ export function recordAt(stored: PacingRecord | undefined, storeTime: number): P
 }
 
 /** Rejections come back at once and replies slowly, so a request counts as accepted until it is known not to be. */
-export function acceptedSoFar({ sent, returned }: PacingRecord): Record<Rate, number> {
+export function acceptedSoFar({ sent, returned }: PacingRecord): Rates {
   return { requests: sent.requests - returned.requests, size: sent.size - returned.size }
 }
 
 export function startSpan(record: PacingRecord): void {
-  record.span = { from: record.time, accepted: acceptedSoFar(record), fromWave: false }
+  record.span = { from: record.time, accepted: acceptedSoFar(record), fromWave: false, busiest: 0 }
 }
 
 const CATCH_UP_MS = 200
 const WIDEST_SPACING_TO_CATCH_UP_MS = 500
 
-/** The slot after one that is taken now. Late timers are made up for, but idle time is not saved up. */
+/** The slot after one that is taken now. Late timers are made up for; idle time and haste are forgotten. */
 export function slotAfter(slot: number, now: number, spacingMs: number): number {
-  const catchesUp = now - slot <= CATCH_UP_MS && spacingMs <= WIDEST_SPACING_TO_CATCH_UP_MS
-  return (catchesUp ? slot : Math.max(slot, now)) + spacingMs
+  const catchesUp = slot <= now && now - slot <= CATCH_UP_MS && spacingMs <= WIDEST_SPACING_TO_CATCH_UP_MS
+  return (catchesUp ? slot : now) + spacingMs
 }

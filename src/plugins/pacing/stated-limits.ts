@@ -3,10 +3,10 @@ import type { PacerOptions, RateLimits, Usage } from '../../runtime/contracts/in
 import {
   type Amounts,
   type Estimate,
-  type Limit,
   LONG_AGO,
   MINUTE_MS,
   type PacingRecord,
+  type Slot,
   STATED_MEASURES,
   type StatedMeasure,
   slotAfter,
@@ -59,8 +59,8 @@ export function noteLimits(record: PacingRecord, ticket: Ticket, limits: RateLim
 
     if (isNews(known?.perMinute, perMinute)) {
       record.statedChangedAt = record.time
-      // The guesses stood in for this.
-      record.guesses = undefined
+      // The guess stood in for this.
+      record.guess = undefined
     }
     const roomUntil = ticket.sent[measure] + remaining * SHARE_OF_REMAINING
     record.stated[measure] = { perMinute, seenAt: ticket.at, roomUntil }
@@ -97,13 +97,6 @@ function lanesFor(record: PacingRecord, configured: Configured, cost: Amounts): 
   })
 }
 
-export interface Slot {
-  at: number
-  /** How long the request will hold up the next. */
-  spacingMs: number
-  limit?: Limit
-}
-
 export function statedSlot(record: PacingRecord, configured: Configured, cost: Amounts): Slot {
   const slot: Slot = { at: LONG_AGO, spacingMs: 0 }
 
@@ -120,9 +113,7 @@ export function statedSlot(record: PacingRecord, configured: Configured, cost: A
 export function takeStatedSlot(record: PacingRecord, configured: Configured, cost: Amounts): void {
   for (const { measure, spacingMs } of lanesFor(record, configured, cost)) {
     const slot = record.nextAt[measure] ?? LONG_AGO
-    const early = slot > record.time
-
-    if (early) record.hurriedAt = record.time
-    record.nextAt[measure] = slotAfter(early ? record.time : slot, record.time, spacingMs)
+    if (slot > record.time) record.hurriedAt = record.time
+    record.nextAt[measure] = slotAfter(slot, record.time, spacingMs)
   }
 }

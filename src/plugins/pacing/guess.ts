@@ -1,0 +1,174 @@
+// A limit that nobody stated. The guess starts too high and each wave lowers it. Too high costs a rejection now and
+// then, while the provider's allowance is still used up; too low wastes allowance for a whole minute.
+import { addCrowd, addSpan, type Crowd, emptyFit, type Fit, looksLikeCap, steadierRate } from './evidence.js'
+import {
+  type Amounts,
+  type Limit,
+  LONG_AGO,
+  MINUTE_MS,
+  type PacingRecord,
+  RATES,
+  type Rate,
+  type Rates,
+  type Slot,
+  slotAfter,
+  startSpan,
+} from './record.js'
+
+interface Adjusted {
+  /** The last step up. */
+  raised: { at: number; by: number }
+  heldBackAt: number
+}
+
+export interface RateGuess extends Adjusted {
+  kind: 'rate'
+  of: Rate
+  perMs: number
+  nextAt: number
+  /** The highest rates that were lately seen accepted from one wave to the next. */
+  best: Partial<Record<Rate, { perMs: number; at: number }>>
+  /** What was accepted before the first wave, and in how long. */
+  burst: { accepted: Rates; ms: number }
+  /** After a rest, requests need no spacing until `sent` reaches this. */
+  roomUntil: number
+  fit: Fit
+  crowd: Crowd
+}
+
+export interface CapGuess extends Adjusted {
+  kind: 'cap'
+  inFlight: number
+  /** Where it was last rejected. */
+  seen: number
+}
+
+export type Guess = RateGuess | CapGuess
+
+/** What one wave showed. */
+export interface Lesson {
+  accepted: Rates
+  ms: number
+  /** How much shorter `ms` may really have been. */
+  doubtMs: number
+  /** The allowance was used up at both ends, so this is the provider's own rate. */
+  isMeasure: boolean
+  inFlight: number
+  busiest: number
+}
+
+/** A first wave shows how large a burst may be, and little of the rate. */
+const LEAST_FIRST_REQUESTS_PER_MS = 25 / 1000
+
+/** Each wave multiplies a rate by something between these. */
+const DEEPEST_CUT = 0.25
+const SLIGHTEST_CUT = 0.98
+/** The share of the way down to the accepted rate that one cut covers, on a logarithmic scale. */
+const CUT_REACH = 0.8
+
+const FIRST_RAISE = 0.005
+const RAISE_GROWTH = 1.5
+const LARGEST_RAISE = 0.5
+const RAISE_EVERY_MS = 1000
+
+/** A rejection this far below a cap has another cause. */
+const SHARE_OF_CAP = 0.8
+const SHARE_OF_BURST = 0.8
+
+export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): Guess {
+  const adjusted = { raised: { at: now, by: 0 }, heldBackAt: LONG_AGO }
+
+  if (guess?.kind === 'cap' && lesson.inFlight >= Math.max(1, guess.seen * SHARE_OF_CAP)) {
+    const inFlight = Math.max(1, Math.min(lesson.inFlight, Math.floor(guess.inFlight) - 1))
+    return { ...adjusted, kind: 'cap', inFlight, seen: inFlight }
+  }
+  if (guess?.kind !== 'rate') return { ...adjusted, ...firstRate(lesson) }
+
+  guess.crowd = addCrowd(guess.crowd, lesson.inFlight, lesson.busiest)
+  if (looksLikeCap(guess.crowd)) return { ...adjusted, kind: 'cap', inFlight: lesson.inFlight, seen: lesson.inFlight }
+
+  if (lesson.isMeasure) cutToMeasure(guess, lesson, now)
+  else guess.perMs *= Math.min(SLIGHTEST_CUT, 1 / (1 + guess.raised.by))
+  return { ...guess, ...adjusted, roomUntil: 0 }
+}
+
+/**
+ * It counts tokens until requests prove the better measure. Requests go longest first, so under a token limit a guess
+ * in requests would soon be too low, whereas the opposite mistake only makes it too high.
+ */
+function firstRate({ accepted, ms, inFlight, busiest }: Lesson): Omit<RateGuess, keyof Adjusted> {
+  const requestsPerMs = Math.max(accepted.requests / Math.max(ms, 1000), LEAST_FIRST_REQUESTS_PER_MS)
+
+  return {
+    kind: 'rate',
+    of: 'size',
+    perMs: (requestsPerMs * accepted.size) / accepted.requests,
+    nextAt: LONG_AGO,
+    best: {},
+    burst: { accepted, ms },
+    roomUntil: 0,
+    fit: emptyFit(),
+    crowd: addCrowd(undefined, inFlight, busiest),
+  }
+}
+
+function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: Lesson, now: number): void {
+  addSpan(guess.fit, accepted, ms)
+
+  // A sliding window and a stray rejection both make single spans look far too slow.
+  for (const rate of RATES) {
+    const best = guess.best[rate]
+    const perMs = accepted[rate] / ms
+    if (!best || perMs > best.perMs || now - best.at > MINUTE_MS) guess.best[rate] = { perMs, at: now }
+  }
+
+  const rate = steadierRate(guess.fit) ?? guess.of
+  const target = (guess.best[rate]?.perMs ?? 0) * (1 + doubtMs / ms)
+  if (rate !== guess.of) {
+    guess.perMs = Math.max(target, (guess.perMs * accepted[rate]) / accepted[guess.of])
+    guess.of = rate
+  }
+
+  const cut = (target / guess.perMs) ** CUT_REACH
+  guess.perMs *= Math.min(SLIGHTEST_CUT, Math.max(DEEPEST_CUT, cut))
+}
+
+/** After a minute with no rejection, a success raises a guess that holds work back, by ever larger steps. */
+export function raiseGuess(record: PacingRecord, sentAt: number): void {
+  const { guess, time } = record
+  if (!guess || time - record.rejectedAt < MINUTE_MS) return
+
+  const { raised } = guess
+  if (time - raised.at < RAISE_EVERY_MS || sentAt < raised.at || guess.heldBackAt < raised.at) return
+
+  const by = Math.min(LARGEST_RAISE, Math.max(FIRST_RAISE, raised.by * RAISE_GROWTH))
+  if (guess.kind === 'rate') guess.perMs *= 1 + by
+  else guess.inFlight *= 1 + by
+
+  guess.raised = { at: time, by }
+  startSpan(record)
+}
+
+/** A provider that once took a burst will take it again after a rest, which is all that a small job needs. */
+export function allowBurst({ guess, sent, time, lastSentAt }: PacingRecord): void {
+  if (guess?.kind !== 'rate') return
+
+  const saved = guess.burst.accepted[guess.of] - guess.perMs * guess.burst.ms
+  guess.roomUntil = sent[guess.of] + SHARE_OF_BURST * Math.min(saved, guess.perMs * (time - lastSentAt))
+}
+
+export function guessedLimit(guess: Guess): Limit {
+  if (guess.kind === 'cap') return 'concurrency'
+  return steadierRate(guess.fit) === 'size' ? 'tokens' : 'requests'
+}
+
+export function guessedSlot({ guess, sent }: PacingRecord, cost: Amounts): Slot {
+  if (guess?.kind !== 'rate' || sent[guess.of] + cost[guess.of] <= guess.roomUntil)
+    return { at: LONG_AGO, spacingMs: 0 }
+
+  return { at: guess.nextAt, spacingMs: cost[guess.of] / guess.perMs, limit: guessedLimit(guess) }
+}
+
+export function takeGuessedSlot({ guess }: PacingRecord, cost: Amounts, at: number): void {
+  if (guess?.kind === 'rate') guess.nextAt = slotAfter(guess.nextAt, at, cost[guess.of] / guess.perMs)
+}

@@ -1,0 +1,116 @@
+// A wave is one event: the rejections of requests that were already on their way, the cooldown, and the single probes
+// that follow until one is accepted. Only then is anything learned from it.
+import { lowered, takeGuessedSlot } from './guess.js'
+import { acceptedSoFar, LONG_AGO, MINUTE_MS, type PacingRecord, type Ticket } from './record.js'
+
+export interface Wave {
+  /** The earliest request that was rejected. */
+  first: Ticket
+  /** The requests from `first` on that were not accepted. */
+  lost: number
+  /** A limit that was not known when the requests left accounts for it. */
+  explained: boolean
+  /** How long the last rejection took to come back. */
+  rejectionMs: number
+  /** How much sooner than the end of the cooldown the provider may have been ready. */
+  slackMs: number
+  refusedProbes: number
+  probe?: Ticket
+}
+
+export interface Rejection {
+  hintMs: number
+  /** How often it was rejected before while other requests went on to succeed. */
+  overtaken: number
+}
+
+const SHORTEST_COOLDOWN_MS = 250
+const COOLDOWN_GROWTH = 1.5
+/** Without a hint, long pauses miss too much of a limit that has opened again... */
+const LONGEST_COOLDOWN_MS = 3000
+/** ...but a provider that takes only a few requests a minute may count the probes against them. */
+const LONGEST_SLOW_COOLDOWN_MS = 8000
+/** Hints are often rounded up to whole seconds. */
+const HINT_PRECISION_MS = 1000
+
+/** The pauses that let the allowance fill up for a large request, each time that small ones have overtaken it. */
+const CLEARING_PAUSES_MS = [0, 2000, 4000, 8000, 16_000]
+
+export function noteRejection(record: PacingRecord, ticket: Ticket, { hintMs, overtaken }: Rejection): void {
+  const isLarge = ticket.cost.size > (2 * record.sent.size) / record.sent.requests
+  const clearingMs = (isLarge && CLEARING_PAUSES_MS[overtaken]) || 0
+  const ownMs = ticket.wave === record.waves ? joinWave(record, ticket, hintMs) : 0
+
+  record.rejectedAt = record.time
+  record.cooldownUntil = Math.max(record.cooldownUntil, record.time + Math.max(hintMs, ownMs, clearingMs))
+}
+
+/** Returns the cooldown that the wave calls for, whatever the hint. */
+function joinWave(record: PacingRecord, ticket: Ticket, hintMs: number): number {
+  record.wave ??= { first: ticket, lost: 0, explained: false, rejectionMs: 0, slackMs: 0, refusedProbes: 0 }
+
+  const { wave } = record
+  if (ticket.sent.requests < wave.first.sent.requests) wave.first = ticket
+  if (record.statedChangedAt >= ticket.at) wave.explained = true
+  if (ticket.sent.requests === wave.probe?.sent.requests) wave.refusedProbes++
+  noteLost(record, ticket)
+
+  const accepted = acceptedSoFar(record).requests - record.span.accepted.requests
+  const patientMs = Math.min(LONGEST_SLOW_COOLDOWN_MS, (1.1 * MINUTE_MS) / Math.max(1, accepted))
+  const grownMs = SHORTEST_COOLDOWN_MS * COOLDOWN_GROWTH ** wave.refusedProbes
+  const ownMs = Math.min(grownMs, Math.max(LONGEST_COOLDOWN_MS, patientMs))
+
+  wave.rejectionMs = record.time - ticket.at
+  wave.slackMs = Math.max(ownMs, Math.min(hintMs, HINT_PRECISION_MS)) + wave.rejectionMs
+  return ownMs
+}
+
+/** For a request that was rejected, or never left. */
+export function noteLost({ wave }: PacingRecord, ticket: Ticket): void {
+  if (!wave || ticket.sent.requests < wave.first.sent.requests) return
+
+  wave.lost++
+  if (ticket.sent.requests === wave.probe?.sent.requests) wave.probe = undefined
+}
+
+/** The rest wait until the probe's rejection would have come back. */
+export function probeEndsAt({ wave }: PacingRecord): number {
+  return wave?.probe ? wave.probe.at + 1.5 * wave.rejectionMs + 20 : LONG_AGO
+}
+
+export function closeWaveIfOver(record: PacingRecord): void {
+  const { wave, span, time } = record
+  const probe = wave?.probe
+  if (!wave || !probe || time < Math.max(record.cooldownUntil, probeEndsAt(record))) return
+
+  const total = acceptedSoFar(record)
+  const beforeProbe = { requests: total.requests - 1, size: total.size - probe.cost.size }
+  const accepted = {
+    requests: beforeProbe.requests - span.accepted.requests,
+    size: beforeProbe.size - span.accepted.size,
+  }
+
+  // The provider was ready within the slack before the probe, and no later than one request's time into that slack.
+  const requestMs = (probe.at - span.from) / Math.max(1, accepted.requests)
+  const doubtMs = Math.min(wave.slackMs, requestMs)
+  const readyAt = probe.at - wave.slackMs + doubtMs
+
+  const wasHasty = wave.first.at - record.hurriedAt < MINUTE_MS
+  // An outage, or a pause in the work, says nothing of the rate.
+  const wasSteady = probe.at - wave.first.at < 1.25 * MINUTE_MS && probe.at - record.cooldownUntil < 1000
+
+  if (accepted.requests > 0 && accepted.size > 0 && !wave.explained && !wasHasty) {
+    const isMeasure = span.fromWave && wasSteady
+    const acceptedAfterFirst = Math.max(0, probe.sent.requests - wave.first.sent.requests - wave.lost)
+    const ms = Math.max(1, (isMeasure ? readyAt : wave.first.at) - span.from)
+    const inFlight = wave.first.inFlight + acceptedAfterFirst
+
+    record.guess = lowered(record.guess, { accepted, ms, doubtMs, isMeasure, inFlight, busiest: span.busiest }, time)
+  }
+
+  takeGuessedSlot(record, probe.cost, probe.at)
+  record.evenOnly ||= wasHasty
+  record.wave = undefined
+  record.waves++
+  record.span = { from: readyAt, accepted: beforeProbe, fromWave: wasSteady, busiest: 0 }
+}
