@@ -1,0 +1,205 @@
+// Decides what became of each block: translated, new, edited, moved, or added or taken out by a person.
+import type { Locked, Orphan } from '../../../runtime/contracts/index.js'
+import { Matcher } from './match.js'
+import { isLocked, markupMemo } from './memos.js'
+import type { Page, Slot } from './page.js'
+import {
+  type Content,
+  Recogniser,
+  type SourceBlock,
+  type SourceSlot,
+  type TargetBlock,
+  type TargetSlot,
+} from './recognise.js'
+import { joinEditedSplits, joinLockedSplits } from './splits.js'
+
+/** A source's slot, and what the target has for it. */
+export interface SlotMatch<S extends Slot = Slot> extends SourceSlot<S> {
+  /** Where its translation goes. */
+  place?: S
+  /** The text in that place is a translation of something else. */
+  displaced?: boolean
+  formerId?: string
+  omitted?: boolean
+}
+
+export interface BlockMatch<S extends Slot = Slot> {
+  source: SourceBlock<S>
+  slots: SlotMatch<S>[]
+  /** A person took it out. */
+  omitted: boolean
+  /** The source's markup has changed, and the target still has the old one. */
+  markupChanged: boolean
+}
+
+export interface Alignment<S extends Slot = Slot> {
+  blocks: BlockMatch<S>[]
+  targets: TargetBlock<S>[]
+  /** Translations of blocks that have left the source. Every other unpaired block is a person's. */
+  dropped: Set<TargetBlock<S>>
+  orphans: Orphan[]
+  /** Who put the blocks in another order, if anyone. */
+  movedBy?: 'source' | 'person'
+  doubt?: string
+}
+
+export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefined, locked: Locked): Alignment<S> {
+  const known = new Recogniser(source, locked)
+  let targets = joinLockedSplits(target?.blocks ?? [], known)
+  const matcher = new Matcher(known, targets)
+
+  if (targets.length > 0) {
+    matcher.match()
+    targets = joinEditedSplits(targets)
+    matcher.checkGuesses(targets)
+  }
+
+  const orphans: Orphan[] = []
+  const omitted = targets.length > 0 ? findOmitted(known.source) : new Set()
+  const blocks = known.source.map((block): BlockMatch<S> => {
+    const slots = matchSlots(block, known, matcher.replaced.get(block), orphans)
+    return { source: block, slots, omitted: omitted.has(block), markupChanged: markupChanged(block, slots, locked) }
+  })
+  const dropped = findDropped(targets, orphans)
+
+  const movers = whoMoved(known)
+  const doubt =
+    movers.length > 1 ? 'Its blocks have been put in another order, and so have those of the source.' : undefined
+  return { blocks, targets, dropped, orphans, movedBy: movers[0], doubt: matcher.doubt ?? doubt }
+}
+
+/** A locked block that the target lacks was taken out by a person. Of repeated texts, only as many as were locked. */
+function findOmitted(blocks: readonly SourceBlock[]): Set<SourceBlock> {
+  const accounted = new Map<Content, number>()
+  const account = ({ slots }: SourceBlock): void => {
+    for (const { content } of slots) accounted.set(content, (accounted.get(content) ?? 0) + 1)
+  }
+  for (const block of blocks) if (block.target) account(block)
+
+  const omitted = new Set<SourceBlock>()
+  for (const block of blocks.filter(({ target }) => !target).sort((a, b) => b.oldNeighbours - a.oldNeighbours)) {
+    if (!block.slots.every(({ content }) => content.inLock > (accounted.get(content) ?? 0))) continue
+
+    omitted.add(block)
+    account(block)
+  }
+  return omitted
+}
+
+function matchSlots<S extends Slot>(
+  block: SourceBlock<S>,
+  known: Recogniser<S>,
+  replacedId: string | undefined,
+  orphans: Orphan[],
+): SlotMatch<S>[] {
+  const { target } = block
+  if (target === undefined) return block.slots
+
+  const places = placesOf(block.slots, target.slots)
+  const unchanged = !known.hasHistory || (block.locked && block.oldNeighbours > 0)
+
+  return block.slots.map((source, at): SlotMatch<S> => {
+    const found = places[at]
+    if (found === undefined) return { ...source, omitted: unchanged }
+
+    const { slot: place, wording } = found
+    if (wording.ids.has(source.id)) return { ...source, place }
+
+    // A copy of the source, which the runtime would take for a translation since its links are not the local ones.
+    const { text, localText, verbatim } = source.slot
+    if (place.text === text && localText !== undefined && !verbatim) return { ...source, place, displaced: true }
+
+    // Repeated texts are numbered, and the numbers shift when one is added or removed.
+    const isLocked = known.locked.has(source.id)
+    const twinId = wording.contents.get(source.content)
+    if (twinId !== undefined) return { ...source, place, formerId: twinId }
+    if (unchanged && source.content.inSource <= source.content.inLock && !wording.gone) return { ...source, place }
+    if (wording.ids.size === 0) return { ...source, place, formerId: isLocked ? undefined : replacedId }
+
+    const formerId = wording.goneIds.pop()
+    if (formerId !== undefined && !isLocked) return { ...source, place, formerId }
+    if (formerId !== undefined) orphans.push({ id: formerId, forms: [place.text] })
+    return { ...source, place, displaced: true }
+  })
+}
+
+/** With a column added or removed, cells are found by their locked hashes, and the others follow on from those. */
+function placesOf<S extends Slot>(sources: SourceSlot<S>[], targets: TargetSlot<S>[]): (TargetSlot<S> | undefined)[] {
+  if (sources.length === targets.length) return targets
+
+  const REACH = 8
+  let next = 0
+  return sources.map(({ content, slot }, at) => {
+    const found = targets.slice(next, next + REACH).findIndex(({ wording }) => wording.contents.has(content))
+    if (found >= 0) next += found
+
+    const candidate = targets[next]
+    const later = sources.slice(at + 1, at + REACH)
+    if (found < 0 && later.some((other) => candidate?.wording.contents.has(other.content))) return undefined
+    if (found < 0 && candidate?.slot.verbatim !== slot.verbatim) return undefined
+
+    next++
+    return candidate
+  })
+}
+
+function markupChanged({ block, target }: SourceBlock, [first]: SlotMatch[], locked: Locked): boolean {
+  if (target === undefined || first === undefined || target.block.markup === block.markup) return false
+
+  if (first.displaced) return true
+
+  const wording = target.slots[0]?.wording
+  const ids = wording?.ids.size ? wording.firstIds : [first.content.id]
+  const had = (markup: string): boolean => ids.some((id) => isLocked(locked, markupMemo(id, markup)))
+  if (had(target.block.markup)) return true
+
+  // A bare block has no memo, unless its text is repeated.
+  return target.block.markup === '' && (wording?.ids.size ?? 0) > 0 && !had(block.markup)
+}
+
+function findDropped<S extends Slot>(targets: readonly TargetBlock<S>[], orphans: Orphan[]): Set<TargetBlock<S>> {
+  const unpaired = (index: number): number => (targets[index] && !targets[index].source ? 1 : 0)
+  const company = ({ index }: TargetBlock): number => unpaired(index - 1) + unpaired(index + 1)
+  const dropped = new Set<TargetBlock<S>>()
+
+  // Of repeated texts, only as many go as have left the source, and first those that went with their neighbours.
+  const candidates = targets.filter(({ source, knownInsertion }) => !source && !knownInsertion)
+  for (const target of candidates.sort((a, b) => company(b) - company(a))) {
+    const wordings = target.slots.map(({ wording }) => wording)
+    if (wordings.some(({ ids }) => ids.size === 0) || wordings.every(({ goneIds }) => goneIds.length === 0)) continue
+
+    dropped.add(target)
+    for (const { slot, wording } of target.slots) {
+      const id = wording.goneIds.pop()
+      if (id !== undefined) orphans.push({ id, forms: [slot.text] })
+    }
+  }
+  return dropped
+}
+
+function isRepeated({ slots }: SourceBlock): boolean {
+  return slots.every(({ content }) => content.inSource > 1 || content.inLock > 1)
+}
+
+/** Where two blocks are neighbours in the source and apart in the target, the lock says which of the files changed. */
+function whoMoved(known: Recogniser<Slot>): ('source' | 'person')[] {
+  const paired = known.source.filter(({ target }) => target)
+  const inTargetOrder = paired.toSorted((a, b) => (a.target?.index ?? 0) - (b.target?.index ?? 0))
+  if (paired.every((block, at) => block === inTargetOrder[at])) return []
+
+  const targetPrevious = new Map(inTargetOrder.map((block, at) => [block, inTargetOrder[at - 1]]))
+  const movers = new Set<'source' | 'person'>()
+
+  for (const block of paired) {
+    const previous = known.source[block.index - 1]
+    if (previous === targetPrevious.get(block) || !block.locked || (previous && !previous.locked)) continue
+    if (previous && !previous.target) continue
+
+    if (isRepeated(block) || (previous && isRepeated(previous))) continue
+
+    const formerPrevious = targetPrevious.get(block)
+    if (known.wereNeighbours(previous, block)) movers.add('person')
+    else if (known.wereNeighbours(formerPrevious, block)) movers.add('source')
+  }
+  return movers.size > 0 ? [...movers] : ['source']
+}

@@ -1,0 +1,62 @@
+import type { Change, Format, Pair, VariableSyntax } from '../../../runtime/contracts/index.js'
+import { type Alignment, align, type SlotMatch } from './align.js'
+import { type Page, refuseLongSlots, type Slot } from './page.js'
+import { readingOf } from './read.js'
+import { type Speller, writePage } from './write.js'
+
+export interface Aligned<S extends Slot> {
+  source: Page<S>
+  target: Page<S> | undefined
+  alignment: Alignment<S>
+}
+
+/** What a format without keys supplies. Aligning, reading and splicing are the same for all of them. */
+export interface Dialect<S extends Slot> extends Pick<Format<Page<S>>, 'parse' | 'checkTranslation' | 'findLayouts'> {
+  /** Adapts the two pages to each other before they are aligned. */
+  prepare?(pair: Pair<Page<S>>): Pick<Pair<Page<S>>, 'source' | 'target'>
+
+  speller(pages: Aligned<S>, changes: ReadonlyMap<string, Change>): Speller<S>
+
+  /** Whether a translation must be spelled again although its text stays. */
+  isStale?(match: SlotMatch<S>): boolean
+
+  /** A last pass over the whole output. */
+  finish?(text: string, pages: Aligned<S>): string
+}
+
+/** Prose has no interpolation: what looks like a variable in it is text, and real syntax is masked. */
+const NO_VARIABLES: VariableSyntax = { printf: 'off', braces: 'off' }
+
+export function keylessFormat<S extends Slot>(dialect: Dialect<S>): Format<Page<S>> {
+  const { checkTranslation, findLayouts, isStale = () => false } = dialect
+
+  function aligned(pair: Pair<Page<S>>): Aligned<S> {
+    const { source, target } = dialect.prepare?.(pair) ?? pair
+    return { source, target, alignment: align(source, target, pair.locked) }
+  }
+
+  return {
+    checkTranslation,
+    findLayouts,
+
+    parse(text, file) {
+      const page = dialect.parse(text, file)
+      refuseLongSlots(page)
+      return page
+    },
+
+    read(pair) {
+      const { alignment } = aligned(pair)
+      const reading = readingOf(alignment, pair.locked, NO_VARIABLES)
+
+      return { ...reading, outdated: reading.outdated || alignment.blocks.some(({ slots }) => slots.some(isStale)) }
+    },
+
+    write(pair, changes) {
+      const pages = aligned(pair)
+      const text = writePage({ ...pages, changes, isStale, spell: dialect.speller(pages, changes) })
+
+      return text === undefined ? undefined : (dialect.finish?.(text, pages) ?? text)
+    },
+  }
+}

@@ -1,0 +1,70 @@
+// The ways in which projects keep documents and their translations apart.
+import { type Layout, LOCALE_PATTERN, languageName, languageOf, localeKey } from '../../../runtime/contracts/index.js'
+
+/** Three-letter names such as `api`, `dev` and `doc` are folders far more often than languages. */
+const LONG_CODES = new Set(['ast', 'ckb', 'fil', 'haw', 'kab', 'yue'])
+
+export function isLocale(name: string): boolean {
+  const language = languageOf(name)
+  if (!LOCALE_PATTERN.test(name) || (language.length > 2 && !LONG_CODES.has(language))) return false
+
+  return /^[a-z]+([-_]([a-z]{2}|hans|hant|latn|cyrl|\d{3}))*$/i.test(name) && languageName(name) !== undefined
+}
+
+export function isSourceLocale(name: string, sourceLocale: string): boolean {
+  return isLocale(name) && [localeKey(sourceLocale), languageOf(sourceLocale)].includes(localeKey(name))
+}
+
+/** The locales that stand between `before` and `after` in these paths, other than the source's. */
+export function localesBetween(
+  paths: readonly string[],
+  before: string,
+  after: string,
+  sourceLocale: string,
+): string[] {
+  const names = paths.filter((path) => path.startsWith(before)).map((path) => path.slice(before.length))
+  const found = new Set(names.filter((rest) => rest.includes(after)).map((rest) => rest.slice(0, rest.indexOf(after))))
+
+  return [...found].filter((name) => isLocale(name) && !isSourceLocale(name, sourceLocale)).sort()
+}
+
+export function withExtension(paths: readonly string[], extension: string): string[] {
+  return paths.filter((path) => path.endsWith(extension) && !/(^|\/)(node_modules|vendor|\.[^/]+)\//.test(path))
+}
+
+/** `content/en/…`, beside `content/de/…`. */
+export function localeFolderLayouts(paths: readonly string[], extension: string, sourceLocale: string): Layout[] {
+  const files = withExtension(paths, extension)
+  const roots = new Map<string, string>()
+
+  for (const path of files) {
+    const folders = path.split('/').slice(0, -1)
+    const at = folders.findIndex((folder) => isSourceLocale(folder, sourceLocale))
+    if (at >= 0) roots.set(folders.slice(0, at + 1).join('/'), [...folders.slice(0, at), ''].join('/'))
+  }
+
+  return [...roots].map(([root, parent]) => ({
+    source: `${root}/**/*${extension}`,
+    output: `${parent}{locale}/{relpath}`,
+    locales: localesBetween(files, parent, '/', sourceLocale),
+  }))
+}
+
+/** `talk.en.srt`, beside `talk.de.srt`. An output template cannot drop the `.en`, so each file has a rule. */
+export function localeSuffixLayouts(paths: readonly string[], extension: string, sourceLocale: string): Layout[] {
+  const localesByStem = new Map<string, string[]>()
+
+  for (const path of withExtension(paths, extension)) {
+    const [, stem, name = ''] =
+      /^(.*?[._-])([a-z]{2,3}(?:[-_][a-z\d]{2,4})?)$/i.exec(path.slice(0, -extension.length)) ?? []
+    if (stem !== undefined && isLocale(name)) localesByStem.set(stem, [...(localesByStem.get(stem) ?? []), name])
+  }
+
+  return [...localesByStem].flatMap(([stem, locales]) => {
+    const own = locales.find((name) => isSourceLocale(name, sourceLocale))
+    if (own === undefined) return []
+
+    const source = `${stem}${own}${extension}`.replace(/[*?()[\]{}!]/g, '\\$&')
+    return { source, output: `${stem}{locale}${extension}`, locales: locales.filter((name) => name !== own).sort() }
+  })
+}

@@ -1,0 +1,45 @@
+// How much a text looks like the translation of another, without knowing either language.
+
+export interface Profile {
+  length: number
+  /** Numbers and the starts of Latin words. Code, links, names and loan words keep these in a translation. */
+  stems: ReadonlySet<string>
+}
+
+const DENSE_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu
+const DENSE_WEIGHT = 2.2
+const STEM_LENGTH = 4
+const MOST_STEMS = 64
+/** Added to both lengths, since the ratio of two short texts says little. */
+const LENGTH_SMOOTHING = 12
+
+export function profileOf(text: string): Profile {
+  const dense = text.length - text.replace(DENSE_SCRIPT, '').length
+  const plain = text.toLowerCase().normalize('NFD').replace(/\p{M}/gu, '')
+  const stems = new Set<string>()
+
+  for (const [word] of plain.matchAll(/[a-z]{3,}|\d+/g)) {
+    if (stems.add(word.slice(0, STEM_LENGTH)).size === MOST_STEMS) break
+  }
+  return { length: text.length + dense * (DENSE_WEIGHT - 1), stems }
+}
+
+/** From 0 to 1. */
+export function sharedStems(a: Profile, b: Profile): number {
+  const [fewer, more] = a.stems.size < b.stems.size ? [a.stems, b.stems] : [b.stems, a.stems]
+  let shared = 0
+  for (const stem of fewer) if (more.has(stem)) shared++
+
+  return shared / (fewer.size + 1)
+}
+
+/** 1 for equal lengths, falling to 0 where one text is three times as long as the other. */
+export function closeLengths(a: Profile, b: Profile): number {
+  const ratio = (a.length + LENGTH_SMOOTHING) / (b.length + LENGTH_SMOOTHING)
+  return Math.max(0, 1 - Math.abs(Math.log(ratio)) / Math.log(3))
+}
+
+/** From 0 to 2. */
+export function likeness(a: Profile, b: Profile): number {
+  return sharedStems(a, b) + closeLengths(a, b)
+}

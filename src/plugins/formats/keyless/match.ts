@@ -1,0 +1,237 @@
+// Pairs a target's blocks with the source's: first by locked hashes, then by structure between those.
+import { closeLengths, likeness, sharedStems } from './likeness.js'
+import { isLocked, orderMemo, PAGE_START } from './memos.js'
+import type { Slot } from './page.js'
+import { type Content, profile, type Recogniser, type SourceBlock, type TargetBlock, textOf } from './recognise.js'
+import { bestPairs, pairingCost } from './sequence.js'
+
+const CERTAIN = 100
+const LANDMARK = 10
+/** For a locked translation whose source text is gone: an edited block is more likely its heir than a person's. */
+const HEIR = 3
+const SAME_KIND = 1
+/** Two candidates whose likeness differs by less than this cannot be told apart. */
+const TOO_CLOSE = 0.1
+
+/** Comparisons allowed for a page, which keep the time linear in its size. */
+const BASE_BUDGET = 1_000_000
+const BUDGET_PER_BLOCK = 100
+
+/** The share of the source's slots that the lock finds translated in the target block. */
+function lockedShare(source: SourceBlock, target: TargetBlock): number {
+  const found = source.slots.filter(({ content }, at) =>
+    target.slots.length === source.slots.length
+      ? target.slots[at]?.wording.contents.has(content)
+      : target.slots.slice(Math.max(0, at - 2), at + 3).some(({ wording }) => wording.contents.has(content)),
+  )
+  return found.length / source.slots.length
+}
+
+function isProven(source: SourceBlock | undefined): boolean {
+  return source?.target !== undefined && lockedShare(source, source.target) > 0.5
+}
+
+function pair(source: SourceBlock, target: TargetBlock): void {
+  if (source.target) source.target.source = undefined
+  if (target.source) target.source.target = undefined
+
+  source.target = target
+  target.source = source
+}
+
+export class Matcher<S extends Slot> {
+  doubt: string | undefined
+  /** For a new block that took the place of an old one: a lock id that stands for the old one. */
+  readonly replaced = new Map<SourceBlock, string>()
+  private readonly known: Recogniser<S>
+  private readonly targets: readonly TargetBlock<S>[]
+  private budget: number
+
+  constructor(known: Recogniser<S>, targets: readonly TargetBlock<S>[]) {
+    this.known = known
+    this.targets = targets
+    this.budget = BASE_BUDGET + BUDGET_PER_BLOCK * (known.source.length + targets.length)
+  }
+
+  match(): void {
+    const { source, hasHistory } = this.known
+    const kinds = (blocks: readonly (SourceBlock | TargetBlock)[]): string => blocks.map((b) => b.block.kind).join()
+
+    if (!hasHistory && kinds(source) === kinds(this.targets)) {
+      for (const block of source) pair(block, this.targets[block.index] as TargetBlock)
+      return
+    }
+
+    this.findReplacements()
+    this.pairUniqueContents()
+    this.pairRuns()
+    if (this.pairMovedRepeats()) this.pairRuns()
+  }
+
+  private pairRuns(): void {
+    const { source } = this.known
+    const anchors = source.filter(({ target }) => target)
+    for (const anchor of [undefined, ...anchors]) this.pairRun(anchor?.index ?? -1, anchor?.target?.index ?? -1, 1)
+    // Where an anchor has moved, the blocks that came after it are found from the anchor that follows them.
+    for (const anchor of anchors) this.pairRun(anchor.index, anchor.target?.index ?? 0, -1)
+    if (anchors.length > 0) this.pairRun(source.length, this.targets.length, -1)
+  }
+
+  /** Looks for a block that would be translated anew although a person's text nearby may be its translation. */
+  checkGuesses(targets: readonly TargetBlock<S>[]): void {
+    const { source, hasHistory } = this.known
+    const missing = source.filter(({ target, locked }) => !target && !locked)
+    if (missing.length === 0) return
+
+    if (!hasHistory && targets.filter((target) => !target.source).length * 2 >= targets.length) {
+      this.doubt ??= "Its structure is too different from the source's."
+    }
+
+    for (const block of missing) {
+      for (const rival of [source[block.index - 1], source[block.index + 1]]) {
+        const target = rival?.target
+        if (!target || rival.locked || target.slots.some(({ wording }) => wording.ids.size > 0)) continue
+        if (this.score(block, target) < Math.max(SAME_KIND, this.score(rival, target) - TOO_CLOSE)) continue
+        if (textOf(block.block) === textOf(rival.block) || block.slots.every(({ slot }) => slot.verbatim)) continue
+
+        const lines = [block, rival].map(({ block }) => block.line).sort((a, b) => a - b)
+        this.doubt ??= `Line ${target.block.line} could be the translation of line ${lines.join(' or ')} of the source.`
+      }
+    }
+  }
+
+  private findReplacements(): void {
+    const { source, locked } = this.known
+    const memoOf = (previous: SourceBlock | undefined, next: SourceBlock) =>
+      orderMemo(previous?.signature ?? PAGE_START, next.signature)
+    const current = new Set(source.map((block) => locked.idOf(memoOf(source[block.index - 1], block).key)))
+    const formerSuccessors = new Map<string | undefined, string | undefined>()
+
+    let before: SourceBlock | undefined
+    let run: SourceBlock[] = []
+    for (const after of [...source, undefined]) {
+      if (after && !after.locked) {
+        run.push(after)
+        continue
+      }
+
+      if (run.length > 0 && !(after && isLocked(locked, memoOf(before, after)))) {
+        if (!formerSuccessors.has(before?.signature)) {
+          const former = this.known.successorIds(before).find((id) => !current.has(id))
+          formerSuccessors.set(before?.signature, former)
+        }
+        const id = formerSuccessors.get(before?.signature)
+        if (id !== undefined) for (const block of run) this.replaced.set(block, id)
+      }
+      before = after
+      run = []
+    }
+  }
+
+  private pairUniqueContents(): void {
+    const holders = new Map<Content, TargetBlock[]>()
+    const counts = new Map<object, number>()
+    const slots = this.targets.flatMap((target) => target.slots.map(({ wording }) => ({ target, wording })))
+    for (const { wording } of slots) counts.set(wording, (counts.get(wording) ?? 0) + 1)
+
+    for (const { target, wording } of slots) {
+      if (counts.get(wording) !== 1 || wording.ids.size !== 1) continue
+      for (const content of wording.contents.keys()) holders.set(content, [...(holders.get(content) ?? []), target])
+    }
+
+    for (const source of this.known.source) {
+      const unique = source.slots.find(({ content }) => content.inSource === 1 && holders.get(content)?.length === 1)
+      const [target] = (unique && holders.get(unique.content)) ?? []
+      if (target && !target.source) pair(source, target)
+    }
+  }
+
+  private pairRun(sourceIndex: number, targetIndex: number, step: 1 | -1): void {
+    const sources: SourceBlock[] = []
+    const targets: TargetBlock[] = []
+    const { source } = this.known
+
+    for (let next = source[sourceIndex + step]; next && !next.target; next = source[next.index + step]) {
+      sources.push(next)
+    }
+    for (let next = this.targets[targetIndex + step]; next && !next.source; next = this.targets[next.index + step]) {
+      targets.push(next)
+    }
+
+    this.budget -= pairingCost(sources.length, targets.length)
+    if (this.budget < 0) {
+      this.doubt ??= 'Too much of it differs from the source.'
+      return
+    }
+    for (const [a, b] of bestPairs(sources, targets, (a, b) => this.score(a, b))) pair(a, b)
+  }
+
+  private score(source: SourceBlock, target: TargetBlock): number {
+    // Of two equal blocks, the one between its old neighbours has the better claim.
+    const share = lockedShare(source, target)
+    if (share > 0.5) return CERTAIN * share + source.oldNeighbours
+
+    const heir = !source.locked || source.oldNeighbours === 0 ? target.slots.some(({ wording }) => wording.gone) : false
+    const alike = (): number => likeness(profile(source), profile(target))
+    if (source.block.kind !== target.block.kind) {
+      const isProse = ({ slots }: SourceBlock | TargetBlock): boolean => slots.length === 1 && !slots[0]?.slot.verbatim
+      return heir && isProse(source) && isProse(target) ? SAME_KIND : 0
+    }
+
+    const { landmark } = source.block
+    const bonus = LANDMARK * share + (landmark !== undefined && landmark === target.block.landmark ? LANDMARK : 0)
+    if (heir) return SAME_KIND + HEIR + bonus + alike()
+    if (target.knownInsertion) return 0
+    if (textOf(source.block) === textOf(target.block)) return SAME_KIND + LANDMARK + bonus
+    if (bonus === 0 && !this.mayBeRewritten(source, target)) return 0
+
+    return SAME_KIND + bonus + alike() + (source.locked ? source.oldNeighbours / 4 : 0)
+  }
+
+  /** Whether a person may have written this target block as the translation of this source block. */
+  private mayBeRewritten(source: SourceBlock, target: TargetBlock): boolean {
+    if (source.block.landmark !== undefined) return source.locked
+    if (target.slots.every(({ wording }) => wording.ids.size > 0)) {
+      // It is another unit's translation, and stays that unless it is one of several.
+      return target.slots.every(({ wording }) => !wording.gone) && source.locked && source.oldNeighbours > 0
+    }
+    if (!this.known.hasHistory) return likeness(profile(source), profile(target)) > 0.2
+    if ((source.locked && source.oldNeighbours > 0) || this.replaced.has(source)) return true
+
+    // Both files gained a block here. One may be a translator's note, so they must look alike.
+    const [a, b] = [profile(source), profile(target)]
+    if (source.locked || !source.block.splittable) return likeness(a, b) > 0.6
+    return sharedStems(a, b) >= 0.4 ? closeLengths(a, b) > 0.5 : a.length > 60 && closeLengths(a, b) > 0.8
+  }
+
+  /** A repeated text has no anchor of its own, so it is looked for anywhere once it has left its neighbours. */
+  private pairMovedRepeats(): boolean {
+    const strays = new Map<Content, TargetBlock[]>()
+    const seen = new Map<object, TargetBlock[]>()
+
+    for (const target of this.targets.toReversed()) {
+      const wording = target.slots[0]?.wording
+      if (isProven(target.source) || target.knownInsertion || wording === undefined) continue
+
+      const group = seen.get(wording) ?? []
+      if (group.length === 0) for (const content of wording.contents.keys()) strays.set(content, group)
+      group.push(target)
+      seen.set(wording, group)
+    }
+
+    let found = false
+    for (const source of this.known.source) {
+      const [first] = source.slots
+      if (isProven(source) || first === undefined) continue
+
+      const group = strays.get(first.content)
+      const target = group?.at(-1)
+      if (target === undefined || lockedShare(source, target) < 1) continue
+
+      group?.pop()
+      pair(source, target)
+      found = true
+    }
+    return found
+  }
+}

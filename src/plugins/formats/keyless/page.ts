@@ -1,0 +1,92 @@
+// A document without keys, as every such format presents it: a flat run of blocks, each on lines of its own.
+import { hash } from 'node:crypto'
+import { FormatError, LIMITS, type Mask, type Span } from '../../../runtime/contracts/index.js'
+
+/** The place of one unit in a file. */
+export interface Slot extends Span {
+  /** The syntax that holds here, such as a heading's or a table cell's. One word. */
+  role: string
+  /** In the format's normal form: without indentation, wrapping or escapes that writing would put back. */
+  text: string
+  /** The text as the target should have it, where that differs, as relative links do. */
+  localText?: string
+  /** Within `localText`, if there is one. */
+  masks?: readonly Mask[]
+  verbatim?: boolean
+}
+
+/** A paragraph, a table row, a code block or the cues of a sentence. It ends before its last line break. */
+export interface Block<S extends Slot = Slot> extends Span {
+  /** Blocks of different kinds are never guessed to be each other's translation. */
+  kind: string
+  line: number
+  /** At least one. */
+  slots: S[]
+  /** What stands around the slots, such as a list marker or a cue's times. Empty for a bare paragraph. */
+  markup: string
+  /** A person may split it into several blocks of its kind. */
+  splittable?: boolean
+  /** Nothing may come before it but blocks like it, as with front matter. */
+  header?: boolean
+  /** Equal in a block and its translation, and in few others, as a cue's time is. */
+  landmark?: string
+}
+
+export interface Page<S extends Slot = Slot> {
+  text: string
+  path: string
+  blocks: Block<S>[]
+}
+
+export const VERBATIM = 'verbatim'
+
+export function fingerprintOf(text: string): string {
+  return hash('sha1', text, 'hex').slice(0, 16)
+}
+
+/** Stands for a slot's content. A unit's key is this and the number of its occurrence. */
+export function contentKey({ role, text }: Pick<Slot, 'role' | 'text'>): string {
+  return `${role}:${fingerprintOf(text)}`
+}
+
+export function unitKey(content: string, occurrence: number): string {
+  return occurrence === 1 ? content : `${content}:${occurrence}`
+}
+
+export function roleOf(key: string): string {
+  return key.slice(0, key.indexOf(':'))
+}
+
+export function hasWords(text: string): boolean {
+  return /\p{L}/u.test(text)
+}
+
+export function refuseLongSlots({ blocks }: Page): void {
+  const isLong = ({ text, verbatim }: Slot): boolean => !verbatim && Buffer.byteLength(text) > LIMITS.stringBytes
+  const block = blocks.find(({ slots }) => slots.some(isLong))
+  if (block === undefined) return
+
+  throw new FormatError(`This passage is larger than ${LIMITS.stringBytes / 2 ** 20} MB.`, {
+    line: block.line,
+    hint: 'Split it with blank lines.',
+  })
+}
+
+/** Runs of lines between blank ones, each without its last line break. */
+export function paragraphsOf(text: string): Span[] {
+  const spans: Span[] = []
+  let open: Span | undefined
+
+  for (const { 0: line, index } of text.matchAll(/^.*$/gm)) {
+    const previous = text[index - 1]
+    if (line === '' && previous === '\r' && text[index] === '\n') continue
+
+    if (line.trim() === '') open = undefined
+    else if (open) open.end = index + line.length
+    else {
+      open = { start: index, end: index + line.length }
+      spans.push(open)
+    }
+  }
+  return spans
+}

@@ -1,0 +1,163 @@
+// What the lockfile says about each block of a source and of its target.
+import type { Locked } from '../../../runtime/contracts/index.js'
+import { type Profile, profileOf } from './likeness.js'
+import { insertionMemo, isLocked, orderMemo, PAGE_START } from './memos.js'
+import { type Block, contentKey, fingerprintOf, type Page, type Slot, unitKey } from './page.js'
+
+/** All the source's slots that have one text. */
+export interface Content {
+  /** Of its first occurrence. */
+  id: string
+  inSource: number
+  /** How many occurrences the lock knows. */
+  inLock: number
+}
+
+/** All the target's slots that have one text. */
+export interface Wording {
+  /** What it was locked as a translation of. Empty if a person has just written it. */
+  ids: ReadonlySet<string>
+  /** The source's contents among those, each with one of its ids. */
+  contents: Map<Content, string>
+  /** Those of the ids whose units have left the source. An id is taken out once it is accounted for. */
+  goneIds: string[]
+  /** A few ids, among which is that of the first occurrence of what it translates. Markup is locked under that. */
+  firstIds: string[]
+  /** Whether `goneIds` had any at first. */
+  gone: boolean
+}
+
+export interface SourceSlot<S extends Slot = Slot> {
+  slot: S
+  key: string
+  id: string
+  content: Content
+}
+
+export interface TargetSlot<S extends Slot = Slot> {
+  slot: S
+  wording: Wording
+}
+
+interface Placed<S extends Slot> {
+  block: Block<S>
+  index: number
+  profile?: Profile
+}
+
+export interface SourceBlock<S extends Slot = Slot> extends Placed<S> {
+  slots: SourceSlot<S>[]
+  signature: string
+  /** The lock knows all its texts. */
+  locked: boolean
+  /** How many of its two neighbours it had when it was locked. */
+  oldNeighbours: number
+  target?: TargetBlock<S>
+}
+
+export interface TargetBlock<S extends Slot = Slot> extends Placed<S> {
+  slots: TargetSlot<S>[]
+  /** An earlier run saw a person add it. */
+  knownInsertion: boolean
+  source?: SourceBlock<S>
+}
+
+const MOST_FIRST_IDS = 32
+
+export function profile(placed: SourceBlock | TargetBlock): Profile {
+  placed.profile ??= profileOf(textOf(placed.block))
+  return placed.profile
+}
+
+export function textOf({ slots }: Block): string {
+  return slots.map(({ text }) => text).join(' ')
+}
+
+export class Recogniser<S extends Slot> {
+  readonly locked: Locked
+  readonly source: SourceBlock<S>[]
+  /** The lock knows something of this page. */
+  readonly hasHistory: boolean
+  private readonly contents = new Map<string, Content>()
+  private readonly contentsById = new Map<string, Content>()
+  private readonly currentIds = new Set<string>()
+  private readonly wordings = new Map<string, Wording>()
+
+  constructor(source: Page<S>, locked: Locked) {
+    this.locked = locked
+    this.source = source.blocks.map((block, index) => this.sourceBlock(block, index))
+
+    for (const block of this.source) {
+      const previous = this.source[block.index - 1]
+      if (!this.wereNeighbours(previous, block)) continue
+
+      block.oldNeighbours++
+      if (previous) previous.oldNeighbours++
+    }
+    this.hasHistory = this.source.some(({ locked }) => locked) || this.successorIds(undefined).length > 0
+  }
+
+  wereNeighbours(previous: SourceBlock | undefined, next: SourceBlock): boolean {
+    return isLocked(this.locked, orderMemo(previous?.signature ?? PAGE_START, next.signature))
+  }
+
+  /** The ids of the memos that say what came after this block. */
+  successorIds(block: SourceBlock | undefined): readonly string[] {
+    return this.locked.idsTranslatedAs([orderMemo(block?.signature ?? PAGE_START, '').text])
+  }
+
+  targetBlock(block: Block<S>, index: number): TargetBlock<S> {
+    return {
+      block,
+      index,
+      slots: block.slots.map((slot) => ({ slot, wording: this.wordingOf(slot.text) })),
+      knownInsertion: isLocked(this.locked, insertionMemo(textOf(block))),
+    }
+  }
+
+  wordingOf(text: string): Wording {
+    let wording = this.wordings.get(text)
+    if (wording) return wording
+
+    const ids = this.locked.idsTranslatedAs([text])
+    const goneIds = ids.filter((id) => !this.currentIds.has(id))
+    wording = { ids: new Set(ids), contents: new Map(), goneIds, firstIds: [], gone: goneIds.length > 0 }
+
+    for (const id of ids) {
+      const content = this.contentsById.get(id)
+      if (content) wording.contents.set(content, id)
+    }
+    wording.firstIds = [...[...wording.contents.keys()].map(({ id }) => id), ...goneIds].slice(0, MOST_FIRST_IDS)
+    this.wordings.set(text, wording)
+    return wording
+  }
+
+  private sourceBlock(block: Block<S>, index: number): SourceBlock<S> {
+    const contentKeys = block.slots.map(contentKey)
+    const slots = contentKeys.map((name, at): SourceSlot<S> => {
+      const content = this.contentOf(name)
+      const key = unitKey(name, ++content.inSource)
+      const id = this.locked.idOf(key)
+
+      this.contentsById.set(id, content)
+      this.currentIds.add(id)
+      return { slot: block.slots[at] as S, key, id, content }
+    })
+
+    const locked = slots.every(({ content }) => content.inLock > 0)
+    return { block, index, slots, signature: fingerprintOf(contentKeys.join()), locked, oldNeighbours: 0 }
+  }
+
+  private contentOf(name: string): Content {
+    let content = this.contents.get(name)
+    if (content) return content
+
+    content = { id: this.locked.idOf(name), inSource: 0, inLock: 0 }
+    for (let id = content.id; this.locked.has(id); id = this.locked.idOf(unitKey(name, content.inLock + 1))) {
+      this.contentsById.set(id, content)
+      content.inLock++
+    }
+    this.contents.set(name, content)
+    return content
+  }
+}

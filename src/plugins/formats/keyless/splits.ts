@@ -1,0 +1,87 @@
+// A paragraph that a person split is still one unit, whose translation is all its pieces.
+import { likeness, profileOf } from './likeness.js'
+import type { Block, Slot } from './page.js'
+import { profile, type Recogniser, type TargetBlock } from './recognise.js'
+
+const MOST_PIECES = 6
+/** By how much a further piece must improve a pair's likeness. Below that, it is an insertion. */
+const CLEAR_GAIN = 0.15
+
+/** The forms in which the lock may know the pieces: as a split that was recorded, or as they were before it. */
+const JOINTS = ['\n\n', ' ', '\n', '']
+
+function piecesText(pieces: readonly Block[], joint: string): string {
+  return pieces.map(({ slots }) => slots[0]?.text).join(joint)
+}
+
+function join<S extends Slot>(pieces: readonly Block<S>[]): Block<S> {
+  const [first, last] = [pieces[0] as Block<S>, pieces.at(-1) as Block<S>]
+  const slot = { ...(first.slots[0] as S), end: last.slots[0]?.end ?? last.end, text: piecesText(pieces, '\n\n') }
+
+  return { ...first, end: last.end, slots: [slot] }
+}
+
+function isFreshPiece(target: TargetBlock | undefined): target is TargetBlock {
+  return target?.block.splittable === true && !target.knownInsertion && target.slots[0]?.wording.ids.size === 0
+}
+
+/** The target's blocks, with those joined whose whole the lock knows. */
+export function joinLockedSplits<S extends Slot>(blocks: readonly Block<S>[], known: Recogniser<S>): TargetBlock<S>[] {
+  const targets = blocks.map((block, index) => known.targetBlock(block, index))
+  if (!known.hasHistory) return targets
+
+  const joined: TargetBlock<S>[] = []
+  for (let at = 0; at < targets.length; at++) {
+    let target = targets[at] as TargetBlock<S>
+
+    for (let count = 2; count <= MOST_PIECES && blocks[at + count - 1]?.splittable && blocks[at]?.splittable; count++) {
+      if (!targets.slice(at, at + count).some(isFreshPiece)) break
+
+      const pieces = blocks.slice(at, at + count)
+      const wording = JOINTS.map((joint) => known.wordingOf(piecesText(pieces, joint))).find(({ ids }) => ids.size > 0)
+      if (wording === undefined) continue
+
+      const block = join(pieces)
+      target = { ...target, block, slots: block.slots.map((slot) => ({ slot, wording })) }
+      at += count - 1
+      break
+    }
+    joined.push({ ...target, index: joined.length })
+  }
+  return joined
+}
+
+/** Adds to each freshly edited paragraph the unpaired neighbours that look like the rest of its translation. */
+export function joinEditedSplits<S extends Slot>(targets: readonly TargetBlock<S>[]): TargetBlock<S>[] {
+  const absorbed = new Set<TargetBlock<S>>()
+
+  for (const target of targets) {
+    const { source } = target
+    if (source === undefined || !isFreshPiece(target)) continue
+
+    let pieces = [target.block]
+    for (const step of [1, -1]) {
+      for (let at = target.index + step; pieces.length < MOST_PIECES; at += step) {
+        const next = targets[at]
+        if (!isFreshPiece(next) || next.source || absorbed.has(next)) break
+
+        const longer = step > 0 ? [...pieces, next.block] : [next.block, ...pieces]
+        const fit = (blocks: Block[]): number => likeness(profile(source), profileOf(piecesText(blocks, ' ')))
+        if (fit(longer) < fit(pieces) + CLEAR_GAIN) break
+
+        pieces = longer
+        absorbed.add(next)
+      }
+    }
+    if (pieces.length === 1) continue
+
+    const { wording } = target.slots[0] as TargetBlock<S>['slots'][number]
+    target.block = join(pieces)
+    target.slots = target.block.slots.map((slot) => ({ slot, wording }))
+    target.profile = undefined
+  }
+
+  const kept = targets.filter((target) => !absorbed.has(target))
+  for (const [index, target] of kept.entries()) target.index = index
+  return kept
+}

@@ -1,0 +1,64 @@
+// Joining and breaking lines, in scripts with spaces between words and in those without.
+
+const UNSPACED =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}\u3001-\u303f\u30fc\uff01-\uff60]/u
+const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\u3000-\u303f\u30fc\uff01-\uff60]/gu
+const OPENING = /[\p{Ps}\p{Pi}]/u
+
+/** In columns. */
+export function widthOf(text: string): number {
+  return text.length + (text.match(WIDE)?.length ?? 0)
+}
+
+function needsNoSpace(before = '', after = ''): boolean {
+  return UNSPACED.test(before) && UNSPACED.test(after)
+}
+
+/** Undoes breaks made at `breakPoints`. */
+export function joinLines(lines: readonly string[]): string {
+  return lines
+    .map((line, at) => (at === 0 || needsNoSpace(lines[at - 1]?.at(-1), line[0]) ? line : ` ${line}`))
+    .join('')
+}
+
+let words: Intl.Segmenter | undefined
+
+/** The offsets at which a line may end so that `joinLines` gives the text back. A space there is dropped. */
+export function breakPoints(text: string): number[] {
+  const points: number[] = []
+
+  for (const { 0: word, index } of text.matchAll(/[^ ]{1,200}/g)) {
+    const afterOneSpace = text[index - 1] === ' ' && /\S/.test(text[index - 2] ?? '') && /^\S/.test(word)
+    if (afterOneSpace && !needsNoSpace(text[index - 2], word[0])) points.push(index - 1)
+    if (!UNSPACED.test(word)) continue
+
+    words ??= new Intl.Segmenter(undefined, { granularity: 'word' })
+    for (const { index: at, isWordLike } of words.segment(word)) {
+      const [before = '', after = ''] = [word[at - 1], word[at]]
+      const mayStartLine = isWordLike || OPENING.test(after)
+      if (mayStartLine && needsNoSpace(before, after) && !OPENING.test(before)) points.push(index + at)
+    }
+  }
+  return points
+}
+
+export function cutAt(text: string, points: readonly number[]): string[] {
+  return [0, ...points].map((start, at) => text.slice(start, points[at]).trim())
+}
+
+/** Fills lines up to `width`. A longer word has a line of its own. */
+export function wrap(text: string, width: number): string[] {
+  const cuts: number[] = []
+  let [used, previous] = [0, 0]
+
+  for (const point of [...breakPoints(text), text.length]) {
+    const word = widthOf(text.slice(previous, point))
+    if (used > 0 && used + word > width) {
+      cuts.push(previous)
+      used = text[previous] === ' ' ? -1 : 0
+    }
+    used += word
+    previous = point
+  }
+  return cutAt(text, cuts)
+}

@@ -1,0 +1,136 @@
+// Site generators add syntax that CommonMark does not know. Before parsing, each such piece is swapped for standard
+// syntax of the same length, so that the parser's offsets hold for the real text.
+import type { Span } from '../../../runtime/contracts/index.js'
+import { applyEdits, type Edit } from '../splice.js'
+
+export interface Line extends Span {
+  text: string
+}
+
+export interface Disguised {
+  text: string
+  /** The lines outside fenced code, blank ones included. */
+  lines: Line[]
+  /** Stretches that are copied whole, such as display maths. */
+  opaque: Span[]
+  /** Where the headings start that stand for an admonition's first or last line, or for a directive. */
+  directives: Set<number>
+}
+
+const FILLER = '\uE000'
+/** What an inline piece, such as a template tag, looks like in disguise. */
+export const DISGUISED_INLINE = `%${FILLER}+%`
+
+/** Jinja, Liquid, Hugo and Markdoc. The search for an end stops at the next start, which keeps it linear. */
+export const TEMPLATE = String.raw`\{\{(?:(?!\{\{)[^\n\x60])*?\}\}\}?|\{%(?:(?!\{%)[^\n\x60])*?%\}|\{#(?:(?!\{#)[^\n\x60])*?#\}`
+const ATTRIBUTES = String.raw`\{ ?[#.:][\w -][^{}\n\x60]*\}`
+const MATHS = String.raw`\$\$[^$\n\x60]+\$\$|(?<![\w\\$])\$(?![\s{]|\d[^$\n]*\|)[^$\n\x60]*[^\s$\\\x60]\$(?![A-Za-z\d])`
+const TEXT_DIRECTIVE = String.raw`(?<![\w:]):[a-z][\w-]*(?:\[[^[\]\n\x60]*\])?\{[^{}\n\x60]*\}`
+const MARKDOWN_INLINE = new RegExp(`${TEMPLATE}|${ATTRIBUTES}|${MATHS}|${TEXT_DIRECTIVE}`, 'g')
+// Docusaurus takes heading ids and HTML comments in MDX. Elsewhere, braces are JavaScript.
+const MDX_INLINE = new RegExp(
+  String.raw`\{#[^\s{}]+\}(?=\s*$)|<!--(?:(?!<!--)[^\x60])*?-->|${MATHS}|${TEXT_DIRECTIVE}`,
+  'g',
+)
+
+export const CONTAINER_PREFIX = /^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))*/
+const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})/
+const TEMPLATE_LINE = new RegExp(String.raw`^(?=\{%|\{#|\{\{[<%]|\{:)(?:(?:${TEMPLATE}|${ATTRIBUTES}) *)$`)
+
+/** Lines that stand alone. The group is a title, which is translated. */
+const DIRECTIVES = [
+  /^:{3,} ?[\w-]+\[(.+)\](?:\{[^{}]*\})?$/d,
+  /^:{3,} *\{?[\w-]+\}? +([^\s{].*?)(?: \{[^{}]*\})?$/d,
+  /^(?::{3,}|::[a-z][\w-]*[[{]|<<< )/d,
+  /^\[![\w-]+\][-+]?(?: +(\S.*))?$/d,
+]
+/** MkDocs's admonitions and tabs, whose content is indented like that of a list item. */
+const INDENTING_DIRECTIVE = /^(?:(?:!!!|\?\?\?\+?) [\w-][\w -]*(?:"(.*)")?|===[!+]? ".*")$/d
+const CODE_TAG = /^\{(?:%-?|\{[<%]) *(highlight|comment|code|mermaid|katex|math)\b(?!.*\/ ?[>%]\}\}$)/
+
+/** What ends the stretch that this line opens, if it opens one. */
+function opaqueEnd(content: string, mdx: boolean): RegExp | undefined {
+  if (content.startsWith('$$') && !content.includes('$$', 2)) return /\$\$/
+  if (mdx) return content.startsWith('<!--') && !content.includes('-->') ? /-->/ : undefined
+
+  const name = CODE_TAG.exec(content)?.[1]
+  const end = name === undefined ? undefined : new RegExp(String.raw`\{(?:%-? *end|\{[<%] */ *)${name}`)
+  if (end) return end.test(content) ? undefined : end
+
+  const opener = /^(?:\{\{[<%]?|\{%|\{#)(?=\s|$|\w)/.exec(content)?.[0]
+  if (opener === undefined || /[}%#]\}/.test(content)) return undefined
+  return /[}%#]\}/
+}
+
+function asHeading(content: string, match: RegExpExecArray | null, marker = '#'): string {
+  const [start, end] = match?.indices?.[1] ?? [content.length, content.length]
+  return marker.padEnd(start) + content.slice(start, end).padEnd(content.length - start)
+}
+
+function disguiseLine(content: string, mdx: boolean): { text: string; directiveAt?: number } {
+  const inline = (text: string): string =>
+    text.replace(mdx ? MDX_INLINE : MARKDOWN_INLINE, (piece) => `%${FILLER.repeat(piece.length - 2)}%`)
+  if (!/^[:<[!?={]/.test(content)) return { text: inline(content) }
+
+  const indenting = mdx ? null : INDENTING_DIRECTIVE.exec(content)
+  if (indenting) return { text: inline(asHeading(content, indenting, '-   #')), directiveAt: 4 }
+
+  const match = DIRECTIVES.map((pattern) => pattern.exec(content)).find(Boolean) ?? null
+  if (match || (!mdx && TEMPLATE_LINE.test(content))) return { text: inline(asHeading(content, match)), directiveAt: 0 }
+
+  return { text: inline(content) }
+}
+
+export function disguise(text: string, bodyStart: number, mdx: boolean): Disguised {
+  const all = [...text.slice(bodyStart).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)].map(({ 1: line = '', index }): Line => {
+    return { text: line, start: bodyStart + index, end: bodyStart + index + line.length }
+  })
+  const result: Disguised = { text, lines: [], opaque: [], directives: new Set() }
+  const edits: Edit[] = []
+  const neverEnding = new Set<string>()
+  let fence: string | undefined
+
+  for (let at = 0; at < all.length; at++) {
+    const line = all[at] as Line
+    const prefix = CONTAINER_PREFIX.exec(line.text)?.[0] ?? ''
+    const content = line.text.slice(prefix.length).trimEnd()
+    const start = line.start + prefix.length
+
+    if (fence !== undefined) {
+      if (content.startsWith(fence) && /^(`+|~+)$/.test(content)) fence = undefined
+      continue
+    }
+    result.lines.push(line)
+    fence = FENCE.exec(content)?.[0]
+    if (fence !== undefined) continue
+
+    const end = opaqueEnd(content, mdx)
+    let last = at + 1
+    if (end && !neverEnding.has(end.source)) {
+      while (last < all.length && !end.test(all[last]?.text ?? '')) last++
+      if (last === all.length) neverEnding.add(end.source)
+    }
+
+    if (end && !neverEnding.has(end.source)) {
+      // The parser sees an empty heading and blank lines.
+      const span = { start, end: all[last]?.end ?? line.end }
+      result.opaque.push(span)
+      edits.push({
+        ...span,
+        text: text
+          .slice(start, span.end)
+          .replace(/[^\r\n]/g, ' ')
+          .replace(' ', '#'),
+      })
+      result.directives.add(start)
+      at = last
+      continue
+    }
+
+    const disguised = disguiseLine(content, mdx)
+    if (disguised.directiveAt !== undefined) result.directives.add(start + disguised.directiveAt)
+    if (disguised.text !== content) edits.push({ start, end: start + content.length, text: disguised.text })
+  }
+
+  return { ...result, text: applyEdits(text, edits) }
+}

@@ -1,0 +1,114 @@
+// Makes a translation parse to its source's structure, or says why it cannot.
+import { type Form, FormatError, type Mask } from '../../../runtime/contracts/index.js'
+import { applyEdits } from '../splice.js'
+import { escapeLineStarts, escapePipes, holdingEmphasis } from './escapes.js'
+import { parsePage } from './parse.js'
+import type { Flavour } from './tree.js'
+
+export interface Fit {
+  /** Without the indentation of further lines. */
+  text: string
+  problem?: string
+}
+
+/** The least that makes a text stand in each role. */
+const SURROUNDINGS: Record<string, [before: string, after: string]> = {
+  text: ['', ''],
+  heading: ['# ', ''],
+  cell: ['| ', ' |\n|-|'],
+  title: [':::note[', ']'],
+  html: ['<div>', '</div>'],
+}
+const ONE_LINE_ROLES = new Set(['heading', 'cell', 'title'])
+/** One line without a character that means anything in any role. */
+const PLAIN =
+  /^(?!import |export )\p{L}(?:(?!www\.)[\p{L}\p{M}\d ,.;?!'"()/%’‘“”„«»–—…、。，？！「」（）،؛؟-]|:(?= |$))*$/iu
+const BARE_URL = /^(?:https?:\/\/|www\.|[\w.+-]+@)/
+const EMPHASIS = /^[*_~]+$/
+
+function markupOf(text: string, masks: readonly Mask[] = []): string[] {
+  return masks.map(({ start, end }) => text.slice(start, end))
+}
+
+/** Links and emphasis may change places in a translation. The tags of a template's branches may not. */
+function signatureOf(text: string, masks: readonly Mask[] = []): string {
+  const pieces = markupOf(text, masks).map((piece, at) => `${piece.trim() || 'break'} ${masks[at]?.side ?? ''}`)
+  return JSON.stringify([pieces.toSorted(), pieces.filter((piece) => piece.startsWith('{%'))]).replace(/\s+|\\n/g, '')
+}
+
+function tidy(text: string, role: string): string {
+  const lines = text
+    .split(/[\r\n]/)
+    .map((line) => line.trimStart())
+    .filter(Boolean)
+  if (!ONE_LINE_ROLES.has(role)) return lines.join('\n').trim()
+
+  const line = lines.map((each) => each.trimEnd()).join(' ')
+  return role === 'cell' ? escapePipes(line) : line
+}
+
+/** A bare URL runs on to the next space, and takes any letters before it with it. */
+function setOffUrls(text: string, markup: readonly string[]): string {
+  const urls = [...new Set(markup.filter((piece) => BARE_URL.test(piece)))].sort((a, b) => b.length - a.length)
+  if (urls.length === 0) return text
+
+  const pattern = new RegExp(urls.map((url) => url.replace(/[^\w]/g, '\\$&')).join('|'), 'g')
+  return text.replace(pattern, (url, at: number) => {
+    const isQuoted = /[`(<"]/.test(text[at - 1] ?? '') && /[`)>"]/.test(text[at + url.length] ?? '')
+    const isEnded = /^[.,:;!?*_~)\]]*(?:\s|$|<)/.test(text.slice(at + url.length, at + url.length + 12))
+    return isQuoted ? url : (/[^\s(*_~[]/.test(text[at - 1] ?? ' ') ? ' ' : '') + url + (isEnded ? '' : ' ')
+  })
+}
+
+function repair(text: string, form: Form, role: string): string {
+  const markup = markupOf(form.text, form.masks)
+  const spaced = setOffUrls(text, markup)
+  const hidden = [...new Set(markup)].filter((piece) => /[*_~]/.test(piece) && !EMPHASIS.test(piece))
+  const visible = hidden
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, piece) => rest.replaceAll(piece, '%'.repeat(piece.length)), spaced)
+
+  const held = markup.some((piece) => EMPHASIS.test(piece))
+    ? applyEdits(spaced, holdingEmphasis(spaced, visible))
+    : spaced
+  return role === 'text' ? escapeLineStarts(held) : held
+}
+
+function problemOf(text: string, form: Form, role: string, flavour: Flavour): string | undefined {
+  const [before, after] = SURROUNDINGS[role] ?? ['', '']
+  const labels = markupOf(form.text, form.masks).flatMap((piece) => /\[([^[\]]+)\](?:\[\])?$/.exec(piece)?.[1] ?? [])
+  const snippet = `***\n\n${before}${text}${after}\n\n${labels.map((label) => `[${label}]: x\n\n`).join('')}`
+  const start = snippet.indexOf('\n') + 2 + before.length
+
+  try {
+    const slots = parsePage(snippet, '', flavour).blocks[1]?.slots ?? []
+    const slot = slots.find((each) => each.start === start && each.end === start + text.length)
+    if (slot?.masks === undefined || (slot.heading?.pins.length ?? 0) > 0 || parsedAsOther(slot.role, role)) {
+      return 'It would not stay one block of the page. Add no Markdown, HTML or code fence of your own.'
+    }
+    if (signatureOf(slot.text, slot.masks) === signatureOf(form.text, form.masks)) return undefined
+
+    return 'Its formatting would differ from that of the source. Keep each tag around its words, and add no Markdown.'
+  } catch (error) {
+    if (error instanceof FormatError) return `It would not be valid: ${error.message}`
+    throw error
+  }
+}
+
+function parsedAsOther(found: string, role: string): boolean {
+  return found !== role && found !== 'verbatim'
+}
+
+export function fit(translation: string, form: Form, role: string, flavour: Flavour): Fit {
+  const text = tidy(translation, role)
+  if (!form.masks?.length && PLAIN.test(text)) return { text }
+  if (/[\0\uE000]/.test(text)) return { text, problem: 'It holds a control character.' }
+
+  const problem = problemOf(text, form, role, flavour)
+  if (problem === undefined) return { text }
+
+  const repaired = repair(text, form, role)
+  return repaired !== text && problemOf(repaired, form, role, flavour) === undefined
+    ? { text: repaired }
+    : { text, problem }
+}

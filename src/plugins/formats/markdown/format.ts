@@ -1,0 +1,61 @@
+import type { Change, Format } from '../../../runtime/contracts/index.js'
+import { type Aligned, keylessFormat } from '../keyless/format.js'
+import { hasWords, type Page, roleOf } from '../keyless/page.js'
+import type { Speller } from '../keyless/write.js'
+import { Anchors, hasStalePins } from './anchors.js'
+import { fit } from './fit.js'
+import { spellValue } from './front-matter.js'
+import { findLayouts } from './layouts.js'
+import { withLocalLinks } from './links.js'
+import { parsePage } from './parse.js'
+import type { MarkdownSlot } from './slot.js'
+import { type Flavour, MARKDOWN } from './tree.js'
+
+function speller(
+  pages: Aligned<MarkdownSlot>,
+  changes: ReadonlyMap<string, Change>,
+  flavour: Flavour,
+): Speller<MarkdownSlot> {
+  const anchors = new Anchors(pages, changes)
+
+  return (text, host, match) => {
+    const { slot, place } = match
+    const rawOf = (own: MarkdownSlot): string =>
+      (own === slot ? pages.source : pages.target)?.text.slice(own.start, own.end) ?? ''
+    const original = [place, slot].find((own) => own?.text === text && own.indent === host.indent)
+
+    if (slot.literal) return text
+    if (original && !slot.heading) return original === slot ? anchors.relink(rawOf(slot)) : rawOf(original)
+    if (slot.language) return spellValue(text, rawOf(host), host.language)
+    if (slot.masks === undefined || slot.masks.length + Number(!slot.verbatim) === 0)
+      return anchors.relink(text) + anchors.pinsFor(text, match)
+
+    const form = { text: slot.localText ?? slot.text, masks: slot.masks }
+    const fitted = slot.verbatim ? text : fit(text, form, slot.role, flavour).text
+    return anchors.relink(fitted).replaceAll('\n', `\n${host.indent ?? ''}`) + anchors.pinsFor(text, match)
+  }
+}
+
+export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
+  return keylessFormat<MarkdownSlot>({
+    parse: (text, { path }) => parsePage(text, path, flavour),
+
+    prepare: ({ source, target, targetPath = target?.path ?? source.path, sourceLocale }) => ({
+      source: withLocalLinks(source, targetPath, sourceLocale),
+      target,
+    }),
+
+    speller: (pages, changes) => speller(pages, changes, flavour),
+    isStale: hasStalePins,
+
+    checkTranslation(text, form, { key }) {
+      if (roleOf(key) !== 'meta') return fit(text, form, roleOf(key), flavour).problem
+      if (text.includes('```') && !form.text.includes('```')) return 'It is wrapped in a code fence.'
+      return hasWords(text) ? undefined : 'It has no words.'
+    },
+
+    findLayouts: (paths, sourceLocale) => findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale),
+  })
+}
+
+export const markdown = markdownFormat(MARKDOWN)

@@ -1,0 +1,124 @@
+// From a paragraph's nodes to the text that is translated, with its markup masked.
+import type { Nodes, PhrasingContent } from 'mdast'
+import { LIMITS, type Mask, type Span } from '../../../runtime/contracts/index.js'
+import type { Edit } from '../splice.js'
+import { DISGUISED_INLINE } from './disguise.js'
+import { decodingNeighbours, unescapingLineStarts } from './escapes.js'
+import { LITERAL_ELEMENT, TagPairer } from './html.js'
+import { tooDeep } from './limits.js'
+import { editMasked, type MarkdownSlot, proseSlot, type Role, unindenting } from './slot.js'
+
+/** Where a node stands. */
+export interface Place {
+  file: string
+  disguised: string
+  /** Added to a node's offsets, this gives the file's. */
+  shift: number
+  quotes: number
+  depth: number
+  lineAt(offset: number): number
+}
+
+/** Emoji names and wiki links, `[[toc]]` among them. */
+const OPAQUE_WORDS = new RegExp(
+  String.raw`${DISGUISED_INLINE}|(?<![\w:]):(?:[a-z][a-z\d_+-]+|[+-]1|100):(?![a-z\d])|\[\[[^[\]\n]+\]\]`,
+  'g',
+)
+
+export function spanOf({ position }: Nodes, { shift }: Place): Span {
+  return { start: (position?.start.offset ?? 0) + shift, end: (position?.end.offset ?? 0) + shift }
+}
+
+/** The part of a node that is translated, if it has one. */
+function contentOf(node: PhrasingContent, place: Place): Span | undefined {
+  const span = spanOf(node, place)
+  const raw = place.disguised.slice(span.start, span.end)
+
+  if (node.type === 'image' || node.type === 'imageReference') {
+    const alt = /^!\[([^[\]`\\\uE000]+)\](?:\(|\[[^\]])/.exec(raw)?.[1]
+    return alt?.trim() ? { start: span.start + 2, end: span.start + 2 + alt.length } : undefined
+  }
+
+  const [first, last] = 'children' in node ? [node.children[0], node.children.at(-1)] : []
+  if (first === undefined || last === undefined) return undefined
+  if (node.type === 'link' && (raw[0] !== '[' || raw.startsWith(`[${node.url}]`))) return undefined
+  if (node.type === 'mdxJsxTextElement' && LITERAL_ELEMENT.test(node.name ?? '') && /^[a-z]/.test(node.name ?? ''))
+    return undefined
+
+  return { start: spanOf(first, place).start, end: spanOf(last, place).end }
+}
+
+function collect(nodes: readonly PhrasingContent[], place: Place, masks: Mask[], edits: Edit[]): void {
+  const pairer = new TagPairer(masks)
+
+  for (const node of nodes) {
+    const span = spanOf(node, place)
+    if (place.depth > LIMITS.nesting) throw tooDeep(place.lineAt(span.start))
+
+    if (node.type === 'text') {
+      for (const { 0: word, index } of place.disguised.slice(span.start, span.end).matchAll(OPAQUE_WORDS)) {
+        masks.push({ start: span.start + index, end: span.start + index + word.length })
+      }
+      continue
+    }
+    if (node.type === 'html') {
+      pairer.add(node.value, span)
+      continue
+    }
+
+    const content = contentOf(node, place)
+    if (content === undefined) {
+      masks.push(span)
+      continue
+    }
+
+    masks.push({ start: span.start, end: content.start, side: 'open' })
+    if ('children' in node) collect(node.children, { ...place, depth: place.depth + 1 }, masks, edits)
+    masks.push({ start: content.end, end: span.end, side: 'close' })
+
+    // In `[setup]` the text is also the reference, which must outlive the text's translation.
+    if (node.type === 'linkReference' && node.referenceType !== 'full') {
+      const label = place.file.slice(span.start + 1, content.end).replace(/\s*\n[\s>]*/g, ' ')
+      edits.push({ start: content.end, end: span.end, text: `][${label}]` })
+    }
+  }
+}
+
+function outside(masks: readonly Mask[], edits: readonly Edit[]): Edit[] {
+  let next = 0
+  return edits.filter(({ start, end }) => {
+    while ((masks[next]?.end ?? Infinity) <= start) next++
+    return end <= (masks[next]?.start ?? Infinity)
+  })
+}
+
+/** `span` holds the nodes, or their start if the rest is not part of the text. */
+export function inlineSlot(role: Role, nodes: readonly PhrasingContent[], span: Span, place: Place): MarkdownSlot {
+  const masks: Mask[] = []
+  const references: Edit[] = []
+  collect(nodes, place, masks, references)
+
+  const relative = <T extends Span>(spans: T[]): T[] =>
+    spans
+      .filter(({ end }) => end <= span.end)
+      .map((each) => ({ ...each, start: each.start - span.start, end: each.end - span.start }))
+  let form = editMasked(place.file.slice(span.start, span.end), relative(masks), relative(references))
+  const apply = (edits: Edit[]): void => {
+    if (edits.length > 0) form = editMasked(form.text, form.masks, edits)
+  }
+
+  if (/[\r\n]/.test(form.text)) apply(unindenting(form.text, place.quotes))
+  if (role === 'text') apply(outside(form.masks, unescapingLineStarts(form.text)))
+  if (role === 'cell') {
+    const pipes = [...form.text.matchAll(/\\./g)].filter(([found]) => found === '\\|')
+    apply(
+      outside(
+        form.masks,
+        pipes.map(({ index }) => ({ start: index, end: index + 1, text: '' })),
+      ),
+    )
+  }
+  apply(outside(form.masks, decodingNeighbours(form.text)))
+
+  return proseSlot(role, span, form)
+}

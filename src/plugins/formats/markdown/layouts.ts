@@ -1,0 +1,63 @@
+// Where documentation sites keep their pages, and where each expects translations.
+import { posix } from 'node:path'
+import type { Layout } from '../../../runtime/contracts/index.js'
+import { localeFolderLayouts, localeSuffixLayouts, localesBetween, withExtension } from '../keyless/layouts.js'
+
+const DOCUSAURUS_DOCS = 'docusaurus-plugin-content-docs/current'
+
+/** `root` ends in a slash. Translations go to `before`, the locale, `after`. */
+interface Site {
+  root: string
+  before: string
+  after: string
+}
+
+function folderOf(path: string): string {
+  return posix.dirname(path) === '.' ? '' : `${posix.dirname(path)}/`
+}
+
+function sitesOf(paths: readonly string[]): Site[] {
+  return paths.flatMap((path): Site[] => {
+    const folder = folderOf(path)
+
+    if (/(^|\/)docusaurus\.config\.\w+$/.test(path)) {
+      return [
+        { root: `${folder}docs/`, before: `${folder}i18n/`, after: `/${DOCUSAURUS_DOCS}/` },
+        { root: `${folder}blog/`, before: `${folder}i18n/`, after: '/docusaurus-plugin-content-blog/' },
+      ]
+    }
+
+    // Starlight and VitePress keep each language in a folder among the source's pages.
+    const starlight = /(^|\/)astro\.config\.\w+$/.test(path) ? `${folder}src/content/docs/` : undefined
+    const root = starlight ?? /^(.*?)(?<![^/])\.vitepress\/config[./]/.exec(path)?.[1]
+    return root === undefined ? [] : [{ root, before: root, after: '/' }]
+  })
+}
+
+export function findLayouts(paths: readonly string[], extension: string, sourceLocale: string): Layout[] {
+  const pages = withExtension(paths, extension)
+  const layouts = localeFolderLayouts(paths, extension, sourceLocale)
+  const claimed = layouts.map(({ source = '' }) => source.slice(0, source.indexOf('*')))
+  const isFree = (root: string): boolean => !claimed.some((other) => other.startsWith(root) || root.startsWith(other))
+
+  const inDocs = localesBetween(pages, 'docs/', '/', sourceLocale).length > 0
+  const plainDocs = { root: 'docs/', before: inDocs ? 'docs/' : 'i18n/', after: inDocs ? '/' : '/docs/' }
+  const suffixed = localeSuffixLayouts(paths, extension, sourceLocale)
+
+  for (const { root, before, after } of [...sitesOf(paths), ...(suffixed.length > 0 ? [] : [plainDocs])]) {
+    if (!isFree(root)) continue
+
+    claimed.push(root)
+    if (!pages.some((path) => path.startsWith(root))) continue
+
+    const locales = localesBetween(
+      paths.filter((path) => /\.mdx?$/.test(path)),
+      before,
+      after,
+      sourceLocale,
+    )
+    layouts.push({ source: `${root}**/*${extension}`, output: `${before}{locale}${after}{relpath}`, locales })
+  }
+
+  return [...layouts, ...suffixed.filter(({ source = '' }) => !claimed.some((root) => source.startsWith(root)))]
+}

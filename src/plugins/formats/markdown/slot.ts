@@ -1,0 +1,78 @@
+import type { Mask, Span } from '../../../runtime/contracts/index.js'
+import { hasWords, type Slot, VERBATIM } from '../keyless/page.js'
+import { applyEdits, type Edit } from '../splice.js'
+
+/** `title` is an admonition's, `meta` a value in the front matter, and `html` text in an HTML block. */
+export type Role = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta'
+
+export interface Heading {
+  /** The ids that site generators make from its text, GitHub's first. None if it has an id of its own. */
+  slugs: string[]
+  /** The ids of the anchors at its end. */
+  pins: string[]
+  /** It opens the page, and generators take its raw text for the page's title. */
+  isTitle: boolean
+}
+
+export interface MarkdownSlot extends Slot {
+  /** What starts each further line. */
+  indent?: string
+  heading?: Heading
+  /** For a value in the front matter. */
+  language?: 'yaml' | 'toml'
+  /** Code, in which nothing is a link. */
+  literal?: boolean
+}
+
+/** Something that fills whole lines. Without slots, it is copied. */
+export interface Leaf extends Span {
+  kind: string
+  slots?: MarkdownSlot[]
+}
+
+/** Applies edits to a text, and moves its masks with them. Both lists are in order. */
+export function editMasked(
+  text: string,
+  masks: readonly Mask[],
+  edits: readonly Edit[],
+): { text: string; masks: Mask[] } {
+  let [next, growth] = [0, 0]
+  const moved = (offset: number): number => {
+    for (let edit = edits[next]; edit && edit.end <= offset; edit = edits[++next]) {
+      growth += edit.text.length - (edit.end - edit.start)
+    }
+    return offset + growth
+  }
+
+  return {
+    text: applyEdits(text, edits),
+    masks: masks.map((mask) => ({ ...mask, start: moved(mask.start), end: moved(mask.end) })),
+  }
+}
+
+export function unmasked(text: string, masks: readonly Mask[]): string {
+  return applyEdits(
+    text,
+    masks.map((mask) => ({ ...mask, text: ' ' })),
+  )
+}
+
+/** A slot is copied if there is nothing to translate between its masks. */
+export function proseSlot(role: Role, span: Span, { text, masks }: { text: string; masks: Mask[] }): MarkdownSlot {
+  const verbatim = !hasWords(unmasked(text, masks).replace(/&\w+;/g, ''))
+  return { start: span.start, end: span.end, role: verbatim ? VERBATIM : role, text, masks, verbatim }
+}
+
+export function copiedSlot(file: string, { start, end }: Span): MarkdownSlot {
+  return { start, end, role: VERBATIM, text: file.slice(start, end), verbatim: true }
+}
+
+/** Drops what starts each further line of a text that stands in a list item or in this many quotations. */
+export function unindenting(text: string, quotes: number): Edit[] {
+  const lineStart = new RegExp(String.raw`(?:\r\n?|\n)[ \t]*(?:>[ \t]*){0,${quotes}}`, 'g')
+  return [...text.matchAll(lineStart)].map(({ 0: found, index }) => ({
+    start: index,
+    end: index + found.length,
+    text: '\n',
+  }))
+}

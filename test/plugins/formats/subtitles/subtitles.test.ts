@@ -1,0 +1,184 @@
+import { describe, expect, it } from 'vitest'
+import { srt, vtt } from '../../../../src/plugins/formats/subtitles/index.js'
+import { formatContract } from '../contract.js'
+import { Document, translated } from '../keyless/document.js'
+
+const time = (second: number, mark: string) => `00:00:${String(second).padStart(2, '0')}${mark}000`
+
+/** Cues of one second each, at the given seconds. */
+function cues(texts: Record<number, string>, mark = ',') {
+  return Object.entries(texts)
+    .map(([second, text], at) => `${at + 1}\n${time(+second, mark)} --> ${time(+second + 1, mark)}\n${text}\n`)
+    .join('\n')
+}
+
+const bySecond = (messages: { key: string; text: string }[]) =>
+  Object.fromEntries(messages.map(({ text }, at) => [at * 2, text]))
+
+const RICH_VTT = `WEBVTT - A walk
+Kind: captions
+
+STYLE
+::cue { color: lime }
+
+REGION
+id:top
+
+NOTE Checked twice,
+and once more
+
+intro
+00:01.000 --> 00:02.000 region:top align:left
+<v Ann>We walked to
+
+00:02.000 --> 00:03.000
+<v Ann>the old mill.
+
+00:04.000 --> 00:05.000
+- Salt &amp; pepper?
+- <i>No</i> thanks.
+
+00:06.000 --> 00:07.000
+
+00:08.000 --> 00:09.000
+♪ ♪
+`
+const common = {
+  gaps: 'refused' as const,
+  normalise: (text: string) => text.replace(/\s+/g, '').replaceAll('&amp;', '&').replaceAll('&lt;', '<'),
+}
+
+formatContract('SubRip', {
+  ...common,
+  format: srt,
+  path: 'film.srt',
+  build: (messages) => cues(bySecond(messages)),
+  samples: {
+    film: {
+      source: cues({
+        1: '{\\an8}<i>We walked to</i>',
+        2: '{\\an8}<i>the old mill.</i>',
+        5: 'It <b>rained</b>\nall day.',
+      }),
+    },
+    untidy: {
+      source: '\n\n1\n0:00:01.5-->0:00:02.5\nHello.\n2\n00:00:03,000 --> 00:00:04,000 X1:4\nOne\n\nTwo.  \n\n\n',
+    },
+    'partly translated': { source: cues({ 1: 'One.', 5: 'Two.' }), target: cues({ 1: 'Raz.' }) },
+  },
+  malformed: {
+    'broken arrow': { text: '1\n00:00:01,000 -> 00:00:02,000\nHi\n', line: 2 },
+    'cut short': { text: `${cues({ 1: 'Hi' })}\n2\n00:00:0`, line: 6 },
+    'no cue': { text: 'Hello\n', line: 1 },
+  },
+})
+
+formatContract('WebVTT', {
+  ...common,
+  format: vtt,
+  path: 'film.vtt',
+  build: (messages) => `WEBVTT\n\n${cues(bySecond(messages), '.')}`,
+  samples: { rich: { source: RICH_VTT } },
+  malformed: {
+    'no header': { text: cues({ 1: 'Hi' }, '.'), line: 1 },
+    'bad time': { text: 'WEBVTT\n\n00:01.000 --> soon\nHi\n', line: 3 },
+    'stray text': { text: 'WEBVTT\n\n00:01.000 --> 00:02.000\nHi\n\nthere\n', line: 6 },
+  },
+})
+
+const WALK = { 1: 'We walked to', 2: 'the old mill.', 5: 'It rained.', 9: 'We went home.' }
+const SHOUTED = { 1: 'WE WALKED TO', 2: 'THE OLD MILL.', 5: 'IT RAINED.', 9: 'WE WENT HOME.' }
+
+describe('a sentence that spans cues', () => {
+  it('is one unit without times, shared out over the same cues', () => {
+    const document = new Document(srt, cues(WALK))
+
+    expect(document.run()).toEqual(['We walked to the old mill.', 'It rained.', 'We went home.'])
+    expect(document.target).toBe(cues(SHOUTED))
+  })
+
+  it.each([
+    ['私たちは、古い水車小屋へ歩いた。', '私たちは、', '古い水車小屋へ歩いた。'],
+    ['مشينا إلى الطاحونة القديمة.', 'مشينا إلى', 'الطاحونة القديمة.'],
+    ['Poszliśmy.', 'Poszliśmy.', 'Poszliśmy.'],
+  ])('leaves no cue empty for %s', (sentence, first, second) => {
+    const document = new Document(srt, cues({ 1: WALK[1], 2: WALK[2] }))
+    document.run(() => sentence)
+
+    expect(document.target).toBe(cues({ 1: first, 2: second }))
+    expect(document.read().units[0]!.translation!.forms).toEqual([sentence])
+  })
+
+  it("keeps a person's edit of one cue while the source changes around it", () => {
+    const document = translated(srt, cues(WALK)).edit('target', 'THE OLD MILL.', 'starego\nmłyna')
+    document.source = cues({ 0: 'Listen.', ...WALK, 5: 'It snowed.' })
+
+    expect(document.run()).toEqual(['Listen.', 'It snowed.'])
+    expect(document.target).toBe(cues({ 0: 'LISTEN.', ...SHOUTED, 2: 'starego\nmłyna', 5: 'IT SNOWED.' }))
+  })
+
+  it('is asked again when the source joins or parts its sentences', () => {
+    const document = translated(srt, cues(WALK))
+      .edit('source', 'walked to', 'walked.')
+      .edit('source', 'the old', 'An old')
+    expect(document.run()).toEqual(['We walked.', 'An old mill.'])
+    expect(document.target).toBe(document.source.toUpperCase())
+
+    document.source = cues(WALK)
+    expect(document.run()).toEqual(['We walked to the old mill.'])
+    expect(document.target).toBe(cues(SHOUTED))
+  })
+})
+
+describe('times', () => {
+  it('follow the source without a request', () => {
+    const shifted = (texts: object) =>
+      cues(Object.fromEntries(Object.entries(texts).map(([at, text]) => [+at + 4, text])))
+    const document = translated(srt, cues(WALK)).edit('target', 'IT RAINED.', 'Padało.')
+    document.source = shifted(WALK)
+
+    expect(document.read().outdated).toBe(true)
+    expect(document.run()).toEqual([])
+    expect(document.target).toBe(shifted({ ...SHOUTED, 5: 'Padało.' }))
+  })
+
+  it('that a person changed stay, also when the text is translated again', () => {
+    const document = translated(srt, cues(WALK)).edit('target', '00:00:06,000', '00:00:06,800')
+    document.run()
+    document.edit('source', 'rained', 'snowed').run()
+
+    expect(document.target).toContain('00:00:05,000 --> 00:00:06,800\nIT SNOWED.')
+  })
+})
+
+it('adopts subtitles whose cues a person cut differently', () => {
+  const target = `1\n00:00:01,100 --> 00:00:03,000\nPoszliśmy do młyna.\n\n2\n00:00:09,000 --> 00:00:10,000\nWróciliśmy.\n`
+  const document = new Document(srt, cues(WALK), { target })
+
+  expect(document.run()).toEqual(['It rained.'])
+  expect(document.target).toBe(target.replace('2\n', '2\n00:00:05,000 --> 00:00:06,000\nIT RAINED.\n\n3\n'))
+})
+
+it('keeps the blocks, settings and tags of WebVTT, and escapes its text', () => {
+  const document = new Document(vtt, RICH_VTT)
+  const asked = document.run(({ forms }) => forms[0]!.text.replace('old', '<3').replace('pepper', 'oil'))
+
+  expect(asked).toEqual(['We walked to the old mill.', '- Salt & pepper?\n- <i>No</i> thanks.'])
+  expect(document.target).toBe(RICH_VTT.replace('old', '&lt;3').replace('pepper', 'oil'))
+})
+
+it('breaks a long translation into two even lines', () => {
+  const document = new Document(srt, cues({ 1: 'Hello.' }))
+  document.run(() => 'Szliśmy bardzo długo przez las, aż doszliśmy do starego młyna.')
+
+  expect(document.target).toContain('Szliśmy bardzo długo przez las,\naż doszliśmy do starego młyna.')
+})
+
+it('finds subtitles that are named or filed by language', () => {
+  const paths = ['media/talk.en.srt', 'media/talk.pt-BR.srt', 'subs/en/a.srt', 'subs/ja/a.srt', 'other.srt']
+
+  expect(srt.findLayouts!(paths, 'en')).toEqual([
+    { source: 'subs/en/**/*.srt', output: 'subs/{locale}/{relpath}', locales: ['ja'] },
+    { source: 'media/talk.en.srt', output: 'media/talk.{locale}.srt', locales: ['pt-BR'] },
+  ])
+})
