@@ -6,12 +6,14 @@ export interface Language {
   name: string
   /** For a percent sign that the model adds, which printf would take for a variable. */
   percent: string
+  /** A label that starts with a small letter in English may need a capital. */
+  capitalNouns?: boolean
   /** Letters that the model writes, and those to write instead. */
   respell?: Record<string, string>
 }
 
 const LANGUAGES: Language[] = [
-  { code: 'de', name: 'German', percent: 'Prozent' },
+  { code: 'de', name: 'German', percent: 'Prozent', capitalNouns: true },
   { code: 'fr', name: 'French', percent: 'pour cent' },
   { code: 'ro', name: 'Romanian', percent: 'la sută', respell: { ş: 'ș', ţ: 'ț' } },
 ]

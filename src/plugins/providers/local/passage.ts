@@ -22,7 +22,7 @@ const INLINE_MARKUP = /^(<[^>]*[^/]>|&#?\w+;)$/
 const ICU_SPAN = /^((?:#|\{\w+\})*)(.*?)(#?(?:\{\w+\})?)$/s
 const CODE = /`[^`\n]{1,200}`|[^\s\uE001\uE002"“”„‘’«»()]+/gu
 const CODE_LIKE =
-  /\w[_@=]\w|\w\w\.[a-z]{2}|^\[?--?[a-z]|^[.~]{0,2}\/\w|\w\[|[A-Z]{2}:|^[YMD]{2,4}[-/.][YMD]{2}|^`.+`$|^.{80}/
+  /\w[_@=]\w|\w\w\.[a-z]{2}|^\[?--?[a-z]|^[.~]{0,2}\/\w|^[ap]\.m$|\w\[|[A-Z]{2}:|^[YMD]{2,4}[-/.][YMD]{2}|^`.+`$|^.{80}/
 
 export function toPassage({ text, keep }: Item, knows: (character: string) => boolean): Passage {
   const shapeOfProse = (prose: string): string =>

@@ -16,10 +16,10 @@ export interface PlainModel {
 const LONGEST_SENTENCE = 300
 const FINAL_PUNCTUATION = /[.!?:]$/
 
-/** A full stop makes a label look like the sentences that the model learnt from, and so does a capital. */
 const ATTEMPTS = [
-  { style: AS_NAMES, phrase: withFullStop },
-  { style: AS_REFERENCES, phrase: withCapital },
+  { style: AS_NAMES, phrase: asSentence },
+  { style: AS_REFERENCES, phrase: (text: string) => text },
+  { style: AS_NAMES, phrase: (text: string) => text.charAt(0).toLowerCase() + text.slice(1) },
 ]
 
 /** Gives an empty string when the model made nothing of any of its words. */
@@ -57,37 +57,51 @@ async function translateProse(item: Item, language: Language, model: PlainModel)
 
   async function translateWhole(sentence: Passage): Promise<string | undefined> {
     if (sentence.shape.replace(/[\uE000\uE001]+/g, 'X1').length > LONGEST_SENTENCE) return undefined
-    let copied: string | undefined
+    const asked = new Set<string>()
+    let doubtful: string | undefined
 
     for (const { style, phrase } of ATTEMPTS) {
       const { text, unmask } = mask(sentence, style)
+      if (asked.has(phrase(text))) continue
+      asked.add(phrase(text))
+
       const reply = tidy(await model.translate(phrase(text), language.name), text, language)
       if (!isPlausible(reply.replace(style.pattern, ''), text.replace(style.pattern, ''), language)) continue
 
       const translation = unmask(reply.replace(/(?<=\p{L})'(?=\S)/gu, apostrophe))
-      if (translation && withCapital(reply) !== withCapital(text)) return rewrap(translation, sentence)
-      if (translation) copied = sentence.text
+      if (!translation) continue
+
+      if (withCapital(reply) === withCapital(text)) doubtful = sentence.text
+      else if (isWordy(reply, text)) doubtful ??= rewrap(translation, sentence)
+      else return rewrap(translation, sentence)
     }
-    return copied
+    return doubtful
   }
 
   const translation = await translatePieces(splitSentences(passage))
   return translatedAny || !hasWords(passage) ? translation : ''
 }
 
-function withFullStop(text: string): string {
-  return FINAL_PUNCTUATION.test(text) ? text : `${text}.`
+/** Makes a label look like the sentences that the model learnt from. */
+function asSentence(text: string): string {
+  // A word such as "on" or "or" is no sentence, and a bare noun in small letters reads as the tail of another.
+  if (/^[a-z]{1,3}$/.test(text)) return text
+  const opened = /^[a-z]+( [a-z]+)?$/.test(text) ? withCapital(text) : text
+
+  return FINAL_PUNCTUATION.test(text) ? opened : `${opened}.`
 }
 
 function withCapital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)
 }
 
-function tidy(reply: string, source: string, { percent, respell = {} }: Language): string {
+function tidy(reply: string, source: string, { percent, respell = {}, capitalNouns }: Language): string {
   let text = reply.replace(/^[\s\-–•]+/, '').trimEnd()
 
   for (const [written, wanted] of Object.entries(respell)) text = text.replaceAll(written, wanted)
   if (!source.includes('%')) text = text.replace(/ ?%/g, ` ${percent}`)
+  if (/^[A-Z][a-z]/.test(source)) text = text.replace(/^\p{Ll}+(?!\p{L})/u, withCapital)
+  if (!capitalNouns && /^[a-z]/.test(source)) text = text.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase())
 
   const ending = FINAL_PUNCTUATION.exec(source)?.[0]
   if (ending) return /[\p{L}\p{N}\]]$/u.test(text) ? text + ending : text
@@ -100,9 +114,15 @@ function isPlausible(reply: string, source: string, { name }: Language): boolean
 
   return (
     /\p{L}/u.test(reply) &&
+    (!/^[.,;]/.test(reply) || /^[.,;]/.test(source)) &&
     reply.length <= 2 * source.length + 20 &&
     reply.length >= 0.75 * source.length - 10 &&
     (source.match(/\d{2,}/g) ?? []).every((number) => digits.includes(number)) &&
     (!reply.includes(name) || source.includes(name))
   )
+}
+
+/** A reply with far more words than its source is often, but not always, made up. */
+function isWordy(reply: string, source: string): boolean {
+  return reply.split(' ').length > 2 * source.split(' ').length + 1
 }

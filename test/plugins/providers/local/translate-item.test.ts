@@ -24,10 +24,10 @@ describe('what the model is asked', () => {
     ['Saved. Close it? Yes!', ['Saved.', 'Close it?', 'Yes!']],
     ['Ask Dr. Who, e.g. Today. Or not.', ['Ask Dr. Who, e.g. Today.', 'Or not.']],
     ['Name\tSize  Date', ['Name.', 'Size.', 'Date.']],
-    ['apples\npears\r\nplums', ['apples.', 'pears.', 'plums.']],
+    ['apples\npears\r\nplums', ['Apples.', 'Pears.', 'Plums.']],
     ['Do you want to\r\n  delete this file?', ['Do you want to delete this file?']],
     ['- ⟦<b>⟧Loading…⟦</b>⟧', ['Loading.']],
-    ['One⟦<br>⟧two', ['One.', 'two.']],
+    ['One⟦<br>⟧two', ['One.', 'two']],
     ['Click ⟦<a>⟧here⟦</a>⟧, ⟦%s⟧.', ['Click X1 here X2, X3.']],
     ['Drive X1 has ⟦%d⟧px.', ['Drive X1 has X2.']],
     ['Ask Señor Ito in 東京.', ['Ask X1 Ito in X2.']],
@@ -79,6 +79,7 @@ describe('what comes back', () => {
   it.each([
     ['de', 'Ten percent', 'Zehn %.', 'Zehn Prozent'],
     ['de_CH', 'Size', 'Größe.', 'Grösse'],
+    ['fr', 'files', 'Fichiers.', 'fichiers'],
     ['ro', 'Files', 'Fişiere.', 'Fișiere'],
     ['fr', 'From ⟦{name}⟧', "D'X1.", 'D’{name}'],
   ])('tidies %s: %j', async (locale, marked, reply, expected) => {
