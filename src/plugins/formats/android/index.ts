@@ -3,6 +3,7 @@ import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { type Entry, flatOutline, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
+import { printfSyntax } from '../keyed/printf.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import {
   declaredEncoding,
@@ -33,7 +34,9 @@ function stringEntry(file: string, element: XmlElement, key: string): AndroidEnt
 
   if (content.text === '' || REFERENCE.test(xml))
     return { ...entry, role: 'value', text: xml.trim() || '""', blank: content.text === '' }
-  return { ...entry, role: 'text', text: content.text, masks: content.masks }
+
+  const variables = element.attributes.formatted === 'false' ? undefined : printfSyntax(content.text)
+  return { ...entry, role: 'text', text: content.text, masks: content.masks, variables }
 }
 
 function resourceEntry(file: string, element: XmlElement): AndroidEntry {
@@ -65,7 +68,8 @@ function parse(text: string): Outline<AndroidNode> {
   if (text.trim() === '') return flatOutline(text, undefined, [])
 
   const resources = parseRoot(text, 'resources', 'a file of Android resources')
-  const entries = elementsOf(resources).map((element) => resourceEntry(text, element))
+  // Android merges a folder's files, so a target may hold strings that the source keeps in another file.
+  const entries = elementsOf(resources).map((element) => Object.assign(resourceEntry(text, element), { local: true }))
   const { start, end } = resources
 
   return { text, root: { key: '', node: undefined, start, end, ...groupOf(text, resources, entries) } }

@@ -9,6 +9,7 @@ import {
   type Outline,
   unicodeEscape,
 } from '../keyed/outline.js'
+import { printfSyntax } from '../keyed/printf.js'
 import { findLprojLayouts, realNote } from './common.js'
 
 /** Whether the entry is `"key";`, whose key is its value too. */
@@ -91,7 +92,15 @@ function parse(text: string): Outline<IsBare> {
       value.text === ''
         ? ({ role: 'value', text: '""', blank: true } as const)
         : ({ role: 'text', text: value.text } as const)
-    entries.push({ key: key.text, node: isBare, start: key.start, end: offset, value, ...content })
+    entries.push({
+      key: key.text,
+      node: isBare,
+      start: key.start,
+      end: offset,
+      value,
+      variables: printfSyntax(value.text),
+      ...content,
+    })
   }
 
   attachComments(text, entries, comments)

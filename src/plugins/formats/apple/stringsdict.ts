@@ -3,6 +3,7 @@ import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { childOf, type Entry, flatOutline, malformed, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
+import { printfSyntax } from '../keyed/printf.js'
 import { declaredEncoding, elementsOf, escapeXml, groupOf, parseRoot, refuseNonXml, setContent } from '../keyed/xml.js'
 import { findLprojLayouts, isOnlySubstitutions } from './common.js'
 
@@ -46,7 +47,7 @@ function pairEntry(file: string, name: XmlElement, value: XmlElement): PlistEntr
   if (SETTINGS.has(key)) return { ...entry, role: 'fixed', text }
 
   const role = key === FORMAT_KEY && isOnlySubstitutions(text) ? 'value' : 'text'
-  return { ...entry, role, text, label: key === FORMAT_KEY ? '' : undefined }
+  return { ...entry, role, text, label: key === FORMAT_KEY ? '' : undefined, variables: printfSyntax(text) }
 }
 
 function parse(text: string): Outline<PlistNode> {

@@ -10,6 +10,7 @@ import { applyPatch, type Patch, setInPatch } from '../json/patch.js'
 import { type JsonEntry, type JsonNode, parseJson } from '../json/tree.js'
 import { escapeGlob, layoutsOf } from '../keyed/layouts.js'
 import { byKey, childOf, malformed, type Outline } from '../keyed/outline.js'
+import { printfSyntax } from '../keyed/printf.js'
 import { lineFinder } from '../splice.js'
 import {
   type CatalogMessage,
@@ -98,7 +99,9 @@ function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
         line: lineAt(item.string.start),
         forms,
         note: realNote(stringAt(item.string, 'comment')),
-        variables: message.name.includes('substitutions') ? SUBSTITUTION_VARIABLES : undefined,
+        variables: message.name.includes('substitutions')
+          ? SUBSTITUTION_VARIABLES
+          : printfSyntax(forms.at(-1)?.text ?? ''),
         verbatim: forms.every(({ text }) => isOnlySubstitutions(text)) || undefined,
         translation: translation && { ...translation, line: lineAt(item.target?.start ?? 0) },
       }

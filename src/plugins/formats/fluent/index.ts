@@ -8,7 +8,7 @@ import {
   Term,
   TextElement,
 } from '@fluent/syntax'
-import type { Format, VariableSyntax } from '../../../runtime/contracts/index.js'
+import type { FileInfo, Format, VariableSyntax } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { findLocaleLayouts } from '../keyed/layouts.js'
 import {
@@ -24,10 +24,10 @@ import {
 import type { Rewrite } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
 import { checkPlaceables, STEP, spellPattern } from './patterns.js'
-import { expand, flatten, sentencesOf, unwrap } from './variants.js'
+import { expand, flatten, type PlacedPattern, type Sentence, sentencesOf, unwrap } from './variants.js'
 
-/** A value or an attribute, with the text that it was parsed from, and the indentation for its further lines. */
-type FluentNode = { pattern: Pattern; file: string; indent: string } | undefined
+/** A value or an attribute, with the indentation for its further lines. */
+type FluentNode = (PlacedPattern & { indent: string }) | undefined
 type FluentEntry = Entry<FluentNode>
 
 /** A person may add arguments to a term or leave it out, so only variables are required of every translation. */
@@ -58,31 +58,27 @@ function hasWords(pattern: Pattern, file: string, depth = 1): boolean {
 }
 
 /** The entry takes in the white space before it, from `start`. Its pattern follows the first `=` after `nameEnd`. */
-function patternEntry(
-  file: string,
-  pattern: Pattern,
-  key: string,
-  start: number,
-  nameEnd: number,
-  indent: string,
-): FluentEntry {
+function patternEntry(node: NonNullable<FluentNode>, key: string, start: number, nameEnd: number): FluentEntry {
+  const { pattern, file } = node
   let end = pattern.span?.end ?? start
   while (/[ \r\n]/.test(file[end - 1] ?? '')) end--
 
   const role = hasWords(pattern, file) && !NOT_PROSE.test(key) ? 'text' : 'value'
   const value = { start: file.indexOf('=', nameEnd) + 1, end }
-  return { key, role, node: { pattern, file, indent }, start, end, value, variables: VARIABLES }
+  return { key, role, node, start, end, value, variables: VARIABLES }
 }
 
-function messageEntry(file: string, message: Message | Term): FluentEntry {
+function messageEntry(file: string, path: string, message: Message | Term): FluentEntry {
   const isTerm = message instanceof Term
   const { start: nameStart = 0, end: nameEnd = 0 } = message.id.span ?? {}
   const innerStart = file.indexOf('=', nameEnd) + 1
-  const children = message.value ? [patternEntry(file, message.value, '', innerStart, nameEnd, STEP)] : []
+  const children = message.value
+    ? [patternEntry({ pattern: message.value, file, path, indent: STEP }, '', innerStart, nameEnd)]
+    : []
 
   for (const { id, value, span } of message.attributes) {
-    const indent = (indentAt(file, span?.start ?? 0) ?? STEP) + STEP
-    const attribute = patternEntry(file, value, id.name, children.at(-1)?.end ?? innerStart, id.span?.end ?? 0, indent)
+    const node = { pattern: value, file, path, indent: (indentAt(file, span?.start ?? 0) ?? STEP) + STEP }
+    const attribute = patternEntry(node, id.name, children.at(-1)?.end ?? innerStart, id.span?.end ?? 0)
     // A term's attributes are grammar for the selectors of its own language.
     children.push(isTerm ? { ...attribute, role: 'fixed' } : attribute)
   }
@@ -104,14 +100,14 @@ function messageEntry(file: string, message: Message | Term): FluentEntry {
   }
 }
 
-function parse(text: string): Outline<FluentNode> {
+function parse(text: string, { path }: FileInfo): Outline<FluentNode> {
   const entries = parseResource(text).body.flatMap((entry) => {
     if (entry instanceof Junk) {
       const [fault] = entry.annotations
       const offset = Math.min(fault?.span?.start ?? 0, (entry.span?.start ?? 0) + entry.content.trimEnd().length)
       throw malformed(`The file is not valid Fluent: ${fault?.message}.`, text, offset)
     }
-    return entry instanceof Message || entry instanceof Term ? [messageEntry(text, entry)] : []
+    return entry instanceof Message || entry instanceof Term ? [messageEntry(text, path, entry)] : []
   })
   return flatOutline(text, undefined, entries)
 }
@@ -121,7 +117,7 @@ function edits({ entry, model, file, forms, locale }: Rewrite<FluentNode>): Edit
 
   const old = file.slice(entry.value.start, entry.value.end)
   const blockIndent = /^\s*\n( +)/.exec(old)?.[1]
-  const tree = expand(model.node.pattern, model.node.file, locale)
+  const tree = expand(model.node, locale)
 
   return [
     {
@@ -131,8 +127,8 @@ function edits({ entry, model, file, forms, locale }: Rewrite<FluentNode>): Edit
   ]
 }
 
-const sentencesFor = ({ node }: FluentEntry, locale: string): ReturnType<typeof sentencesOf> =>
-  node ? sentencesOf(expand(node.pattern, node.file, locale)) : []
+const sentencesFor = ({ node }: FluentEntry, locale: string): Sentence[] =>
+  node ? sentencesOf(expand(node, locale)) : []
 
 export const fluent: Format<Outline<FluentNode>> = {
   ...keyedFormat<FluentNode>({

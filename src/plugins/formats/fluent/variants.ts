@@ -19,6 +19,13 @@ import { CATEGORIES, choosePlurals } from '../keyed/plurals.js'
 /** The variant to take at each selector, by the selector's text. */
 export type Choices = ReadonlyMap<string, string>
 
+export interface PlacedPattern {
+  pattern: Pattern
+  /** The text that it was parsed from. */
+  file: string
+  path: string
+}
+
 export interface Sentence {
   form: Form
   choices: Choices
@@ -133,7 +140,7 @@ function waysThrough(selects: SelectExpression[], file: string, locale: string):
 }
 
 /** The selectors and sentences that a locale needs of a source's pattern. */
-export function expand(pattern: Pattern, file: string, locale: string): Fork | Sentence {
+export function expand({ pattern, file, path }: PlacedPattern, locale: string): Fork | Sentence {
   let sentences = 0
 
   function follow({ choices, wordings, alternatives, hint }: Trail): Fork | Sentence {
@@ -144,6 +151,7 @@ export function expand(pattern: Pattern, file: string, locale: string): Fork | S
       if (++sentences > MAX_SENTENCES) {
         const line = file.slice(0, pattern.span?.start).split('\n').length
         throw new FormatError(`The selectors of this message give more than ${MAX_SENTENCES} sentences.`, {
+          file: path,
           line,
           hint: 'Split the message.',
         })

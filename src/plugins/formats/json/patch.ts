@@ -15,6 +15,9 @@ export function setInPatch(patch: Patch, [key, ...rest]: readonly string[], valu
   setInPatch(inner, rest, value)
 }
 
+/** Xcode puts `zh-Hant` before `zh-HK`. */
+const precedes = (a: string, b: string): boolean => a.toLowerCase() < b.toLowerCase()
+
 /** Applies a patch in the file's own layout. A new member goes where its key sorts. */
 export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): string {
   const step = stepOf(text)
@@ -23,7 +26,7 @@ export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): str
 
   function spellMembers(members: Patch, indent: string): { key: string; body: string }[] {
     return [...members]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .sort(([a], [b]) => (precedes(a, b) ? -1 : 1))
       .flatMap(([key, value]) =>
         value === null ? [] : [{ key, body: JSON.stringify(key) + colon + spell(value, indent) }],
       )
@@ -54,7 +57,7 @@ export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): str
     const pieces: Piece[] = []
 
     for (const [index, entry] of siblings.entries()) {
-      while (added[0] && added[0].key < entry.key) pieces.push({ body: added.shift()?.body })
+      while (added[0] && precedes(added[0].key, entry.key)) pieces.push({ body: added.shift()?.body })
 
       const value = members.get(entry.key)
       pieces.push(pieceOf(text, siblings, index, value === null ? undefined : patchMember(entry, value, indent)))

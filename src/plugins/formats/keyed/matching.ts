@@ -150,7 +150,7 @@ export class Matching<Node> {
     })
 
     const unit = this.addUnit(
-      { ...first, note: place.note ?? first.note },
+      { ...first, note: place.note ?? first.note, variables: modelOf('other').variables },
       forms,
       { path: join(place.path, familyOf(mark)) },
       slots.map((slot) => slot.held?.[0] ?? ''),

@@ -103,14 +103,23 @@ describe('Android', () => {
     expect(host().write(source, resources(''))).toBe(source.replace('Open', 'OPEN'))
   })
 
+  it.each([
+    ['%1$d of %2$s, 5%%', { printf: 'strict' }],
+    ['100% sure', undefined],
+  ])('says whether every percent sign in %j is syntax', (text, variables) => {
+    expect(host().read(one(text)).units[0]!.variables).toEqual(variables)
+  })
+
   it("keeps a file's own entities", () => {
     const source = one('Open &app;').replace('<resources', '<!DOCTYPE resources [<!ENTITY app "Kite">]>\n$&')
 
     expect(host().write(source, undefined)).toBe(source.replace('Open', 'OPEN'))
   })
 
-  it("keeps a locale's other resources", () => {
-    const target = resources('    <string name="a">Jeden</string>\n    <bool name="wide">true</bool>\n')
+  it("keeps a target's other resources, and strings that never came from this source", () => {
+    const target = resources(
+      '    <string name="a">Jeden</string>\n    <bool name="wide">true</bool>\n<string name="b">Dwa</string>\n',
+    )
 
     expect(host().write(one('One'), target)).toBe(target)
   })

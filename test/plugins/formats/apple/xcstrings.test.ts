@@ -59,6 +59,12 @@ describe('String catalog', () => {
     )
   })
 
+  it('sorts locales without regard to case', () => {
+    const written = host('zh_HK').write(catalog({ Open: { localizations: { 'zh-Hant': unit('開') } } }), undefined)!
+
+    expect(Object.keys(JSON.parse(written).strings.Open.localizations)).toEqual(['zh-Hant', 'zh-HK'])
+  })
+
   it("writes substitutions with the locale's categories", () => {
     expect(host('ja').write(catalog({ a: { localizations: { en: FOUND } } }), undefined)).toBe(
       catalog({ a: { localizations: { en: FOUND, ja: counted('FOUND %#@n@', { other: '%arg KITES' }) } } }),
