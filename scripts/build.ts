@@ -68,4 +68,7 @@ for (const path of Object.keys(metafile.outputs).sort()) buildId.update(readFile
 
 writeFileSync('dist/build-id', buildId.digest('hex'))
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices(Object.keys(metafile.inputs)))
-await execa('oclif', ['manifest'], { preferLocal: true })
+await Promise.all([
+  execa('oclif', ['manifest'], { preferLocal: true }),
+  execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true }),
+])

@@ -11,7 +11,12 @@ describe('a run', () => {
 
     expect([exitCode, stderr]).toEqual([0, 'de: 0/2\nde: 2/2'])
     expect(stdout).toMatch(/^Wrote 1 file in .*: 2 translated\.\n1 request, /)
-    expect(await project.json('status')).toMatchObject({ coverage: [{ locale: 'de', translated: 2 }, { locale: 'fr', missing: 2 }] })
+    expect(await project.json('status')).toMatchObject({
+      coverage: [
+        { locale: 'de', translated: 2 },
+        { locale: 'fr', missing: 2 },
+      ],
+    })
 
     expect(statSync(project.path('.dragoman/state')).mode & 0o777).toBe(0o700)
     expect(project.read('.dragoman/state/.gitignore')).toBe('*\n')
@@ -19,7 +24,10 @@ describe('a run', () => {
   })
 
   it('runs `extract` first, which `status` never does', async () => {
-    const { project, german } = await catalogProject([], { settings: { extract: ['cp', 'fresh', SOURCE] }, files: { fresh: catalog(['Open']) } })
+    const { project, german } = await catalogProject([], {
+      settings: { extract: ['cp', 'fresh', SOURCE] },
+      files: { fresh: catalog(['Open']) },
+    })
 
     expect(await project.json('status')).toMatchObject({ coverage: [{ units: 0 }] })
     await project.run('translate')
@@ -32,13 +40,18 @@ describe('a run', () => {
       provider: { answer: ({ body }) => (body.messages[0]!.content.includes('French') ? [''] : undefined) },
     })
 
-    expect(await project.json('translate')).toMatchObject({ exitCode: 1, coverage: [{ translated: 1 }, { missing: 1 }] })
+    expect(await project.json('translate')).toMatchObject({
+      exitCode: 1,
+      coverage: [{ translated: 1 }, { missing: 1 }],
+    })
     expect(await project.json('check')).toMatchObject({ exitCode: 1 })
     expect(await project.json('check', '--allow-missing')).toMatchObject({ exitCode: 0 })
   })
 
   it('goes on past a broken catalog, and prints its text as text', async () => {
-    const { project, german } = await catalogProject(['Open'], { files: { 'po/broken.pot': 'msgid "a"\nmsgstr ""\n\x1b[2J' } })
+    const { project, german } = await catalogProject(['Open'], {
+      files: { 'po/broken.pot': 'msgid "a"\nmsgstr ""\n\x1b[2J' },
+    })
     const { stderr, exitCode } = await project.run('translate')
 
     expect([exitCode, german()]).toEqual([1, { Open: ['Ópén'] }])
@@ -49,7 +62,10 @@ describe('a run', () => {
     const { project } = await catalogProject(['x'.repeat(1_100_000)], { files: { 'po/huge.pot': '' } })
     truncateSync(project.path('po/huge.pot'), 51 * 2 ** 20)
 
-    expect((await project.json('translate')).problems).toMatchObject([{ code: 'STRING_TOO_LARGE', line: 5 }, { code: 'FILE_TOO_LARGE', file: 'po/huge.pot' }])
+    expect((await project.json('translate')).problems).toMatchObject([
+      { code: 'STRING_TOO_LARGE', line: 5 },
+      { code: 'FILE_TOO_LARGE', file: 'po/huge.pot' },
+    ])
   })
 })
 
@@ -59,10 +75,20 @@ describe('a mistake exits with 2, the place and the cure', () => {
     ['an unknown model', { model: 'opnai/x' }, [], /L10N\.md:3: The model "opnai\/x" is not supported.*Choose one/s],
     ['a missing key', { model: 'anthropic/x' }, [], /ANTHROPIC_API_KEY/],
     ['a redirected key', { providers: { openai: { base_url: 'http://127.0.0.1:1' } } }, [], /cannot set `base_url`/],
-    ['an unknown locale', { targets: ['de', 'zz'] }, [], /L10N\.md:6: The locale "zz" is not a known language.*L10N\/zz\.md/s],
+    [
+      'an unknown locale',
+      { targets: ['de', 'zz'] },
+      [],
+      /L10N\.md:6: The locale "zz" is not a known language.*L10N\/zz\.md/s,
+    ],
     ['a locale that is no target', {}, ['--locale', 'fr'], /"fr" is not one of.*choose from: de/s],
     ['a path that is no source', {}, ['docs'], /No rule in L10N\.md covers docs/],
-    ['an unknown format', { sources: { '*.bin': '{locale}/' } }, [], /data\.bin: The format of this file is not known.*gettext \(\.po/s],
+    [
+      'an unknown format',
+      { sources: { '*.bin': '{locale}/' } },
+      [],
+      /data\.bin: The format of this file is not known.*gettext \(\.po/s,
+    ],
     ['an unknown flag', {}, ['--fast'], /--fast.*translate --help/s],
     ['a hosted model under local_only', { local_only: true, model: 'groq/x' }, [], /local_only is on.*api\.groq\.com/s],
   ])('%s', async (_, settings, args, message) => {
@@ -79,8 +105,15 @@ describe('a mistake exits with 2, the place and the cure', () => {
     const { project } = await catalogProject(['Open'], { provider: { key: 'the-right-key' } })
     project.env.OPENAI_API_KEY = 'the-wrong-key'
 
-    expect(await project.json('translate')).toMatchObject({ exitCode: 2, status: 'failed', reason: { code: 'PROVIDER_AUTH' } })
-    expect(await new Project().json('translate')).toMatchObject({ exitCode: 2, error: { code: 'CONFIG_MISSING', hint: expect.stringContaining('dragoman init') } })
+    expect(await project.json('translate')).toMatchObject({
+      exitCode: 2,
+      status: 'failed',
+      reason: { code: 'PROVIDER_AUTH' },
+    })
+    expect(await new Project().json('translate')).toMatchObject({
+      exitCode: 2,
+      error: { code: 'CONFIG_MISSING', hint: expect.stringContaining('dragoman init') },
+    })
   })
 })
 
@@ -88,15 +121,25 @@ describe('init', () => {
   it('sets up a Django project that has no template', async () => {
     const sim = await simulator()
     const header = { Language: '', 'Plural-Forms': 'nplurals=INTEGER; plural=EXPRESSION;' }
-    const messages = [{ id: 'Cart', text: 'Koszyk' }, { id: '%(n)d item', plural: '%(n)d items', comments: ['#, python-format'] }]
+    const messages = [
+      { id: 'Cart', text: 'Koszyk' },
+      { id: '%(n)d item', plural: '%(n)d items', comments: ['#, python-format'] },
+    ]
     const path = (locale: string) => `shop/locale/${locale}/LC_MESSAGES/django.po`
     const project = new Project({ 'manage.py': '', [path('pl')]: catalog(messages, header) }, sim.env)
 
-    expect(await project.json('init')).toMatchObject({ exitCode: 0, targets: ['pl'], model: expect.stringMatching(/^openai\//) })
+    expect(await project.json('init')).toMatchObject({
+      exitCode: 0,
+      targets: ['pl'],
+      model: expect.stringMatching(/^openai\//),
+    })
     project.edit('L10N.md', '[pl]', '[pl, ja]')
     expect(await project.json('translate')).toMatchObject({ exitCode: 0 })
 
-    expect(translationsIn(project.read(path('pl')))).toEqual({ Cart: ['Koszyk'], '%(n)d item': ['%(n)d ítém', '%(n)d ítéms', '%(n)d ítéms'] })
+    expect(translationsIn(project.read(path('pl')))).toEqual({
+      Cart: ['Koszyk'],
+      '%(n)d item': ['%(n)d ítém', '%(n)d ítéms', '%(n)d ítéms'],
+    })
     expect(translationsIn(project.read(path('ja')))).toEqual({ Cart: ['Cárt'], '%(n)d item': ['%(n)d ítéms'] })
     expect([msgfmtErrors(project.path(path('pl'))), msgfmtErrors(project.path(path('ja')))]).toEqual(['', ''])
     expect(await project.json('translate')).toMatchObject({ files: [] })

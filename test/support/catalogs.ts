@@ -20,8 +20,16 @@ export interface Entry {
 const quote = JSON.stringify
 
 export function entryText(given: Entry | string) {
-  const { id, plural, context, text = plural ? ['', ''] : '', comments = [] } = typeof given === 'string' ? { id: given } : given
-  const strings = Array.isArray(text) ? text.map((form, index) => `msgstr[${index}] ${quote(form)}`) : [`msgstr ${quote(text)}`]
+  const {
+    id,
+    plural,
+    context,
+    text = plural ? ['', ''] : '',
+    comments = [],
+  } = typeof given === 'string' ? { id: given } : given
+  const strings = Array.isArray(text)
+    ? text.map((form, index) => `msgstr[${index}] ${quote(form)}`)
+    : [`msgstr ${quote(text)}`]
 
   return [
     ...comments,
@@ -51,7 +59,8 @@ export function msgfmtErrors(path: string) {
   return exitCode === 0 ? '' : stderr || shortMessage
 }
 
-export const numbered = (count: number, name = 'Message') => Array.from({ length: count }, (_, index) => `${name} number ${index}`)
+export const numbered = (count: number, name = 'Message') =>
+  Array.from({ length: count }, (_, index) => `${name} number ${index}`)
 
 export const SETTINGS = {
   source_language: 'en',
@@ -72,7 +81,10 @@ interface SetUp {
 /** A project with one template, and a simulator to translate it. */
 export async function catalogProject(entries: (Entry | string)[], { settings, files, provider }: SetUp = {}) {
   const sim = await simulator(provider)
-  const project = new Project({ 'L10N.md': l10n({ ...SETTINGS, ...settings }), [SOURCE]: catalog(entries), ...files }, sim.env)
+  const project = new Project(
+    { 'L10N.md': l10n({ ...SETTINGS, ...settings }), [SOURCE]: catalog(entries), ...files },
+    sim.env,
+  )
 
   /** Runs in this process, with a fresh ledger. */
   async function run(selection: Partial<Selection> = {}, options: Partial<WorkspaceOptions> = {}) {

@@ -13,7 +13,10 @@ async function jobsOf(project: Project, warnings: string[] = []) {
 }
 
 function projectWith(settings: object, ...paths: string[]) {
-  return new Project({ 'L10N.md': l10n({ ...ROOT, ...settings }), ...Object.fromEntries(paths.map((path) => [path, ''])) })
+  return new Project({
+    'L10N.md': l10n({ ...ROOT, ...settings }),
+    ...Object.fromEntries(paths.map((path) => [path, ''])),
+  })
 }
 
 const outputsOf = async (project: Project) => (await jobsOf(project)).map(({ output }) => output)
@@ -32,7 +35,10 @@ describe('templates', () => {
   })
 
   it("keep the user's spelling of a locale, or the rule's own", async () => {
-    const sources = { 'a.pot': '{locale}.po', 'b.pot': { output: 'b/{locale}.po', targets: ['zh_Hans', 'en'], locales: { 'ZH-hans': 'zh-hans' } } }
+    const sources = {
+      'a.pot': '{locale}.po',
+      'b.pot': { output: 'b/{locale}.po', targets: ['zh_Hans', 'en'], locales: { 'ZH-hans': 'zh-hans' } },
+    }
     const project = projectWith({ targets: ['no', 'pt_BR', 'sr@latin'], sources }, 'a.pot', 'b.pot')
 
     expect(await outputsOf(project)).toEqual(['no.po', 'pt_BR.po', 'sr@latin.po', 'b/zh-hans.po'])
@@ -42,7 +48,16 @@ describe('templates', () => {
 describe('sources', () => {
   it.each([false, true])('are never ignored files, excluded ones or outputs (in git: %s)', async (inGit) => {
     const settings = { sources: { '**/*.po': '{locale}/{relpath}' }, exclude: ['drafts'] }
-    const project = projectWith(settings, 'a.po', 'de/a.po', 'de/gone.po', 'drafts/b.po', 'build/c.po', 'x/d.po', 'node_modules/e.po')
+    const project = projectWith(
+      settings,
+      'a.po',
+      'de/a.po',
+      'de/gone.po',
+      'drafts/b.po',
+      'build/c.po',
+      'x/d.po',
+      'node_modules/e.po',
+    )
     project.write('.gitignore', 'build/\n')
     project.write('x/.gitignore', 'd.po\n')
     if (inGit) project.git('init', '-q')
@@ -54,14 +69,20 @@ describe('sources', () => {
     const settings = { targets: ['pt-br', 'ja'], catalogs: ['**/locale/{locale}/LC_MESSAGES/*.po'] }
     const jobs = await jobsOf(projectWith(settings, 'shop/locale/pt_BR/LC_MESSAGES/django.po'))
 
-    expect(jobs.map(({ source, output }) => [source.split('/')[2], output.split('/')[2]])).toEqual([['pt_BR', 'pt_BR'], ['pt_BR', 'ja']])
+    expect(jobs.map(({ source, output }) => [source.split('/')[2], output.split('/')[2]])).toEqual([
+      ['pt_BR', 'pt_BR'],
+      ['pt_BR', 'ja'],
+    ])
   })
 })
 
 describe('nested documents and overlays', () => {
   it('replace settings by the nearest, and add up guidance from the root', async () => {
     const project = new Project({
-      'L10N.md': l10n({ ...ROOT, targets: ['de', 'pt_BR'], local_only: true, sources: { '**/*.pot': 'out/{locale}' } }, 'Root.'),
+      'L10N.md': l10n(
+        { ...ROOT, targets: ['de', 'pt_BR'], local_only: true, sources: { '**/*.pot': 'out/{locale}' } },
+        'Root.',
+      ),
       'L10N/pt-br.md': l10n({ model: 'openai/portuguese' }, 'Brazil.'),
       'a.pot': '',
       'shop/L10N.md': l10n({ model: 'openai/shop', local_only: false, batch: { strings: 3 } }, 'Shop.'),
@@ -72,7 +93,9 @@ describe('nested documents and overlays', () => {
     })
     const jobs = await jobsOf(project)
 
-    expect(jobs.map(({ output, policy }) => [output, policy.model?.id, policy.brief.guidance, policy.validation?.directory])).toEqual([
+    expect(
+      jobs.map(({ output, policy }) => [output, policy.model?.id, policy.brief.guidance, policy.validation?.directory]),
+    ).toEqual([
       ['out/de/a.po', 'openai/a', 'Root.', undefined],
       ['out/pt_BR/a.po', 'openai/portuguese', 'Root.\n\nBrazil.', undefined],
       ['out/de/shop/b.po', 'openai/shop', 'Root.\n\nShop.', 'shop'],
@@ -85,7 +108,8 @@ describe('nested documents and overlays', () => {
 })
 
 describe('a document', () => {
-  const clean = '---\nsource_language: en\ntargets: [no]\nmodel:\nsources:\n  "*.pot": "{locale}.po"\n---\nBe brief.\nAlways.\n'
+  const clean =
+    '---\nsource_language: en\ntargets: [no]\nmodel:\nsources:\n  "*.pot": "{locale}.po"\n---\nBe brief.\nAlways.\n'
 
   it.each([
     ['clean', clean],
@@ -101,7 +125,10 @@ describe('a document', () => {
     const warnings: string[] = []
     await jobsOf(projectWith({ owner: 'x', validaton: ['x'], batch: { string: 3 } }), warnings)
 
-    expect(warnings).toEqual(['L10N.md:7: unknown key "validaton". Did you mean "validation"?', 'L10N.md:10: unknown key "string". Did you mean "strings"?'])
+    expect(warnings).toEqual([
+      'L10N.md:7: unknown key "validaton". Did you mean "validation"?',
+      'L10N.md:10: unknown key "string". Did you mean "strings"?',
+    ])
   })
 
   it.each([
@@ -115,7 +142,14 @@ describe('a document', () => {
     ['targets: [de]\ncatalogs: ["de/*.po"]', 4, /has no \{locale\}/],
   ])('names the place of a mistake in %j', async (lines, line, message) => {
     const project = new Project({ 'L10N.md': `---\nsource_language: en\n${lines}\n---\n`, 'a.pot': '' })
-    await expect(jobsOf(project)).rejects.toMatchObject({ code: 'CONFIG_INVALID', file: 'L10N.md', line, exit: 2, message: expect.stringMatching(message), hint: expect.any(String) })
+    await expect(jobsOf(project)).rejects.toMatchObject({
+      code: 'CONFIG_INVALID',
+      file: 'L10N.md',
+      line,
+      exit: 2,
+      message: expect.stringMatching(message),
+      hint: expect.any(String),
+    })
   })
 })
 

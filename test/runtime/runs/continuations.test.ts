@@ -13,7 +13,10 @@ const DAY = 24 * 60 * MINUTE
 const LATE = numbered(16, 'Late').slice(8)
 
 /** Two files. The provider fails the last batch of the second until `outage.answer` is cleared. */
-async function withOutage(answer: Answer = { status: 503 }, settings: object = { providers: { openai: { attempts: 2 } } }) {
+async function withOutage(
+  answer: Answer = { status: 503 },
+  settings: object = { providers: { openai: { attempts: 2 } } },
+) {
   const outage = { answer: answer as Answer | Promise<Answer> | (() => Promise<Answer>), failures: 0 }
   const setUp = await catalogProject(numbered(8), {
     settings,
@@ -49,7 +52,11 @@ describe('an outage', () => {
   it('ends a run after eight failures of one request, with finished files written', async () => {
     const { outage, run, german } = await withOutage({ status: 503 }, {})
 
-    expect(await run()).toMatchObject({ exitCode: 75, status: 'unavailable', files: [{ outcome: 'written' }, { outcome: 'pending' }] })
+    expect(await run()).toMatchObject({
+      exitCode: 75,
+      status: 'unavailable',
+      files: [{ outcome: 'written' }, { outcome: 'pending' }],
+    })
     expect([outage.failures, Object.keys(german())]).toEqual([8, numbered(8)])
   })
 
@@ -80,7 +87,9 @@ describe('an outage', () => {
       exits.push((await recover()).exitCode)
     }
 
-    const delays = (await runs()).slice(1).map(({ createdAt, dueAt }) => (Date.parse(dueAt!) - Date.parse(createdAt)) / MINUTE)
+    const delays = (await runs())
+      .slice(1)
+      .map(({ createdAt, dueAt }) => (Date.parse(dueAt!) - Date.parse(createdAt)) / MINUTE)
     expect(delays).toEqual([1, 2, 3, 4, 5, 5])
     expect(exits).toEqual([75, 75, 75, 75, 75, 75, 1, 0])
   })
@@ -99,14 +108,19 @@ describe('an outage', () => {
     const { exitCode, runId, continuation } = await project.json('translate')
 
     expect(exitCode).toBe(75)
-    expect((await project.run('runs', 'list')).stdout).toMatch(new RegExp(`${continuation.id} +scheduled +due .* ${runId}`))
+    expect((await project.run('runs', 'list')).stdout).toMatch(
+      new RegExp(`${continuation.id} +scheduled +due .* ${runId}`),
+    )
     expect((await project.run('runs', 'show', runId)).stdout).toMatch(/po\/de\/late\.po +de +pending/)
     expect(await project.run('recover')).toMatchObject({ exitCode: 0, stdout: '', stderr: '' })
     expect((await project.run('runs', 'cancel', runId)).stdout).toBe(`Run ${continuation.id} is cancelled.`)
   })
 
   it('is not what exhausted quota is: that stops at once, with no continuation', async () => {
-    const { outage, run, runs } = await withOutage({ status: 429, body: { error: { type: 'insufficient_quota', message: 'No credit' } } })
+    const { outage, run, runs } = await withOutage({
+      status: 429,
+      body: { error: { type: 'insufficient_quota', message: 'No credit' } },
+    })
 
     expect(await run()).toMatchObject({ exitCode: 1, reason: { code: 'PROVIDER_QUOTA', hint: expect.any(String) } })
     expect([outage.failures, statuses(await runs())]).toEqual([1, ['failed']])
@@ -127,7 +141,10 @@ describe('a continuation', () => {
   })
 
   it('gives way to a later run that was already waiting when it was scheduled', async () => {
-    const { outage, runs, recover, project } = await withOutage({ status: 503 }, { providers: { openai: { attempts: 1 } } })
+    const { outage, runs, recover, project } = await withOutage(
+      { status: 503 },
+      { providers: { openai: { attempts: 1 } } },
+    )
     const [failing, later] = [barrier(), barrier()]
     outage.answer = () => failing.wait().then(() => ({ status: 503 }))
     const first = project.json('translate')
@@ -233,7 +250,14 @@ describe('a live run', () => {
 
   it('that was frozen past its lease cannot write when it wakes', async () => {
     const { project, held, child, clock, recover, sim } = await started()
-    await vi.waitFor(() => expect(project.snapshot()).toHaveProperty(['.dragoman/locks/po/app.pot/de.lock'], expect.not.stringContaining('pending')), 30_000)
+    await vi.waitFor(
+      () =>
+        expect(project.snapshot()).toHaveProperty(
+          ['.dragoman/locks/po/app.pot/de.lock'],
+          expect.not.stringContaining('pending'),
+        ),
+      30_000,
+    )
     // Holding the write lock makes sure that it is not frozen inside a transaction.
     const { $client } = await project.workspace().database()
     $client.transaction(() => child.kill('SIGSTOP')).immediate()

@@ -32,7 +32,11 @@ it('backs up before a migration, and rolls a failed one back whole', () => {
 })
 
 it.each([
-  ['from a newer release', 'DATABASE_TOO_NEW', (path: string) => new Sqlite(path).exec('pragma user_version = 9999').close()],
+  [
+    'from a newer release',
+    'DATABASE_TOO_NEW',
+    (path: string) => new Sqlite(path).exec('pragma user_version = 9999').close(),
+  ],
   ['that is damaged', 'DATABASE_DAMAGED', (path: string) => writeFileSync(path, 'not a database, '.repeat(100))],
 ])('refuses a database %s, and leaves it untouched', async (_, code, make) => {
   const folder = temporaryFolder()

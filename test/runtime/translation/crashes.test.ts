@@ -14,7 +14,10 @@ async function withHeldRequest() {
 
   await held.reached
   const database = await setUp.project.workspace().database()
-  await vi.waitFor(() => expect(database.$client.prepare('select count(*) from checkpoints').pluck().get()).toBe(16), 30_000)
+  await vi.waitFor(
+    () => expect(database.$client.prepare('select count(*) from checkpoints').pluck().get()).toBe(16),
+    30_000,
+  )
   return { ...setUp, held, child }
 }
 
@@ -109,7 +112,10 @@ describe('during validation', () => {
   async function killedByValidator() {
     const before = catalog([{ id: 'Quit', text: 'Beenden' }])
     const validation = ['sh', '-c', 'test -e survive || kill -9 $PPID']
-    const setUp = await catalogProject(['Open', 'Close', 'Quit'], { settings: { validation }, files: { [GERMAN]: before } })
+    const setUp = await catalogProject(['Open', 'Close', 'Quit'], {
+      settings: { validation },
+      files: { [GERMAN]: before },
+    })
 
     expect((await setUp.project.run('translate')).signal).toBe('SIGKILL')
     expect(setUp.project.read(GERMAN)).toContain('Ópén')

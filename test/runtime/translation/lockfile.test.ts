@@ -3,7 +3,14 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { digest } from '../../../src/runtime/digest.js'
 import { decide } from '../../../src/runtime/translation/decide.js'
-import { type Author, formatInterimLock, formatLock, hashTranslation, type LockEntry, parseLock } from '../../../src/runtime/translation/lockfile.js'
+import {
+  type Author,
+  formatInterimLock,
+  formatLock,
+  hashTranslation,
+  type LockEntry,
+  parseLock,
+} from '../../../src/runtime/translation/lockfile.js'
 import { catalog, catalogProject, GERMAN, GERMAN_LOCK, numbered, SOURCE } from '../../support/catalogs.js'
 
 const MODEL: Author = { kind: 'model', model: 'openai/ft:a:b', guidance: '0123abcd' }
@@ -25,30 +32,49 @@ describe('the text of a lockfile', () => {
         const text = formatLock(entries)
 
         expect(formatLock(entries.toReversed())).toBe(text)
-        expect(new Set(parseLock(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'x').entries)).toEqual(new Set(entries.map((own) => ({ ...own }))))
+        expect(new Set(parseLock(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'x').entries)).toEqual(
+          new Set(entries.map((own) => ({ ...own }))),
+        )
       }),
     )
   })
 
   it('is refused when it is damaged or from a newer release', () => {
-    expect(() => parseLock('# dragoman lock 1\n\nnonsense\n', 'x')).toThrow(expect.objectContaining({ code: 'LOCK_MALFORMED', line: 3 }))
+    expect(() => parseLock('# dragoman lock 1\n\nnonsense\n', 'x')).toThrow(
+      expect.objectContaining({ code: 'LOCK_MALFORMED', line: 3 }),
+    )
     expect(() => parseLock('# dragoman lock 2\n', 'x')).toThrow(expect.objectContaining({ code: 'LOCK_TOO_NEW' }))
   })
 
   it('tells the truth about the old text and the new one while an output is being written', () => {
-    const now = { model: MODEL.model, modelIsPseudo: false, guidance: MODEL.guidance, refresh: false, targetIsCopy: false }
+    const now = {
+      model: MODEL.model,
+      modelIsPseudo: false,
+      guidance: MODEL.guidance,
+      refresh: false,
+      targetIsCopy: false,
+    }
     const identity = { id: digest('key'), input: digest('new source'), note: '-' }
 
     fc.assert(
-      fc.property(fc.constantFrom<Author>({ kind: 'person' }, MODEL), fc.constantFrom('old', 'new'), (author, onDisk) => {
-        const before = { ...identity, input: digest('old source'), translation: hashTranslation(['old']), author }
-        const after = { ...identity, translation: hashTranslation(['new']), author: MODEL }
-        const { entries } = parseLock(formatInterimLock([before], [after]), 'x')
-        const decision = decide({ key: 'key', line: 1, forms: [{ text: 'new source' }], translation: { forms: [onDisk] } }, identity, entries, now)
+      fc.property(
+        fc.constantFrom<Author>({ kind: 'person' }, MODEL),
+        fc.constantFrom('old', 'new'),
+        (author, onDisk) => {
+          const before = { ...identity, input: digest('old source'), translation: hashTranslation(['old']), author }
+          const after = { ...identity, translation: hashTranslation(['new']), author: MODEL }
+          const { entries } = parseLock(formatInterimLock([before], [after]), 'x')
+          const decision = decide(
+            { key: 'key', line: 1, forms: [{ text: 'new source' }], translation: { forms: [onDisk] } },
+            identity,
+            entries,
+            now,
+          )
 
-        expect(decision.action).toBe(onDisk === 'old' ? 'translate' : 'keep')
-        expect(formatLock(decision.entries)).toBe(formatLock([onDisk === 'old' ? before : after]))
-      }),
+          expect(decision.action).toBe(onDisk === 'old' ? 'translate' : 'keep')
+          expect(formatLock(decision.entries)).toBe(formatLock([onDisk === 'old' ? before : after]))
+        },
+      ),
     )
   })
 })
@@ -66,7 +92,10 @@ describe('in git', () => {
     const messages = numbered(40)
     const { project, run } = await repository(messages)
 
-    for (const [branch, place] of [['one', 5], ['two', 30]] as const) {
+    for (const [branch, place] of [
+      ['one', 5],
+      ['two', 30],
+    ] as const) {
       project.git('checkout', '-qb', branch, 'main')
       project.write(SOURCE, catalog(messages.toSpliced(place, 0, `Added on ${branch}`)))
       await run()

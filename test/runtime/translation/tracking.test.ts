@@ -2,7 +2,17 @@
 import { chmodSync, rmSync, statSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { changedLines } from '../../plugins/formats/contract.js'
-import { catalog, catalogProject, GERMAN, GERMAN_LOCK, msgfmtErrors, numbered, SETTINGS, SOURCE, translationsIn } from '../../support/catalogs.js'
+import {
+  catalog,
+  catalogProject,
+  GERMAN,
+  GERMAN_LOCK,
+  msgfmtErrors,
+  numbered,
+  SETTINGS,
+  SOURCE,
+  translationsIn,
+} from '../../support/catalogs.js'
 import { hurriedClock } from '../../support/clock.js'
 import { l10n } from '../../support/project.js'
 
@@ -17,21 +27,36 @@ async function translatedKeys(texts: Record<string, string>, settings = {}) {
 }
 
 describe('with nothing to do', () => {
-  it.each([true, false])('a run needs no key, asks nothing and changes no byte (state folder kept: %s)', async (keepsState) => {
-    const { sim, project, run } = await catalogProject(numbered(9))
-    await run()
-    const before = project.snapshot()
-    if (!keepsState) rmSync(project.path('.dragoman/state'), { recursive: true })
-    project.env.OPENAI_API_KEY = undefined
+  it.each([true, false])(
+    'a run needs no key, asks nothing and changes no byte (state folder kept: %s)',
+    async (keepsState) => {
+      const { sim, project, run } = await catalogProject(numbered(9))
+      await run()
+      const before = project.snapshot()
+      if (!keepsState) rmSync(project.path('.dragoman/state'), { recursive: true })
+      project.env.OPENAI_API_KEY = undefined
 
-    const clock = hurriedClock()
-    clock.advance(86_400_000)
-    expect(await run({}, { clock })).toMatchObject({ exitCode: 0, files: [], coverage: [{ units: 9, translated: 9 }] })
-    expect([sim.ledger.requests, project.snapshot(), project.workspace().hasDatabase()]).toEqual([0, before, keepsState])
-  })
+      const clock = hurriedClock()
+      clock.advance(86_400_000)
+      expect(await run({}, { clock })).toMatchObject({
+        exitCode: 0,
+        files: [],
+        coverage: [{ units: 9, translated: 9 }],
+      })
+      expect([sim.ledger.requests, project.snapshot(), project.workspace().hasDatabase()]).toEqual([
+        0,
+        before,
+        keepsState,
+      ])
+    },
+  )
 
   it("people's translations are adopted with no key, and the check passes", async () => {
-    const german = catalog([{ id: 'Open', text: 'Öffnen' }, { id: 'OK', text: 'OK' }, { id: 'Close', text: 'Schließen' }])
+    const german = catalog([
+      { id: 'Open', text: 'Öffnen' },
+      { id: 'OK', text: 'OK' },
+      { id: 'Close', text: 'Schließen' },
+    ])
     const { project, run } = await catalogProject(['Open', 'OK', 'Close'], { files: { [GERMAN]: german } })
     project.env.OPENAI_API_KEY = undefined
 
@@ -44,14 +69,25 @@ describe('with nothing to do', () => {
 
 describe('an edited source', () => {
   it('costs one string for each locale, shown with its earlier translation, and changes one line', async () => {
-    const { sim, project, run } = await translatedKeys({ a: 'First', cap: 'Up to 5 files', z: 'Last' }, { targets: ['de', 'fr'] })
+    const { sim, project, run } = await translatedKeys(
+      { a: 'First', cap: 'Up to 5 files', z: 'Last' },
+      { targets: ['de', 'fr'] },
+    )
     const before = project.read(GERMAN)
     project.edit(SOURCE, 'Up to 5', 'Up to 9')
 
-    expect((await project.json('check')).problems).toMatchObject([{ code: 'TRANSLATION_STALE' }, { code: 'TRANSLATION_STALE' }])
+    expect((await project.json('check')).problems).toMatchObject([
+      { code: 'TRANSLATION_STALE' },
+      { code: 'TRANSLATION_STALE' },
+    ])
     await run()
-    expect(sim.ledger.billed.flatMap(({ items }) => items)).toEqual(Array(2).fill({ text: 'Up to 9 files', earlier: 'Úp tó 5 fílés' }))
-    expect(changedLines(before, project.read(GERMAN))).toEqual({ removed: ['msgstr "Úp tó 5 fílés"'], added: ['msgstr "Úp tó 9 fílés"'] })
+    expect(sim.ledger.billed.flatMap(({ items }) => items)).toEqual(
+      Array(2).fill({ text: 'Up to 9 files', earlier: 'Úp tó 5 fílés' }),
+    )
+    expect(changedLines(before, project.read(GERMAN))).toEqual({
+      removed: ['msgstr "Úp tó 5 fílés"'],
+      added: ['msgstr "Úp tó 9 fílés"'],
+    })
   })
 
   it("replaces a person's earlier text, and says so", async () => {
@@ -70,7 +106,11 @@ describe('an edited source', () => {
     project.edit(GERMAN, 'Cárt', 'Körbchen')
 
     expect(codes((await run()).reviews)).toEqual(['BOTH_CHANGED'])
-    expect([german(), translationsIn(project.read('po/fr/app.po')), sim.strings()]).toEqual([{ cart: ['Körbchen'] }, { cart: ['Báskét'] }, ['Basket']])
+    expect([german(), translationsIn(project.read('po/fr/app.po')), sim.strings()]).toEqual([
+      { cart: ['Körbchen'] },
+      { cart: ['Báskét'] },
+      ['Basket'],
+    ])
   })
 
   it("with a changed note redoes a model's text, and reports a person's", async () => {
@@ -128,7 +168,10 @@ describe('an edited source', () => {
 describe('an existing target', () => {
   it('that is mostly a copy of its source is translated, also after a run that failed on part of it', async () => {
     const copy = keyed({ Open: 'Open', Close: 'Close', Poison: 'Poison', Quit: 'Beenden' })
-    const { sim, run, german } = await catalogProject(['Open', 'Close', 'Poison', 'Quit'], { files: { [GERMAN]: copy }, provider: { poison: 'Poison' } })
+    const { sim, run, german } = await catalogProject(['Open', 'Close', 'Poison', 'Quit'], {
+      files: { [GERMAN]: copy },
+      provider: { poison: 'Poison' },
+    })
     await run()
     sim.options.poison = ''
     await run()
@@ -139,7 +182,9 @@ describe('an existing target', () => {
   it("has its fuzzy entries translated in every form, and a draft that may be a person's kept as a comment", async () => {
     const boats = { id: '{n} boat', plural: '{n} boats' }
     const guess = { ...boats, text: ['Hafen ändern', 'Hafen ändern'], comments: ['#, fuzzy', '#| msgid "Change port"'] }
-    const { sim, project, run, german } = await catalogProject([boats, 'Sail'], { files: { [GERMAN]: catalog([guess, { id: 'Sail', text: 'Segel?', comments: ['#, fuzzy'] }]) } })
+    const { sim, project, run, german } = await catalogProject([boats, 'Sail'], {
+      files: { [GERMAN]: catalog([guess, { id: 'Sail', text: 'Segel?', comments: ['#, fuzzy'] }]) },
+    })
     await run()
 
     expect(german()).toEqual({ '{n} boat': ['{n} bóát', '{n} bóáts'], Sail: ['Sáíl'] })
@@ -150,23 +195,32 @@ describe('an existing target', () => {
 
   it('has only the empty forms of a plural filled', async () => {
     const kites = { id: '%d kite', plural: '%d kites' }
-    const { sim, run, german } = await catalogProject([kites], { files: { [GERMAN]: catalog([{ ...kites, text: ['%d Drachen', ''] }]) } })
+    const { sim, run, german } = await catalogProject([kites], {
+      files: { [GERMAN]: catalog([{ ...kites, text: ['%d Drachen', ''] }]) },
+    })
     await run()
 
     expect([sim.strings(), german()]).toEqual([['%d kites'], { '%d kite': ['%d Drachen', '%d kítés'] }])
   })
 
   it("keeps a person's broken text, which fails the check while other units go on", async () => {
-    const { project, run, german } = await catalogProject(['Hi %(name)s', 'Bye'], { files: { [GERMAN]: keyed({ 'Hi %(name)s': 'Hallo %(nme)s' }) } })
+    const { project, run, german } = await catalogProject(['Hi %(name)s', 'Bye'], {
+      files: { [GERMAN]: keyed({ 'Hi %(name)s': 'Hallo %(nme)s' }) },
+    })
 
     expect(await run()).toMatchObject({ exitCode: 0 })
     expect(german()).toEqual({ 'Hi %(name)s': ['Hallo %(nme)s'], Bye: ['Byé'] })
-    expect(await project.json('check', '--allow-missing')).toMatchObject({ exitCode: 1, problems: [{ code: 'TRANSLATION_BROKEN', file: GERMAN, line: 5 }] })
+    expect(await project.json('check', '--allow-missing')).toMatchObject({
+      exitCode: 1,
+      problems: [{ code: 'TRANSLATION_BROKEN', file: GERMAN, line: 5 }],
+    })
   })
 
   it('keeps its byte order mark, line ends and mode', async () => {
     const windows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`
-    const { project, run } = await catalogProject([], { files: { [SOURCE]: windows(catalog(['Open', 'Close'])), [GERMAN]: windows(keyed({ Open: 'Öffnen' })) } })
+    const { project, run } = await catalogProject([], {
+      files: { [SOURCE]: windows(catalog(['Open', 'Close'])), [GERMAN]: windows(keyed({ Open: 'Öffnen' })) },
+    })
     chmodSync(project.path(GERMAN), 0o640)
     await run()
 
@@ -175,8 +229,11 @@ describe('an existing target', () => {
   })
 
   it('keeps its encoding, and is left alone when that cannot hold a translation', async () => {
-    const latin = (...entries: Parameters<typeof catalog>[0]) => Buffer.from(catalog(entries, { 'Content-Type': 'text/plain; charset=ISO-8859-1' }), 'latin1')
-    const { project, run } = await catalogProject(['Open', 'Close'], { files: { [GERMAN]: latin({ id: 'Open', text: 'Öffnen' }) } })
+    const latin = (...entries: Parameters<typeof catalog>[0]) =>
+      Buffer.from(catalog(entries, { 'Content-Type': 'text/plain; charset=ISO-8859-1' }), 'latin1')
+    const { project, run } = await catalogProject(['Open', 'Close'], {
+      files: { [GERMAN]: latin({ id: 'Open', text: 'Öffnen' }) },
+    })
     await run()
     const written = project.read(GERMAN)
     expect(written).toBe(latin({ id: 'Open', text: 'Öffnen' }, { id: 'Close', text: 'Clósé' }).toString())
@@ -195,7 +252,10 @@ describe('another model or guidance', () => {
 
     expect(await run({ model: 'openai/other' })).toMatchObject({ units: { refreshable: 1 }, usage: { requests: 0 } })
     sim.options.answer = () => ['Zu']
-    expect(await run({ model: 'openai/other', refresh: true })).toMatchObject({ exitCode: 0, units: { refreshable: 0 } })
+    expect(await run({ model: 'openai/other', refresh: true })).toMatchObject({
+      exitCode: 0,
+      units: { refreshable: 0 },
+    })
     expect(german()).toEqual({ Open: ['Öffnen'], Close: ['Zu'] })
     expect(await run({ model: 'openai/other', refresh: true })).toMatchObject({ files: [] })
   })

@@ -6,12 +6,14 @@ import type { Exchange } from '../../support/simulator.js'
 const shell = (script: string) => ['sh', '-c', script]
 const NO_ACCENTS = shell('! grep -Hn é "$L10N_TARGET_PATH" 2>/dev/null')
 const isRepair = ({ body }: Exchange) => body.messages.some(({ content }) => content.includes('validation rejected'))
-const plainRepairs = (exchange: Exchange) => (isRepair(exchange) ? exchange.texts.map((text) => text.toUpperCase()) : undefined)
+const plainRepairs = (exchange: Exchange) =>
+  isRepair(exchange) ? exchange.texts.map((text) => text.toUpperCase()) : undefined
 const existing = { [GERMAN]: catalog([{ id: 'Quit', text: 'Beenden' }]) }
 
 describe('commands', () => {
   it('see the candidate at its real path, from their own folder, with no key and no shell', async () => {
-    const record = 'echo "$PWD|$L10N_SOURCE_PATH|$L10N_TARGET_PATH|$L10N_DOC_PATH|$L10N_LOCALE|$OPENAI_API_KEY|$0|$(tail -1 de/app.po)" > ../seen'
+    const record =
+      'echo "$PWD|$L10N_SOURCE_PATH|$L10N_TARGET_PATH|$L10N_DOC_PATH|$L10N_LOCALE|$OPENAI_API_KEY|$0|$(tail -1 de/app.po)" > ../seen'
     const nested = `---\nvalidation: ${JSON.stringify([['true'], [...shell(record), '$HOME;*']])}\n---\n`
     const { project, run } = await catalogProject(['Open'], { files: { 'po/L10N.md': nested } })
     await run()
@@ -21,7 +23,9 @@ describe('commands', () => {
   })
 
   it('judge a file that came wholly from checkpoints, and judge it again for `check`', async () => {
-    const { sim, project, run } = await catalogProject(['Open'], { settings: { validation: shell('test -e pass'), repairs: 0 } })
+    const { sim, project, run } = await catalogProject(['Open'], {
+      settings: { validation: shell('test -e pass'), repairs: 0 },
+    })
     expect(await run()).toMatchObject({ exitCode: 1 })
     expect(await run()).toMatchObject({ exitCode: 1, usage: { requests: 0 } })
     expect(existsSync(project.path('po/de'))).toBe(false)
@@ -35,7 +39,9 @@ describe('commands', () => {
   })
 
   it('may format the file', async () => {
-    const { project, run } = await catalogProject(['Open'], { settings: { validation: shell('echo "# formatted" >> "$L10N_TARGET_PATH"') } })
+    const { project, run } = await catalogProject(['Open'], {
+      settings: { validation: shell('echo "# formatted" >> "$L10N_TARGET_PATH"') },
+    })
     await run()
 
     expect(project.read(GERMAN)).toMatch(/"Ópén"\n# formatted\n$/)
@@ -65,7 +71,11 @@ describe('commands', () => {
 
 describe('a rejected file', () => {
   it('has the units that the output points at repaired', async () => {
-    const { sim, run, german } = await catalogProject(['Cat', 'Open', 'Quit'], { settings: { validation: NO_ACCENTS }, files: existing, provider: { answer: plainRepairs } })
+    const { sim, run, german } = await catalogProject(['Cat', 'Open', 'Quit'], {
+      settings: { validation: NO_ACCENTS },
+      files: existing,
+      provider: { answer: plainRepairs },
+    })
 
     expect(await run()).toMatchObject({ exitCode: 0, files: [{ outcome: 'written', repairs: 1 }] })
     expect(german()).toEqual({ Cat: ['Cát'], Open: ['OPEN'], Quit: ['Beenden'] })
@@ -74,7 +84,11 @@ describe('a rejected file', () => {
 
   it("has all of this run's units repaired when the output points at none, with secrets removed", async () => {
     const validation = shell('! grep -q é "$L10N_TARGET_PATH" || { cat key; exit 1; }')
-    const { sim, project, run, german } = await catalogProject(['Cat', 'Open', 'Quit'], { settings: { validation }, files: existing, provider: { answer: plainRepairs } })
+    const { sim, project, run, german } = await catalogProject(['Cat', 'Open', 'Quit'], {
+      settings: { validation },
+      files: existing,
+      provider: { answer: plainRepairs },
+    })
     project.write('key', `token=${sim.env.OPENAI_API_KEY}`)
     await run()
 
@@ -91,9 +105,16 @@ describe('a rejected file', () => {
   })
 
   it('stays as it was when its repairs fail too, while other files go on', async () => {
-    const { sim, project, run } = await catalogProject(['Open', 'Quit'], { settings: { validation: NO_ACCENTS }, files: { ...existing, 'po/b.pot': catalog(['Cat']) } })
+    const { sim, project, run } = await catalogProject(['Open', 'Quit'], {
+      settings: { validation: NO_ACCENTS },
+      files: { ...existing, 'po/b.pot': catalog(['Cat']) },
+    })
 
-    expect(await run()).toMatchObject({ exitCode: 1, problems: [{ code: 'VALIDATION_FAILED', file: GERMAN }], files: [{ outcome: 'failed', repairs: 2 }, { outcome: 'written' }] })
+    expect(await run()).toMatchObject({
+      exitCode: 1,
+      problems: [{ code: 'VALIDATION_FAILED', file: GERMAN }],
+      files: [{ outcome: 'failed', repairs: 2 }, { outcome: 'written' }],
+    })
     expect([project.read(GERMAN), existsSync(project.path(GERMAN_LOCK))]).toEqual([existing[GERMAN], false])
 
     // The failed repairs left no checkpoints, so the model gets another chance.

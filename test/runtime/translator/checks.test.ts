@@ -12,7 +12,25 @@ function verdict(source: string | Form, reply: string, syntax?: VariableSyntax, 
 }
 
 describe("a model's text", () => {
-  const KEPT = ['%s', '%1$s', '%(name)s', '%@', '%lld', '%.2f', '%{name}', '%<n>d', '{name}', '{0}', '{}', '{{name}}', '${name}', '{% tag %}', '<br/>', '<0>', 'https://example.com/a?b=c']
+  const KEPT = [
+    '%s',
+    '%1$s',
+    '%(name)s',
+    '%@',
+    '%lld',
+    '%.2f',
+    '%{name}',
+    '%<n>d',
+    '{name}',
+    '{0}',
+    '{}',
+    '{{name}}',
+    '${name}',
+    '{% tag %}',
+    '<br/>',
+    '<0>',
+    'https://example.com/a?b=c',
+  ]
 
   it.each(KEPT)('must keep %s, once', (token) => {
     expect(verdict(`See ${token} now`, `Jetzt ${token} sehen`)).toBe('accepted')
@@ -70,7 +88,9 @@ describe('ICU messages', () => {
   it("are sent with the target's plural categories", () => {
     const sent = (locale: string) => toSegment({ text: source }, undefined, locale).text
 
-    expect(sent('pl')).toBe('{name} has {n, plural, =0 {no files} one {a file} few {# files} many {# files} other {# files}}')
+    expect(sent('pl')).toBe(
+      '{name} has {n, plural, =0 {no files} one {a file} few {# files} many {# files} other {# files}}',
+    )
     expect(sent('ru')).toContain('one {# files}')
     expect(sent('ja')).toBe('{name} has {n, plural, =0 {no files} other {# files}}')
   })
@@ -100,7 +120,14 @@ describe('segments', () => {
   })
 
   it('hide masked text, and reject a reply that loses or leaks a mask', () => {
-    const form: Form = { text: 'See [setup](./a.mdx) or `x`', masks: [{ start: 4, end: 5, side: 'open' }, { start: 10, end: 20, side: 'close' }, { start: 24, end: 27 }] }
+    const form: Form = {
+      text: 'See [setup](./a.mdx) or `x`',
+      masks: [
+        { start: 4, end: 5, side: 'open' },
+        { start: 10, end: 20, side: 'close' },
+        { start: 24, end: 27 },
+      ],
+    }
     const segment = toSegment(form, undefined, 'de')
 
     expect(segment.text).toBe('See <m1>setup</m1> or <m2/>')
@@ -110,7 +137,10 @@ describe('segments', () => {
   })
 
   it('give back their own text, whatever it holds and wherever it is masked', () => {
-    const piece = fc.tuple(fc.array(fc.constantFrom('<m1/>', '</m1>', '<mx1/>', '$&', ' ', 'a', '\n', '%s'), { minLength: 1, maxLength: 3 }), fc.boolean())
+    const piece = fc.tuple(
+      fc.array(fc.constantFrom('<m1/>', '</m1>', '<mx1/>', '$&', ' ', 'a', '\n', '%s'), { minLength: 1, maxLength: 3 }),
+      fc.boolean(),
+    )
 
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
@@ -130,7 +160,8 @@ describe('segments', () => {
 })
 
 describe("a person's text", () => {
-  const broken = (source: string | Form, ...forms: string[]) => findBrokenVariables({ key: 'k', line: 1, forms: [formOf(source)] }, forms)
+  const broken = (source: string | Form, ...forms: string[]) =>
+    findBrokenVariables({ key: 'k', line: 1, forms: [formOf(source)] }, forms)
 
   it.each([
     ['%s has %d', '%2$d hat %1$s'],

@@ -1,10 +1,22 @@
 import { describe, expect, it } from 'vitest'
-import { catalog, catalogProject, GERMAN, msgfmtErrors, numbered, SOURCE, translationsIn } from '../../support/catalogs.js'
+import {
+  catalog,
+  catalogProject,
+  GERMAN,
+  msgfmtErrors,
+  numbered,
+  SOURCE,
+  translationsIn,
+} from '../../support/catalogs.js'
 import { hurriedClock } from '../../support/clock.js'
 import { accent, type Exchange } from '../../support/simulator.js'
 
 const sizes = (billed: Exchange[]) => billed.map(({ texts }) => texts.length)
-const hintsOf = ({ body }: Exchange) => body.messages.slice(1, -1).map(({ content }) => content).join()
+const hintsOf = ({ body }: Exchange) =>
+  body.messages
+    .slice(1, -1)
+    .map(({ content }) => content)
+    .join()
 const kites = { id: '%d kite', plural: '%d kites', comments: ['#, c-format'] }
 
 /** Answers the first request in its own way. */
@@ -28,10 +40,14 @@ describe('batches', () => {
   })
 
   it('are shared by small files, which ask for an identical input once', async () => {
-    const { sim, project, run } = await catalogProject(['Open', 'Close'], { files: { 'po/other.pot': catalog(['Open', 'Quit', { id: 'Open', context: 'adjective' }]) } })
+    const { sim, project, run } = await catalogProject(['Open', 'Close'], {
+      files: { 'po/other.pot': catalog(['Open', 'Quit', { id: 'Open', context: 'adjective' }]) },
+    })
     await run()
 
-    expect(sim.ledger.billed.map(({ items }) => items)).toEqual([[{ text: 'Open' }, { text: 'Close' }, { text: 'Quit' }, { text: 'Open', context: 'adjective' }]])
+    expect(sim.ledger.billed.map(({ items }) => items)).toEqual([
+      [{ text: 'Open' }, { text: 'Close' }, { text: 'Quit' }, { text: 'Open', context: 'adjective' }],
+    ])
     expect(translationsIn(project.read('po/de/other.po')).Open).toEqual(['Ópén'])
   })
 
@@ -61,7 +77,9 @@ describe('bad replies', () => {
   })
 
   it('only the strings that failed are asked again', async () => {
-    const { sim, run, german } = await catalogProject(['Red', 'Hi {{name}}'], { provider: { answer: once(() => ['Rot', 'Hallo {{Name}}']) } })
+    const { sim, run, german } = await catalogProject(['Red', 'Hi {{name}}'], {
+      provider: { answer: once(() => ['Rot', 'Hallo {{Name}}']) },
+    })
     await run()
 
     expect(german()).toEqual({ Red: ['Rot'], 'Hi {{name}}': ['Hí {{name}}'] })
@@ -70,7 +88,9 @@ describe('bad replies', () => {
   })
 
   it('forms packed into one string are never written', async () => {
-    const { run, german } = await catalogProject([kites], { provider: { answer: once(() => ['%d aquilone|%d aquiloni']) } })
+    const { run, german } = await catalogProject([kites], {
+      provider: { answer: once(() => ['%d aquilone|%d aquiloni']) },
+    })
     await run()
 
     expect(german()).toEqual({ '%d kite': ['%d kíté', '%d kítés'] })
@@ -94,7 +114,11 @@ describe('bad replies', () => {
     expect(sim.strings().filter((text) => text === 'Message number 12')).toHaveLength(1)
 
     const line = project.read(SOURCE).split('\n').indexOf('msgid "Message number 5"') + 1
-    expect(result).toMatchObject({ exitCode: 1, problems: [{ code: 'UNIT_REJECTED', file: SOURCE, line }], files: [{ outcome: 'partial', pending: 1 }] })
+    expect(result).toMatchObject({
+      exitCode: 1,
+      problems: [{ code: 'UNIT_REJECTED', file: SOURCE, line }],
+      files: [{ outcome: 'partial', pending: 1 }],
+    })
     expect(Object.keys(german())).toEqual(numbered(16).toSpliced(5, 1))
 
     sim.options.answer = undefined
@@ -103,16 +127,28 @@ describe('bad replies', () => {
   })
 
   it('a run through errors, resets, malformed and mangled replies ends as a clean one does', async () => {
-    const entries = numbered(150).map((text, index) => (index % 10 ? `%(who)s: ${text}` : { id: `%(n)d ${text}`, plural: `%(n)d of ${text}`, comments: ['#, python-format'] }))
+    const entries = numbered(150).map((text, index) =>
+      index % 10
+        ? `%(who)s: ${text}`
+        : { id: `%(n)d ${text}`, plural: `%(n)d of ${text}`, comments: ['#, python-format'] },
+    )
     const settings = { targets: ['de', 'pl', 'ja', 'ar'] }
     const clean = await catalogProject(entries, { settings })
-    const faulty = await catalogProject(entries, { settings, provider: { errors: 0.05, resets: 0.02, malformed: 0.05, mangled: 0.05 } })
+    const faulty = await catalogProject(entries, {
+      settings,
+      provider: { errors: 0.05, resets: 0.02, malformed: 0.05, mangled: 0.05 },
+    })
 
     await clean.run()
     expect(await faulty.run({}, { clock: hurriedClock() })).toMatchObject({ exitCode: 0 })
     expect(faulty.sim.ledger.requests).toBeGreaterThan(clean.sim.ledger.requests)
     expect(faulty.project.snapshot()).toEqual(clean.project.snapshot())
-    expect(settings.targets.map((locale) => msgfmtErrors(faulty.project.path(`po/${locale}/app.po`)))).toEqual(['', '', '', ''])
+    expect(settings.targets.map((locale) => msgfmtErrors(faulty.project.path(`po/${locale}/app.po`)))).toEqual([
+      '',
+      '',
+      '',
+      '',
+    ])
   })
 })
 
@@ -121,7 +157,10 @@ describe('the glossary', () => {
 
   it('sends only the terms of a batch, enforces those to keep, and reports a missing fixed one', async () => {
     const answer = once(() => ['Die Akme-Bereiche', 'Ihre Arbeitsbereiche'])
-    const { sim, run, german } = await catalogProject(['The Acme workspace', 'Your workspaces'], { settings: { glossary }, provider: { answer: (exchange) => answer(exchange) ?? ['Der Acme-Raum'] } })
+    const { sim, run, german } = await catalogProject(['The Acme workspace', 'Your workspaces'], {
+      settings: { glossary },
+      provider: { answer: (exchange) => answer(exchange) ?? ['Der Acme-Raum'] },
+    })
     const { reviews, exitCode } = await run()
 
     expect(hintsOf(sim.ledger.billed[0]!)).toBe('Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}')
@@ -131,9 +170,16 @@ describe('the glossary', () => {
 
   it.each([
     ['commas', 'term,de,fr\nAcme,,\nworkspace,Arbeitsbereich,espace\n'],
-    ['a spreadsheet', '\uFEFFOur terms;;\r\n\r\nTerm; DE ;comment\r\nAcme;;"a name; keep"\r\n;;\r\n workspace ;"Arbeitsbereich";\r\n'],
+    [
+      'a spreadsheet',
+      '\uFEFFOur terms;;\r\n\r\nTerm; DE ;comment\r\nAcme;;"a name; keep"\r\n;;\r\n workspace ;"Arbeitsbereich";\r\n',
+    ],
   ])('is read from a CSV file with %s', async (_, csv) => {
-    const { sim, run } = await catalogProject(['The Acme workspace'], { settings: { glossary: 'terms.csv' }, files: { 'terms.csv': csv }, provider: { answer: () => ['Acme'] } })
+    const { sim, run } = await catalogProject(['The Acme workspace'], {
+      settings: { glossary: 'terms.csv' },
+      files: { 'terms.csv': csv },
+      provider: { answer: () => ['Acme'] },
+    })
     await run()
 
     expect(hintsOf(sim.ledger.billed[0]!)).toBe('Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}')
@@ -143,7 +189,9 @@ describe('the glossary', () => {
 describe('estimates and budgets', () => {
   it('--dry-run calls nothing, writes nothing, and comes close to what is then billed', async () => {
     const providers = { openai: { price: { input: 2, output: 8 } } }
-    const { sim, project, run } = await catalogProject([...numbered(60), kites], { settings: { targets: ['de', 'ar'], providers } })
+    const { sim, project, run } = await catalogProject([...numbered(60), kites], {
+      settings: { targets: ['de', 'ar'], providers },
+    })
     const before = project.snapshot()
     const { total } = await project.json('translate', '--dry-run')
 
@@ -151,7 +199,8 @@ describe('estimates and budgets', () => {
 
     const { usage } = await run()
     expect(total.requests).toBe(sim.ledger.requests)
-    for (const field of ['inputTokens', 'outputTokens', 'cost'] as const) expect(Math.abs(total[field] / usage[field]! - 1)).toBeLessThan(0.05)
+    for (const field of ['inputTokens', 'outputTokens', 'cost'] as const)
+      expect(Math.abs(total[field] / usage[field]! - 1)).toBeLessThan(0.05)
   })
 
   it('--max-tokens stops within the budget, and the next run pays only for the rest', async () => {
@@ -159,7 +208,12 @@ describe('estimates and budgets', () => {
     const stopped = await run({ maxTokens: 800 })
     const first = sim.strings()
 
-    expect(stopped).toMatchObject({ status: 'stopped', exitCode: 1, reason: { code: 'TOKEN_BUDGET_REACHED' }, continuation: undefined })
+    expect(stopped).toMatchObject({
+      status: 'stopped',
+      exitCode: 1,
+      reason: { code: 'TOKEN_BUDGET_REACHED' },
+      continuation: undefined,
+    })
     expect(first.length).toBeGreaterThan(0)
     expect(sim.ledger.inputTokens + sim.ledger.outputTokens).toBeLessThanOrEqual(800)
 

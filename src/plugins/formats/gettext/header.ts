@@ -68,7 +68,7 @@ export function newHeader(pair: Pair<Catalog>): string {
   ]
   const text = fields.map(([name, value]) => (value === undefined ? '' : `${name}: ${value}\n`)).join('')
 
-  return `msgid ""\n${formatField('msgstr', text, true)}`
+  return `msgid ""\n${formatField('msgstr', text, false)}`
 }
 
 /** Fills in what an existing header lacks for its translations to compile. Everything else in it stays. */
@@ -95,6 +95,5 @@ export function mendHeader(pair: Pair<Catalog>, target: Catalog, hasPlurals: boo
       : text.replace(/(?<=[^\n])$/, '\n') + line
   }
 
-  // Unfolded, so that the other fields keep their lines.
   return { start: header.stringsStart, end: header.end, text: formatField('msgstr', text, false) }
 }

@@ -11,7 +11,7 @@ const NOT_A_TRANSLATORS = /^#([.:,|]|~\|)/
 export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): string {
   const template = templateOf(pair)
   const target = pair.target ?? parseCatalog(newHeader(pair))
-  const wrap = !hasUnfoldedLines(target.active.size > 0 ? target : template)
+  const wrap = (idsAreFolded(target) ?? idsAreFolded(template)) !== false
   const edits: Edit[] = []
   const firstOwn = target.active.values().next().value
   const headerIsFirst = target.header && (!firstOwn || target.header.start < firstOwn.start)
@@ -36,16 +36,17 @@ export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, C
   return applyEdits(target.text, header ? [header, ...edits] : edits)
 }
 
-function hasUnfoldedLines({ text, active }: Catalog): boolean {
+/** Undefined when no id is long enough to tell. */
+function idsAreFolded({ text, active }: Catalog): boolean | undefined {
   let folded = 0
   let unfolded = 0
 
   for (const entry of active.values()) {
-    const lines = text.slice(entry.idStart, entry.end).split('\n')
+    const lines = text.slice(entry.idStart, entry.stringsStart).split('\n')
     if (lines.some(isUnfolded)) unfolded++
     else if (lines.some((line) => line.startsWith('"') && line.endsWith(' "'))) folded++
   }
-  return unfolded > folded
+  return folded + unfolded === 0 ? undefined : folded >= unfolded
 }
 
 /** A message that has come back takes up its obsolete translation again. */

@@ -13,12 +13,17 @@ formatContract('gettext', {
   ...options,
   build: (messages) => catalog(messages.map(({ key, text }) => ({ id: text, comments: [`#: ${key}.c:1`] }))),
   samples: {
-    template: { source: catalog([{ id: 'Open', context: 'verb', comments: ['#. A button', '#: a.c:1'] }, kites, 'Two\nlines\n']) },
+    template: {
+      source: catalog([{ id: 'Open', context: 'verb', comments: ['#. A button', '#: a.c:1'] }, kites, 'Two\nlines\n']),
+    },
     'partly translated': {
       source: catalog(['Open', kites, 'Close']),
       target: `${catalog([{ id: 'Open', text: 'Otwórz', comments: ['# Checked'] }], POLISH)}\n#~ msgid "Old"\n#~ msgstr "Stary"\n\n# The end\n`,
     },
-    'no header and no final line end': { source: 'msgid "Open"\nmsgstr ""\n\nmsgid "Close"\nmsgstr ""', target: 'msgid "Open"\nmsgstr "Otwórz"' },
+    'no header and no final line end': {
+      source: 'msgid "Open"\nmsgstr ""\n\nmsgid "Close"\nmsgstr ""',
+      target: 'msgid "Open"\nmsgstr "Otwórz"',
+    },
   },
   malformed: {
     'an unterminated string': { text: 'msgid "a"\nmsgstr "b', line: 2 },
@@ -38,7 +43,9 @@ const read = (source: string, target?: string) => new Host(options).read(source,
 
 describe('reading', () => {
   it('decodes every escape of C', () => {
-    expect(translationsIn('msgid "a"\nmsgstr "\\a\\b\\f\\v\\101\\x41\\303\\251\\\\\\""\n')).toEqual({ a: ['\x07\b\f\vAAé\\"'] })
+    expect(translationsIn('msgid "a"\nmsgstr "\\a\\b\\f\\v\\101\\x41\\303\\251\\\\\\""\n')).toEqual({
+      a: ['\x07\b\f\vAAé\\"'],
+    })
   })
 
   it('tells an empty context from none, and takes any id as text', () => {
@@ -47,23 +54,35 @@ describe('reading', () => {
   })
 
   it('reads indented lines, several tokens on a line, and a comment after a string', () => {
-    expect(translationsIn('  msgid\t"a" "b" msgstr "c" # why\n\nmsgid "d"\n  msgstr\n "e"\n')).toEqual({ ab: ['c'], d: ['e'] })
+    expect(translationsIn('  msgid\t"a" "b" msgstr "c" # why\n\nmsgid "d"\n  msgstr\n "e"\n')).toEqual({
+      ab: ['c'],
+      d: ['e'],
+    })
   })
 
   it("translates a source-language catalog's msgstr, under its msgid", () => {
     const source = catalog([{ id: 'cart.title', text: 'Your basket' }, 'Pay'], { Language: 'en' })
 
-    expect(read(source).units.map(({ key, forms }) => [key, forms[0]!.text])).toEqual([['cart.title', 'Your basket'], ['Pay', 'Pay']])
+    expect(read(source).units.map(({ key, forms }) => [key, forms[0]!.text])).toEqual([
+      ['cart.title', 'Your basket'],
+      ['Pay', 'Pay'],
+    ])
     expect(translationsIn(write(source))).toEqual({ 'cart.title': ['YOUR BASKET'], Pay: ['PAY'] })
   })
 
   it('takes a note that was only wrapped anew for the same note', () => {
     const noteOf = (...comments: string[]) => read(catalog([{ id: 'Seal', comments }])).units[0]!.note
-    expect([noteOf('#. Translators: the sea', '#. animal'), noteOf('#. the sea animal')]).toEqual(['the sea animal', 'the sea animal'])
+    expect([noteOf('#. Translators: the sea', '#. animal'), noteOf('#. the sea animal')]).toEqual([
+      'the sea animal',
+      'the sea animal',
+    ])
   })
 
   it('offers the translation of a reworded message as a guess', () => {
-    const target = catalog([{ id: 'Up to 5 files', text: 'Do 5 plików' }, { id: 'Quit', text: 'Zakończ' }])
+    const target = catalog([
+      { id: 'Up to 5 files', text: 'Do 5 plików' },
+      { id: 'Quit', text: 'Zakończ' },
+    ])
     const [reworded, unrelated] = read(catalog(['Up to 9 files', 'Help']), target).units
 
     expect(reworded!.translation).toMatchObject({ forms: ['Do 5 plików'], draft: 'guessed' })
@@ -71,8 +90,13 @@ describe('reading', () => {
   })
 
   it('takes UTF-8 for a file that names no charset, or only the placeholder', () => {
-    const encodingOf = (charset: string) => gettext.encodingOf!(Buffer.from(catalog([], { 'Content-Type': `text/plain; charset=${charset}` })))
-    expect([encodingOf('CHARSET'), encodingOf('ISO-8859-2'), gettext.encodingOf!(Buffer.from('msgid "é"'))]).toEqual([undefined, 'ISO-8859-2', undefined])
+    const encodingOf = (charset: string) =>
+      gettext.encodingOf!(Buffer.from(catalog([], { 'Content-Type': `text/plain; charset=${charset}` })))
+    expect([encodingOf('CHARSET'), encodingOf('ISO-8859-2'), gettext.encodingOf!(Buffer.from('msgid "é"'))]).toEqual([
+      undefined,
+      'ISO-8859-2',
+      undefined,
+    ])
   })
 })
 
@@ -108,19 +132,28 @@ describe('writing', () => {
 
   it('touches only the empty entry of a file that other parsers would rewrap, reorder or corrupt', () => {
     const source = catalog(['An unwrapped sentence. '.repeat(6), { id: '2', context: 'z' }, 'Empty', '1'])
-    expect(changedLines(untouched, write(source, untouched))).toEqual({ removed: ['msgstr ""'], added: ['msgstr "EMPTY"'] })
+    expect(changedLines(untouched, write(source, untouched))).toEqual({
+      removed: ['msgstr ""'],
+      added: ['msgstr "EMPTY"'],
+    })
   })
 
   it("copies the source's comments, references and flags, and keeps the translator's", () => {
     const source = catalog([{ id: 'Open %s', comments: ['#. A button', '#: new.c:9', '#, c-format'] }])
-    const target = catalog([{ id: 'Open %s', text: 'Zamknij', comments: ['# Mine', '#: old.c:1', '#, fuzzy', '#| msgid "Close"'] }])
+    const target = catalog([
+      { id: 'Open %s', text: 'Zamknij', comments: ['# Mine', '#: old.c:1', '#, fuzzy', '#| msgid "Close"'] },
+    ])
     const written = new Host(options).write(source, target, () => ['Otwórz %s'])
 
     expect(written).toContain('# Mine\n#. A button\n#: new.c:9\n#, c-format\nmsgid "Open %s"\nmsgstr "Otwórz %s"\n')
   })
 
   it('retires a message where it stands, and takes it up again when it returns', () => {
-    const target = catalog([{ id: 'One', text: 'Jeden', comments: ['# Mine', '#: a.c:1'] }, { id: 'Two', text: 'Dwa' }, 'Never'])
+    const target = catalog([
+      { id: 'One', text: 'Jeden', comments: ['# Mine', '#: a.c:1'] },
+      { id: 'Two', text: 'Dwa' },
+      'Never',
+    ])
     const retired = write(catalog(['Two']), target)
 
     expect(retired).toBe(`${catalog([])}\n# Mine\n#~ msgid "One"\n#~ msgstr "Jeden"\n\nmsgid "Two"\nmsgstr "Dwa"\n\n`)
@@ -131,29 +164,55 @@ describe('writing', () => {
     const long = 'word '.repeat(30).trim()
     const translate = (source: string) => new Host(options).write(source, undefined, () => [long])!
 
-    expect(Math.max(...translate(catalog(['Short'])).split('\n').filter((line) => line.includes('word')).map((line) => line.length))).toBeLessThanOrEqual(79)
+    expect(
+      Math.max(
+        ...translate(catalog(['Short']))
+          .split('\n')
+          .filter((line) => line.includes('word'))
+          .map((line) => line.length),
+      ),
+    ).toBeLessThanOrEqual(79)
     expect(translate(catalog([long]))).toContain(`msgstr "${long}"`)
   })
 
   it("fills in a template's placeholder header, and leaves its other fields alone", () => {
-    const header = { 'Last-Translator': 'Someone', Language: '', 'Content-Type': 'text/plain; charset=CHARSET', 'Plural-Forms': 'nplurals=INTEGER; plural=EXPRESSION;' }
+    const header = {
+      'Last-Translator': 'Someone',
+      Language: '',
+      'Content-Type': 'text/plain; charset=CHARSET',
+      'Plural-Forms': 'nplurals=INTEGER; plural=EXPRESSION;',
+    }
     const written = write(catalog([kites]), catalog([kites], header))
 
-    expect(parseCatalog(written).header!.strings[0]).toMatch(/^Content-Type: text\/plain; charset=UTF-8\nLast-Translator: Someone\nLanguage: pl\nPlural-Forms: nplurals=3; /)
+    expect(parseCatalog(written).header!.strings[0]).toMatch(
+      /^Content-Type: text\/plain; charset=UTF-8\nLast-Translator: Someone\nLanguage: pl\nPlural-Forms: nplurals=3; /,
+    )
     expect(translationsIn(written)['%d kite']).toEqual(['%d KITE', '%d KITES', '%d KITES'])
   })
 
   it("follows the target's own plural forms, but not those that it copied from the source", () => {
-    const formsUnder = (header: Record<string, string>) => read(catalog([kites]), catalog([], header)).units[0]!.forms.map(({ plural }) => plural)
+    const formsUnder = (header: Record<string, string>) =>
+      read(catalog([kites]), catalog([], header)).units[0]!.forms.map(({ plural }) => plural)
 
-    expect(formsUnder({ 'Plural-Forms': 'nplurals=4; plural=(n==1 ? 0 : n<5 ? 1 : n>=0 ? 2 : 3);' })).toEqual(['1', '0,2,3', '5,6,21', '0.5,1.5,2.5'])
-    expect(formsUnder({ Language: 'en', 'Plural-Forms': 'nplurals=2; plural=(n != 1);' })).toEqual(['1', '2,3,22', '0,5,21'])
+    expect(formsUnder({ 'Plural-Forms': 'nplurals=4; plural=(n==1 ? 0 : n<5 ? 1 : n>=0 ? 2 : 3);' })).toEqual([
+      '1',
+      '0,2,3',
+      '5,6,21',
+      '0.5,1.5,2.5',
+    ])
+    expect(formsUnder({ Language: 'en', 'Plural-Forms': 'nplurals=2; plural=(n != 1);' })).toEqual([
+      '1',
+      '2,3,22',
+      '0,5,21',
+    ])
   })
 })
 
 describe('plural wording', () => {
   const wordings = (locale: string, flag: string, plural: string) =>
-    new Host({ ...options, locale }).read(catalog([{ id: 'a kite', plural, comments: [`#, ${flag}`] }])).units[0]!.forms.map(({ text }) => text)
+    new Host({ ...options, locale })
+      .read(catalog([{ id: 'a kite', plural, comments: [`#, ${flag}`] }]))
+      .units[0]!.forms.map(({ text }) => text)
 
   it('leaves the number out only where the form covers one number and msgfmt allows it', () => {
     expect(wordings('de', 'c-format', '%d kites')).toEqual(['a kite', '%d kites'])
@@ -165,16 +224,35 @@ describe('plural wording', () => {
 })
 
 describe('layouts', () => {
-  const rules = (...paths: string[]) => gettext.findLayouts!(paths, 'en').map(({ source, output, locales }) => [source, output, ...locales])
+  const rules = (...paths: string[]) =>
+    gettext.findLayouts!(paths, 'en').map(({ source, output, locales }) => [source, output, ...locales])
 
   it.each([
-    [['priv/gettext/default.pot', 'priv/gettext/errors.pot', 'priv/gettext/de/LC_MESSAGES/default.po'], ['priv/gettext/*.pot', 'priv/gettext/{locale}/LC_MESSAGES/{basename}.po', 'de']],
-    [['po/app.pot', 'po/de.po', 'po/pt_BR.po'], ['po/app.pot', 'po/{locale}.po', 'de', 'pt_BR']],
+    [
+      ['priv/gettext/default.pot', 'priv/gettext/errors.pot', 'priv/gettext/de/LC_MESSAGES/default.po'],
+      ['priv/gettext/*.pot', 'priv/gettext/{locale}/LC_MESSAGES/{basename}.po', 'de'],
+    ],
+    [
+      ['po/app.pot', 'po/de.po', 'po/pt_BR.po'],
+      ['po/app.pot', 'po/{locale}.po', 'de', 'pt_BR'],
+    ],
     [['po/app.pot'], ['po/app.pot', 'po/{locale}.po']],
-    [['messages.pot', 'app/translations/fr/LC_MESSAGES/messages.po'], ['*.pot', 'app/translations/{locale}/LC_MESSAGES/{basename}.po', 'fr']],
-    [['src/locales/en/messages.po', 'src/locales/pl/messages.po'], ['src/locales/en/*.po', 'src/locales/{locale}/{basename}.po', 'en', 'pl']],
-    [['i18n/app.en.po', 'i18n/app.de.po'], ['i18n/app.en.po', 'i18n/app.{locale}.po', 'en', 'de']],
-    [['manage.py', 'shop/locale/de/LC_MESSAGES/django.po'], [undefined, 'shop/locale/{locale}/LC_MESSAGES/*.po', 'de']],
+    [
+      ['messages.pot', 'app/translations/fr/LC_MESSAGES/messages.po'],
+      ['*.pot', 'app/translations/{locale}/LC_MESSAGES/{basename}.po', 'fr'],
+    ],
+    [
+      ['src/locales/en/messages.po', 'src/locales/pl/messages.po'],
+      ['src/locales/en/*.po', 'src/locales/{locale}/{basename}.po', 'en', 'pl'],
+    ],
+    [
+      ['i18n/app.en.po', 'i18n/app.de.po'],
+      ['i18n/app.en.po', 'i18n/app.{locale}.po', 'en', 'de'],
+    ],
+    [
+      ['manage.py', 'shop/locale/de/LC_MESSAGES/django.po'],
+      [undefined, 'shop/locale/{locale}/LC_MESSAGES/*.po', 'de'],
+    ],
   ])('recognises %j', (paths, rule) => {
     expect(rules(...paths)).toEqual([rule])
   })

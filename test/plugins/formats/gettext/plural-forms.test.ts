@@ -4,7 +4,9 @@ import { parsePluralForms, pluralFormsOf } from '../../../../src/plugins/formats
 import { compileFormula } from '../../../../src/plugins/formats/gettext/plural-formula.js'
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz']
-const LANGUAGES = Intl.PluralRules.supportedLocalesOf(LETTERS.flatMap((first) => LETTERS.map((second) => first + second)))
+const LANGUAGES = Intl.PluralRules.supportedLocalesOf(
+  LETTERS.flatMap((first) => LETTERS.map((second) => first + second)),
+)
 
 it('divides the numbers as CLDR does, in every two-letter language but Cornish', () => {
   const disagreeing = [...LANGUAGES, 'fil', 'hsb', 'pt-PT'].filter((language) => {
@@ -36,7 +38,9 @@ it('evaluates as C does', () => {
     any: fc.oneof(
       { maxDepth: 4 },
       fc.constantFrom('n', '0', '1', '7'),
-      fc.tuple(tie('any'), fc.constantFrom('||', '&&', '<', '>=', '+', '*'), tie('any')).map(([a, op, b]) => `(${op.length === 2 && op !== '>=' ? `!!${a}${op}!!${b}` : a + op + b})`),
+      fc
+        .tuple(tie('any'), fc.constantFrom('||', '&&', '<', '>=', '+', '*'), tie('any'))
+        .map(([a, op, b]) => `(${op.length === 2 && op !== '>=' ? `!!${a}${op}!!${b}` : a + op + b})`),
       fc.tuple(tie('any'), tie('any'), tie('any')).map(([a, b, c]) => `(${a}?${b}:${c})`),
     ),
   })).any
@@ -51,7 +55,11 @@ it('evaluates as C does', () => {
   expect(compileFormula('1+n%10*2>=5')!(12)).toBe(1)
 })
 
-it.each(['nplurals=INTEGER; plural=EXPRESSION;', 'nplurals=2; plural=n;', 'nplurals=2; plural=(n!=1;', 'nplurals=2; plural=n%0;', 'nplurals=2; plural=process.exit();', `nplurals=1; plural=${'('.repeat(9999)};`])(
-  'refuses the header %#',
-  (header) => expect(parsePluralForms(header)).toBeUndefined(),
-)
+it.each([
+  'nplurals=INTEGER; plural=EXPRESSION;',
+  'nplurals=2; plural=n;',
+  'nplurals=2; plural=(n!=1;',
+  'nplurals=2; plural=n%0;',
+  'nplurals=2; plural=process.exit();',
+  `nplurals=1; plural=${'('.repeat(9999)};`,
+])('refuses the header %#', (header) => expect(parsePluralForms(header)).toBeUndefined())
