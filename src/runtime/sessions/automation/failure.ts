@@ -1,0 +1,33 @@
+import { ExitCode, type Problem, ProviderError } from '../../contracts/index.js'
+import { explain, toProblem } from '../../problems.js'
+import { secretsOf } from '../../process/secrets.js'
+import type { Workspace } from '../../workspace.js'
+import type { Failure } from './state.js'
+
+const BLOCKING_REASONS = new Map([
+  ['LOCAL_ONLY', 'TRANSLATION_PRIVACY_ERROR'],
+  ['PROVIDER_AUTH', 'TRANSLATION_AUTH_ERROR'],
+  ['PROVIDER_QUOTA', 'TRANSLATION_PROVIDER_REFUSED'],
+  ['PROVIDER_POLICY', 'TRANSLATION_PROVIDER_REFUSED'],
+])
+
+/** Fit to store: without any key. */
+export function problemOf(workspace: Workspace, thrown: unknown): Problem {
+  const problem = toProblem(thrown)
+  return { ...problem, message: secretsOf(workspace.env, workspace.builtinRegistry()).redact(problem.message) }
+}
+
+export function failureOf(workspace: Workspace, thrown: unknown): Failure {
+  const error = problemOf(workspace, thrown)
+  const blocking = BLOCKING_REASONS.get(error.code)
+
+  if (thrown instanceof ProviderError && thrown.retryable) {
+    return { reason: 'TRANSLATION_PROVIDER_ERROR', error, cure: 'waiting', waitMs: thrown.waitMs }
+  }
+  if (blocking) return { reason: blocking, error, cure: 'repair' }
+  if (error.code === 'MODEL_NOT_DOWNLOADED') return { reason: error.code, error, cure: 'elsewhere' }
+  if (explain(thrown)?.exit === ExitCode.usage) return { reason: 'TRANSLATION_CONFIG_ERROR', error, cure: 'repair' }
+
+  // Such as a full disk or a broken download, which may pass.
+  return { reason: 'TRANSLATION_FAILED', error, cure: 'waiting' }
+}

@@ -1,0 +1,67 @@
+import { DragomanError } from '../../contracts/index.js'
+import { acquireLease } from '../../recovery/lease.js'
+import type { Database } from '../../store/sqlite/database.js'
+import { sqliteLeases } from '../../store/sqlite/leases.js'
+import type { Workspace } from '../../workspace.js'
+import { passLease } from '../jobs.js'
+import { type AutomaticOptions, runAutomaticJob } from './job.js'
+import { readAutomation } from './records.js'
+import { noticeRepairs } from './repair.js'
+import { type Automation, isDue } from './state.js'
+
+/** A single turn needs no progress bar. */
+const FEWEST_WITH_PROGRESS = 9
+
+/** A command's own job. It waits for a pass that is under way, which may have begun before the command's commit. */
+export async function translateWithoutService(
+  workspace: Workspace,
+  database: Database,
+  sessionId: string,
+  options: AutomaticOptions,
+): Promise<void> {
+  const { clock, reporter } = workspace
+  await noticeRepairs(workspace, database, sessionId)
+  const automation = readAutomation(database, sessionId)
+
+  if (automation && isDue(automation, clock.now())) {
+    const leases = sqliteLeases(database, clock)
+    const onProgress = (done: number, total: number): void => {
+      if (total >= FEWEST_WITH_PROGRESS) reporter.progress({ label: 'Translating', done, total })
+    }
+
+    const job = await acquireLease(leases, passLease(sessionId), { clock, signal: options.signal })
+      .then((lease) => runAutomaticJob(workspace, sessionId, lease, { ...options, onProgress }))
+      .finally(() => throwIfInterrupted(options.signal))
+
+    if (job?.rejected) {
+      reporter.warn(
+        `No translation passed the checks for ${job.rejected} of the turns. \`dragoman sessions show\` says why.`,
+      )
+    }
+  }
+
+  const warning = warningFor(readAutomation(database, sessionId))
+  if (warning) reporter.warn(warning)
+}
+
+/** The usual advice, to run the command again, would append a turn twice. */
+function throwIfInterrupted({ aborted, reason }: AbortSignal): void {
+  if (!aborted) return
+  if (!(reason instanceof DragomanError)) throw reason
+
+  const hint = 'The change is saved. `dragoman recover` or `dragoman serve` goes on with its translation.'
+  throw new DragomanError(reason.code, reason.message, { exit: reason.exit, hint })
+}
+
+function warningFor(automation: Automation | undefined): string | undefined {
+  if (!automation?.error) return undefined
+
+  const { state, nextRetryAt, error } = automation
+  if (nextRetryAt !== null) {
+    const due = new Date(nextRetryAt).toISOString()
+    return `The translation failed: ${error.message} \`dragoman serve\` or \`dragoman recover\` tries again from ${due}.`
+  }
+
+  const retry = '`dragoman sessions set SESSION auto_translate=true` tries again.'
+  return [`The translation is ${state}:`, error.message, error.hint, retry].filter(Boolean).join(' ')
+}

@@ -1,0 +1,84 @@
+// Which language and model a session is translated with.
+import { type Environment, localeKey, type ProviderEntry, type ProviderSettings } from '../contracts/index.js'
+import { defaultModel } from '../providers/model.js'
+import type { Defaults } from './defaults.js'
+import { localOnlyOf, type OwnSettings } from './settings.js'
+
+export interface Choice {
+  language: string | undefined
+  provider: string
+  /** Such as `openai/gpt-5`. */
+  modelId: string
+  /** No setting names the provider: it follows from the keys in the environment. */
+  implicit: boolean
+  localOnly: boolean
+  providerSettings: ProviderSettings | undefined
+}
+
+export interface Surroundings {
+  defaults: Defaults
+  providers: readonly ProviderEntry[]
+  env: Environment
+}
+
+interface Naming {
+  provider?: string
+  model?: string
+}
+
+export function choose(own: OwnSettings, { defaults, providers, env }: Surroundings): Choice {
+  const { settings, overlays } = defaults
+  const language = own.translation_language ?? settings.sessions?.translation_language
+  const localOnly = localOnlyOf(own, settings)
+  const configured = new Map(Object.entries(settings.providers ?? {}))
+  const isProvider = (name: string): boolean => configured.has(name) || providers.some((entry) => entry.name === name)
+
+  const projectModel = (language && overlays.get(localeKey(language))?.settings.model) || settings.model
+  const nearestFirst = [
+    namingOf(own, isProvider),
+    namingOf(settings.sessions ?? {}, isProvider),
+    projectModel ? split(projectModel) : {},
+  ]
+
+  const named = nearestFirst.find((naming) => naming.provider)?.provider
+  // With `local_only`, a key that happens to be set does not make its provider the choice.
+  const provider = named ?? split(defaultModel(localOnly ? {} : env, providers)).provider
+  const example = split(providers.find(({ name }) => name === provider)?.example ?? provider).model
+  // A model that was named for another provider is of no use to this one.
+  const model =
+    nearestFirst.find((naming) => naming.model && (naming.provider ?? provider) === provider)?.model ?? example
+
+  return {
+    language,
+    provider,
+    modelId: model ? `${provider}/${model}` : provider,
+    implicit: named === undefined,
+    localOnly,
+    providerSettings: configured.get(provider),
+  }
+}
+
+/** Whether a provider is the choice, or would become so once it had a key. */
+export function dependsOn(choice: Choice, provider: string, providers: readonly ProviderEntry[]): boolean {
+  if (choice.provider === provider) return true
+  if (!choice.implicit || choice.localOnly) return false
+
+  const first = providers.find(
+    ({ name, keyVariable }) => keyVariable && (name === provider || name === choice.provider),
+  )
+  return first?.name === provider
+}
+
+function split(modelId: string): Required<Naming> {
+  const [provider = '', ...rest] = modelId.split('/')
+  return { provider, model: rest.join('/') }
+}
+
+function namingOf(settings: OwnSettings, isProvider: (name: string) => boolean): Naming {
+  const { translation_provider: provider, translation_model: model } = settings
+  if (model === undefined) return { provider }
+
+  const whole = split(model)
+  const namesItsProvider = provider === undefined ? isProvider(whole.provider) : whole.provider === provider
+  return namesItsProvider ? whole : { provider, model }
+}

@@ -1,0 +1,2 @@
+export { type ControllerOptions, TranslationController } from './controller.js'
+export type { ControllerEvent } from './events.js'

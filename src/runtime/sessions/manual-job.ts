@@ -1,0 +1,102 @@
+// `sessions translate`: a pass that a person asks for. It takes turns with automatic ones, and leaves their state alone.
+import { acquireLease } from '../recovery/lease.js'
+import { type Database, transact } from '../store/sqlite/database.js'
+import { sqliteLeases } from '../store/sqlite/leases.js'
+import { requireSession, type Session } from '../transcripts/sessions.js'
+import type { Workspace } from '../workspace.js'
+import { problemOf } from './automation/failure.js'
+import { readSurroundings } from './automation/repair.js'
+import { choose } from './choice.js'
+import {
+  createJob,
+  endAbandonedJobs,
+  endJob,
+  findJob,
+  type Job,
+  newJobId,
+  passLease,
+  requireJob,
+  updateJob,
+} from './jobs.js'
+import { languageMissing, type PassOptions, type PassResult, runPass } from './pass.js'
+import { type OwnSettings, readOwnSettings } from './settings.js'
+import { ensureTrack, reopenRejected } from './tracks.js'
+
+export interface ManualWishes {
+  language?: string
+  model?: string
+}
+
+/** Returns the job once it has completed or been cancelled. Throws what made it fail. */
+export async function runManualJob(workspace: Workspace, session: Session, wishes: ManualWishes): Promise<Job> {
+  const { clock } = workspace
+  const database = await workspace.database()
+  const language =
+    wishes.language ?? choose(readOwnSettings(database, session.id), await readSurroundings(workspace)).language
+  if (language === undefined) throw languageMissing()
+
+  const overrides: OwnSettings = {
+    translation_language: language,
+    ...(wishes.model && { translation_provider: wishes.model.split('/')[0], translation_model: wishes.model }),
+  }
+  const job = createJob(database, {
+    id: newJobId(),
+    sessionId: session.id,
+    kind: 'manual',
+    status: 'queued',
+    createdAt: clock.now(),
+  })
+
+  try {
+    const result = await runInTurn(workspace, database, job, { language, overrides, name: session.name })
+    if ('error' in result) throw result.error
+    endJob(database, job.id, 'completed', clock.now())
+  } catch (error) {
+    if (workspace.signal.aborted) endJob(database, job.id, 'interrupted', clock.now())
+    else endJob(database, job.id, 'failed', clock.now(), problemOf(workspace, error))
+    throw error
+  }
+  return requireJob(database, requireSession(database, session.id).id, job.id)
+}
+
+async function runInTurn(
+  workspace: Workspace,
+  database: Database,
+  { id: jobId, sessionId }: Job,
+  { language, overrides, name }: { language: string; overrides: OwnSettings; name: string },
+): Promise<PassResult> {
+  const { clock, reporter } = workspace
+  const lease = await acquireLease(sqliteLeases(database, clock), passLease(sessionId), {
+    clock,
+    signal: workspace.signal,
+    onWait: () => reporter.info(`Waiting for the pass that is translating ${name}.`),
+  })
+
+  const options: PassOptions = {
+    sessionId,
+    jobId,
+    lease,
+    overrides,
+    signal: AbortSignal.any([workspace.signal, lease.signal]),
+    download: true,
+    isWanted: () => findJob(database, jobId)?.status === 'running',
+    onProgress: (done, total) => reporter.progress({ label: `${name} → ${language}`, done, total }),
+  }
+
+  try {
+    transact(database, () => {
+      endAbandonedJobs(database, sessionId, clock.now())
+      if (findJob(database, jobId)?.status !== 'queued') return
+
+      updateJob(database, jobId, { status: 'running' })
+      reopenRejected(database, ensureTrack(database, sessionId, language))
+    })
+
+    for (;;) {
+      const result = await runPass(workspace, database, options)
+      if (result.ending !== 'settings changed') return result
+    }
+  } finally {
+    await lease.release()
+  }
+}

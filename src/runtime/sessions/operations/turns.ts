@@ -1,0 +1,140 @@
+import { and, eq } from 'drizzle-orm'
+import * as z from 'zod'
+import { localeSchema } from '../../config/schema.js'
+import { DragomanError, LIMITS, UsageError } from '../../contracts/index.js'
+import { defineOperation } from '../../operation.js'
+import { type Database, transact } from '../../store/sqlite/database.js'
+import { countTurns, readTurns, type Turn } from '../../transcripts/sessions.js'
+import { appendTurns, correctTurn } from '../../transcripts/source.js'
+import { sessions, turns } from '../../transcripts/tables.js'
+import type { Workspace } from '../../workspace.js'
+import { languageSchema } from '../settings.js'
+import { afterSourceCommitted } from '../source-hooks.js'
+import { ensureTrack, findTrack, saveEntry } from '../tracks.js'
+import { sessionSchema, turnSchema, viewTurns } from '../views.js'
+import { currentView, openSession, sessionInput } from './shared.js'
+
+const MOST_TURNS = 10_000
+
+const text = z
+  .string()
+  .refine((given) => given.trim() !== '', 'needs some text')
+  .refine((given) => Buffer.byteLength(given) <= LIMITS.stringBytes, 'holds at most 1 MB of text')
+const turnId = z.int().describe("The turn's id")
+const turnsResult = z.object({ session: sessionSchema, turns: z.array(turnSchema) })
+
+const newTurn = z
+  .strictObject({
+    text,
+    speaker: z.string().min(1).max(200).optional(),
+    language: localeSchema.optional().describe('What it is spoken in; that of the turn before it by default'),
+    startMs: z.int().min(0).optional(),
+    endMs: z.int().min(0).optional(),
+  })
+  .refine(({ startMs = 0, endMs = startMs }) => startMs <= endMs, 'ends before it starts')
+
+/** The turns as they stand after any pass that followed their commit. */
+async function resultOf(
+  workspace: Workspace,
+  sessionId: string,
+  changed: readonly Turn[],
+  language?: string,
+): Promise<z.output<typeof turnsResult>> {
+  const database = await workspace.database()
+  const session = await currentView(workspace, sessionId)
+  const shown = language ?? session.selectedLanguage
+
+  return {
+    session,
+    turns: viewTurns(database, changed, shown === null ? undefined : findTrack(database, sessionId, shown)),
+  }
+}
+
+export const appendToSession = defineOperation({
+  name: 'sessions.append',
+  description: 'Adds turns to the end of a session. With auto_translate on, they are translated',
+  writes: true,
+  input: z.strictObject({ session: sessionInput, turns: z.array(newTurn).min(1).max(MOST_TURNS) }),
+  result: turnsResult,
+
+  async run(workspace, input) {
+    const { database, session } = await openSession(workspace, input.session)
+
+    const added = transact(database, () => {
+      let language = readTurns(database, session.id, { after: countTurns(database, session.id) - 1 })[0]?.language
+      const spoken = input.turns.map((turn) => {
+        language = turn.language ?? language
+        return { ...turn, language }
+      })
+      return appendTurns(workspace, database, session.id, spoken)
+    })
+
+    await afterSourceCommitted(workspace, session.id)
+    return resultOf(workspace, session.id, added)
+  },
+})
+
+export const correctSession = defineOperation({
+  name: 'sessions.correct',
+  description: "Corrects a turn's source text, which makes a new revision",
+  writes: true,
+  input: z.strictObject({
+    session: sessionInput,
+    turnId,
+    text,
+    revision: z.int().optional().describe('The revision that was read. If the turn has moved on, the edit is refused'),
+  }),
+  result: turnsResult,
+
+  async run(workspace, { session: name, ...correction }) {
+    const { database, session } = await openSession(workspace, name)
+    const turn = correctTurn(workspace, database, session.id, correction)
+
+    await afterSourceCommitted(workspace, session.id)
+    return resultOf(workspace, session.id, [turn])
+  },
+})
+
+export const editTranslation = defineOperation({
+  name: 'sessions.editTranslation',
+  description: "Saves a person's translation of a turn's current revision. No pass overwrites it",
+  writes: true,
+  input: correctSession.input.extend({ language: languageSchema }),
+  result: turnsResult,
+
+  async run(workspace, { language, text, revision, ...input }) {
+    const { database, session } = await openSession(workspace, input.session)
+
+    const turn = transact(database, () => {
+      const current = requireTurn(database, session.id, input.turnId, revision)
+      const trackId = ensureTrack(database, session.id, language).id
+
+      saveEntry(database, {
+        turnId: current.id,
+        trackId,
+        revision: current.revision,
+        origin: 'person',
+        text,
+        model: null,
+      })
+      database.update(sessions).set({ updatedAt: workspace.clock.now() }).where(eq(sessions.id, session.id)).run()
+      return current
+    })
+    return resultOf(workspace, session.id, [turn], language)
+  },
+})
+
+function requireTurn(database: Database, sessionId: string, id: number, revision: number | undefined): Turn {
+  const turn = database
+    .select()
+    .from(turns)
+    .where(and(eq(turns.id, id), eq(turns.sessionId, sessionId)))
+    .get()
+
+  if (!turn) throw new UsageError('TURN_NOT_FOUND', `The session has no turn with the id ${id}.`)
+  if (revision === undefined || revision === turn.revision) return turn
+
+  throw new DragomanError('STALE_EDIT', `The source of this turn has changed since revision ${revision}.`, {
+    hint: 'Read it again, then repeat the edit.',
+  })
+}
