@@ -1,7 +1,7 @@
 import type { XmlElement } from '@rgrove/parse-xml'
 import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { type Entry, flatOutline, type Outline } from '../keyed/outline.js'
+import { type Entry, finishEntry, flatOutline, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
 import { printfSyntax } from '../keyed/printf.js'
 import type { Rewrite } from '../keyed/syntax.js'
@@ -33,10 +33,10 @@ function stringEntry(file: string, element: XmlElement, key: string): AndroidEnt
   const entry = { key, node: { element, content }, start, end, value }
 
   if (content.text === '' || REFERENCE.test(xml))
-    return { ...entry, role: 'value', text: xml.trim() || '""', blank: content.text === '' }
+    return finishEntry(entry, { role: 'value', text: xml.trim() || '""', blank: content.text === '' })
 
   const variables = element.attributes.formatted === 'false' ? undefined : printfSyntax(content.text)
-  return { ...entry, role: 'text', text: content.text, masks: content.masks, variables }
+  return finishEntry(entry, { role: 'text', text: content.text, masks: content.masks, variables })
 }
 
 function resourceEntry(file: string, element: XmlElement): AndroidEntry {
@@ -46,14 +46,14 @@ function resourceEntry(file: string, element: XmlElement): AndroidEntry {
   const key = `${kind} ${label}`
 
   if (kind === 'string') {
-    const entry = { ...stringEntry(file, element, key), label }
+    const entry = Object.assign(stringEntry(file, element, key), { label })
     // Android falls back on the default resources for these.
-    return entry.role === 'value' || translatable === 'false' ? { ...entry, role: 'ignored' } : entry
+    return entry.role === 'value' || translatable === 'false' ? finishEntry(entry, { role: 'ignored' }) : entry
   }
 
   const resource = { key, label, node: undefined, start, end }
   if (translatable === 'false' || (kind !== 'plurals' && kind !== 'string-array'))
-    return { ...resource, role: 'ignored' }
+    return finishEntry(resource, { role: 'ignored' })
 
   const list = kind === 'string-array' || undefined
   const items = elementsOf(element, 'item').map((item, index) =>
@@ -61,7 +61,7 @@ function resourceEntry(file: string, element: XmlElement): AndroidEntry {
   )
   if (!list) markPluralForms(items)
 
-  return { ...resource, ...groupOf(file, element, items), list, whole: list }
+  return finishEntry(resource, { ...groupOf(file, element, items), list, whole: list })
 }
 
 function parse(text: string): Outline<AndroidNode> {

@@ -7,6 +7,7 @@ import {
   flatOutline,
   malformed,
   type Outline,
+  replaceValue,
   unicodeEscape,
 } from '../keyed/outline.js'
 import { printfSyntax } from '../keyed/printf.js'
@@ -114,7 +115,7 @@ export const strings: Format<Outline<IsBare>> = {
     rigidIndent: true,
     edits({ entry, model, text }) {
       const spelled = model.role === 'value' ? text : quote(text)
-      return [{ ...(entry.value ?? entry), text: entry.node ? ` = ${spelled}` : spelled }]
+      return [replaceValue(entry, entry.node ? ` = ${spelled}` : spelled)]
     },
   }),
 

@@ -1,7 +1,7 @@
 import type { XmlElement } from '@rgrove/parse-xml'
 import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { childOf, type Entry, flatOutline, malformed, type Outline } from '../keyed/outline.js'
+import { childOf, type Entry, finishEntry, flatOutline, malformed, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
 import { printfSyntax } from '../keyed/printf.js'
 import { declaredEncoding, elementsOf, escapeXml, groupOf, parseRoot, refuseNonXml, setContent } from '../keyed/xml.js'
@@ -34,20 +34,20 @@ function pairEntry(file: string, name: XmlElement, value: XmlElement): PlistEntr
 
   if (value.name === 'dict') {
     const children = dictEntries(file, value)
-    const rule = childOf({ ...entry, role: 'group', children }, RULE_KEY)?.text
+    const rule = children.find((child) => child.key === RULE_KEY)?.text
     if (rule === 'NSStringPluralRuleType') markPluralForms(children)
 
     // A locale's format string may use variables of its own.
     const whole = children.some((child) => child.key === FORMAT_KEY)
-    return { ...entry, ...groupOf(file, value, children), whole, local: rule !== undefined }
+    return finishEntry(entry, { ...groupOf(file, value, children), whole, local: rule !== undefined })
   }
 
   const { text } = value
-  if (value.name !== 'string' || text === '') return { ...entry, role: 'fixed', blank: true }
-  if (SETTINGS.has(key)) return { ...entry, role: 'fixed', text }
+  if (value.name !== 'string' || text === '') return finishEntry(entry, { role: 'fixed', blank: true })
+  if (SETTINGS.has(key)) return finishEntry(entry, { role: 'fixed', text })
 
   const role = key === FORMAT_KEY && isOnlySubstitutions(text) ? 'value' : 'text'
-  return { ...entry, role, text, label: key === FORMAT_KEY ? '' : undefined, variables: printfSyntax(text) }
+  return finishEntry(entry, { role, text, label: key === FORMAT_KEY ? '' : undefined, variables: printfSyntax(text) })
 }
 
 function parse(text: string): Outline<PlistNode> {

@@ -64,7 +64,8 @@ function itemsOf({ source: catalog, locale }: Pair<Catalog>): Item[] {
     const found = source ? messagesIn(source, locale) : string.key.trim() ? [plainMessage(string.key)] : []
     // Xcode names them this way when it exports a catalog.
     const messages = found.map((message) => ({
-      ...message,
+      name: message.name,
+      forms: message.forms,
       key: message.name ? `${string.key}|==|${message.name}` : string.key,
     }))
 
@@ -103,7 +104,7 @@ function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
           ? SUBSTITUTION_VARIABLES
           : printfSyntax(forms.at(-1)?.text ?? ''),
         verbatim: forms.every(({ text }) => isOnlySubstitutions(text)) || undefined,
-        translation: translation && { ...translation, line: lineAt(item.target?.start ?? 0) },
+        translation: translation && Object.assign(translation, { line: lineAt(item.target?.start ?? 0) }),
       }
     }),
   )

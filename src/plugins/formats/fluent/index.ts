@@ -20,6 +20,7 @@ import {
   noteOf,
   type Outline,
   refuseDeepNesting,
+  replaceValue,
 } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
@@ -94,7 +95,7 @@ function messageEntry(file: string, path: string, message: Message | Term): Flue
     start: nameStart - (isTerm ? 1 : 0),
     end,
     inner: { start: innerStart, end },
-    children: children.map((child) => ({ ...child, note })),
+    children: children.map((child) => Object.assign(child, { note })),
     glue: '',
     local: isTerm,
   }
@@ -120,10 +121,7 @@ function edits({ entry, model, file, forms, locale }: Rewrite<FluentNode>): Edit
   const tree = expand(model.node, locale)
 
   return [
-    {
-      ...entry.value,
-      text: spellPattern(tree, [...forms], blockIndent ?? entry.node.indent, blockIndent !== undefined),
-    },
+    replaceValue(entry, spellPattern(tree, [...forms], blockIndent ?? entry.node.indent, blockIndent !== undefined)),
   ]
 }
 

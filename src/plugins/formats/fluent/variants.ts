@@ -156,7 +156,8 @@ export function expand({ pattern, file, path }: PlacedPattern, locale: string): 
           hint: 'Split the message.',
         })
       }
-      const [text = '', alternative] = [wordings, alternatives].map((way) => flatten(pattern, file, way))
+      const text = flatten(pattern, file, wordings)
+      const alternative = choices.size > 0 ? flatten(pattern, file, alternatives) : text
       return { choices, form: { text, ...hint, alternative: alternative === text ? undefined : alternative } }
     }
 

@@ -2,7 +2,7 @@ import { type Format, localeKey } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { findLocaleLayouts } from '../keyed/layouts.js'
 import { alignLocaleRoots } from '../keyed/locale-root.js'
-import { childOf, descendants, type Outline, withChildren } from '../keyed/outline.js'
+import { childOf, descendants, type Outline, replaceValue, withChildren } from '../keyed/outline.js'
 import type { Sides } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
 import { applyDialect } from './dialects.js'
@@ -45,7 +45,7 @@ const keyed = keyedFormat<JsonNode>({
   adapt: (sides, pair) => alignLocaleRoots(withArbLocale(sides, pair.locale), pair, rename),
 
   edits({ entry, model, key, text }) {
-    const value = { ...(entry.value ?? entry), text: model.role === 'value' ? text : JSON.stringify(text) }
+    const value = replaceValue(entry, model.role === 'value' ? text : JSON.stringify(text))
     return key === entry.key ? [value] : [rename(entry, key), value]
   },
 })

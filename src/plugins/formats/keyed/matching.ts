@@ -149,14 +149,16 @@ export class Matching<Node> {
       }
     })
 
+    const { start, role, context, note } = first
     const unit = this.addUnit(
-      { ...first, note: place.note ?? first.note, variables: modelOf('other').variables },
+      { start, role, context, note: place.note ?? note, variables: modelOf('other').variables },
       forms,
       { path: join(place.path, familyOf(mark)) },
       slots.map((slot) => slot.held?.[0] ?? ''),
       slots.map((slot) => slot.found),
     )
-    return slots.map((slot) => ({ ...slot, unit }))
+    for (const slot of slots) slot.unit = unit
+    return slots
   }
 
   private textsIn(found: Entry<Node>, model: Entry<Node>): string[] {
@@ -170,7 +172,7 @@ export class Matching<Node> {
   }
 
   private addUnit(
-    model: Entry<Node>,
+    model: Pick<Entry, 'start' | 'role' | 'note' | 'context' | 'variables'>,
     forms: Form[],
     place: Place,
     held: string[] | undefined,

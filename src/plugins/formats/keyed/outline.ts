@@ -102,6 +102,18 @@ export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`
 }
 
+/** Finishes an entry in place. On Node 20, an object that starts with a spread takes several times as long to make. */
+export function finishEntry<Node>(
+  entry: Omit<Entry<Node>, 'role'>,
+  rest: Pick<Entry, 'role'> & Partial<Entry<Node>>,
+): Entry<Node> {
+  return Object.assign(entry, rest)
+}
+
+export function replaceValue({ value, end }: Entry, text: string): Edit {
+  return { start: value?.start ?? end, end: value?.end ?? end, text }
+}
+
 /** The outline of a file that is a plain run of entries. */
 export function flatOutline<Node>(text: string, node: Node, children: Entry<Node>[]): Outline<Node> {
   const whole = { start: 0, end: text.length }

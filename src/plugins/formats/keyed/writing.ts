@@ -62,6 +62,7 @@ export class Writer<Node> {
     return text.slice(0, start) + body + text.slice(end)
   }
 
+  /** Adds to the slots themselves: copying each with a spread would triple the time of a write. */
   private plan(slot: Slot<Node>): Task<Node> {
     const { unit, formIndex, held, found, model } = slot
 
@@ -70,9 +71,10 @@ export class Writer<Node> {
       const forms = given && (formIndex === undefined ? given.forms : given.forms.slice(formIndex, formIndex + 1))
       const same = forms?.every((form, at) => form === (held?.[at] ?? '')) && !found?.draft === !given?.draft
       const changed = forms !== undefined && !same
-      const change = forms ? { ...given, forms } : held && { forms: held }
+      const change = forms ? { forms, draft: given?.draft, keepDraft: given?.keepDraft } : held && { forms: held }
+      const filled = change?.forms.some(Boolean) ?? false
 
-      return { ...slot, children: undefined, change, changed, touched: changed, filled: !!change?.forms.some(Boolean) }
+      return Object.assign(slot, { children: undefined, change, changed, touched: changed, filled })
     }
 
     const children = slot.children?.map((child) => this.plan(child))
@@ -81,7 +83,7 @@ export class Writer<Node> {
     const isMissing = (child: Task<Node>): boolean => !child.found && !child.filled && !!(child.unit || child.children)
 
     if (model.whole && touched && children?.some(isMissing)) this.hasGap = true
-    return { ...slot, children, changed, touched, filled: children?.some((child) => child.filled) ?? false }
+    return Object.assign(slot, { children, changed, touched, filled: children?.some((child) => child.filled) ?? false })
   }
 
   /** The new text of an entry that the target has. Undefined for a group that has lost all its entries. */
@@ -130,8 +132,8 @@ export class Writer<Node> {
         ? this.createWithLead(model, child, shift)
         : undefined,
     )
-    const { head, usualGap, tail, ...commas } = frameOf(text, model)
-    const frame = { head: shift(head), usualGap: shift(usualGap), tail: shift(tail), ...commas }
+    const { head, usualGap, tail, commas, trailingComma } = frameOf(text, model)
+    const frame = { head: shift(head), usualGap: shift(usualGap), tail: shift(tail), commas, trailingComma }
 
     return spliceGroup(text, model, layOut(pieces, frame), shift)
   }
@@ -185,8 +187,9 @@ export class Writer<Node> {
   private editsFor({ change, model, key }: Task<Node>, entry: Entry<Node>, file: string, shift: Shift): Edit[] {
     if (!change) return []
 
-    const [text = ''] = change.forms
-    return this.syntax.edits({ ...change, entry, file, model, key, text, locale: this.locale, shift })
+    const { forms, draft, keepDraft } = change
+    const [text = ''] = forms
+    return this.syntax.edits({ forms, draft, keepDraft, entry, file, model, key, text, locale: this.locale, shift })
   }
 }
 

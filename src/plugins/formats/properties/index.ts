@@ -10,6 +10,7 @@ import {
   flatOutline,
   malformed,
   type Outline,
+  replaceValue,
   unicodeEscape,
   withChildren,
 } from '../keyed/outline.js'
@@ -80,7 +81,7 @@ function edits({ entry, model, text }: Rewrite<PropertiesNode>): Edit[] {
     .replace(/^[ =:]/, '\\$&')
     .replace(model.node.escaped, unicodeEscape)
 
-  return [{ ...(entry.value ?? entry), text: entry.node.bare ? `=${spelled}` : spelled }]
+  return [replaceValue(entry, entry.node.bare ? `=${spelled}` : spelled)]
 }
 
 function findLayouts(paths: readonly string[], sourceLocale: string): Layout[] {

@@ -1,6 +1,14 @@
 import type { XmlElement } from '@rgrove/parse-xml'
 import { localeKey } from '../../../runtime/contracts/index.js'
-import { type Entry, flatOutline, malformed, noteOf, type Outline, type PluralMark } from '../keyed/outline.js'
+import {
+  type Entry,
+  finishEntry,
+  flatOutline,
+  malformed,
+  noteOf,
+  type Outline,
+  type PluralMark,
+} from '../keyed/outline.js'
 import { elementsOf, groupOf, parseRoot } from '../keyed/xml.js'
 import { type Inline, readInline } from './inline.js'
 
@@ -75,7 +83,7 @@ function groupIn(parent: XmlElement, outer: Scope): Pick<XliffEntry, 'role' | 'c
 
     if (element.name === 'group')
       return [{ ...entryOf(element, `group ${key}`), ...groupIn(element, scope), label: '' }]
-    if (element.name === 'trans-unit') return [{ ...segmentEntry(element, key, scope), ...notesOf(element) }]
+    if (element.name === 'trans-unit') return [Object.assign(segmentEntry(element, key, scope), notesOf(element))]
     return element.name === 'unit' ? [unitEntry(element, key, scope)] : []
   })
 
@@ -95,13 +103,13 @@ function unitEntry(unit: XmlElement, key: string, scope: Scope): XliffEntry {
     const { id = part.name } = part.attributes
     const xml = scope.file.slice(part.start, part.end).replace(/>\s+</g, '><')
 
-    if (part.name === 'segment') return [{ ...segmentEntry(part, isSingle ? '' : id, scope), ...notes }]
+    if (part.name === 'segment') return [Object.assign(segmentEntry(part, isSingle ? '' : id, scope), notes)]
     if (part.name === 'originalData') return [{ ...entryOf(part, id), role: 'fixed', text: xml }]
     return part.name === 'ignorable' ? [{ ...entryOf(part, id), role: 'fixed' }] : []
   })
 
   if (!parts.some(({ role }) => role === 'text')) return { ...entryOf(unit, key), role: 'fixed' }
-  return { ...entryOf(unit, key), ...groupOf(scope.file, unit, distinct(parts)), whole: true }
+  return finishEntry(entryOf(unit, key), { whole: true, ...groupOf(scope.file, unit, distinct(parts)) })
 }
 
 function segmentEntry(element: XmlElement, key: string, { file, targetsAreSources, translatable }: Scope): XliffEntry {
@@ -119,11 +127,16 @@ function segmentEntry(element: XmlElement, key: string, { file, targetsAreSource
   const isDraft = UNTRANSLATED.test(state) || state.startsWith('needs-') || subState === REVIEW_SUBSTATE
 
   const segment = { source, sourceXml: file.slice(source.start, source.end), target, original, translation }
-  const entry = { ...entryOf(element, key), node: { element, segment }, blank }
-  if (!translatable || original.text.trim() === '') return { ...entry, role: 'fixed' }
+  const entry = { key, node: { element, segment }, start: element.start, end: element.end, blank }
+  if (!translatable || original.text.trim() === '') return finishEntry(entry, { role: 'fixed' })
 
   const masks = original.masks.length > 0 ? original.masks : undefined
-  return { ...entry, role: 'text', text: original.text, masks, draft: isDraft && !blank ? 'unsure' : undefined }
+  return finishEntry(entry, {
+    role: 'text',
+    text: original.text,
+    masks,
+    draft: isDraft && !blank ? 'unsure' : undefined,
+  })
 }
 
 /** Angular keeps a message's meaning and its place in the code in notes too. */
