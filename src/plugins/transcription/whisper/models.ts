@@ -7,7 +7,7 @@ import { CHECKPOINT_FILES, type CheckpointFile, unusableCheckpoint } from './che
 import { WorkerProcess } from './worker-process.js'
 
 /** Rename it whenever the graphs or the quantisation change. */
-export const CONVERTED_FOLDER = 'onnx-int8-1'
+export const CONVERTED_FOLDER = 'onnx-int8-2'
 
 /** OpenAI's own weights. */
 export const SIZES: readonly ModelSpec[] = [

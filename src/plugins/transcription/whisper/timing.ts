@@ -5,7 +5,7 @@ import { extent, gaps, lengthOf, type Span, totalLength, within } from './spans.
 const SHORTEST_PAUSE = 15
 
 /** How far a timestamp may be from the pause that it means. */
-const TIMESTAMP_ERROR = 40
+const TIMESTAMP_ERROR = 70
 
 /** More speech than any error in a timestamp explains. */
 const CLEARLY_MISSED = 100
@@ -44,11 +44,12 @@ function pausesIn(speech: Span[], bounds: Span): Span[] {
   )
 }
 
-/** The nearest frame of the longest pause close by, or the frame itself. */
+/** The nearest frame of a pause, if one is close by, or else the frame itself. */
 function snap(frame: number, pauses: Span[]): number {
-  const [pause] = pauses
-    .filter(({ start, end }) => start - TIMESTAMP_ERROR <= frame && frame <= end + TIMESTAMP_ERROR)
-    .sort((a, b) => lengthOf(b) - lengthOf(a))
+  const [nearest = frame] = pauses
+    .map(({ start, end }) => Math.min(Math.max(frame, start), end))
+    .filter((candidate) => Math.abs(candidate - frame) <= TIMESTAMP_ERROR)
+    .sort((a, b) => Math.abs(a - frame) - Math.abs(b - frame))
 
-  return pause ? Math.min(Math.max(frame, pause.start), pause.end) : frame
+  return nearest
 }

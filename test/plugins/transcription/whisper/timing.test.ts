@@ -24,6 +24,10 @@ it('finds a last word after a pause, and a sentence left out in the middle', () 
   expect(missedStretches(spans(0, 300, 600, 900), spans(0, 900), BOUNDS)).toEqual(spans(300, 600))
 })
 
+it('does not stretch a phrase over a short last word that it lacks', () => {
+  expect(fitToSpeech(spans(0, 565), spans(0, 500, 560, 590), BOUNDS)).toEqual(spans(0, 500))
+})
+
 it('does not take the end of a word for missed speech', () => {
   expect(missedStretches(spans(0, 450), spans(0, 500), BOUNDS)).toEqual([])
 })

@@ -36,7 +36,7 @@ export function buildEncoder(graph: Graph, checkpoint: SafetensorsFile, dimensio
 
   for (let index = 0; index < dimensions.decoderLayers; index++) {
     const attention = new Layers(graph, checkpoint, `model.decoder.layers.${index}.encoder_attn`)
-    graph.output(`audio_keys.${index}`, attention.splitKeys(attention.linear('k_proj', state), heads))
+    graph.output(`audio_keys.${index}`, attention.splitKeys(attention.scaledKeys(state), heads))
     graph.output(`audio_values.${index}`, attention.splitHeads(attention.linear('v_proj', state), heads))
   }
 }
@@ -101,8 +101,8 @@ function attendToAudio(attention: Layers, input: string, heads: number, layer: n
   const keys = graph.input(`audio_keys.${layer}`, ElementType.float32, [heads, HEAD_WIDTH, 'time'])
   const values = graph.input(`audio_values.${layer}`, ElementType.float32, [heads, 'time', HEAD_WIDTH])
 
-  const scaled = graph.apply('Mul', [attention.linear('q_proj', input), graph.scalar(HEAD_WIDTH ** -0.5)])
-  const shares = graph.apply('Softmax', [graph.apply('MatMul', [attention.splitHeads(scaled, heads), keys])])
+  const queries = attention.splitHeads(attention.linear('q_proj', input), heads)
+  const shares = graph.apply('Softmax', [graph.apply('MatMul', [queries, keys])])
 
   return attention.joinHeads(graph.apply('MatMul', [shares, values]), heads)
 }

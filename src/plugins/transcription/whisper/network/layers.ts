@@ -74,6 +74,12 @@ export class Layers {
     return this.multiply(input, this.quantised(this.read(`${name}.weight`)), bias)
   }
 
+  /** Keys that carry attention's scale. Left to the product with the queries, it would cost that its fast kernel. */
+  scaledKeys(input: string): string {
+    const { values, shape } = this.read('k_proj.weight')
+    return this.multiply(input, this.quantised({ values: values.map((value) => value / Math.sqrt(HEAD_WIDTH)), shape }))
+  }
+
   normalise(name: string, input: string): string {
     return this.graph.apply('LayerNormalization', [input, this.exact(`${name}.weight`), this.exact(`${name}.bias`)])
   }
