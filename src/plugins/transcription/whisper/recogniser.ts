@@ -48,7 +48,9 @@ export async function recognise(model: Model, request: ChunkRequest): Promise<Ch
   if (request.samples.length < SAMPLE_RATE / FRAMES_PER_SECOND) return { segments: [] }
 
   const spectrogram = await model.network.spectrogram(request.samples)
-  const recogniser = new Recogniser(model, spectrogram, language)
+  // The same window would only give the same loop again.
+  const windowFor = request.afterLoop ? () => FULL_WINDOW : shortWindow
+  const recogniser = new Recogniser(model, spectrogram, language, windowFor)
   const texts = await recogniser.all(promptFor(request.vocabulary ?? [], model.vocabulary))
 
   const seconds = (frame: number): number => frame / FRAMES_PER_SECOND
@@ -65,6 +67,7 @@ class Recogniser {
     private readonly model: Model,
     private readonly spectrogram: Spectrogram,
     public language: string | undefined,
+    private readonly windowFor: (excerpt: Excerpt) => number,
   ) {
     this.#speech = detectSpeech(spectrogram)
   }
@@ -90,7 +93,7 @@ class Recogniser {
     const excerpt = new Excerpt(this.spectrogram, speech, bounds)
     if (excerpt.frames > FULL_WINDOW) return this.#halves(bounds, prompt)
 
-    const options = { language: this.language, prompt, window: shortWindow(excerpt), forbidLoops: false }
+    const options = { language: this.language, prompt, window: this.windowFor(excerpt), forbidLoops: false }
     let reading = await read(this.model, excerpt, options)
     if (isNotSpeech(reading)) return []
     if (reading.languageCertainty >= CERTAIN_LANGUAGE) this.language ??= reading.language
