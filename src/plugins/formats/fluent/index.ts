@@ -3,6 +3,7 @@ import {
   Junk,
   Message,
   type Pattern,
+  Placeable,
   type Resource,
   SelectExpression,
   Term,
@@ -25,7 +26,7 @@ import {
 import type { Rewrite } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
 import { checkPlaceables, STEP, spellPattern } from './patterns.js'
-import { expand, flatten, type PlacedPattern, type Sentence, sentencesOf, unwrap } from './variants.js'
+import { expand, flatten, type PlacedPattern, type Sentence, sentencesOf } from './variants.js'
 
 /** A value or an attribute, with the indentation for its further lines. */
 type FluentNode = (PlacedPattern & { indent: string }) | undefined
@@ -50,7 +51,11 @@ function hasWords(pattern: Pattern, file: string, depth = 1): boolean {
   const found = pattern.elements.flatMap((element) => {
     if (element instanceof TextElement) return [/\p{L}/u.test(element.value)]
 
-    const expression = unwrap(element)
+    let { expression } = element
+    for (let level = depth + 1; expression instanceof Placeable; level++) {
+      refuseDeepNesting(level, file, element.span?.start ?? 0)
+      expression = expression.expression
+    }
     return expression instanceof SelectExpression
       ? expression.variants.map(({ value }) => hasWords(value, file, depth + 1))
       : []

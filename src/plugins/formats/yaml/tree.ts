@@ -1,11 +1,14 @@
 import {
+  Composer,
+  type CST,
   isAlias,
   isMap,
   isNode,
   isPair,
   isScalar,
   isSeq,
-  parseDocument,
+  Lexer,
+  Parser,
   type Scalar,
   type YAMLMap,
   type YAMLSeq,
@@ -17,7 +20,6 @@ import {
   type Entry,
   flatOutline,
   malformed,
-  nestedTooDeep,
   type Outline,
   refuseDeepNesting,
 } from '../keyed/outline.js'
@@ -47,12 +49,11 @@ const TEXT_TAGS = new Set([undefined, '!', 'tag:yaml.org,2002:str'])
 const SYMBOL = /^:\w+$/
 
 export function parseYaml(text: string): Outline<YamlNode> {
-  const { contents, errors } = parseOrRefuse(text)
-  const [error] = errors
+  // Checking for repeated keys takes quadratic time, and Ruby accepts them.
+  const [document, second] = new Composer({ uniqueKeys: false }).compose(tokensOf(text), true, text.length)
+  const { contents = null, errors: [error] = [] } = document ?? {}
 
-  if (error?.code === 'RESOURCE_EXHAUSTION') throw nestedTooDeep(text, error.pos[0])
-  if (error?.code === 'MULTIPLE_DOCS')
-    throw malformed('The file holds more than one YAML document.', text, error.pos[0])
+  if (second) throw malformed('The file holds more than one YAML document.', text, second.range[0])
   if (error) throw malformed(`The file is not valid YAML: ${error.message}.`, text, error.pos[0])
 
   if (contents === null || (isScalar(contents) && contents.source === '')) return flatOutline(text, { indent: '' }, [])
@@ -64,13 +65,16 @@ export function parseYaml(text: string): Outline<YamlNode> {
   return { text, root }
 }
 
-function parseOrRefuse(text: string): ReturnType<typeof parseDocument> {
-  try {
-    // Checking for repeated keys takes quadratic time, and Ruby accepts them.
-    return parseDocument(text, { uniqueKeys: false, prettyErrors: false })
-  } catch (error) {
-    throw error instanceof RangeError ? nestedTooDeep(text) : error
+/** Stops at nesting past the limit, before the library has spent time and stack on it. */
+function* tokensOf(text: string): Generator<CST.Token> {
+  const parser = new Parser()
+
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme)
+    // The stack also holds the document, and may hold a scalar.
+    refuseDeepNesting(parser.stack.length - 2, text, parser.offset)
   }
+  yield* parser.end()
 }
 
 class TreeBuilder {

@@ -147,6 +147,10 @@ pl:
     )
   })
 
+  it('refuses deep lists without exhausting the stack', () => {
+    expect(() => host().read(`${'- '.repeat(1_000_000)}Deep`)).toThrow('nested more than')
+  })
+
   it('quotes the Norwegian root', () => {
     expect(host('no').write('en:\n  a: One\n', undefined)).toBe('"no":\n  a: ONE\n')
   })
