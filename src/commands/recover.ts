@@ -22,6 +22,10 @@ export default class Recover extends BaseCommand {
       this.printProblems([...run.problems, ...(run.reason ? [run.reason] : [])])
       this.print(`Run ${run.runId}: ${run.status}\n${formatRunResult(run)}`.trim())
     }
+    for (const job of recovery.jobs) {
+      this.printProblems(job.reason ? [job.reason] : [])
+      this.print(`Job ${job.id}: ${job.status}, ${job.chunksDone}/${job.chunksTotal} chunks`)
+    }
     this.printProblems(recovery.problems)
 
     process.exitCode = recovery.exitCode

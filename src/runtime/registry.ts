@@ -1,7 +1,6 @@
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { type Plugin, UsageError } from './contracts/index.js'
+import { type Plugin, type PluginFactory, UsageError } from './contracts/index.js'
 
 /** Every known plugin entry, by kind. A project's own come first, so they win over built-in ones. */
 export type Registry = Required<Plugin>
@@ -16,8 +15,10 @@ export function createRegistry(plugins: readonly Plugin[]): Registry {
 /** Loads an npm package, or a path relative to the project, that `plugins` names. */
 export async function importPlugin(specifier: string, root: string): Promise<Plugin> {
   try {
-    const path = createRequire(join(root, 'L10N.md')).resolve(specifier)
-    const { default: plugin } = (await import(pathToFileURL(path).href)) as { default?: Plugin }
+    const [{ resolve }, contracts] = await Promise.all([import('import-meta-resolve'), import('./contracts/index.js')])
+    const url = resolve(specifier, pathToFileURL(join(root, 'L10N.md')).href)
+    const { default: exported } = (await import(url)) as { default?: Plugin | PluginFactory }
+    const plugin = typeof exported === 'function' ? exported(contracts) : exported
     assertPlugin(plugin)
     return plugin
   } catch (cause) {

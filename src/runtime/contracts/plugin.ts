@@ -5,7 +5,7 @@ import type { PacingEntry } from './pacing.js'
 import type { ProviderEntry } from './provider.js'
 import type { TranscriptionEntry } from './transcription.js'
 
-/** The default export of a plugin module. Each entry is cheap; its `load` runs when it is first needed. */
+/** Each entry is cheap; its `load` runs when it is first needed. */
 export interface Plugin {
   formats?: readonly FormatEntry[]
   providers?: readonly ProviderEntry[]
@@ -14,3 +14,6 @@ export interface Plugin {
   forges?: readonly ForgeEntry[]
   pacing?: readonly PacingEntry[]
 }
+
+/** A plugin module's default export. It is handed this package's exports, so it need not import them at run time. */
+export type PluginFactory = (dragoman: typeof import('./index.js')) => Plugin

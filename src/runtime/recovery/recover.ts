@@ -5,12 +5,16 @@ import { defineOperation } from '../operation.js'
 import { problemSchema, toProblem } from '../problems.js'
 import { continueDueRuns } from '../runs/continuations.js'
 import { runResultSchema } from '../runs/result.js'
+import { resumeTranscription } from '../transcription/resume.js'
+import { jobSchema } from '../transcription/views.js'
 import { undoAbandonedCandidates } from '../translation/undo.js'
 import type { Workspace } from '../workspace.js'
 import { cleanedSchema, cleanUp } from './clean-up.js'
 
 const recoverySchema = z.object({
   runs: z.array(runResultSchema),
+  /** Transcription jobs that were taken up, as they ended. */
+  jobs: z.array(jobSchema),
   cleaned: cleanedSchema,
   problems: z.array(problemSchema),
   exitCode: z.number(),
@@ -28,6 +32,7 @@ export const recover = defineOperation({
   async run(workspace, { resume }) {
     const recovery: Recovery = {
       runs: [],
+      jobs: [],
       cleaned: { checkpoints: 0, pacingRecords: 0 },
       problems: [],
       exitCode: ExitCode.done,
@@ -41,6 +46,7 @@ export const recover = defineOperation({
 
     const exits = [
       ...recovery.runs.map(({ exitCode }) => exitCode),
+      ...recovery.jobs.map(({ reason }) => reason?.exit ?? ExitCode.done),
       recovery.problems.length > 0 ? ExitCode.failed : ExitCode.done,
     ]
     return { ...recovery, exitCode: exits.find((exit) => exit !== ExitCode.done) ?? ExitCode.done }
@@ -50,6 +56,9 @@ export const recover = defineOperation({
 /** One kind of work that fails does not hold up the others. */
 async function resumeAll(workspace: Workspace, recovery: Recovery): Promise<void> {
   const steps = [
+    async () => {
+      recovery.jobs = (await resumeTranscription(workspace)).jobs
+    },
     async () => {
       recovery.runs = await continueDueRuns(workspace, { download: false })
     },

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { DragomanError, ExitCode, ProviderError } from '../contracts/index.js'
 import { explain, toProblem } from '../problems.js'
 import { type Execution, execute } from '../translation/execute.js'
-import { makePlan } from '../translation/plan.js'
+import { emptyPlan, makePlan } from '../translation/plan.js'
 import { startSummary } from '../translation/summary.js'
 import { connectProvider } from '../translator/open-translator.js'
 import type { Workspace } from '../workspace.js'
@@ -14,7 +14,6 @@ import type { Run } from './run.js'
 import { type Planned, planRun, type RunOptions } from './translate.js'
 
 const CANCELLATION_POLL_MS = 500
-const EMPTY_PLAN = { tasks: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
 
 export async function startRun(workspace: Workspace, planned: Planned, options: RunOptions): Promise<RunResult> {
   // A missing key is a mistake in the command, not a run for the history.
@@ -59,10 +58,10 @@ async function conduct(
   let execution: Execution
 
   try {
-    planned ??= await planRun(workspace, run.selection, signal)
+    planned ??= await planRun(workspace, run.selection, signal, options)
     execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })
   } catch (error) {
-    execution = { summary: startSummary(planned?.plan ?? EMPTY_PLAN), failures: [error] }
+    execution = { summary: startSummary(planned?.plan ?? emptyPlan()), failures: [error] }
   }
 
   const { summary, failures } = execution
@@ -101,7 +100,9 @@ async function claimAndExecute(
   await claims.take(planned.plan.tasks.map(({ job }) => job))
 
   if (claims.waited) await prepared.destination.refresh?.()
-  const plan = claims.waited ? await makePlan({ ...prepared, settled, signal: options.signal }) : planned.plan
+  const plan = claims.waited
+    ? await makePlan({ ...prepared, settled, signal: options.signal }, planned.plan)
+    : planned.plan
   const tasks = plan.tasks.filter(({ job }) => claims.holds(job))
 
   return execute(

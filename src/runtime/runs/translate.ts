@@ -5,6 +5,7 @@ import type { Tally } from '../translation/inspect.js'
 import { type Channel, channelsOf } from '../translation/models.js'
 import { makePlan, type Plan } from '../translation/plan.js'
 import { type Prepared, prepare } from '../translation/prepare.js'
+import { subtitleRecordings } from '../translation/recordings.js'
 import { startSummary } from '../translation/summary.js'
 import type { Workspace } from '../workspace.js'
 import { type RunResult, resultOf } from './result.js'
@@ -28,13 +29,20 @@ export interface Planned {
   startedAt: number
 }
 
-export async function planRun(workspace: Workspace, selection: Selection, signal: AbortSignal): Promise<Planned> {
+export async function planRun(
+  workspace: Workspace,
+  selection: Selection,
+  signal: AbortSignal,
+  { download }: RunOptions,
+): Promise<Planned> {
   const startedAt = performance.now()
-  const prepared = await prepare(workspace, selection, { readOnly: false, signal })
-  const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
+  const found = await prepare(workspace, selection, { readOnly: false, signal })
+  const channels = channelsOf(found.selected, (await workspace.registry()).providers)
+  const { selected, ...subtitling } = await subtitleRecordings(workspace, found, { signal, download })
+  const prepared = { ...found, selected }
 
   const settled = new FindingsCache<Tally>(workspace, 'settled')
-  const plan = await makePlan({ ...prepared, settled, signal })
+  const plan = await makePlan({ ...prepared, settled, signal }, subtitling)
 
   settled.save()
   return { prepared, plan, channels, settled, startedAt }
@@ -45,7 +53,7 @@ export async function translate(
   selection: Selection,
   options: RunOptions = { download: true },
 ): Promise<RunResult> {
-  const planned = await planRun(workspace, selection, workspace.signal)
+  const planned = await planRun(workspace, selection, workspace.signal, options)
   if (planned.plan.tasks.length > 0) return (await import('./conduct.js')).startRun(workspace, planned, options)
 
   const summary = startSummary(planned.plan)

@@ -18,6 +18,7 @@ import { type Channel, channelsOf } from './models.js'
 import { makePlan } from './plan.js'
 import { prepare } from './prepare.js'
 import type { Task } from './tasks.js'
+import { transcriptStates } from './transcript-state.js'
 
 const amountsSchema = z.object({
   files: z.number(),
@@ -50,7 +51,13 @@ export const estimateRun = defineOperation({
     const { signal } = workspace
     const prepared = await prepare(workspace, selection, { readOnly: true, signal })
     const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
-    const plan = await makePlan({ ...prepared, settled: new FindingsCache(workspace, 'settled'), signal })
+    const states = [...(await transcriptStates(workspace, prepared.destination, prepared.selected)).values()]
+    const untranscribed = new Set(states.flatMap(({ kept, recording }) => (kept ? [] : [recording])))
+    for (const recording of untranscribed)
+      workspace.reporter.warn(`${recording} has to be transcribed first, and is not counted.`)
+
+    const selected = prepared.selected.filter(({ recording = '' }) => !untranscribed.has(recording))
+    const plan = await makePlan({ ...prepared, selected, settled: new FindingsCache(workspace, 'settled'), signal })
     const locales: Estimate['locales'] = []
 
     for (const [channel, tasks] of groupBy(plan.tasks, ({ job }) => channels.get(job.policy) as Channel)) {

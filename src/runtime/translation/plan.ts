@@ -2,7 +2,7 @@ import { groupBy, sum } from '../collections.js'
 import { languageName, localeKey, type Problem, UsageError } from '../contracts/index.js'
 import { letOthersRun } from '../event-loop.js'
 import { explain } from '../problems.js'
-import type { Coverage } from '../runs/run.js'
+import type { Coverage, FileOutcome } from '../runs/run.js'
 import type { Destination } from './destination.js'
 import type { FindingsCache } from './findings-cache.js'
 import {
@@ -22,6 +22,8 @@ import type { Task } from './tasks.js'
 /** What a run would do. Making one writes nothing. */
 export interface Plan {
   tasks: Task[]
+  /** Written before planning: the subtitles of recordings. */
+  files: FileOutcome[]
   /** Of every selected job that could be read. */
   counts: Map<Job, Counts>
   refreshable: number
@@ -40,9 +42,21 @@ export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 
 /** Memory takes its close matches from this many more files. Exact ones come from all. */
 const FILES_FOR_EXAMPLES = 100
 
-/** Goes one locale at a time, so that only that locale's files are in memory. */
-export async function makePlan(input: PlanInput): Promise<Plan> {
-  const plan: Plan = { tasks: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
+export function emptyPlan(): Plan {
+  return { tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
+}
+
+/** Goes one locale at a time, so that only that locale's files are in memory. `earlier` is what there is to report so far. */
+export async function makePlan(
+  input: PlanInput,
+  earlier: Pick<Plan, 'files' | 'problems' | 'reviews'> = emptyPlan(),
+): Promise<Plan> {
+  const plan: Plan = {
+    ...emptyPlan(),
+    files: earlier.files,
+    problems: [...earlier.problems],
+    reviews: [...earlier.reviews],
+  }
   const selected = new Set(input.selected)
   const count = (job: Job, { refreshable, ...counts }: Tally): void => {
     plan.counts.set(job, counts)
@@ -73,7 +87,7 @@ export async function makePlan(input: PlanInput): Promise<Plan> {
     if (busy.length > 0) plan.tasks = plan.tasks.concat(await tasksOf(input, busy, inspections, jobs))
   }
 
-  return { ...plan, problems: distinct(plan.problems) }
+  return { ...plan, problems: distinct(plan.problems), reviews: distinct(plan.reviews) }
 }
 
 /** `jobs` are all of the locale's, of which `inspected` have been read already. */

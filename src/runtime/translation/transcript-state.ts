@@ -11,6 +11,8 @@ import { type Author, type LockEntry, parseLock } from './lockfile.js'
 
 export interface TranscriptState {
   recording: string
+  /** The source language. */
+  locale: string
   /** The subtitles in the source language, and their lockfile. */
   output: string
   lock: string
@@ -52,12 +54,13 @@ export async function transcriptStates(
 
     hashes ??= new StateCache(workspace.stateDirectory, 'recordings')
     const { input, isPointer } = await identify(workspace, recording, hashes)
-    const lock = lockPath(recording, policy.brief.sourceLocale)
+    const locale = policy.brief.sourceLocale
+    const lock = lockPath(recording, locale)
     const subtitles = destination.read(output)
     const recorded = destination.read(lock) ?? (subtitles && destination.readDeletedLock(lock))
     const known = parseLock(recorded?.toString() ?? '', lock).entries
 
-    states.set(output, { recording, output, lock, input, isPointer, known, ...judge(input, subtitles, known) })
+    states.set(output, { recording, locale, output, lock, input, isPointer, known, ...judge(input, subtitles, known) })
   }
 
   hashes?.save()

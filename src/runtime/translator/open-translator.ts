@@ -18,6 +18,8 @@ export interface TranslatorOptions extends Pick<TranslatorParts, 'signal' | 'fen
   /** Overrides the provider's `attempts`. */
   attempts?: number
   meter?: Meter
+  /** Instead of the shared checkpoints, for text that must stay with its session and be deleted with it. */
+  checkpoints?: TranslatorParts['checkpoints']
 }
 
 /** Checks the key, the settings and `local_only`, and contacts nothing. */
@@ -53,12 +55,12 @@ export async function checkpointOwner(workspace: Workspace, modelId: string, pro
 export async function openTranslator(workspace: Workspace, options: TranslatorOptions): Promise<UnitTranslator> {
   const { model, signal, fence, beforeRequest, attempts, meter = new Meter() } = options
   const provider = await connectProvider(workspace, options)
-  const [registry, stores] = await Promise.all([workspace.registry(), workspace.stores()])
+  const registry = await workspace.registry()
   const account = { modelId: model.id, endpoint: provider.endpoint, secret: provider.secret, settings: model.settings }
 
   return new UnitTranslator({
     provider,
-    checkpoints: stores.checkpoints,
+    checkpoints: options.checkpoints ?? (await workspace.stores()).checkpoints,
     owner: await checkpointOwner(workspace, model.id, provider),
     checks: await Promise.all(registry.checks.map((entry) => entry.load())),
     sender: await openSender(workspace, account, { signal, attempts }),

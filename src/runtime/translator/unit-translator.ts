@@ -35,7 +35,7 @@ const OPEN_BATCHES = 2048
 export interface TranslatorParts {
   provider: Provider
   sender: Sender
-  checkpoints: CheckpointStore
+  checkpoints: Pick<CheckpointStore, 'find' | 'save' | 'delete'>
   /** Stands for the account, project, credential and model that the checkpoints belong to. */
   owner: string
   checks: readonly Check[]

@@ -1,0 +1,70 @@
+import { hash } from 'node:crypto'
+import { readFileSync, rmSync } from 'node:fs'
+import { expect, it } from 'vitest'
+import { wavOf } from '../../../src/runtime/contracts/index.js'
+import { simulator } from '../../support/provider.js'
+import { marked, Studio } from '../../support/transcription.js'
+
+const ENGLISH = 'media/en/talk.vtt'
+const GERMAN = 'media/de/talk.vtt'
+
+async function studioWithTalk() {
+  const sim = await simulator()
+  const sources = { 'media/*.wav': 'media/{locale}/{basename}.vtt' }
+  const studio = new Studio().forCommands({
+    source_language: 'en',
+    targets: ['de', 'fr'],
+    model: 'openai/sim',
+    sources,
+  })
+
+  Object.assign(studio.env, sim.env)
+  studio.write('media/talk.wav', wavOf(marked(7, 2)))
+  return { sim, studio }
+}
+
+function pointerTo(bytes: Buffer) {
+  return `version https://git-lfs.github.com/spec/v1\noid sha256:${hash('sha256', bytes)}\nsize ${bytes.length}\n`
+}
+
+it('a recording is transcribed once for all locales, and not again in a fresh clone, even one without LFS', async () => {
+  const { studio } = await studioWithTalk()
+  expect(await studio.json('check')).toMatchObject({ exitCode: 1, problems: [{ code: 'TRANSCRIPT_MISSING' }] })
+  expect(await studio.json('translate')).toMatchObject({
+    exitCode: 0,
+    files: [{ output: GERMAN }, { output: ENGLISH }, { locale: 'fr' }],
+  })
+  expect(studio.read(GERMAN)).toBe(studio.read(ENGLISH).replace('Chunk', 'Chúnk'))
+
+  rmSync(studio.path('.dragoman/state'), { recursive: true })
+  studio.write('media/talk.wav', pointerTo(readFileSync(studio.path('media/talk.wav'))))
+  expect(await studio.json('translate')).toMatchObject({ exitCode: 0, files: [] })
+  expect(studio.logged).toEqual([7])
+})
+
+it("a changed recording is transcribed again, but never over a person's corrections", async () => {
+  const { studio } = await studioWithTalk()
+  await studio.run('translate')
+  studio.write('media/talk.wav', wavOf(marked(8, 2)))
+  await studio.run('translate')
+  expect(studio.read(GERMAN)).toContain('Chúnk 8.')
+
+  studio.edit(ENGLISH, 'Chunk 8', 'Part 8')
+  studio.write('media/talk.wav', wavOf(marked(9, 2)))
+  expect(await studio.json('translate')).toMatchObject({
+    exitCode: 0,
+    reviews: [{ code: 'RECORDING_CHANGED', file: ENGLISH }],
+  })
+  expect([studio.read(GERMAN), studio.logged]).toEqual([expect.stringContaining('Párt 8.'), [7, 8]])
+})
+
+it('a Git LFS pointer that would have to be transcribed is named, and other files go on', async () => {
+  const { studio } = await studioWithTalk()
+  studio.write('media/other.wav', pointerTo(Buffer.from('audio')))
+
+  expect(await studio.json('translate')).toMatchObject({
+    exitCode: 1,
+    problems: [{ code: 'LFS_POINTER', file: 'media/other.wav' }],
+  })
+  expect(studio.read(GERMAN)).toContain('Chúnk 7.')
+})
