@@ -21,7 +21,7 @@ interface Token extends Span {
 }
 
 const GAP = /\s+|\/\/([^\n\r]*)|\/\*(.*?)\*\//sy
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"|[\w$+/:.-]+/sy
+const BARE_STRING = /[\w$+/:.-]+/y
 const ESCAPE = /\\(?:[Uu]([\da-fA-F]{1,4})|([0-7]{1,3})|(.))/gs
 const CONTROLS: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n', '\r': '\\r', '\t': '\\t' }
@@ -37,6 +37,17 @@ function unquote(spelled: string): string {
 
 function quote(text: string): string {
   return `"${text.replace(/[\\"\p{Cc}]/gu, (character) => ESCAPES[character] ?? unicodeEscape(character).toUpperCase())}"`
+}
+
+function endOfString(text: string, start: number): number {
+  if (text[start] !== '"') {
+    BARE_STRING.lastIndex = start
+    if (!BARE_STRING.test(text)) throw malformed('A string in double quotes is expected.', text, start)
+    return BARE_STRING.lastIndex
+  }
+
+  for (let at = start + 1; at < text.length; at += text[at] === '\\' ? 2 : 1) if (text[at] === '"') return at + 1
+  throw malformed('A string is not closed.', text, start)
 }
 
 function parse(text: string): Outline<IsBare> {
@@ -56,15 +67,7 @@ function parse(text: string): Outline<IsBare> {
 
   function readString(): Token {
     const start = offset
-    STRING.lastIndex = start
-    if (!STRING.test(text))
-      throw malformed(
-        text[start] === '"' ? 'A string is not closed.' : 'A string in double quotes is expected.',
-        text,
-        start,
-      )
-
-    const end = STRING.lastIndex
+    const end = endOfString(text, start)
     offset = end
     skipGap()
     return { start, end, text: unquote(text.slice(start, end)) }
