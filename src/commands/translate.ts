@@ -21,11 +21,15 @@ export default class Translate extends BaseCommand {
       description: "Redo what another model or older guidance produced; never a person's text",
     }),
     'max-tokens': Flags.integer({ description: 'Stop at this many tokens, with progress saved', min: 1 }),
+    publish: Flags.boolean({
+      description: 'Commit and push to the translation branch, and leave the working tree alone',
+    }),
     wait: Flags.boolean({ description: 'Sit through a provider outage instead of exiting with 75' }),
   }
   static override examples = [
     '<%= config.bin %> translate',
     '<%= config.bin %> translate docs --locale de,fr',
+    '<%= config.bin %> translate --publish',
     '<%= config.bin %> translate --model openai/gpt-5 --refresh --dry-run',
   ]
 
@@ -34,7 +38,7 @@ export default class Translate extends BaseCommand {
     const selection = {
       ...selectionOf(this.workspace, argv, flags),
       refresh: flags.refresh ?? false,
-      publish: false,
+      publish: flags.publish ?? false,
       maxTokens: flags['max-tokens'],
     }
     if (flags['dry-run']) return this.#estimate(selection)

@@ -4,12 +4,21 @@ import type { Environment } from '../contracts/index.js'
 import { isInGit, queryGit } from '../files/listing.js'
 import { LOCKS_FOLDER } from './job.js'
 
-/** The last committed content of every lockfile that is no longer on disk, by path. */
-export function findDeletedLocks(root: string, env: Environment): Map<string, Buffer> {
+interface History {
+  commits: readonly string[]
+  exists(path: string): boolean
+}
+
+/** The last committed content of every lockfile that is gone, by path; by default, gone from the working tree. */
+export function findDeletedLocks(
+  root: string,
+  env: Environment,
+  { commits, exists }: History = { commits: ['HEAD'], exists: (path) => existsSync(join(root, path)) },
+): Map<string, Buffer> {
   if (!isInGit(root)) return new Map()
 
   const git = (...args: string[]): string => queryGit(root, env, [...args, '--', LOCKS_FOLDER])?.toString() ?? ''
-  const inHead = git('ls-tree', '-r', '-z', 'HEAD').matchAll(/ blob (\w+)\t([^\0]+)/g)
+  const inHead = git('ls-tree', '-r', '-z', commits[0] ?? 'HEAD').matchAll(/ blob (\w+)\t([^\0]+)/g)
   const deletions = git(
     'log',
     '-z',
@@ -20,11 +29,12 @@ export function findDeletedLocks(root: string, env: Environment): Map<string, Bu
     '--no-renames',
     '--no-show-signature',
     '--diff-filter=D',
+    ...commits,
   ).matchAll(/ (\w+) 0+ D\0([^\0]+)/g)
 
   const blobs = new Map<string, string>()
   for (const [, blob = '', path = ''] of [...inHead, ...deletions]) {
-    if (!blobs.has(path) && !existsSync(join(root, path))) blobs.set(path, blob)
+    if (!blobs.has(path) && !exists(path)) blobs.set(path, blob)
   }
 
   const contents = readBlobs(root, env, [...blobs.values()])
@@ -35,11 +45,15 @@ export function findDeletedLocks(root: string, env: Environment): Map<string, Bu
 
 /** The contents of git objects, by the names given. Those that git lacks are left out. */
 export function readBlobs(cwd: string, env: Environment, names: readonly string[]): Map<string, Buffer> {
-  const contents = new Map<string, Buffer>()
   const output = names.length > 0 ? queryGit(cwd, env, ['cat-file', '--batch'], `${names.join('\n')}\n`) : undefined
-  if (!output) return contents
+  return output ? splitBlobs(output, names) : new Map()
+}
 
+/** Reads what `git cat-file --batch` answered to these names. */
+export function splitBlobs(output: Buffer, names: readonly string[]): Map<string, Buffer> {
+  const contents = new Map<string, Buffer>()
   let offset = 0
+
   for (const name of names) {
     const headerEnd = output.indexOf('\n', offset)
     const size = / blob (\d+)$/.exec(output.toString('utf8', offset, headerEnd))?.[1]

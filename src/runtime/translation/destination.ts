@@ -23,6 +23,8 @@ export interface Destination {
   save(delivery: Delivery): void
   /** Catches up with what another run has saved meanwhile, where `read` does not see that by itself. */
   refresh?(): Promise<void>
+  /** Has `confirm` awaited before each commit and push. When it throws, as `Lease.confirm` does, nothing is published. */
+  guard?(confirm: () => Promise<void>): void
   /** Called once when the run ends, however it ends, and also when there was nothing to do. */
   finish(summary: Summary): Promise<Publication | undefined>
 }

@@ -1,9 +1,9 @@
 // Everything that comes before planning: configuration, the `extract` commands, the jobs and their destination.
 import { join } from 'node:path'
-import { loadProjectConfig, type ProjectConfig } from '../config/project-config.js'
+import { type Level, loadProjectConfig } from '../config/project-config.js'
 import { DragomanError } from '../contracts/index.js'
 import type { Selection } from '../runs/run.js'
-import type { Workspace } from '../workspace.js'
+import { Workspace } from '../workspace.js'
 import type { Destination } from './destination.js'
 import { Inspector } from './inspect.js'
 import type { Job } from './job.js'
@@ -26,6 +26,15 @@ export interface PrepareOptions {
   signal: AbortSignal
 }
 
+/** Finds a project's jobs, before or after its `extract` commands. */
+export interface Discovery {
+  /** Whether there are any such commands. */
+  extracts: boolean
+  extract(): Promise<void>
+  /** `quietly` is for a first look, when the commands have yet to make the files that a rule matches. */
+  findJobs(options?: { quietly: boolean }): Promise<Job[]>
+}
+
 const EXTRACT_TIMEOUT_MS = 3_600_000
 
 export async function prepare(
@@ -34,22 +43,47 @@ export async function prepare(
   { readOnly, signal }: PrepareOptions,
 ): Promise<Prepared> {
   undoAbandonedCandidates(workspace)
-  let config = await loadProjectConfig(workspace)
-  if (!readOnly && (await runExtract(workspace, config, signal))) config = await loadProjectConfig(workspace)
+  const discovery = await startDiscovery(workspace, selection, signal)
+  if (selection.publish) {
+    const { prepareBranch } = await import('../publishing/prepare-branch.js')
+    return prepareBranch(workspace, selection, discovery, { readOnly, signal })
+  }
 
-  const jobs = await findJobs(workspace, config, selection.model)
+  if (!readOnly) await discovery.extract()
+  const jobs = await discovery.findJobs()
   const destination = workingTree(workspace.root, (await workspace.secrets()).childEnvironment)
   const inspector = new Inspector(destination, (await workspace.registry()).providers, selection.refresh)
 
   return { jobs, selected: selectJobs(jobs, selection), destination, inspector, selection }
 }
 
-/** Returns whether there was any command to run. */
-async function runExtract(workspace: Workspace, { levels }: ProjectConfig, signal: AbortSignal): Promise<boolean> {
-  const steps = [...levels.values()].flatMap(({ document }) =>
+async function startDiscovery(workspace: Workspace, { model }: Selection, signal: AbortSignal): Promise<Discovery> {
+  let config = await loadProjectConfig(workspace)
+  const steps = [...config.levels.values()].flatMap(({ document }) =>
     (document.settings.extract ?? []).map((command) => ({ document, command })),
   )
 
+  return {
+    extracts: steps.length > 0,
+
+    async extract() {
+      await runExtract(workspace, steps, signal)
+      if (steps.length > 0) config = await loadProjectConfig(workspace)
+    },
+
+    async findJobs(options) {
+      const { cwd, env } = workspace
+      const silent = options?.quietly && new Workspace({ cwd, env, plugins: [await workspace.registry()] })
+      return findJobs(silent || workspace, config, model)
+    },
+  }
+}
+
+async function runExtract(
+  workspace: Workspace,
+  steps: readonly { document: Level['document']; command: string[] }[],
+  signal: AbortSignal,
+): Promise<void> {
   for (const { document, command } of steps) {
     const { runProjectCommand } = await import('../process/project-command.js')
     const cwd = join(workspace.root, document.directory)
@@ -68,5 +102,4 @@ async function runExtract(workspace: Workspace, { levels }: ProjectConfig, signa
       hint: 'Make the command work from that folder, or remove `extract`.',
     })
   }
-  return steps.length > 0
 }

@@ -1,13 +1,13 @@
 // While a project's commands judge a candidate at its real path, a journal entry holds what stood there before.
 import { hash } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { digest } from '../digest.js'
 import { readIfPresent, replaceOrRemove, writeAtomically } from '../files/atomic.js'
 import { resolveInside } from '../files/inside.js'
 import { livenessOf, type Owner, thisProcess } from '../process/owner.js'
 import { ensureStateDirectory } from '../store/state-directory.js'
-import type { Workspace } from '../workspace.js'
+import { keepCopy, type Place, undoAbandonedExtraction } from './undo-extraction.js'
 
 interface JournalEntry {
   root: string
@@ -21,8 +21,6 @@ interface JournalEntry {
   /** Says who wrote the candidate, in case someone edits it after a crash and it has to stay. */
   lock?: { path: string; text: string }
 }
-
-type Place = Pick<Workspace, 'root' | 'stateDirectory' | 'reporter'>
 
 /**
  * Puts a candidate at its real path. The returned function takes it out again, and returns what the file held by
@@ -64,22 +62,19 @@ export function placeCandidate(
 }
 
 /** Keeps text that is about to be lost from the working tree, and says where. */
-export function rescue({ stateDirectory, reporter }: Place, path: string, bytes: Buffer): void {
-  const copy = join(stateDirectory, 'rescued', hash('sha256', bytes).slice(0, 8), basename(path))
-  writeAtomically(copy, bytes)
-  reporter.warn(
+export function rescue(place: Place, path: string, bytes: Buffer): void {
+  const copy = keepCopy(place, path, bytes)
+  place.reporter.warn(
     `${path} changed while it was being validated. It has been put back, and the changed file is kept as ${copy}.`,
   )
 }
 
 /** Takes out the candidates of a run that died. Every command that reads translations does this first. */
 export function undoAbandonedCandidates(place: Place): void {
-  const journal = journalOf(place)
-  if (!existsSync(journal)) return
+  undoAbandonedExtraction(place)
 
-  for (const name of readdirSync(journal).filter((candidate) => candidate.endsWith('.json'))) {
-    const entry = JSON.parse(readFileSync(join(journal, name), 'utf8')) as JournalEntry
-    if (entry.root !== place.root || livenessOf(entry.owner) === 'alive') continue
+  for (const [journalFile, entry] of readJournal(place)) {
+    if (livenessOf(entry.owner) === 'alive') continue
 
     const file = resolveInside(place.root, entry.path)
     const found = readIfPresent(file)
@@ -93,8 +88,26 @@ export function undoAbandonedCandidates(place: Place): void {
         `${entry.path} was being validated when a run died, and has been edited since. It stays as it is.`,
       )
     }
-    rmSync(join(journal, name), { force: true })
+    rmSync(journalFile, { force: true })
   }
+}
+
+/** The paths at which live runs have a candidate. */
+export function pathsOnTrial(place: Place): Set<string> {
+  const live = readJournal(place).filter(([, { owner }]) => livenessOf(owner) === 'alive')
+  return new Set(live.map(([, { path }]) => path))
+}
+
+function readJournal(place: Place): [file: string, entry: JournalEntry][] {
+  const journal = journalOf(place)
+  const names = existsSync(journal) ? readdirSync(journal).filter((name) => name.endsWith('.json')) : []
+
+  return names.flatMap((name) => {
+    // Its owner may have finished since the listing.
+    const text = readIfPresent(join(journal, name))?.toString()
+    const entry = text && (JSON.parse(text) as JournalEntry)
+    return entry && entry.root === place.root ? [[join(journal, name), entry]] : []
+  })
 }
 
 function journalOf({ stateDirectory }: Place): string {

@@ -1,0 +1,147 @@
+import { DragomanError } from '../contracts/index.js'
+import type { Publication, Summary } from '../runs/run.js'
+import { findDeletedLocks } from '../translation/deleted-locks.js'
+import type { Delivery, Destination } from '../translation/destination.js'
+import type { Job } from '../translation/job.js'
+import { parseLock } from '../translation/lockfile.js'
+import { distinct } from '../translation/plan.js'
+import type { Workspace } from '../workspace.js'
+import { isPseudoLocale } from './pseudo.js'
+import type { Publisher } from './publisher.js'
+import type { Edits, Repository } from './repository.js'
+import { filesOf, type Locator, Snapshot } from './snapshot.js'
+import type { Target } from './target.js'
+
+export interface BranchContext {
+  workspace: Workspace
+  repository: Repository
+  target: Target
+  publisher: Publisher
+  locate: Locator
+  jobs: readonly Job[]
+  /** Says whether the run may be validating candidates of its own. */
+  setDelivering(isDelivering: boolean): void
+}
+
+const COMMIT_EVERY_MS = 3000
+/** After a failed push, work is only committed for this long, or until the run ends. */
+const PUSH_PAUSE_MS = 30_000
+
+/** Reads the branch, merged with its base, as it was when the run began. Publishes what is saved as the run goes. */
+export class BranchDestination implements Destination {
+  readonly #context: BranchContext
+  readonly #saved = new Map<string, Buffer>()
+  #snapshot: Snapshot
+  #deletedLocks: Map<string, Buffer> | undefined
+  #waiting: Edits = new Map()
+  #timer: NodeJS.Timeout | undefined
+  #turn: Promise<unknown> = Promise.resolve()
+  #pushAfter = 0
+  #isFinishing = false
+
+  constructor(context: BranchContext, snapshot: Snapshot) {
+    this.#context = context
+    this.#snapshot = snapshot
+  }
+
+  read(path: string): Buffer | undefined {
+    return this.#saved.get(path) ?? this.#snapshot.read(path)
+  }
+
+  readDeletedLock(path: string): Buffer | undefined {
+    const { workspace, repository, publisher } = this.#context
+    this.#deletedLocks ??= findDeletedLocks(workspace.root, repository.git.env, {
+      commits: publisher.foundation.parents,
+      exists: (lock) => this.#snapshot.has(lock),
+    })
+    return this.#deletedLocks.get(path)
+  }
+
+  save({ locale, output, lock }: Delivery): void {
+    if (output && !isPseudoLocale(locale)) assertNoPseudoText(output.path, lock)
+
+    const files = [...(output ? [output] : []), { path: lock.path, bytes: Buffer.from(lock.text) }]
+    const withModes = files.map((file) => ({ ...file, mode: this.#snapshot.modeFor(file.path) }))
+    for (const { path, bytes, mode } of withModes) {
+      this.#saved.set(path, bytes)
+      this.#waiting.set(this.#context.locate(path), { mode, bytes })
+    }
+
+    this.#context.setDelivering(true)
+    this.#schedule()
+  }
+
+  guard(confirm: () => Promise<void>): void {
+    this.#context.publisher.guard(confirm)
+  }
+
+  refresh(): Promise<void> {
+    const { repository, locate, publisher, jobs } = this.#context
+
+    return this.#inTurn(async () => {
+      await publisher.catchUp()
+      this.#snapshot = await Snapshot.of(repository, locate, publisher.tree, filesOf(jobs))
+      this.#saved.clear()
+    })
+  }
+
+  async finish(summary: Summary): Promise<Publication> {
+    const { publisher, target } = this.#context
+    clearTimeout(this.#timer)
+    this.#isFinishing = true
+    this.#context.setDelivering(false)
+
+    try {
+      await this.#inTurn(() => publisher.publish())
+    } finally {
+      summary.reviews.push(...distinct(publisher.reviews))
+    }
+
+    const { commits } = publisher
+    const publication = { branch: target.branch, commits, pushed: target.hasRemote && commits > 0 }
+    if (!target.forge || !publisher.foundation.isAhead) return publication
+
+    const { proposeBranch } = await import('./pull-request.js')
+    return { ...publication, ...(await proposeBranch(this.#context, target.forge, summary)) }
+  }
+
+  #schedule(): void {
+    if (!this.#isFinishing) this.#timer ??= setTimeout(() => this.#publishMeanwhile(), COMMIT_EVERY_MS).unref()
+  }
+
+  /** A failure is not the run's yet: `finish` tries again, and reports it if it lasts. */
+  #publishMeanwhile(): void {
+    this.#inTurn(async () => {
+      if (!this.#isFinishing) await this.#context.publisher.publish(performance.now() >= this.#pushAfter)
+    })
+      .catch(() => {
+        this.#pushAfter = performance.now() + PUSH_PAUSE_MS
+      })
+      .finally(() => {
+        this.#timer = undefined
+        if (this.#waiting.size > 0) this.#schedule()
+      })
+  }
+
+  /** Runs one step at a time, each with everything that has been saved until its turn. */
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(async () => {
+      const edits = new Map(this.#waiting)
+      await this.#context.publisher.edit(edits)
+      for (const [path, edit] of edits) if (this.#waiting.get(path) === edit) this.#waiting.delete(path)
+
+      await step()
+    })
+    this.#turn = done.catch(() => {})
+    return done
+  }
+}
+
+function assertNoPseudoText(file: string, lock: Delivery['lock']): void {
+  if (!parseLock(lock.text, lock.path).entries.some(({ author }) => author.kind === 'pseudo')) return
+
+  throw new DragomanError('PSEUDO_TEXT_REMAINS', 'Not published, because it still holds pseudo-localised text.', {
+    file,
+    hint: 'Run again, translate the remaining units by hand, or delete their pseudo-localised text.',
+  })
+}

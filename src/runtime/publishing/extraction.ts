@@ -1,0 +1,111 @@
+// Runs the `extract` commands on the branch's catalogs, takes what they change, and leaves the working tree as it was.
+import { readIfPresent } from '../files/atomic.js'
+import { resolveInside } from '../files/inside.js'
+import { Inspector } from '../translation/inspect.js'
+import type { Job } from '../translation/job.js'
+import type { Discovery } from '../translation/prepare.js'
+import { pathsOnTrial } from '../translation/undo.js'
+import { borrowTree } from '../translation/undo-extraction.js'
+import type { Publisher } from './publisher.js'
+import type { Edits } from './repository.js'
+import { Snapshot } from './snapshot.js'
+import { meaningOf, type SourceContext, uncommittedPaths } from './sources.js'
+
+interface ExtractionContext extends SourceContext {
+  publisher: Publisher
+  discovery: Discovery
+  signal: AbortSignal
+}
+
+export interface Extraction {
+  jobs: Job[]
+  /** The catalogs that the commands wrote, whether or not they changed. */
+  touched: Set<string>
+}
+
+const POLL_MS = 50
+
+export async function extractOnto(context: ExtractionContext, known: readonly Job[]): Promise<Extraction> {
+  const { workspace, repository, locate, publisher, discovery, signal } = context
+  const { prefix, head } = repository.facts
+  const snapshot = await Snapshot.of(repository, locate, publisher.tree, catalogsOf(known))
+  const onBranch = await repository.diff(head, publisher.tree)
+
+  let uncommitted = new Set<string>()
+  const loan = await borrowTree(workspace, signal, async () => {
+    while (pathsOnTrial(workspace).size > 0) await workspace.clock.sleep(POLL_MS, signal)
+    uncommitted = await uncommittedPaths(repository)
+    const own = [...uncommitted].map((path) => path.slice(prefix.length))
+    return { uncommitted: own, catalogs: catalogsOf(known) }
+  })
+
+  try {
+    // The commands build on the branch's translations, never on text that is only in the working tree.
+    const outputs = new Set(known.map(({ output }) => output))
+    for (const path of catalogsOf(known)) {
+      if (onBranch.has(locate(path)) || (outputs.has(path) && uncommitted.has(locate(path))))
+        loan.place(path, snapshot.read(path))
+    }
+
+    const written = await loan.watch(() => discovery.extract())
+    const jobs = await discovery.findJobs()
+    const touched = new Set(catalogsOf(jobs).filter((path) => written.has(path)))
+    loan.expect(touched)
+
+    const edits = await newsOf(context, jobs, touched, snapshot)
+    await publisher.edit(edits)
+
+    const catalogs = new Set(catalogsOf(jobs).map(locate))
+    if (edits.size > 0 && [...uncommitted].some((path) => !catalogs.has(path) && !path.includes('.dragoman/')))
+      workspace.reporter.warn('`extract` read uncommitted files, so the branch may get messages that the base lacks.')
+
+    return { jobs, touched }
+  } finally {
+    loan.giveBack()
+  }
+}
+
+function catalogsOf(jobs: readonly Job[]): string[] {
+  return [...new Set(jobs.filter(({ recording }) => !recording).flatMap(({ source, output }) => [source, output]))]
+}
+
+/** A catalog in which only dates, references or layout have changed is not news. */
+async function newsOf(
+  { workspace, repository, inspector, locate }: ExtractionContext,
+  jobs: readonly Job[],
+  touched: ReadonlySet<string>,
+  snapshot: Snapshot,
+): Promise<Edits> {
+  // Through git, which turns line ends back into the repository's.
+  const present = [...touched].filter((path) => readIfPresent(resolveInside(workspace.root, path)))
+  const input = present.map((path) => `${locate(path)}\n`).join('')
+  const ids = input ? (await repository.git.text(['hash-object', '-w', '--stdin-paths'], { input })).split('\n') : []
+  const contents = await repository.read(ids)
+  const extracted = new Map(present.map((path, index) => [path, contents.get(ids[index] as string) as Buffer]))
+
+  const before = (path: string): Buffer | undefined => snapshot.read(path)
+  const after = (path: string): Buffer | undefined => extracted.get(path) ?? before(path)
+  const edits: Edits = new Map()
+
+  for (const job of jobs) {
+    const paths = [job.source, job.output].filter((path) => extracted.has(path))
+    if (paths.every((path) => before(path)?.equals(after(path) as Buffer))) continue
+
+    const [was, is] = await Promise.all(
+      [before, after].map((read) => meaningOf(inspector, job, { source: read(job.source), target: read(job.output) })),
+    )
+    if (!is) await assertReadable(job, after)
+    if (JSON.stringify(was) === JSON.stringify(is)) continue
+
+    for (const path of paths) edits.set(locate(path), { mode: snapshot.modeFor(path), bytes: after(path) as Buffer })
+  }
+  return edits
+}
+
+/** Nothing broken is published: this throws the format's own error, with its file and line. */
+async function assertReadable(job: Job, read: (path: string) => Buffer | undefined): Promise<void> {
+  await new Inspector(
+    { read: (path) => (path === job.lock ? undefined : read(path)), readDeletedLock: () => undefined },
+    [],
+  ).inspect(job)
+}

@@ -1,0 +1,131 @@
+// Decides what new commits stand on: the base, the branch, or a merge of the two.
+import { DragomanError, type Problem, UsageError } from '../contracts/index.js'
+import type { TreeMerger } from './merge-trees.js'
+import type { Repository } from './repository.js'
+import { baseCommit, describeBase, type Target } from './target.js'
+
+export interface Foundation {
+  /** The branch's commit at the host, which a push may replace. */
+  tip: string | undefined
+  base: string
+  /** The base with everything that the branch adds to it. */
+  tree: string
+  /** Two make a merge commit necessary, and so does one whose tree is another. */
+  parents: string[]
+  /** The branch has something that the base lacks. */
+  isAhead: boolean
+  /** The branch cannot be merged as it stands, so it is worth a push even with no new translation. */
+  isUrgent: boolean
+  reviews: Problem[]
+}
+
+const TRAILER = 'Dragoman-Base'
+
+/** Ends a commit message, so that a later run can tell what the branch was built on. */
+export function baseTrailer({ base, branch }: Target, commit: string): string {
+  return base === branch ? '' : `\n${TRAILER}: ${commit}${base ? ` ${base}` : ''}\n`
+}
+
+export interface Tips {
+  tip: string | undefined
+  base: string
+}
+
+export async function fetchTips(repository: Repository, target: Target): Promise<Tips> {
+  const { host, branch, base } = target
+  const tips = await host.fetch(base === undefined ? [branch] : [branch, base])
+
+  return { tip: tips.get(branch), base: await baseCommit(repository, target, base && tips.get(base)) }
+}
+
+export async function follow(
+  repository: Repository,
+  target: Target,
+  merger: TreeMerger,
+  { tip, base }: Tips,
+): Promise<Foundation> {
+  const tree = await repository.treeOf(base)
+  const afresh = { tip, base, tree, parents: [base], isAhead: false, isUrgent: false, reviews: [] }
+  if (tip === undefined) return afresh
+
+  const fork = await findFork(repository, target, tip, base)
+  if (fork === tip) return afresh
+
+  const recorded = await recordedBase(repository, tip, base)
+  // The commit that the branch was built on has been rewritten away: only the branch's own changes may be kept.
+  const isRewritten =
+    recorded !== undefined &&
+    fork !== base &&
+    fork !== recorded.commit &&
+    (await repository.git.attempt(['merge-base', '--is-ancestor', fork ?? recorded.commit, recorded.commit]))
+      .exitCode === 0
+  const ancestor = isRewritten ? recorded.commit : fork
+  if (ancestor === undefined) {
+    throw new DragomanError('BRANCH_UNRELATED', `${target.branch} shares no history with ${describeBase(target)}.`, {
+      hint: 'Delete the branch, or set publish.branch in L10N.md to another name.',
+    })
+  }
+
+  const merged = await merger.merge({
+    ancestor,
+    ours: tree,
+    theirs: tip,
+    ranges: [`${ancestor}..${base}`, `${ancestor}..${tip}`],
+    oursName: describeBase(target),
+  })
+  // Squashed or rebased onto the base.
+  if (merged.tree === tree && merged.reviews.length === 0) return afresh
+
+  await assertSameBase(target, recorded?.name)
+  return {
+    ...afresh,
+    tree: merged.tree,
+    parents: isRewritten ? [base] : fork === base ? [tip] : [tip, base],
+    isAhead: true,
+    isUrgent: isRewritten || merged.overlapped,
+    reviews: merged.reviews,
+  }
+}
+
+async function findFork(
+  repository: Repository,
+  { host }: Target,
+  tip: string,
+  base: string,
+): Promise<string | undefined> {
+  for (;;) {
+    const fork = await repository.mergeBase(tip, base)
+    if (fork !== undefined || !(await host.deepen())) return fork
+  }
+}
+
+async function recordedBase(
+  { git }: Repository,
+  tip: string,
+  base: string,
+): Promise<{ commit: string; name: string | undefined } | undefined> {
+  const message = await git.text([
+    'log',
+    '-1',
+    '--first-parent',
+    `--grep=^${TRAILER}: `,
+    '--format=%B',
+    `${base}..${tip}`,
+  ])
+  const [, commit, name] = new RegExp(`^${TRAILER}: ([0-9a-f]{40,64})(?: (\\S+))?$`, 'm').exec(message) ?? []
+
+  return commit === undefined ? undefined : { commit, name }
+}
+
+/** Following a second base would bring all its commits into the first one's pull request. */
+async function assertSameBase({ host, branch, base }: Target, earlier: string | undefined): Promise<void> {
+  if (earlier === undefined || earlier === base || !(await host.fetch([earlier])).has(earlier)) return
+
+  throw new UsageError(
+    'BRANCH_HAS_OTHER_BASE',
+    `${branch} holds translations for ${earlier}, not for ${base ?? 'HEAD'}.`,
+    {
+      hint: `Run from ${earlier}, merge or delete the branch, or give this base its own publish.branch in L10N.md.`,
+    },
+  )
+}

@@ -1,0 +1,206 @@
+// Merges two trees: translations by unit, together with their lockfiles, and other files as git would.
+import { groupBy } from '../collections.js'
+import type { Problem } from '../contracts/index.js'
+import type { Inspector } from '../translation/inspect.js'
+import { type Job, LOCKS_FOLDER } from '../translation/job.js'
+import { mergeUnits, type Side } from './merge-units.js'
+import { type Difference, type Edits, type Entry, FILE_MODE, type Repository } from './repository.js'
+
+export interface MergeInput {
+  /** Each is a commit or a tree, but `ours` is a tree. It wins where both sides have edited the same thing. */
+  ancestor: string
+  ours: string
+  theirs: string
+  /** The commits of each side, in which to look for a version of a file that both have had. */
+  ranges?: [ours: string, theirs: string]
+  oursName: string
+}
+
+export interface Merged {
+  tree: string
+  /** Whether both sides had changed one file. */
+  overlapped: boolean
+  reviews: Problem[]
+}
+
+export interface MergeContext {
+  repository: Repository
+  inspector: Inspector
+  /** From a path in the project to one in the repository. */
+  locate(path: string): string
+  /** Files that the `extract` commands make anew, so that a conflict in them loses nothing. */
+  isExtracted(path: string): boolean
+  /** Has the project's commands judge a merged file. Throws if they must not be passed over. */
+  validate(job: Job, merged: Side, previous: Buffer | undefined): Promise<Problem[]>
+}
+
+/** A file on each of the three sides. */
+type Versions = Record<'ancestor' | 'ours' | 'theirs', Entry | undefined>
+
+export class TreeMerger {
+  readonly #context: MergeContext
+  /** The jobs that share an output, by that path and by those of their lockfiles. */
+  readonly #families = new Map<string, Job[]>()
+
+  constructor(context: MergeContext) {
+    this.#context = context
+  }
+
+  /** Files of no known job are merged as plain text. */
+  learn(jobs: readonly Job[]): void {
+    for (const family of groupBy(jobs, (job) => job.output).values()) {
+      for (const path of this.#pathsOf(family)) this.#families.set(path, family)
+    }
+  }
+
+  async merge(input: MergeInput): Promise<Merged> {
+    const { repository } = this.#context
+    const [ourChanges, theirChanges] = await Promise.all([
+      repository.diff(input.ancestor, input.ours),
+      repository.diff(input.ancestor, input.theirs),
+    ])
+
+    const wanted = [...theirChanges].filter(([path, { after }]) => {
+      const ours = ourChanges.get(path)
+      return !ours || !isSame(ours.after, after)
+    })
+    const groups = [...groupBy(wanted, ([path]) => this.#families.get(path) ?? path)].map(([owner, changes]) => ({
+      owner,
+      changes,
+      paths: typeof owner === 'string' ? [owner] : this.#pathsOf(owner),
+    }))
+    const contested = groups.filter(({ paths }) => paths.some((path) => ourChanges.has(path)))
+    const shared = await this.#sharedVersions(
+      input,
+      contested.flatMap(({ paths }) => paths),
+    )
+
+    const edits: Edits = new Map(wanted.map(([path, { after }]) => [path, after]))
+    for (const { changes } of contested) for (const [path] of changes) edits.delete(path)
+
+    const reviews: Problem[] = []
+    const versionsOf = (path: string): Versions | undefined =>
+      versionsFrom(ourChanges.get(path), theirChanges.get(path), shared.get(path))
+    for (const { owner } of contested) {
+      const found =
+        typeof owner === 'string'
+          ? await this.#mergeFile(owner, versionsOf(owner) as Versions, input, edits)
+          : await this.#mergeFamily(owner, versionsOf, input, edits)
+      for (const review of found) reviews.push(review)
+    }
+
+    return { tree: await repository.writeTree(input.ours, edits), overlapped: contested.length > 0, reviews }
+  }
+
+  #pathsOf(family: readonly Job[]): string[] {
+    return [...new Set(family.flatMap(({ output, lock }) => [output, lock]))].map(this.#context.locate)
+  }
+
+  /** After a squash, the version that was squashed is a file's true ancestor, though no commit says so. */
+  async #sharedVersions({ ranges }: MergeInput, paths: readonly string[]): Promise<Map<string, string>> {
+    if (!ranges || paths.length === 0) return new Map()
+
+    const { repository } = this.#context
+    const [ours = [], theirs = []] = await Promise.all(ranges.map((range) => repository.versions(range, paths)))
+    const known = new Set(ours.map(String))
+
+    return new Map(theirs.filter((version) => known.has(String(version))).reverse())
+  }
+
+  async #mergeFile(path: string, versions: Versions, { oursName }: MergeInput, edits: Edits): Promise<Problem[]> {
+    const { repository, isExtracted } = this.#context
+    const { ancestor, ours, theirs } = versions
+    if (isSame(ancestor, ours)) edits.set(path, theirs)
+    if (isSame(ancestor, ours) || isSame(ancestor, theirs)) return []
+
+    const isLock = path.includes(`${LOCKS_FOLDER}/`)
+    if (ours && theirs && [ours, theirs].every(({ mode }) => mode.startsWith('100'))) {
+      const contents = await repository.read([ancestor, ours, theirs].flatMap((entry) => entry?.id ?? []))
+      const of = (entry: Entry | undefined): Buffer => contents.get(entry?.id ?? '') ?? Buffer.of()
+      // With no ancestor, a lockfile keeps every line of both sides, and one of them is true of each text.
+      const bytes = isLock
+        ? await repository.mergeText(Buffer.of(), of(ours), of(theirs), 'union')
+        : await repository.mergeText(of(ancestor), of(ours), of(theirs))
+
+      if (bytes) {
+        edits.set(path, { mode: ours.mode, bytes })
+        return []
+      }
+    }
+    return isLock || isExtracted(path) ? [] : [fileConflict(path, oursName)]
+  }
+
+  async #mergeFamily(
+    family: readonly Job[],
+    versionsOf: (path: string) => Versions | undefined,
+    input: MergeInput,
+    edits: Edits,
+  ): Promise<Problem[]> {
+    const { repository, inspector, locate, validate } = this.#context
+    const [job] = family as [Job]
+    const paths = [...new Set([job.source, job.output, ...family.map(({ lock }) => lock)])]
+
+    const nameOf = (path: string, side: keyof Versions): string | undefined => {
+      const versions = versionsOf(locate(path))
+      if (!versions) return `${input.ours}:${locate(path)}`
+
+      // All sides are read against one source: the one that the merge keeps.
+      const isSource = path === job.source && path !== job.output
+      const kept = isSame(versions.ancestor, versions.ours) ? 'theirs' : 'ours'
+      return versions[isSource ? kept : side]?.id
+    }
+    const names = (['ancestor', 'ours', 'theirs'] as const).map((side) => paths.map((path) => nameOf(path, side) ?? ''))
+    const contents = await repository.read([...new Set(names.flat())].filter(Boolean))
+    const [ancestor, ours, theirs] = names.map(
+      (own): Side => new Map(paths.map((path, index) => [path, contents.get(own[index] ?? '')])),
+    ) as [Side, Side, Side]
+
+    const { oursName } = input
+    const merged = await mergeUnits({ family, inspector, repository, ancestor, ours, theirs, oursName })
+    if (!merged) return [fileConflict(job.output, oursName)]
+
+    for (const [path, bytes] of merged.files) {
+      const { ours: own, theirs: other } = versionsOf(locate(path)) ?? {}
+      if (!isEqual(bytes, ours.get(path)))
+        edits.set(locate(path), bytes && { mode: (own ?? other)?.mode ?? FILE_MODE, bytes })
+    }
+
+    const output = merged.files.get(job.output)
+    const isNew = output && [ours, theirs].every((side) => !isEqual(output, side.get(job.output)))
+    return [...merged.reviews, ...(isNew ? await validate(job, merged.files, theirs.get(job.output)) : [])]
+  }
+}
+
+/** Undefined for a file that neither side has changed. */
+function versionsFrom(
+  ours: Difference | undefined,
+  theirs: Difference | undefined,
+  sharedId: string | undefined,
+): Versions | undefined {
+  const either = ours ?? theirs
+  if (!either) return undefined
+
+  const { before } = either
+  return {
+    ancestor: sharedId ? { mode: (ours?.after ?? before)?.mode ?? FILE_MODE, id: sharedId } : before,
+    ours: ours ? ours.after : before,
+    theirs: theirs ? theirs.after : before,
+  }
+}
+
+function isSame(one: Entry | undefined, other: Entry | undefined): boolean {
+  return one?.id === other?.id && one?.mode === other?.mode
+}
+
+function isEqual(one: Buffer | undefined, other: Buffer | undefined): boolean {
+  return one && other ? one.equals(other) : one === other
+}
+
+function fileConflict(file: string, oursName: string): Problem {
+  return {
+    code: 'FILE_CONFLICT',
+    message: `Two sets of changes to this file cannot be merged. The version on ${oursName} was kept.`,
+    file,
+    hint: "The other version is in the translation branch's history.",
+  }
+}

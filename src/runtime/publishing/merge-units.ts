@@ -1,0 +1,284 @@
+// Merges two versions of an output unit by unit, in any format. Git's line merge goes first where it can, since it
+// also keeps comments and headers; the format then writes whichever units that got wrong.
+import { type Change, DragomanError, type Problem } from '../contracts/index.js'
+import { encodeText } from '../files/text.js'
+import { type InspectedUnit, type Inspection, type Inspector, parseFile } from '../translation/inspect.js'
+import type { Job } from '../translation/job.js'
+import { formatLock, hashTranslation, type LockEntry, parseLock } from '../translation/lockfile.js'
+import type { Favour, Repository } from './repository.js'
+
+/** A source, an output and its lockfiles, by their paths in the project. */
+export type Side = ReadonlyMap<string, Buffer | undefined>
+
+export interface UnitMerge {
+  /** The jobs that share the output. */
+  family: readonly Job[]
+  inspector: Inspector
+  repository: Pick<Repository, 'mergeText'>
+  ancestor: Side
+  ours: Side
+  theirs: Side
+  oursName: string
+}
+
+/** One side of one job. */
+interface Version extends Omit<Inspection, 'lockText'> {
+  byKey: Map<string, InspectedUnit>
+}
+
+/** What the merged file should hold for one job. */
+interface Goal {
+  job: Job
+  ancestor: Version
+  ours: Version
+  theirs: Version
+  /** The side that wins each unit. */
+  winners: Map<string, Version>
+}
+
+interface Attempt {
+  output: Buffer | undefined
+  versions: Version[]
+  misses: number
+}
+
+/** The output and its lockfiles. Undefined when a side cannot be read by unit and the lines conflict. */
+export async function mergeUnits(merge: UnitMerge): Promise<{ files: Side; reviews: Problem[] } | undefined> {
+  const { family } = merge
+  const [{ output }] = family as [Job]
+  const goals = await unlessUnreadable(() => Promise.all(family.map((job) => goalOf(merge, job))))
+  let best: Attempt | undefined
+
+  for await (const start of goals ? startingPoints(merge) : []) {
+    const attempt = await unlessUnreadable(() => reach(merge, goals as Goal[], start))
+    if (attempt && (!best || attempt.misses < best.misses)) best = attempt
+    if (best?.misses === 0) break
+  }
+  if (!goals || !best) return mergeByLine(merge)
+
+  const { versions } = best
+  const locks = goals.map((goal, index): [string, Buffer | undefined] => [
+    goal.job.lock,
+    lockFor(merge, goal, versions[index] as Version),
+  ])
+  return {
+    files: new Map([[output, best.output], ...locks]),
+    reviews: goals.flatMap((goal, index) => conflictsOf(goal, versions[index] as Version, merge.oursName)),
+  }
+}
+
+async function unlessUnreadable<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await action()
+  } catch (error) {
+    if (error instanceof DragomanError) return undefined
+    throw error
+  }
+}
+
+async function examine({ inspector }: UnitMerge, job: Job, side: Side, entries?: string): Promise<Version> {
+  const format = await job.format.load()
+  const [sourceBytes, outputBytes] = [side.get(job.source), side.get(job.output)]
+  if (!sourceBytes) throw new DragomanError('SOURCE_MISSING', 'The source does not exist.')
+
+  const source = parseFile(format, sourceBytes, job.source, job.policy.brief.sourceLocale)
+  const own = outputBytes?.length && job.output !== job.source
+  const target = own
+    ? parseFile(format, outputBytes, job.output, job.locale)
+    : job.output === job.source
+      ? source
+      : undefined
+  const lock = entries ?? side.get(job.lock)?.toString()
+  const examined = inspector.examine({ job, format, source, target }, lock ? parseLock(lock, job.lock) : undefined)
+  if (examined.reading.doubt) throw new DragomanError('ALIGNMENT_IN_DOUBT', examined.reading.doubt)
+
+  return { ...examined, byKey: new Map(examined.units.map((inspected) => [inspected.unit.key, inspected])) }
+}
+
+async function goalOf(merge: UnitMerge, job: Job): Promise<Goal> {
+  const ours = await examine(merge, job, merge.ours)
+  const theirs = await examine(merge, job, merge.theirs)
+  const ancestor = (await unlessUnreadable(() => examine(merge, job, merge.ancestor))) ?? { ...ours, byKey: new Map() }
+  const winners = new Map<string, Version>()
+
+  for (const key of new Set([...ours.byKey.keys(), ...theirs.byKey.keys()])) {
+    const [was, our, their] = [ancestor, ours, theirs].map((version) => version.byKey.get(key))
+    const isOursNew = textOf(our) !== textOf(was)
+    const isTheirsNew = textOf(their) !== textOf(was)
+    const outranks = (our !== undefined || !was) && rankOf(their) > rankOf(our)
+    const takesTheirs = isTheirsNew && (isOursNew ? outranks : !isPseudo(their) || isPseudo(our))
+
+    winners.set(key, takesTheirs || (isPseudo(our) && outranks) ? theirs : ours)
+  }
+  return { job, ancestor, ours, theirs, winners }
+}
+
+/** Equal for equal translations. A guess that the format carried over from another unit is none. */
+function textOf(inspected: InspectedUnit | undefined): string | undefined {
+  const { forms = [], draft, omitted } = inspected?.unit.translation ?? {}
+  if (!inspected) return undefined
+  if (omitted) return 'omitted'
+  return draft === 'guessed' || !forms.some(Boolean) ? '' : `${hashTranslation(forms)} ${Boolean(draft)}`
+}
+
+function authorOf(inspected: InspectedUnit | undefined): LockEntry['author']['kind'] | undefined {
+  return textOf(inspected) ? (inspected?.decision.entries[0]?.author.kind ?? 'person') : undefined
+}
+
+function isPseudo(inspected: InspectedUnit | undefined): boolean {
+  return authorOf(inspected) === 'pseudo'
+}
+
+/** A person's text is worth more than a model's, and a current one more than a stale one. */
+function rankOf(inspected: InspectedUnit | undefined): number {
+  const author = authorOf(inspected)
+  const isCurrent = inspected?.decision.state === 'translated'
+
+  if (author === 'person') return isCurrent ? 5 : 3
+  if (author === 'model') return isCurrent ? 4 : 2
+  return inspected ? 1 : 0
+}
+
+/** Files to build on, those that keep the most of both sides first. */
+async function* startingPoints(merge: UnitMerge): AsyncGenerator<Buffer | undefined> {
+  const [{ output, catalog, format }] = merge.family as [Job]
+  const [ancestor, ours, theirs] = [merge.ancestor, merge.ours, merge.theirs].map((side) => side.get(output))
+  // A file that is also a source holds more than its units show, so our side of a conflict is never given up.
+  const favours: (Favour | undefined)[] = format.holdsAllLocales
+    ? [undefined]
+    : ['ours', 'theirs', ...(catalog ? (['union'] as const) : [])]
+
+  for (const favour of ours && theirs ? favours : []) {
+    const merged = await merge.repository.mergeText(ancestor ?? Buffer.of(), ours as Buffer, theirs as Buffer, favour)
+    if (merged) yield merged
+  }
+  yield ours
+  if (!format.holdsAllLocales) yield theirs
+}
+
+/** Writes the winning units into a file, and counts those that it still lacks. */
+async function reach(merge: UnitMerge, goals: readonly Goal[], start: Buffer | undefined): Promise<Attempt> {
+  let output = start
+  const read = ({ job, ours, theirs }: Goal): Promise<Version> =>
+    examine(
+      merge,
+      job,
+      new Map([...merge.ours, [job.output, output]]),
+      formatLock([...ours.lock.entries, ...theirs.lock.entries]),
+    )
+
+  for (const goal of goals) {
+    const { format, pair, source, target, units } = await read(goal)
+    const changes = new Map<string, Change>()
+
+    for (const inspected of units) {
+      const { key } = inspected.unit
+      const winner = goal.winners.get(key)?.byKey.get(key)
+      const { forms = [], draft, omitted } = winner?.unit.translation ?? {}
+      if (
+        textOf(winner) &&
+        !omitted &&
+        textOf(winner) !== textOf(inspected) &&
+        forms.length === inspected.unit.forms.length
+      )
+        changes.set(key, { forms, draft: Boolean(draft) })
+    }
+
+    const text = changes.size > 0 ? format.write(pair, changes) : undefined
+    if (text === undefined) continue
+
+    output = await encodeText(text, (target ?? goal.theirs.target ?? source).style)
+    await format.validate?.((await read(goal)).pair, changes)
+  }
+
+  const versions = await Promise.all(goals.map(read))
+  const misses = goals.reduce((count, goal, index) => count + missesOf(goal, versions[index] as Version), 0)
+  return { output, versions, misses }
+}
+
+function missesOf({ ancestor, ours, theirs, winners }: Goal, merged: Version): number {
+  const units = [...winners].filter(([key, winner]) => textOf(winner.byKey.get(key)) !== textOf(merged.byKey.get(key)))
+
+  // A renamed key gets its translation back from an orphan, so one that a side has just written must stay.
+  const orphansOf = ({ reading }: Version): string[] =>
+    reading.orphans.map(({ id, forms }) => id + hashTranslation(forms))
+  const [old, kept] = [new Set(orphansOf(ancestor)), new Set(orphansOf(merged))]
+  const lost = [...orphansOf(ours), ...orphansOf(theirs)].filter((orphan) => !old.has(orphan) && !kept.has(orphan))
+
+  return units.length + lost.length / (lost.length + 1)
+}
+
+/** Each unit takes the lock lines of the side that its text came from, so that planning sees what that side would. */
+function lockFor(
+  merge: UnitMerge,
+  { job, ancestor, ours, theirs, winners }: Goal,
+  merged: Version,
+): Buffer | undefined {
+  const linesOf = ({ lock }: Version, id: string): string => formatLock(lock.entriesOf(id))
+  const settled = new Map<string, readonly LockEntry[]>()
+
+  for (const inspected of merged.units) {
+    const { key } = inspected.unit
+    const { id } = inspected.identity
+    const holders = [winners.get(key) ?? ours, ours, theirs].filter(
+      (side) => textOf(side.byKey.get(key)) === textOf(inspected),
+    )
+    const isOnlyTheirNews = holders.includes(theirs) && linesOf(ours, id) === linesOf(ancestor, id)
+    const side = holders.includes(ours) && !isOnlyTheirNews ? ours : holders.length > 0 ? theirs : undefined
+
+    if (side) settled.set(id, side.lock.entriesOf(id))
+  }
+
+  const orphans = new Set([
+    ...merged.reading.orphans.map(({ id }) => id),
+    ...merged.units.map(({ unit }) => unit.formerId),
+  ])
+  const entries = [
+    ...[...settled.values()].flat(),
+    ...ours.lock.entries.filter(({ id }) => !settled.has(id)),
+    ...theirs.lock.entries.filter(({ id }) => !settled.has(id) && orphans.has(id)),
+  ]
+  const text = formatLock(entries)
+
+  return text === formatLock(ours.lock.entries) ? merge.ours.get(job.lock) : Buffer.from(text)
+}
+
+function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, oursName: string): Problem[] {
+  return [ours, theirs].flatMap((side) =>
+    side.units.flatMap((inspected): Problem[] => {
+      const { key, translation } = inspected.unit
+      const kept = merged.byKey.get(key)
+      const isLost = textOf(inspected) !== textOf(ancestor.byKey.get(key)) && textOf(inspected) !== textOf(kept)
+      const concernsPerson =
+        authorOf(inspected) === 'person' || (authorOf(inspected) === 'model' && authorOf(kept) === 'person')
+      if (!isLost || !concernsPerson) return []
+
+      const winner = side === theirs ? `The text on ${oursName} was kept.` : `The text on ${oursName} was replaced.`
+      return [
+        {
+          code: 'EDIT_CONFLICT',
+          message: `This ${job.locale} translation changed on two sides. ${winner}`,
+          file: job.output,
+          line: kept?.unit.translation?.line,
+          hint: `The other was: ${translation?.forms[0]?.slice(0, 200)}`,
+        },
+      ]
+    }),
+  )
+}
+
+/** For files that the format cannot read or align. Every lock line stays, so each text keeps its author. */
+async function mergeByLine(merge: UnitMerge): Promise<{ files: Side; reviews: Problem[] } | undefined> {
+  const { family, repository } = merge
+  const [{ output }] = family as [Job]
+  const none = Buffer.of()
+  const [ancestor = none, ours, theirs] = [merge.ancestor, merge.ours, merge.theirs].map((side) => side.get(output))
+  const bytes = ours && theirs && (await repository.mergeText(ancestor, ours, theirs))
+  if (!bytes) return undefined
+
+  const locks = family.map(({ lock }): [string, Buffer] => {
+    const lines = `${merge.ours.get(lock) ?? ''}\n${merge.theirs.get(lock) ?? ''}`
+    return [lock, Buffer.from(formatLock(parseLock(lines, lock).entries))]
+  })
+  return { files: new Map([[output, bytes], ...locks]), reviews: [] }
+}

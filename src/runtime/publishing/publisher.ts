@@ -1,0 +1,216 @@
+// Gets a run's work onto the branch. The run edits a tree of its own, and each push carries what that tree has gained
+// since the last one over to the branch as it then is. Until a push succeeds, a ref keeps the commit.
+import { randomUUID } from 'node:crypto'
+import { DragomanError, type Problem } from '../contracts/index.js'
+import { digest } from '../digest.js'
+import type { Workspace } from '../workspace.js'
+import { baseTrailer, type Foundation, fetchTips, follow, type Tips } from './follow.js'
+import type { TreeMerger } from './merge-trees.js'
+import type { Edits, Repository } from './repository.js'
+import type { Target } from './target.js'
+
+export interface PublisherContext {
+  workspace: Workspace
+  repository: Repository
+  target: Target
+  merger: TreeMerger
+  /** Names what a commit changes, given its paths. */
+  subjectFor(paths: readonly string[]): string
+}
+
+export const UNPUSHED_REFS = 'refs/dragoman/unpushed'
+const MOST_RACES = 40
+/** How a host turns down a push that met another at the very same moment. */
+const COLLISION = /cannot lock ref|failed to (lock|update ref)|stale info/
+const MOST_COLLISIONS = 3
+
+export class Publisher {
+  /** Pushed by this run. */
+  commits = 0
+  readonly reviews: Problem[] = []
+  readonly #context: PublisherContext
+  readonly #guards: (() => Promise<void>)[] = []
+  readonly #refs: string
+  readonly #ownRef: string
+  /** The refs of commits whose content is part of this run's tree. */
+  readonly #keptRefs = new Set<string>()
+  #foundation: Foundation
+  /** The run's tree, now and as far as the branch has it. */
+  #tree: string
+  #publishedTree: string
+
+  private constructor(context: PublisherContext, foundation: Foundation) {
+    const { target, repository } = context
+    const project = digest(JSON.stringify([target.remote, target.branch, target.base, repository.facts.prefix]))
+
+    this.#context = context
+    this.#refs = `${UNPUSHED_REFS}/${project}`
+    this.#ownRef = `${this.#refs}/${randomUUID().slice(0, 8)}`
+    this.#foundation = foundation
+    this.#tree = foundation.tree
+    this.#publishedTree = foundation.tree
+  }
+
+  static async open(context: PublisherContext, tips: Tips): Promise<Publisher> {
+    const publisher = new Publisher(context, await follow(context.repository, context.target, context.merger, tips))
+    await publisher.#adoptUnpushed()
+    return publisher
+  }
+
+  get tree(): string {
+    return this.#tree
+  }
+
+  /** The branch as it was last seen or pushed. */
+  get foundation(): Foundation {
+    return this.#foundation
+  }
+
+  guard(confirm: () => Promise<void>): void {
+    this.#guards.push(confirm)
+  }
+
+  async edit(edits: Edits): Promise<void> {
+    this.#tree = await this.#context.repository.writeTree(this.#tree, edits)
+  }
+
+  /** Brings what others have pushed or left unpushed into the run's tree. */
+  async catchUp(): Promise<void> {
+    await this.#look()
+    this.#tree = (await this.#carryOver()).tree
+    this.#publishedTree = this.#foundation.tree
+    await this.#adoptUnpushed()
+  }
+
+  /** Commits and pushes whatever is new. With `push` false, it only commits. */
+  async publish(push = true): Promise<void> {
+    const { workspace, target } = this.#context
+    let collisions = 0
+
+    for (let races = 0; ; races++) {
+      const foundation = this.#foundation
+      const { tree, reviews } = await this.#carryOver()
+      if (tree === foundation.tree && !foundation.isUrgent) return this.#settle(reviews)
+
+      await this.#confirm()
+      const commits = await this.#commit(foundation, tree)
+      const tip = commits.at(-1) as string
+      if (tree !== foundation.tree) await this.#keep(tip)
+      if (!push) return
+
+      await this.#confirm()
+      const refusal = await target.host.push(target.branch, tip, foundation.tip)
+      // A remote that cannot be read either has refused for the same reason.
+      if (refusal !== undefined) await this.#look().catch((error) => rethrowUnlessUnreachable(error))
+
+      if (refusal === undefined || this.#foundation.tip === tip) {
+        this.commits += commits.length
+        this.#foundation = { ...foundation, tip, tree, parents: [tip], isAhead: true, isUrgent: false, reviews: [] }
+        return this.#settle([...foundation.reviews, ...reviews])
+      }
+
+      const lostRace =
+        this.#foundation.tip !== foundation.tip || (COLLISION.test(refusal) && ++collisions <= MOST_COLLISIONS)
+      if (!lostRace && !this.#keepOldHistory(refusal)) throw this.#refused(refusal)
+      if (races === MOST_RACES) throw this.#refused('Other pushes kept arriving first.')
+      await workspace.clock.sleep(workspace.random() * 50 * Math.min(races, 10))
+    }
+  }
+
+  async #look(): Promise<void> {
+    const { repository, target, merger } = this.#context
+    const tips = await fetchTips(repository, target)
+    if (tips.tip === this.#foundation.tip && tips.base === this.#foundation.base) return
+
+    this.#foundation = await follow(repository, target, merger, tips)
+  }
+
+  /** The branch with the run's unpublished work. */
+  async #carryOver(): Promise<{ tree: string; reviews: Problem[] }> {
+    const { tree } = this.#foundation
+    if (this.#tree === this.#publishedTree) return { tree, reviews: [] }
+    if (tree === this.#publishedTree) return { tree: this.#tree, reviews: [] }
+
+    const { merger, target } = this.#context
+    return merger.merge({ ancestor: this.#publishedTree, ours: tree, theirs: this.#tree, oursName: target.branch })
+  }
+
+  /** The new commits, oldest first: one that follows the base, where that is needed, and one with the work. */
+  async #commit(foundation: Foundation, tree: string): Promise<string[]> {
+    const { repository, target, subjectFor } = this.#context
+    const { parents, base } = foundation
+    const trailer = baseTrailer(target, base)
+    const commits: string[] = []
+
+    if (parents.length > 1 || (await repository.treeOf(parents[0] as string)) !== foundation.tree) {
+      const subject =
+        parents.length > 1 ? 'Merge the base into the translations' : 'Move the translations to the rewritten base'
+      commits.push(await repository.commit(foundation.tree, parents, `${subject}\n${trailer}`))
+    }
+    if (tree !== foundation.tree) {
+      const subject = subjectFor([...(await repository.diff(foundation.tree, tree)).keys()])
+      commits.push(await repository.commit(tree, commits.length > 0 ? commits : parents, `${subject}\n${trailer}`))
+    }
+    return commits
+  }
+
+  /** Where a host forbids replacing a branch, starting afresh has to be a merge. False if that is not the cause. */
+  #keepOldHistory(refusal: string): boolean {
+    const { tip, parents, base } = this.#foundation
+    if (!tip || parents.includes(tip) || !/non-fast-forward|force[- ]push/i.test(refusal)) return false
+
+    this.#foundation = { ...this.#foundation, parents: [tip, base] }
+    return true
+  }
+
+  async #adoptUnpushed(): Promise<void> {
+    const { repository, merger, target } = this.#context
+
+    for (const [ref, commit] of await repository.refs(this.#refs)) {
+      if (this.#keptRefs.has(ref)) continue
+
+      const merged = await merger.merge({
+        ancestor: `${commit}^`,
+        ours: this.#tree,
+        theirs: commit,
+        oursName: target.branch,
+      })
+      this.#tree = merged.tree
+      this.#keptRefs.add(ref)
+      this.reviews.push(...merged.reviews)
+    }
+  }
+
+  /** Makes one ref stand for all unpushed work, or none when `commit` is undefined. */
+  async #keep(commit: string | undefined): Promise<void> {
+    const refs = new Map<string, string | undefined>([...this.#keptRefs].map((ref) => [ref, undefined]))
+    if (commit) refs.set(this.#ownRef, commit)
+    if (refs.size > 0) await this.#context.repository.updateRefs(refs)
+
+    this.#keptRefs.clear()
+    if (commit) this.#keptRefs.add(this.#ownRef)
+  }
+
+  async #settle(reviews: readonly Problem[]): Promise<void> {
+    this.#publishedTree = this.#tree
+    for (const review of reviews) this.reviews.push(review)
+    await this.#keep(undefined)
+  }
+
+  async #confirm(): Promise<void> {
+    for (const confirm of this.#guards) await confirm()
+  }
+
+  #refused(reason: string): DragomanError {
+    const { remote, branch } = this.#context.target
+    const kept = this.#keptRefs.has(this.#ownRef) ? `The work is committed as ${this.#ownRef}. ` : ''
+
+    return new DragomanError('PUSH_REFUSED', `The push to ${branch} on ${remote} failed:\n${reason}`, {
+      hint: `${kept}Fix the cause and run again: nothing is translated twice.`,
+    })
+  }
+}
+
+function rethrowUnlessUnreachable(error: unknown): void {
+  if (!(error instanceof DragomanError) || error.code !== 'REMOTE_UNREACHABLE') throw error
+}

@@ -1,0 +1,192 @@
+// Where the branch lives: on a remote, or in this repository when it has none.
+import { DragomanError, type Forge, UsageError } from '../contracts/index.js'
+import { digest } from '../digest.js'
+import type { GitOptions, GitResult } from './git.js'
+import { parseRefs, type Repository } from './repository.js'
+
+export interface Host {
+  /** The tips of these branches, with their commits at hand. A branch that does not exist is left out. */
+  fetch(branches: readonly string[]): Promise<Map<string, string>>
+  /** Gets more of a shallow clone's history. False when there is no more. */
+  deepen(): Promise<boolean>
+  /** The branches that a detached HEAD could stand for: those at the commit, the default one first, or else that one. */
+  branchesFor(commit: string): Promise<string[]>
+  /** Moves the branch only if it is still at `expected`. Returns why not. */
+  push(branch: string, commit: string, expected: string | undefined): Promise<string | undefined>
+}
+
+const HEADS = 'refs/heads/'
+const SILENCE_MS = 120_000
+const FETCH_TRIES = 5
+const DEEPENING = ['--deepen=16', '--deepen=128', '--deepen=1024', '--unshallow']
+const FETCH = ['fetch', '--progress', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--refmap=']
+const NOT_ALLOWED = /Authentication failed|could not read (Username|Password)|error: 40[13]|not found/i
+const TOKEN_HELPER = `!f() { test "$1" != get || printf 'username=%s\\npassword=%s\\n' "$DRAGOMAN_GIT_USER" "$DRAGOMAN_GIT_TOKEN"; }; f`
+
+export class Remote implements Host {
+  readonly #repository: Repository
+  readonly #name: string
+  /** The forge's token, for when git's own credentials are turned down. */
+  readonly #fallback: { url: string; options: GitOptions } | undefined
+  #usesFallback = false
+  #tips: string[] = []
+  #deepened = 0
+
+  constructor(repository: Repository, name: string, url: string, forge: Forge | undefined) {
+    this.#repository = repository
+    this.#name = name
+    this.#fallback = tokenAccess(url, forge?.gitCredentials)
+  }
+
+  async fetch(branches: readonly string[]): Promise<Map<string, string>> {
+    for (let tries = 1; ; tries++) {
+      const listed = parseRefs(await this.#list([], branches.map(fullName)))
+      const tips = tipsAmong(listed, branches)
+      this.#tips = [...tips.values()]
+
+      // A tip may be replaced before it is fetched, and another run may hold one of git's locks.
+      const failure = await this.#download(tips)
+      if (!failure) return tips
+      if (tries === FETCH_TRIES) throw this.#unreachable(failure)
+      await new Promise((resolve) => setTimeout(resolve, 100 * tries))
+    }
+  }
+
+  async deepen(): Promise<boolean> {
+    const step = DEEPENING[this.#deepened++]
+    const isShallow = async (): Promise<boolean> =>
+      (await this.#repository.git.text(['rev-parse', '--is-shallow-repository'])) === 'true'
+    if (!step || this.#tips.length === 0 || !(await isShallow())) return false
+
+    const result = await this.#contact([...FETCH, step], this.#tips)
+    // A further step makes up for one that met another run's lock.
+    if (result.exitCode !== 0 && !/shallow/.test(result.stderr)) throw this.#unreachable(result)
+    return true
+  }
+
+  async branchesFor(commit: string): Promise<string[]> {
+    const listing = await this.#list(['--symref'], ['HEAD', `${HEADS}*`])
+    return preferDefault(parseRefs(listing), commit, /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1])
+  }
+
+  async push(branch: string, commit: string, expected: string | undefined): Promise<string | undefined> {
+    const lease = `--force-with-lease=${fullName(branch)}:${expected ?? ''}`
+    const options = ['--progress', '--no-verify', '--no-follow-tags', '--recurse-submodules=no', lease]
+    const result = await this.#contact(['push', ...options], [`${commit}:${fullName(branch)}`])
+
+    return result.exitCode === 0 ? undefined : result.stderr
+  }
+
+  async #list(options: string[], patterns: string[]): Promise<string> {
+    const result = await this.#contact(['ls-remote', ...options], patterns)
+    if (result.exitCode !== 0) throw this.#unreachable(result)
+    return result.stdout.toString()
+  }
+
+  async #download(tips: ReadonlyMap<string, string>): Promise<GitResult | undefined> {
+    const { git, facts } = this.#repository
+    const wanted = [...tips].filter(([, commit]) => commit !== facts.head)
+
+    for (const [branch, commit] of wanted) {
+      if (await git.text(['for-each-ref', '--count=1', `--points-at=${commit}`])) continue
+
+      // Without a depth, a shallow clone would get the whole history. With one, it would lose what it has.
+      const isNew = facts.isShallow && (await git.attempt(['cat-file', '-e', commit])).exitCode !== 0
+      const refspec = `+${commit}:refs/dragoman/fetched/${digest(`${this.#name} ${branch}`)}`
+      const result = await this.#contact([...FETCH, ...(isNew ? ['--depth=1'] : [])], [refspec])
+      if (result.exitCode !== 0) return result
+      if (isNew) this.#deepened = 0
+    }
+    return undefined
+  }
+
+  async #contact(command: string[], subjects: string[]): Promise<GitResult> {
+    const { url = this.#name, options = {} } = (this.#usesFallback && this.#fallback) || {}
+    const result = await this.#repository.git.attempt([...command, url, ...subjects], {
+      ...options,
+      silenceMs: SILENCE_MS,
+    })
+    if (result.exitCode === 0 || this.#usesFallback || !this.#fallback || !NOT_ALLOWED.test(result.stderr))
+      return result
+
+    this.#usesFallback = true
+    return this.#contact(command, subjects)
+  }
+
+  #unreachable({ stderr }: GitResult): DragomanError {
+    return new DragomanError('REMOTE_UNREACHABLE', `The remote "${this.#name}" cannot be read:\n${stderr}`, {
+      hint: `Make \`git fetch ${this.#name}\` work without a prompt, and run again.`,
+    })
+  }
+}
+
+export class LocalHost implements Host {
+  readonly #repository: Repository
+
+  constructor(repository: Repository) {
+    this.#repository = repository
+  }
+
+  async fetch(branches: readonly string[]): Promise<Map<string, string>> {
+    return tipsAmong(await this.#repository.refs(...branches.map(fullName)), branches)
+  }
+
+  async deepen(): Promise<boolean> {
+    return false
+  }
+
+  async branchesFor(commit: string): Promise<string[]> {
+    return preferDefault(await this.#repository.refs(HEADS), commit, undefined)
+  }
+
+  async push(branch: string, commit: string, expected: string | undefined): Promise<string | undefined> {
+    await this.assertFree(branch)
+    const result = await this.#repository.git.attempt(['update-ref', fullName(branch), commit, expected ?? ''])
+    return result.exitCode === 0 ? undefined : result.stderr
+  }
+
+  /** Moving a branch that is checked out would move someone's HEAD. */
+  async assertFree(branch: string): Promise<void> {
+    const worktrees = await this.#repository.git.text(['worktree', 'list', '--porcelain'])
+    if (!worktrees.split('\n').includes(`branch ${fullName(branch)}`)) return
+
+    throw new UsageError('BRANCH_CHECKED_OUT', `The translation branch ${branch} is checked out.`, {
+      hint: 'Switch that working tree to another branch, or leave out --publish.',
+    })
+  }
+}
+
+function fullName(branch: string): string {
+  return HEADS + branch
+}
+
+function tipsAmong(refs: ReadonlyMap<string, string>, branches: readonly string[]): Map<string, string> {
+  const existing = branches.filter((branch) => refs.has(fullName(branch)))
+  return new Map(existing.map((branch) => [branch, refs.get(fullName(branch)) as string]))
+}
+
+function preferDefault(refs: ReadonlyMap<string, string>, commit: string, fallback: string | undefined): string[] {
+  const here = [...refs].filter(([name, id]) => id === commit && name.startsWith(HEADS))
+  const names = here.map(([name]) => name.slice(HEADS.length))
+
+  return fallback && (names.length === 0 || names.includes(fallback)) ? [fallback] : names
+}
+
+/** The token goes only to its forge, and by no way that shows in a command line or that another helper could store. */
+function tokenAccess(
+  url: string,
+  credentials: Forge['gitCredentials'],
+): { url: string; options: GitOptions } | undefined {
+  if (!credentials || !URL.canParse(url)) return undefined
+
+  const { origin, pathname } = new URL(url)
+  if (origin !== credentials.origin) return undefined
+
+  return {
+    url: origin + pathname,
+    options: {
+      config: ['credential.helper=', `credential.${origin}.helper=${TOKEN_HELPER}`, `http.${origin}/.extraHeader=`],
+      hidden: { DRAGOMAN_GIT_USER: credentials.username, DRAGOMAN_GIT_TOKEN: credentials.password },
+    },
+  }
+}

@@ -1,0 +1,210 @@
+// Reads and writes git objects directly, so that the user's HEAD, index and working tree play no part.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { DragomanError, UsageError } from '../contracts/index.js'
+import { isInGit } from '../files/listing.js'
+import type { Reporter } from '../reporter.js'
+import { splitBlobs } from '../translation/deleted-locks.js'
+import type { Workspace } from '../workspace.js'
+import { deadlineAfter, Git } from './git.js'
+
+export interface Entry {
+  mode: string
+  id: string
+}
+
+export interface Difference {
+  before: Entry | undefined
+  after: Entry | undefined
+}
+
+/** By path from the top of the repository. Undefined deletes a file. */
+export type Edits = Map<string, Entry | { mode: string; bytes: Buffer } | undefined>
+
+export type Favour = 'ours' | 'theirs' | 'union'
+
+export const FILE_MODE = '100644'
+const SIGNING_SILENCE_MS = 30_000
+const SCRATCH_REF = 'refs/dragoman/scratch'
+const OWN_IDENTITY = { 'user.name': 'Dragoman', 'user.email': 'dragoman@localhost' }
+
+interface Facts {
+  /** The project's folder in the repository: empty, or ending in a slash. */
+  prefix: string
+  head: string
+  /** Undefined on a detached HEAD. */
+  currentBranch: string | undefined
+  isShallow: boolean
+  config: ReadonlyMap<string, string>
+}
+
+export class Repository {
+  readonly git: Git
+  readonly facts: Facts
+  readonly #reporter: Reporter
+  #signs: boolean
+
+  private constructor(git: Git, facts: Facts, reporter: Reporter) {
+    this.git = git
+    this.facts = facts
+    this.#reporter = reporter
+    this.#signs = /^(true|yes|on|1)$/i.test(facts.config.get('commit.gpgsign') ?? '')
+  }
+
+  static async open(workspace: Workspace): Promise<Repository> {
+    const { root, reporter } = workspace
+    const unfit = (message: string): UsageError =>
+      new UsageError('PUBLISH_NEEDS_GIT', message, { hint: 'Commit the project to git, or leave out --publish.' })
+    if (!isInGit(root)) throw unfit('The project is not in a git repository.')
+
+    const secrets = await workspace.secrets()
+    const deadline = deadlineAfter(workspace.signal)
+    const inProject = new Git(root, secrets, deadline)
+    const [place, head, settings] = await Promise.all([
+      inProject.text(['rev-parse', '--show-toplevel', '--show-prefix', '--is-shallow-repository']),
+      inProject.attempt(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']),
+      inProject.fields(['config', '--list', '-z']),
+    ])
+    if (head.exitCode !== 0) throw unfit('The repository has no commit yet.')
+
+    const [top = '', prefix = '', shallow] = place.split('\n')
+    const [commit = '', ref = ''] = head.stdout.toString().split('\n')
+    const facts = {
+      prefix,
+      head: commit,
+      currentBranch: /^refs\/heads\/(.+)/.exec(ref)?.[1],
+      isShallow: shallow === 'true',
+      config: new Map(settings.map((setting) => setting.split('\n')).map(([key = '', value = 'true']) => [key, value])),
+    }
+    return new Repository(new Git(top, secrets, deadline), facts, reporter)
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return this.git.text(['rev-parse', `${commit}^{tree}`])
+  }
+
+  /** Undefined when the history at hand shows none. */
+  mergeBase(one: string, other: string): Promise<string | undefined> {
+    return one === other ? Promise.resolve(one) : this.git.answer(['merge-base', one, other])
+  }
+
+  /** The refs that match, by full name. */
+  async refs(...patterns: string[]): Promise<Map<string, string>> {
+    return parseRefs(await this.git.text(['for-each-ref', '--format=%(objectname)%09%(refname)', ...patterns]))
+  }
+
+  /** Sets refs, and deletes those given as undefined, all or none. */
+  async updateRefs(refs: ReadonlyMap<string, string | undefined>): Promise<void> {
+    const commands = [...refs].map(([ref, commit]) => (commit ? `update ${ref} ${commit}\n` : `delete ${ref}\n`))
+    await this.git.text(['update-ref', '--stdin'], {
+      input: `start\n${commands.join('')}commit\n`,
+      config: ['core.filesRefLockTimeout=2000', 'core.packedRefsTimeout=2000'],
+    })
+  }
+
+  /** The project's files in a tree. */
+  async list(tree: string): Promise<Map<string, Entry>> {
+    const { prefix } = this.facts
+    const lines = await this.git.fields(['ls-tree', '-r', '-z', tree, ...(prefix ? ['--', prefix] : [])])
+
+    return new Map(
+      lines.map((line) => {
+        const tab = line.indexOf('\t')
+        const [mode = '', , id = ''] = line.slice(0, tab).split(' ')
+        return [line.slice(tab + 1), { mode, id }]
+      }),
+    )
+  }
+
+  async diff(before: string, after: string): Promise<Map<string, Difference>> {
+    if (before === after) return new Map()
+    return new Map(parseRawDiff(await this.git.text(['diff-tree', '-r', '-z', '--no-renames', before, after])))
+  }
+
+  /** The ids that each of the paths has had in a range of commits, newest first. */
+  async versions(range: string, paths: readonly string[]): Promise<[path: string, id: string][]> {
+    const options = ['-z', '-m', '--raw', '--format=', '--no-abbrev', '--no-renames', '--full-history', '--topo-order']
+    const log = await this.git.text(['log', ...options, '--stdin'], { input: [range, '--', ...paths, ''].join('\n') })
+
+    return parseRawDiff(log).flatMap(([path, { after }]) => (after ? [[path, after.id]] : []))
+  }
+
+  /** Contents by name, which is an id or `tree:path`. Those that git lacks are left out. */
+  async read(names: readonly string[]): Promise<Map<string, Buffer>> {
+    if (names.length === 0) return new Map()
+    return splitBlobs(await this.git.bytes(['cat-file', '--batch'], { input: `${names.join('\n')}\n` }), names)
+  }
+
+  /** Makes a tree from another in one process, with no index. */
+  async writeTree(tree: string, edits: Edits): Promise<string> {
+    if (edits.size === 0) return tree
+
+    const commands = [...edits].flatMap(([path, edit]): (string | Buffer)[] => {
+      const name = `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`
+      if (!edit) return [`D ${name}\n`]
+      if ('id' in edit) return [`M ${edit.mode} ${edit.id} ${name}\n`]
+      return [`M ${edit.mode} inline ${name}\ndata ${edit.bytes.length}\n`, edit.bytes, '\n']
+    })
+    // The commit is only a frame for the tree: resetting its ref keeps git from storing that.
+    const stream = [
+      `commit ${SCRATCH_REF}\ncommitter Dragoman <> 0 +0000\ndata 0\nM 040000 ${tree} ""\n`,
+      ...commands,
+      `ls ""\n\nreset ${SCRATCH_REF}\ndone\n`,
+    ]
+    const input = Buffer.concat(stream.map((part) => (typeof part === 'string' ? Buffer.from(part) : part)))
+
+    return (await this.git.text(['fast-import', '--quiet', '--done'], { input })).split(/\s/)[2] as string
+  }
+
+  /** Signs where git is set to. A key that cannot be used unattended must not cost the run its work. */
+  async commit(tree: string, parents: readonly string[], message: string): Promise<string> {
+    const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])]
+    const config = Object.entries(OWN_IDENTITY)
+      .filter(([key]) => !this.facts.config.get(key))
+      .map(([key, value]) => `${key}=${value}`)
+
+    if (this.#signs) {
+      const signed = await this.git.attempt([...args, '-S'], { input: message, config, silenceMs: SIGNING_SILENCE_MS })
+      if (signed.exitCode === 0) return signed.stdout.toString().trim()
+
+      this.#signs = false
+      this.#reporter.warn(`Commits are not signed, because signing failed: ${signed.stderr.replaceAll('\n', ' ')}`)
+    }
+    return this.git.text(args, { input: message, config })
+  }
+
+  /** Merges line by line. Undefined for binary files, and for a conflict when no side is favoured. */
+  async mergeText(ancestor: Buffer, ours: Buffer, theirs: Buffer, favour?: Favour): Promise<Buffer | undefined> {
+    const folder = mkdtempSync(join(tmpdir(), 'dragoman-merge-'))
+
+    try {
+      const files = [ours, ancestor, theirs].map((bytes, index) => {
+        writeFileSync(join(folder, String(index)), bytes)
+        return join(folder, String(index))
+      })
+      const merged = await this.git.attempt(['merge-file', '--stdout', ...(favour ? [`--${favour}`] : []), ...files])
+      if (merged.exitCode === null) throw new DragomanError('GIT_FAILED', '`git merge-file` was stopped.')
+
+      return merged.exitCode === 0 ? merged.stdout : undefined
+    } finally {
+      rmSync(folder, { recursive: true, force: true })
+    }
+  }
+}
+
+/** Lines of an id, a tab and a ref's name. */
+export function parseRefs(listing: string): Map<string, string> {
+  return new Map([...listing.matchAll(/^([0-9a-f]+)\t(.+)$/gm)].map(([, id = '', name = '']) => [name, id]))
+}
+
+function parseRawDiff(output: string): [string, Difference][] {
+  const entry = (mode = '', id = ''): Entry | undefined => (Number(mode) === 0 ? undefined : { mode, id })
+
+  return [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)/g)].map(
+    ([, oldMode, newMode, oldId, newId, path = '']) => [
+      path,
+      { before: entry(oldMode, oldId), after: entry(newMode, newId) },
+    ],
+  )
+}

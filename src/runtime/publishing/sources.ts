@@ -1,0 +1,117 @@
+// The branch has to match the sources, so they must be committed, and the same on the base.
+import { DragomanError, UsageError } from '../contracts/index.js'
+import { resolveInside } from '../files/inside.js'
+import { readTextBytes } from '../files/text.js'
+import { type Inspector, parseFile } from '../translation/inspect.js'
+import type { Job } from '../translation/job.js'
+import { hashTranslation } from '../translation/lockfile.js'
+import { pathsOnTrial } from '../translation/undo.js'
+import type { Workspace } from '../workspace.js'
+import type { Repository } from './repository.js'
+import { filesOf, type Locator } from './snapshot.js'
+
+export interface SourceContext {
+  workspace: Workspace
+  repository: Repository
+  inspector: Inspector
+  locate: Locator
+}
+
+const LISTED = 5
+
+/** The project's paths that differ from HEAD or are new, from the top of the repository. */
+export async function uncommittedPaths({ git, facts }: Repository): Promise<Set<string>> {
+  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
+  const lines = await git.fields(['status', ...options, '--', facts.prefix || '.'])
+  return new Set(lines.map((line) => line.slice(3)))
+}
+
+/** The files that a person wrote and that a job's units come from. */
+export function originsOf({ recording, source, output, catalog }: Job): string[] {
+  return recording ? [recording] : catalog ? [source, output] : [source]
+}
+
+/** `extracted` are made by the run itself. */
+export async function assertCommitted(
+  context: SourceContext,
+  jobs: readonly Job[],
+  extracted: ReadonlySet<string>,
+): Promise<void> {
+  const { workspace, repository, locate } = context
+  const onTrial = pathsOnTrial(workspace)
+  const uncommitted = await uncommittedPaths(repository)
+  for (const path of pathsOnTrial(workspace)) onTrial.add(path)
+
+  const paths = new Set<string>()
+  for (const job of jobs) {
+    for (const path of originsOf(job)) {
+      if (paths.has(path) || !uncommitted.has(locate(path)) || extracted.has(path) || onTrial.has(path)) continue
+      if (path !== job.output || (await hasNewMessages(context, job))) paths.add(path)
+    }
+  }
+  if (paths.size === 0) return
+
+  const message = `The branch has to match the sources, and these are not committed: ${listSome([...paths])}.`
+  throw new UsageError('SOURCES_NOT_COMMITTED', message, { hint: 'Commit or stash them, or leave out --publish.' })
+}
+
+/** A file that is filled in place is a source only as far as its messages go. */
+async function hasNewMessages({ workspace, repository, inspector, locate }: SourceContext, job: Job): Promise<boolean> {
+  const name = `${repository.facts.head}:${locate(job.output)}`
+  const committed = (await repository.read([name])).get(name)
+  const present = readTextBytes(resolveInside(workspace.root, job.output))
+  // A new locale's catalog is made from another one.
+  if (!committed && job.source !== job.output) return false
+
+  const [before, after] = await Promise.all(
+    [committed, present].map((bytes) => meaningOf(inspector, job, { source: bytes })),
+  )
+  return !before || before.messages !== after?.messages
+}
+
+/** What a job's files say, without dates, references and layout. Undefined when they cannot be read. */
+export async function meaningOf(
+  inspector: Inspector,
+  job: Job,
+  files: { source: Buffer | undefined; target?: Buffer | undefined },
+): Promise<{ messages: string; translations: string } | undefined> {
+  if (!files.source) return undefined
+
+  try {
+    const format = await job.format.load()
+    const source = parseFile(format, files.source, job.source, job.policy.brief.sourceLocale)
+    const target = files.target?.length ? parseFile(format, files.target, job.output, job.locale) : undefined
+    const { units } = inspector.examine({ job, format, source, target: 'target' in files ? target : source }, undefined)
+    const inOrder = (lines: string[]): string => lines.sort().join()
+
+    return {
+      messages: inOrder(units.map(({ identity }) => identity.id + identity.input + identity.note)),
+      translations: inOrder(
+        units.map(({ identity, unit }) => identity.id + hashTranslation(unit.translation?.forms ?? [])),
+      ),
+    }
+  } catch (error) {
+    if (error instanceof DragomanError) return undefined
+    throw error
+  }
+}
+
+/** Git would store such a file encrypted or as a pointer, and the branch gets bytes as they are. */
+export async function assertUnfiltered({ repository, locate }: SourceContext, jobs: readonly Job[]): Promise<void> {
+  if (jobs.length === 0 || ![...repository.facts.config.keys()].some((key) => key.startsWith('filter.'))) return
+
+  const input = filesOf(jobs).map((path) => `${locate(path)}\0`)
+  const fields = await repository.git.fields(['check-attr', '-z', '--stdin', 'filter'], { input: input.join('') })
+  const index = fields.findIndex((value, at) => at % 3 === 2 && repository.facts.config.has(`filter.${value}.smudge`))
+  if (index < 0) return
+
+  throw new UsageError('PATH_FILTERED', `Git stores this file through the filter "${fields[index]}".`, {
+    file: fields[index - 2],
+    hint: 'Take it out of that filter in .gitattributes, or leave out --publish.',
+  })
+}
+
+export function listSome(names: readonly string[]): string {
+  const more = names.length > LISTED ? ` and ${names.length - LISTED} more` : ''
+  return names.slice(0, LISTED).join(', ') + more
+}
