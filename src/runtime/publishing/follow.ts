@@ -2,6 +2,7 @@
 import { DragomanError, type Problem, UsageError } from '../contracts/index.js'
 import type { TreeMerger } from './merge-trees.js'
 import type { Repository } from './repository.js'
+import { BASE_TRAILER } from './retry.js'
 import { baseCommit, describeBase, type Target } from './target.js'
 
 export interface Foundation {
@@ -19,11 +20,9 @@ export interface Foundation {
   reviews: Problem[]
 }
 
-const TRAILER = 'Dragoman-Base'
-
 /** Ends a commit message, so that a later run can tell what the branch was built on. */
 export function baseTrailer({ base, branch }: Target, commit: string): string {
-  return base === branch ? '' : `\n${TRAILER}: ${commit}${base ? ` ${base}` : ''}\n`
+  return base === branch ? '' : `\n${BASE_TRAILER}: ${commit}${base ? ` ${base}` : ''}\n`
 }
 
 export interface Tips {
@@ -108,11 +107,11 @@ async function recordedBase(
     'log',
     '-1',
     '--first-parent',
-    `--grep=^${TRAILER}: `,
+    `--grep=^${BASE_TRAILER}: `,
     '--format=%B',
     `${base}..${tip}`,
   ])
-  const [, commit, name] = new RegExp(`^${TRAILER}: ([0-9a-f]{40,64})(?: (\\S+))?$`, 'm').exec(message) ?? []
+  const [, commit, name] = new RegExp(`^${BASE_TRAILER}: ([0-9a-f]{40,64})(?: (\\S+))?$`, 'm').exec(message) ?? []
 
   return commit === undefined ? undefined : { commit, name }
 }

@@ -7,6 +7,7 @@ import type { Workspace } from '../workspace.js'
 import { baseTrailer, type Foundation, fetchTips, follow, type Tips } from './follow.js'
 import type { TreeMerger } from './merge-trees.js'
 import type { Edits, Repository } from './repository.js'
+import { UNPUSHED_REFS } from './retry.js'
 import type { Target } from './target.js'
 
 export interface PublisherContext {
@@ -18,7 +19,6 @@ export interface PublisherContext {
   subjectFor(paths: readonly string[]): string
 }
 
-export const UNPUSHED_REFS = 'refs/dragoman/unpushed'
 const MOST_RACES = 40
 /** How a host turns down a push that met another at the very same moment. */
 const COLLISION = /cannot lock ref|failed to (lock|update ref)|stale info/

@@ -1,7 +1,7 @@
 import type { Forge, Problem } from '../contracts/index.js'
 import { explain } from '../problems.js'
 import type { Coverage, Publication, Summary } from '../runs/run.js'
-import { type Counts, countUnits, Inspector } from '../translation/inspect.js'
+import { type Counts, Inspector, tallyOf } from '../translation/inspect.js'
 import { type Job, LOCKS_FOLDER } from '../translation/job.js'
 import { coverageOf, inspectAll } from '../translation/plan.js'
 import type { BranchContext } from './branch-destination.js'
@@ -57,7 +57,7 @@ async function coverageOnBranch(context: BranchContext, signal: AbortSignal): Pr
   const counts = new Map<Job, Counts>()
 
   for (const job of jobs) {
-    for (const { units } of await inspectAll({ inspector, signal }, [job], [])) counts.set(job, countUnits(units))
+    for (const { units } of await inspectAll({ inspector, signal }, [job], [])) counts.set(job, tallyOf(units))
   }
   return coverageOf(counts)
 }

@@ -15,14 +15,14 @@ export interface Target extends Branches {
   headIsBase: boolean
 }
 
-const DEFAULTS = { remote: 'origin', branch: 'l10n/translations' }
+export const DEFAULT_BRANCHES = { remote: 'origin', branch: 'l10n/translations' }
 
 /** `inherited` are the branches of the run that this one continues. */
 export async function findTarget(workspace: Workspace, repository: Repository, inherited?: Branches): Promise<Target> {
   const { env } = workspace
   const { git, facts } = repository
   const configured = workspace.settings().publish ?? {}
-  const { remote = DEFAULTS.remote, branch = DEFAULTS.branch, base: named } = inherited ?? configured
+  const { remote = DEFAULT_BRANCHES.remote, branch = DEFAULT_BRANCHES.branch, base: named } = inherited ?? configured
   const invalid = (message: string, hint: string): UsageError =>
     new UsageError('CONFIG_INVALID', message, {
       file: CONFIG_FILE,
@@ -37,7 +37,7 @@ export async function findTarget(workspace: Workspace, repository: Repository, i
 
   const remotes = [...facts.config.keys()].flatMap((key) => /^remote\.([^-].*)\.url$/.exec(key)?.[1] ?? [])
   const hasRemote = remotes.includes(remote)
-  if (!hasRemote && (remotes.length > 0 || remote !== DEFAULTS.remote)) {
+  if (!hasRemote && (remotes.length > 0 || remote !== DEFAULT_BRANCHES.remote)) {
     const choices = remotes.length > 0 ? `Set publish.remote to one of: ${remotes.join(', ')}.` : 'Add it with git.'
     throw invalid(`There is no remote "${remote}".`, choices)
   }

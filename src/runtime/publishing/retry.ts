@@ -1,0 +1,37 @@
+import { isInGit, queryGit } from '../files/listing.js'
+import { type RunResult, resultOf } from '../runs/result.js'
+import { selectionSchema } from '../runs/run.js'
+import type { Workspace } from '../workspace.js'
+
+export const UNPUSHED_REFS = 'refs/dragoman/unpushed'
+export const BASE_TRAILER = 'Dragoman-Base'
+
+/** Pushes the commits that earlier runs could not, and translates nothing. It is cheap when there are none. */
+export async function retryPushes(workspace: Workspace): Promise<RunResult[]> {
+  const { root, signal } = workspace
+  if (!isInGit(root) || !workspace.rootDocument()) return []
+
+  const format = `--format=%(objectname)%(trailers:key=${BASE_TRAILER},valueonly,separator=%x20)`
+  const { childEnvironment } = await workspace.secrets()
+  const listing = queryGit(root, childEnvironment, ['for-each-ref', format, UNPUSHED_REFS])?.toString() ?? ''
+  const bases = new Set(
+    listing
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => line.split(' ')[1]),
+  )
+  const results: RunResult[] = []
+
+  for (const base of bases) {
+    const { planRun } = await import('../runs/translate.js')
+    const { startSummary } = await import('../translation/summary.js')
+    const { DEFAULT_BRANCHES } = await import('./target.js')
+    const branches = { ...DEFAULT_BRANCHES, ...workspace.settings().publish, base }
+
+    const { prepared, plan } = await planRun(workspace, selectionSchema.parse({ publish: true, branches }), signal)
+    const summary = startSummary(plan)
+    summary.publication = await prepared.destination.finish(summary)
+    if (summary.publication?.commits) results.push(resultOf(summary))
+  }
+  return results
+}
