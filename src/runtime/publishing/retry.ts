@@ -23,14 +23,15 @@ export async function retryPushes(workspace: Workspace): Promise<RunResult[]> {
   const results: RunResult[] = []
 
   for (const base of bases) {
-    const { planRun } = await import('../runs/translate.js')
+    const { prepare } = await import('../translation/prepare.js')
     const { startSummary } = await import('../translation/summary.js')
     const { DEFAULT_BRANCHES } = await import('./target.js')
     const branches = { ...DEFAULT_BRANCHES, ...workspace.settings().publish, base }
 
-    const { prepared, plan } = await planRun(workspace, selectionSchema.parse({ publish: true, branches }), signal)
-    const summary = startSummary(plan)
-    summary.publication = await prepared.destination.finish(summary)
+    const selection = selectionSchema.parse({ publish: true, branches })
+    const { destination } = await prepare(workspace, selection, { readOnly: false, signal })
+    const summary = startSummary({ tasks: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] })
+    summary.publication = await destination.finish(summary)
     if (summary.publication?.commits) results.push(resultOf(summary))
   }
   return results

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { execaSync } from 'execa'
 import { describe, expect, test, vi } from 'vitest'
+import { retryPushes } from '../../../src/runtime/publishing/retry.js'
 import { leaseLost } from '../../../src/runtime/recovery/lease.js'
 import { selectionSchema } from '../../../src/runtime/runs/run.js'
 import { planRun } from '../../../src/runtime/runs/translate.js'
@@ -98,6 +99,16 @@ describe('a refused push', () => {
     expect(user.git('for-each-ref', 'refs/dragoman/unpushed')).toBe('')
   })
 
+  test('is retried by recovery, which translates nothing', async () => {
+    const { user, sim, proposed } = await refused()
+    user.write('po/new.pot', pot('Water the plants'))
+    push(user)
+
+    expect(await retryPushes(user.workspace())).toMatchObject([{ publication: { pushed: true } }])
+    expect([sim.strings(), proposed()]).toEqual([[], [GERMAN_LOCK, GERMAN]])
+    expect(await retryPushes(user.workspace())).toEqual([])
+  })
+
   test('is retried on a base that has moved', async () => {
     const { user, sim, onBranch } = await refused()
     rmSync(user.path('.dragoman/state'), { recursive: true })
@@ -121,7 +132,9 @@ test('a remote that cannot be read stops the run before it pays for anything', a
 test('a run whose guard fails commits and pushes nothing', async () => {
   const { user, tip } = await hosted()
   const workspace = user.workspace()
-  const { prepared, plan } = await planRun(workspace, selectionSchema.parse({ publish: true }), workspace.signal)
+  const { prepared, plan } = await planRun(workspace, selectionSchema.parse({ publish: true }), workspace.signal, {
+    download: false,
+  })
   const { destination } = prepared
 
   destination.guard?.(() => Promise.reject(leaseLost()))
