@@ -5,6 +5,7 @@ import { applyReport, type Report } from './outcomes.js'
 import {
   type Amounts,
   type Estimate,
+  type Hindrance,
   type Limit,
   LONG_AGO,
   type PacingRecord,
@@ -34,7 +35,11 @@ export interface Admission {
   tickets: Ticket[]
   /** When to ask for the rest. Undefined if only the end of one of the worker's own requests can help. */
   waitMs?: number
-  heldBackBy?: Limit
+  /** The end of a request in flight would help sooner. */
+  wantsRoom?: boolean
+  heldBackBy?: Hindrance
+  /** What the guess is now thought to stand for. */
+  guessed?: Limit
   /** By all workers, ever. */
   succeeded: number
 }
@@ -66,14 +71,14 @@ export function admit(
 
     const wait = waitForSlot(record, worker, round.configured, cost) ?? waitForRoom(record, worker, round.configured)
     if (wait) {
-      Object.assign(result, wait)
+      Object.assign(result, wait, { wantsRoom: worker.crowdedOut })
       break
     }
     result.tickets.push(issueTicket(record, worker, round.configured, estimate, cost))
   }
 
   if (worker.inFlight === 0 && round.waiting.length === 0) delete record.workers[round.worker]
-  return { state: record, result }
+  return { state: record, result: { ...result, guessed: record.guess && guessedLimit(record.guess) } }
 }
 
 function checkIn(record: PacingRecord, round: Round): Worker {
@@ -104,7 +109,7 @@ function waitForSlot(
   if (slot.at <= time) return undefined
 
   if (guess && guessedSlot(record, cost).at === slot.at) guess.heldBackAt = time
-  worker.turn = { at: slot.at + queueAheadMs(record, worker), spacingMs: slot.spacingMs }
+  worker.turn = { at: turnAt(record, worker, slot.at), spacingMs: slot.spacingMs }
   return { waitMs: worker.turn.at - time, heldBackBy: slot.limit }
 }
 
@@ -117,17 +122,23 @@ function nextSlot(record: PacingRecord, configured: Configured, cost: Amounts): 
   return {
     at: Math.max(binding.at, record.cooldownUntil, opening?.nextAt ?? LONG_AGO, probeEndsAt(record)),
     spacingMs: Math.max(stated.spacingMs, guessed.spacingMs),
-    limit: binding.limit ?? (guess && guessedLimit(guess)),
+    limit: binding.limit ?? (guess && 'guess'),
   }
 }
 
 /** Workers take turns. Each is told when its own will come, so that they do not all wake for every slot. */
-function queueAheadMs({ workers, time }: PacingRecord, worker: Worker): number {
-  let totalMs = 0
-  for (const { servedAt, turn } of Object.values(workers)) {
-    if (turn && servedAt < worker.servedAt && turn.at + TURN_GRACE_MS > time) totalMs += turn.spacingMs
+function turnAt({ workers, time }: PacingRecord, worker: Worker, slotAt: number): number {
+  const ahead = Object.values(workers)
+    .flatMap(({ servedAt, turn }) => (turn && servedAt < worker.servedAt && turn.at + TURN_GRACE_MS > time ? turn : []))
+    .sort((a, b) => a.at - b.at)
+
+  let at = slotAt
+  for (const turn of ahead) {
+    // A slot that comes before the other will be back must not go unused.
+    if (turn.at > at + TURN_GRACE_MS) break
+    at += turn.spacingMs
   }
-  return totalMs
+  return at
 }
 
 function issueTicket(
@@ -148,19 +159,13 @@ function issueTicket(
   if (opening) opening.nextAt = slotAfter(opening.nextAt, time, OPENING.spacingMs)
 
   for (const measure of Object.keys(sent) as (keyof Amounts)[]) sent[measure] += cost[measure]
+  const { waves, succeeded, lastSize: previousSize } = record
+  const ticket = { at: time, wave: waves, estimate, cost, sent: { ...sent }, succeeded, inFlight, previousSize }
+
   record.lastSentAt = time
+  record.lastSize = cost.size
   worker.servedAt = time
   worker.inFlight++
-
-  const ticket = {
-    at: time,
-    wave: record.waves,
-    estimate,
-    cost,
-    sent: { ...sent },
-    succeeded: record.succeeded,
-    inFlight,
-  }
   if (wave) wave.probe = ticket
   return ticket
 }

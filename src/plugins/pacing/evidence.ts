@@ -38,24 +38,50 @@ export function steadierRate(fit: Fit): Rate | undefined {
   return misfit('size') * CLEAR_MARGIN < misfit('requests') ? 'size' : undefined
 }
 
-/** How many requests were in flight at the last waves, and at how many waves in a row. */
+const UNUSUAL_SIZE = 1.15
+const TELLING_STREAK = 3
+
+/**
+ * Where there is no allowance to save up, the wrong measure also sets the length of each span, and so fits well. It
+ * shows in another way: counting tokens fails after small requests, and counting requests fails after large ones.
+ */
+export function addMisfire(streak: number, counted: Rate, accepted: Rates, previousSize: number): number {
+  if (accepted.requests < 2) return streak
+
+  const ratio = previousSize / (accepted.size / accepted.requests)
+  return (counted === 'size' ? 1 / ratio : ratio) > UNUSUAL_SIZE ? streak + 1 : 0
+}
+
+export function showsWrongMeasure(streak: number): boolean {
+  return streak >= TELLING_STREAK
+}
+
+/** How many requests were in flight at the last wave. */
 export interface Crowd {
   size: number
+  /** In a row, at that size. */
   waves: number
+  /** How often it has changed. Under a rate limit it wanders, and may stand still for a while by chance. */
+  changes: number
 }
 
 /** A request whose reply is on its way back still counts here, but no longer at the provider. */
 const CROWD_TOLERANCE = 0.1
-const WAVES_FOR_A_CAP = 3
+/** Two waves rarely meet a crowd of this size twice by chance. */
+const TELLING_CROWD = 8
 
-/** `busiest` is the most that were in flight with a request that succeeded. */
+const MOST_EXTRA_WAVES = 8
+
+/** `busiest` is the most that were in flight with a request that was accepted. */
 export function addCrowd(before: Crowd | undefined, size: number, busiest: number): Crowd {
-  if (size < 1 || busiest > size * (1 + CROWD_TOLERANCE)) return { size, waves: 0 }
+  const changes = before?.changes ?? 0
+  if (size < 1 || busiest > size * (1 + CROWD_TOLERANCE)) return { size, waves: 0, changes: changes + 1 }
+  if (!before) return { size, waves: 1, changes }
 
-  const isSame = before !== undefined && Math.abs(size - before.size) <= size * CROWD_TOLERANCE
-  return { size, waves: isSame ? before.waves + 1 : 1 }
+  const isSame = Math.abs(size - before.size) <= size * CROWD_TOLERANCE
+  return isSame ? { size, waves: before.waves + 1, changes } : { size, waves: 1, changes: changes + 1 }
 }
 
-export function looksLikeCap(crowd: Crowd): boolean {
-  return crowd.waves >= WAVES_FOR_A_CAP
+export function looksLikeCap({ size, waves, changes }: Crowd): boolean {
+  return waves >= (size >= TELLING_CROWD ? 2 : 3) + Math.min(MOST_EXTRA_WAVES, changes)
 }

@@ -1,6 +1,16 @@
 // A limit that nobody stated. The guess starts too high and each wave lowers it. Too high costs a rejection now and
 // then, while the provider's allowance is still used up; too low wastes allowance for a whole minute.
-import { addCrowd, addSpan, type Crowd, emptyFit, type Fit, looksLikeCap, steadierRate } from './evidence.js'
+import {
+  addCrowd,
+  addMisfire,
+  addSpan,
+  type Crowd,
+  emptyFit,
+  type Fit,
+  looksLikeCap,
+  showsWrongMeasure,
+  steadierRate,
+} from './evidence.js'
 import {
   type Amounts,
   type Limit,
@@ -33,6 +43,7 @@ export interface RateGuess extends Adjusted {
   /** After a rest, requests need no spacing until `sent` reaches this. */
   roomUntil: number
   fit: Fit
+  misfires: number
   crowd: Crowd
 }
 
@@ -41,6 +52,8 @@ export interface CapGuess extends Adjusted {
   inFlight: number
   /** Where it was last rejected. */
   seen: number
+  /** To go back to, until the cap has lasted a minute. */
+  former?: RateGuess
 }
 
 export type Guess = RateGuess | CapGuess
@@ -55,6 +68,8 @@ export interface Lesson {
   isMeasure: boolean
   inFlight: number
   busiest: number
+  /** Of the request before the first that was rejected. */
+  previousSize: number
 }
 
 /** A first wave shows how large a burst may be, and little of the rate. */
@@ -78,18 +93,28 @@ const SHARE_OF_BURST = 0.8
 export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): Guess {
   const adjusted = { raised: { at: now, by: 0 }, heldBackAt: LONG_AGO }
 
-  if (guess?.kind === 'cap' && lesson.inFlight >= Math.max(1, guess.seen * SHARE_OF_CAP)) {
-    const inFlight = Math.max(1, Math.min(lesson.inFlight, Math.floor(guess.inFlight) - 1))
-    return { ...adjusted, kind: 'cap', inFlight, seen: inFlight }
+  if (!guess) return { ...adjusted, ...firstRate(lesson) }
+
+  if (guess.kind === 'cap') {
+    if (lesson.inFlight >= Math.max(1, guess.seen * SHARE_OF_CAP)) {
+      const inFlight = Math.max(1, Math.min(lesson.inFlight, Math.floor(guess.inFlight) - 1))
+      return { ...guess, ...adjusted, inFlight, seen: inFlight }
+    }
+    return lowered(guess.former, lesson, now)
   }
-  if (guess?.kind !== 'rate') return { ...adjusted, ...firstRate(lesson) }
 
-  guess.crowd = addCrowd(guess.crowd, lesson.inFlight, lesson.busiest)
-  if (looksLikeCap(guess.crowd)) return { ...adjusted, kind: 'cap', inFlight: lesson.inFlight, seen: lesson.inFlight }
+  const hasNoBurst = guess.burst.accepted.requests === 1
+  if (hasNoBurst) guess.misfires = addMisfire(guess.misfires, guess.of, lesson.accepted, lesson.previousSize)
 
-  if (lesson.isMeasure) cutToMeasure(guess, lesson, now)
+  if (showsWrongMeasure(guess.misfires)) switchMeasure(guess, lesson.previousSize)
+  else if (lesson.isMeasure) cutToMeasure(guess, lesson, now)
   else guess.perMs *= Math.min(SLIGHTEST_CUT, 1 / (1 + guess.raised.by))
-  return { ...guess, ...adjusted, roomUntil: 0 }
+
+  const { inFlight, busiest } = lesson
+  const rate = { ...guess, ...adjusted, roomUntil: 0, crowd: addCrowd(guess.crowd, inFlight, busiest) }
+  if (!looksLikeCap(rate.crowd)) return rate
+
+  return { ...adjusted, kind: 'cap', inFlight, seen: inFlight, former: rate }
 }
 
 /**
@@ -108,8 +133,17 @@ function firstRate({ accepted, ms, inFlight, busiest }: Lesson): Omit<RateGuess,
     burst: { accepted, ms },
     roomUntil: 0,
     fit: emptyFit(),
+    misfires: 0,
     crowd: addCrowd(undefined, inFlight, busiest),
   }
+}
+
+/** The other measure starts at the spacing that was just rejected. */
+function switchMeasure(guess: RateGuess, previousSize: number): void {
+  guess.perMs *= SLIGHTEST_CUT * (guess.of === 'size' ? 1 / previousSize : previousSize)
+  guess.of = guess.of === 'size' ? 'requests' : 'size'
+  guess.fit = emptyFit()
+  guess.misfires = 0
 }
 
 function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: Lesson, now: number): void {
@@ -118,19 +152,21 @@ function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: Lesson, now: 
   // A sliding window and a stray rejection both make single spans look far too slow.
   for (const rate of RATES) {
     const best = guess.best[rate]
-    const perMs = accepted[rate] / ms
+    const perMs = accepted[rate] / (ms + 2 * doubtMs)
     if (!best || perMs > best.perMs || now - best.at > MINUTE_MS) guess.best[rate] = { perMs, at: now }
   }
 
   const rate = steadierRate(guess.fit) ?? guess.of
-  const target = (guess.best[rate]?.perMs ?? 0) * (1 + doubtMs / ms)
+  const target = Math.max(guess.best[rate]?.perMs ?? 0, (accepted[rate] / ms) * (1 + doubtMs / ms))
   if (rate !== guess.of) {
     guess.perMs = Math.max(target, (guess.perMs * accepted[rate]) / accepted[guess.of])
     guess.of = rate
   }
 
   const cut = (target / guess.perMs) ** CUT_REACH
-  guess.perMs *= Math.min(SLIGHTEST_CUT, Math.max(DEEPEST_CUT, cut))
+  // Waves that come every few requests call for more than the slightest cut, whatever the measure says.
+  const slightest = Math.min(SLIGHTEST_CUT, 1 - 0.1 / (accepted.requests + 1))
+  guess.perMs *= Math.min(slightest, Math.max(DEEPEST_CUT, cut))
 }
 
 /** After a minute with no rejection, a success raises a guess that holds work back, by ever larger steps. */
@@ -142,8 +178,14 @@ export function raiseGuess(record: PacingRecord, sentAt: number): void {
   if (time - raised.at < RAISE_EVERY_MS || sentAt < raised.at || guess.heldBackAt < raised.at) return
 
   const by = Math.min(LARGEST_RAISE, Math.max(FIRST_RAISE, raised.by * RAISE_GROWTH))
-  if (guess.kind === 'rate') guess.perMs *= 1 + by
-  else guess.inFlight *= 1 + by
+  if (guess.kind === 'rate') {
+    // What lasted for the quiet minute is proven. Later steps may be living on saved-up allowance.
+    guess.best[guess.of] = { perMs: raised.by === 0 ? guess.perMs : (guess.best[guess.of]?.perMs ?? 0), at: time }
+    guess.perMs *= 1 + by
+  } else {
+    guess.inFlight *= 1 + by
+    guess.former = undefined
+  }
 
   guess.raised = { at: time, by }
   startSpan(record)
@@ -162,13 +204,20 @@ export function guessedLimit(guess: Guess): Limit {
   return steadierRate(guess.fit) === 'size' ? 'tokens' : 'requests'
 }
 
-export function guessedSlot({ guess, sent }: PacingRecord, cost: Amounts): Slot {
-  if (guess?.kind !== 'rate' || sent[guess.of] + cost[guess.of] <= guess.roomUntil)
-    return { at: LONG_AGO, spacingMs: 0 }
-
-  return { at: guess.nextAt, spacingMs: cost[guess.of] / guess.perMs, limit: guessedLimit(guess) }
+export function guessedSpacingMs({ guess }: PacingRecord, cost: Amounts): number {
+  return guess?.kind === 'rate' ? cost[guess.of] / guess.perMs : 0
 }
 
-export function takeGuessedSlot({ guess }: PacingRecord, cost: Amounts, at: number): void {
-  if (guess?.kind === 'rate') guess.nextAt = slotAfter(guess.nextAt, at, cost[guess.of] / guess.perMs)
+export function guessedSlot(record: PacingRecord, cost: Amounts): Slot {
+  const { guess, sent, wave } = record
+  // A probe waits for the cooldown alone.
+  const isSpaced = guess?.kind === 'rate' && !wave && sent[guess.of] + cost[guess.of] > guess.roomUntil
+  if (!isSpaced) return { at: LONG_AGO, spacingMs: 0 }
+
+  return { at: guess.nextAt, spacingMs: guessedSpacingMs(record, cost), limit: 'guess' }
+}
+
+export function takeGuessedSlot(record: PacingRecord, cost: Amounts, at: number): void {
+  const { guess } = record
+  if (guess?.kind === 'rate') guess.nextAt = slotAfter(guess.nextAt, at, guessedSpacingMs(record, cost))
 }

@@ -3,7 +3,7 @@ import type { RateLimits, Usage } from '../../runtime/contracts/index.js'
 import { raiseGuess } from './guess.js'
 import { type PacingRecord, RATES, type Ticket } from './record.js'
 import { type Configured, noteLimits, noteUsage } from './stated-limits.js'
-import { noteLost, noteRejection, type Rejection } from './wave.js'
+import { noteAccepted, noteLost, noteRejection, type Rejection } from './wave.js'
 import { narrowWindow, widenWindow } from './window.js'
 
 export type Outcome =
@@ -23,7 +23,7 @@ export function applyReport(record: PacingRecord, { ticket, outcome }: Report, c
     case 'success':
       record.succeeded++
       record.opening = undefined
-      record.span.busiest = Math.max(record.span.busiest, ticket.inFlight + 1)
+      noteAccepted(record, ticket)
       if (outcome.usage) noteUsage(record, ticket.estimate, outcome.usage)
       noteLimits(record, ticket, outcome.limits)
       raiseGuess(record, ticket.at)

@@ -9,13 +9,15 @@ import {
 import { type Admission, admit, HEARTBEAT_MS, type Round } from './admission.js'
 import { backoffMs, hintMs } from './backoff.js'
 import type { Outcome, Report } from './outcomes.js'
-import type { Limit, PacingRecord } from './record.js'
+import type { Hindrance, Limit, PacingRecord } from './record.js'
 import { type Waiter, WaitingRoom } from './waiting-room.js'
 import { DEFAULT_CONCURRENCY } from './window.js'
 
 /** Runs rounds one at a time, and never before its caller has returned. */
 export type RoundScheduler = (round: () => Promise<void>) => Promise<void>
 
+/** News that is not urgent waits this long for a round that is due anyway. */
+const PATIENCE_MS = 250
 const FEWEST_CALLED_UP = 16
 /** Less waiting than this is not worth telling the user about. */
 const NOTABLE_WAIT_MS = 1000
@@ -26,7 +28,7 @@ export class SharedPacer implements Pacer {
   private readonly schedule: RoundScheduler
   private readonly name = randomUUID()
   private readonly room = new WaitingRoom()
-  private readonly heldMs = new Map<Limit, number>()
+  private readonly heldMs = new Map<Hindrance, number>()
   private readonly heartbeat = setInterval(() => this.inFlight > 0 && this.askForRound(), HEARTBEAT_MS).unref()
 
   private reports: Report[] = []
@@ -35,8 +37,9 @@ export class SharedPacer implements Pacer {
   private callUpCount = FEWEST_CALLED_UP
   private roundIsComing = false
   private lastRound: Promise<void> = Promise.resolve()
-  private alarm: AbortController | undefined
-  private held: { by: Limit; since: number } | undefined
+  private alarm: { cancel: AbortController; isSoon: boolean } | undefined
+  private held: { by: Hindrance; since: number } | undefined
+  private guessed: Limit | undefined
   private closed = false
 
   constructor(options: PacerOptions, schedule: RoundScheduler) {
@@ -49,7 +52,7 @@ export class SharedPacer implements Pacer {
     if (this.closed) throw new Error('The pacer is closed')
 
     const admitted = this.room.enter(request)
-    this.askForRound()
+    if (!this.alarm?.isSoon) this.askForRound()
     const ticket = await admitted
 
     let outcome: Outcome = { kind: 'void' }
@@ -64,7 +67,7 @@ export class SharedPacer implements Pacer {
     } finally {
       this.inFlight--
       this.reports.push({ ticket, outcome })
-      this.askForRound()
+      if (outcome.kind !== 'success' || !this.alarm?.isSoon) this.askForRound()
     }
   }
 
@@ -77,8 +80,10 @@ export class SharedPacer implements Pacer {
   }
 
   heldBackBy(): Limit | undefined {
-    const [longest] = [...this.heldMs].sort(([, a], [, b]) => b - a)
-    return longest && longest[1] >= NOTABLE_WAIT_MS ? longest[0] : undefined
+    const [[hindrance, ms] = [undefined, 0]] = [...this.heldMs].sort(([, a], [, b]) => b - a)
+    if (ms < NOTABLE_WAIT_MS) return undefined
+
+    return hindrance === 'guess' ? this.guessed : hindrance
   }
 
   async close(): Promise<void> {
@@ -111,7 +116,7 @@ export class SharedPacer implements Pacer {
     this.succeeded = this.successes()
     this.reports = []
     this.roundIsComing = false
-    this.alarm?.abort(null)
+    this.alarm?.cancel.abort(null)
     this.alarm = undefined
 
     try {
@@ -141,27 +146,39 @@ export class SharedPacer implements Pacer {
     })
   }
 
-  private planNextRound(called: readonly Waiter[], { tickets, waitMs, heldBackBy }: Admission): void {
-    const { clock } = this.options
-    const now = clock.now()
+  private planNextRound(
+    called: readonly Waiter[],
+    { tickets, waitMs, wantsRoom, heldBackBy, guessed }: Admission,
+  ): void {
+    const now = this.options.clock.now()
 
     if (this.held) {
       const { by, since } = this.held
       this.heldMs.set(by, (this.heldMs.get(by) ?? 0) + Math.max(0, now - since))
     }
+    this.guessed = guessed ?? this.guessed
     this.held = heldBackBy && { by: heldBackBy, since: now }
     this.callUpCount = Math.min(DEFAULT_CONCURRENCY, FEWEST_CALLED_UP + 2 * tickets.length)
 
     if (this.reports.length > 0 || (tickets.length === called.length && !this.room.isEmpty)) {
       this.askForRound()
     } else if (waitMs !== undefined && !this.closed) {
-      this.alarm = new AbortController()
-      clock.sleep(Math.ceil(waitMs), this.alarm.signal).then(
-        () => this.askForRound(),
-        // An earlier round has made the alarm needless.
-        () => {},
-      )
+      this.setAlarm(waitMs, waitMs <= PATIENCE_MS && !wantsRoom)
     }
+  }
+
+  private setAlarm(ms: number, isSoon: boolean): void {
+    const alarm = { cancel: new AbortController(), isSoon }
+    const ring = (): void => {
+      if (this.alarm !== alarm) return
+
+      this.alarm = undefined
+      this.askForRound()
+    }
+
+    this.alarm = alarm
+    // It rejects when an earlier round has made it needless.
+    this.options.clock.sleep(Math.ceil(ms), alarm.cancel.signal).then(ring, ring)
   }
 }
 

@@ -4,7 +4,7 @@ import type { Guess } from './guess.js'
 import type { Wave } from './wave.js'
 
 /** A record of another version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 2
+const VERSION = 3
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
@@ -20,6 +20,8 @@ export type Rate = (typeof RATES)[number]
 export type Rates = Record<Rate, number>
 
 export type Limit = 'requests' | 'tokens' | 'concurrency'
+/** What a guess stands for becomes clearer with time, so it is named last. */
+export type Hindrance = Limit | 'guess'
 
 export interface Estimate {
   inputTokens: number
@@ -37,6 +39,8 @@ export interface Ticket {
   succeeded: number
   /** Other requests, of all workers. */
   inFlight: number
+  /** Of the request that was sent before it. */
+  previousSize: number
 }
 
 export interface Worker {
@@ -60,7 +64,7 @@ export interface Slot {
   at: number
   /** How long the request will hold up the next. */
   spacingMs: number
-  limit?: Limit
+  limit?: Hindrance
 }
 
 /** A stretch of steady sending, over which the accepted rate is measured. */
@@ -85,6 +89,7 @@ export interface PacingRecord {
   returned: Rates
   succeeded: number
   lastSentAt: number
+  lastSize: number
   /** Real tokens against estimated ones, as fading sums. */
   usage: Record<keyof Estimate, { estimated: number; real: number }>
 
@@ -120,6 +125,7 @@ function newRecord(storeTime: number): PacingRecord {
     returned: { requests: 0, size: 0 },
     succeeded: 0,
     lastSentAt: LONG_AGO,
+    lastSize: 1,
     usage: { inputTokens: { estimated: 0, real: 0 }, outputTokens: { estimated: 0, real: 0 } },
     cooldownUntil: LONG_AGO,
     rejectedAt: LONG_AGO,
@@ -137,7 +143,12 @@ function newRecord(storeTime: number): PacingRecord {
 export function recordAt(stored: PacingRecord | undefined, storeTime: number): PacingRecord {
   if (stored?.version !== VERSION) return newRecord(storeTime)
 
-  return { ...structuredClone(stored), storeTime, time: stored.time + Math.max(0, storeTime - stored.storeTime) }
+  // Several times as fast as structuredClone.
+  return {
+    ...JSON.parse(JSON.stringify(stored)),
+    storeTime,
+    time: stored.time + Math.max(0, storeTime - stored.storeTime),
+  }
 }
 
 /** Rejections come back at once and replies slowly, so a request counts as accepted until it is known not to be. */

@@ -1,6 +1,6 @@
 // A wave is one event: the rejections of requests that were already on their way, the cooldown, and the single probes
 // that follow until one is accepted. Only then is anything learned from it.
-import { lowered, takeGuessedSlot } from './guess.js'
+import { guessedSpacingMs, lowered, takeGuessedSlot } from './guess.js'
 import { acceptedSoFar, LONG_AGO, MINUTE_MS, type PacingRecord, type Ticket } from './record.js'
 
 export interface Wave {
@@ -15,6 +15,8 @@ export interface Wave {
   /** How much sooner than the end of the cooldown the provider may have been ready. */
   slackMs: number
   refusedProbes: number
+  /** The fewest requests that were in flight when a probe was refused. */
+  probedInFlight?: number
   probe?: Ticket
 }
 
@@ -25,7 +27,7 @@ export interface Rejection {
 }
 
 const SHORTEST_COOLDOWN_MS = 250
-const COOLDOWN_GROWTH = 1.5
+const COOLDOWN_GROWTH = 2
 /** Without a hint, long pauses miss too much of a limit that has opened again... */
 const LONGEST_COOLDOWN_MS = 3000
 /** ...but a provider that takes only a few requests a minute may count the probes against them. */
@@ -33,16 +35,25 @@ const LONGEST_SLOW_COOLDOWN_MS = 8000
 /** Hints are often rounded up to whole seconds. */
 const HINT_PRECISION_MS = 1000
 
-/** The pauses that let the allowance fill up for a large request, each time that small ones have overtaken it. */
-const CLEARING_PAUSES_MS = [0, 2000, 4000, 8000, 16_000]
+const LONGEST_CLEARING_MS = 16_000
+const CLEARING_TRIES = 5
 
 export function noteRejection(record: PacingRecord, ticket: Ticket, { hintMs, overtaken }: Rejection): void {
-  const isLarge = ticket.cost.size > (2 * record.sent.size) / record.sent.requests
-  const clearingMs = (isLarge && CLEARING_PAUSES_MS[overtaken]) || 0
+  const clearingMs = clearingPauseMs(record, ticket, overtaken)
   const ownMs = ticket.wave === record.waves ? joinWave(record, ticket, hintMs) : 0
 
   record.rejectedAt = record.time
   record.cooldownUntil = Math.max(record.cooldownUntil, record.time + Math.max(hintMs, ownMs, clearingMs))
+}
+
+/** Small requests can starve a large one, by spending the allowance as it comes. This pause lets it fill up. */
+function clearingPauseMs(record: PacingRecord, { cost }: Ticket, overtaken: number): number {
+  const { sent } = record
+  const isLarge = cost.size > (2 * sent.size) / sent.requests
+  if (!isLarge || overtaken === 0 || overtaken > CLEARING_TRIES) return 0
+
+  const refillMs = guessedSpacingMs(record, cost) || 1000
+  return Math.min(LONGEST_CLEARING_MS, refillMs * 2 ** (overtaken - 1))
 }
 
 /** Returns the cooldown that the wave calls for, whatever the hint. */
@@ -52,17 +63,27 @@ function joinWave(record: PacingRecord, ticket: Ticket, hintMs: number): number 
   const { wave } = record
   if (ticket.sent.requests < wave.first.sent.requests) wave.first = ticket
   if (record.statedChangedAt >= ticket.at) wave.explained = true
-  if (ticket.sent.requests === wave.probe?.sent.requests) wave.refusedProbes++
+  if (ticket.sent.requests === wave.probe?.sent.requests) {
+    wave.refusedProbes++
+    wave.probedInFlight = Math.min(wave.probedInFlight ?? Infinity, ticket.inFlight)
+  }
   noteLost(record, ticket)
 
   const accepted = acceptedSoFar(record).requests - record.span.accepted.requests
   const patientMs = Math.min(LONGEST_SLOW_COOLDOWN_MS, (1.1 * MINUTE_MS) / Math.max(1, accepted))
-  const grownMs = SHORTEST_COOLDOWN_MS * COOLDOWN_GROWTH ** wave.refusedProbes
+  const firstMs = Math.max(SHORTEST_COOLDOWN_MS, guessedSpacingMs(record, ticket.cost) / 4)
+  const grownMs = firstMs * COOLDOWN_GROWTH ** wave.refusedProbes
   const ownMs = Math.min(grownMs, Math.max(LONGEST_COOLDOWN_MS, patientMs))
 
   wave.rejectionMs = record.time - ticket.at
   wave.slackMs = Math.max(ownMs, Math.min(hintMs, HINT_PRECISION_MS)) + wave.rejectionMs
   return ownMs
+}
+
+export function noteAccepted({ span, wave, waves }: PacingRecord, ticket: Ticket): void {
+  // From the first rejection on, the requests in flight include doomed ones.
+  const isBeforeWave = ticket.wave === waves && ticket.sent.requests < (wave?.first.sent.requests ?? Infinity)
+  if (isBeforeWave) span.busiest = Math.max(span.busiest, ticket.inFlight + 1)
 }
 
 /** For a request that was rejected, or never left. */
@@ -103,9 +124,13 @@ export function closeWaveIfOver(record: PacingRecord): void {
     const isMeasure = span.fromWave && wasSteady
     const acceptedAfterFirst = Math.max(0, probe.sent.requests - wave.first.sent.requests - wave.lost)
     const ms = Math.max(1, (isMeasure ? readyAt : wave.first.at) - span.from)
-    const inFlight = wave.first.inFlight + acceptedAfterFirst
+    const inFlight = Math.min(wave.first.inFlight + acceptedAfterFirst, wave.probedInFlight ?? Infinity)
 
-    record.guess = lowered(record.guess, { accepted, ms, doubtMs, isMeasure, inFlight, busiest: span.busiest }, time)
+    // No cap would have let the probe join as many.
+    const busiest = probe.inFlight >= inFlight ? Infinity : span.busiest
+
+    const { previousSize } = wave.first
+    record.guess = lowered(record.guess, { accepted, ms, doubtMs, isMeasure, inFlight, busiest, previousSize }, time)
   }
 
   takeGuessedSlot(record, probe.cost, probe.at)

@@ -1,5 +1,5 @@
 // How many requests may be in flight, over all workers.
-import { LONG_AGO, type PacingRecord, type Ticket, type Worker } from './record.js'
+import { type Hindrance, LONG_AGO, type PacingRecord, type Ticket, type Worker } from './record.js'
 import type { Configured } from './stated-limits.js'
 
 export const DEFAULT_CONCURRENCY = 256
@@ -25,7 +25,7 @@ export function waitForRoom(
   record: PacingRecord,
   worker: Worker,
   configured: Configured,
-): { waitMs?: number; heldBackBy?: 'concurrency' } | undefined {
+): { waitMs?: number; heldBackBy?: Hindrance } | undefined {
   const { guess, opening, time } = record
   const guessed = guess?.kind === 'cap' ? guess.inFlight : Infinity
   const cap = Math.min(configured.concurrency ?? Infinity, guessed)
@@ -41,7 +41,9 @@ export function waitForRoom(
   worker.crowdedOut = true
 
   const dependsOnItself = !isOpening && inFlight === worker.inFlight && inFlight + 1 > window
-  return { waitMs: dependsOnItself ? undefined : POLL_MS, heldBackBy: window === cap ? 'concurrency' : undefined }
+  const waitMs = dependsOnItself ? undefined : POLL_MS
+  if (window === guessed) return { waitMs, heldBackBy: 'guess' }
+  return { waitMs, heldBackBy: window === cap ? 'concurrency' : undefined }
 }
 
 /** Room is left for workers that wait with less in flight, or the one that came first would keep it all. */
