@@ -30,7 +30,7 @@ export async function retryPushes(workspace: Workspace): Promise<RunResult[]> {
 
     const selection = selectionSchema.parse({ publish: true, branches })
     const { destination } = await prepare(workspace, selection, { readOnly: false, signal })
-    const summary = startSummary({ tasks: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] })
+    const summary = startSummary({ tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] })
     summary.publication = await destination.finish(summary)
     if (summary.publication?.commits) results.push(resultOf(summary))
   }
