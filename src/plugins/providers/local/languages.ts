@@ -8,14 +8,28 @@ export interface Language {
   percent: string
   /** A label that starts with a small letter in English may need a capital. */
   capitalNouns?: boolean
+  /** Letters that the model cannot write, each with a pattern for the text after it that tells which is meant. */
+  missingLetters: Record<string, string>
   /** Letters that the model writes, and those to write instead. */
   respell?: Record<string, string>
 }
 
 const LANGUAGES: Language[] = [
-  { code: 'de', name: 'German', percent: 'Prozent', capitalNouns: true },
-  { code: 'fr', name: 'French', percent: 'pour cent' },
-  { code: 'ro', name: 'Romanian', percent: 'la sută', respell: { ş: 'ș', ţ: 'ț' } },
+  {
+    code: 'de',
+    name: 'German',
+    percent: 'Prozent',
+    capitalNouns: true,
+    missingLetters: { Ä: 'nder|hnl|u[sß]|rger|rzt|quiv|gypt|lte', Ö: 'ff|sterr|ko|rtl' },
+  },
+  { code: 'fr', name: 'French', percent: 'pour cent', missingLetters: { œ: 'u[vrdfx]|il', Ê: 'tes|tre' } },
+  {
+    code: 'ro',
+    name: 'Romanian',
+    percent: 'la sută',
+    missingLetters: { Ș: 'ter[gs]|ablo' },
+    respell: { ş: 'ș', ţ: 'ț' },
+  },
 ]
 
 /** Throws for a pair of languages that the model was not trained on. */

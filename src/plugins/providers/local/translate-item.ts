@@ -9,7 +9,7 @@ import { divide, hasWords, peel, rewrap, splitSentences } from './sentences.js'
 
 export interface PlainModel {
   knows(character: string): boolean
-  translate(sentence: string, language: string): Promise<string>
+  translate(sentence: string, language: Language): Promise<string>
 }
 
 /** Characters. Beyond this the model starts to skip clauses. */
@@ -65,7 +65,7 @@ async function translateProse(item: Item, language: Language, model: PlainModel)
       if (asked.has(phrase(text))) continue
       asked.add(phrase(text))
 
-      const reply = tidy(await model.translate(phrase(text), language.name), text, language)
+      const reply = tidy(await model.translate(phrase(text), language), text, language)
       if (!isPlausible(reply.replace(style.pattern, ''), text.replace(style.pattern, ''), language)) continue
 
       const translation = unmask(reply.replace(/(?<=\p{L})'(?=\S)/gu, apostrophe))

@@ -55,6 +55,13 @@ describe('translation', () => {
     ])
   })
 
+  it('writes the capitals that its vocabulary lacks', async () => {
+    expect(await (await connect())(['Change my password', 'Open the file.'])).toEqual([
+      expect.stringMatching(/^Ändern /),
+      expect.stringMatching(/^Öffnen /),
+    ])
+  })
+
   it('gives a string the same translation alone and among others', async () => {
     const translate = await connect()
     const texts = [

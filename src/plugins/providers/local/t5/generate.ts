@@ -9,6 +9,12 @@ export interface T5 {
   Tensor: TensorConstructor
 }
 
+export interface Prompt {
+  tokens: number[]
+  /** Whether the model may write its token for a character that it lacks. */
+  allowUnknown: boolean
+}
+
 const TOKENS = { start: 0, end: 1, unknown: 2, firstReserved: 32000, count: 32128 }
 const MASKED = -1e9
 const POSITION_BUCKETS = 32
@@ -18,7 +24,6 @@ const HISTORY_STEP = 16
 
 const BANNED = new Float32Array(TOKENS.count).fill(MASKED, TOKENS.firstReserved)
 BANNED[TOKENS.start] = MASKED
-BANNED[TOKENS.unknown] = MASKED
 
 /**
  * Padding changes how sums round, and now and then a word with it. A sequence is therefore padded by its own length
@@ -29,9 +34,12 @@ export function paddedWidth(tokens: number[]): number {
 }
 
 /** Gives each input's output tokens, or none where the model went on without ending. */
-export async function generate(model: T5, inputs: number[][]): Promise<number[][]> {
+export async function generate(model: T5, prompts: Prompt[]): Promise<number[][]> {
+  const inputs = prompts.map(({ tokens }) => tokens)
   const width = Math.max(...inputs.map(paddedWidth))
   const state = await encode(model, inputs, width)
+  state.set('banned', bannedTokens(prompts))
+
   const outputs = inputs.map((): number[] => [])
   const unfinished = [...outputs]
 
@@ -74,6 +82,16 @@ class Rows {
 
 /** The decoder's inputs that last from step to step, by name. */
 type State = Map<string, Rows>
+
+function bannedTokens(prompts: Prompt[]): Rows {
+  const banned = new Float32Array(prompts.length * TOKENS.count)
+
+  prompts.forEach(({ allowUnknown }, row) => {
+    banned.set(BANNED, row * TOKENS.count)
+    if (!allowUnknown) banned[row * TOKENS.count + TOKENS.unknown] = MASKED
+  })
+  return new Rows(banned, [1, TOKENS.count])
+}
 
 async function encode({ encoder, Tensor }: T5, inputs: number[][], width: number): Promise<State> {
   const tokens = new Int32Array(inputs.length * width)
@@ -130,7 +148,6 @@ async function step(model: T5, state: State, latest: Int32Array, position: numbe
     tokens: new Tensor(latest, [rowCount, 1]),
     buckets: new Tensor(buckets, [1, slots + 1]),
     unused_history: new Tensor(new Float32Array(slots + 1).fill(MASKED, position, slots)),
-    banned: new Tensor(BANNED),
   }
   for (const [name, { data, rowShape, rowSize }] of state) {
     feeds[name] = new Tensor(data.subarray(0, rowCount * rowSize), [rowCount, ...rowShape])

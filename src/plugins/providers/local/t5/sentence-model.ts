@@ -5,15 +5,16 @@ import { setImmediate } from 'node:timers/promises'
 import { Tokenizer } from '@huggingface/tokenizers'
 import type { InstalledModel } from '../../../../runtime/contracts/index.js'
 import { loadOnnxRuntime } from '../../../embedded/onnx-runtime.js'
+import type { Language } from '../languages.js'
 import { FILES, type T5Shape } from './files.js'
-import { generate, paddedWidth, type T5 } from './generate.js'
+import { generate, type Prompt, paddedWidth, type T5 } from './generate.js'
 
 /** A step's matrices are too small to keep more threads busy. */
 const MAX_THREADS = 4
 const BATCH_TOKENS = 512
+const UNKNOWN = '<unk>'
 
-interface Job {
-  tokens: number[]
+interface Job extends Prompt {
   resolve(output: number[]): void
   reject(error: unknown): void
 }
@@ -55,13 +56,21 @@ export class SentenceModel {
     return this.#alphabet.has(character)
   }
 
-  /** `language` is its English name. The result is empty when the model does not come to an end. */
-  async translate(sentence: string, language: string): Promise<string> {
-    const tokens = this.#tokenizer.encode(`translate English to ${language}: ${sentence}`).ids
+  /** The result is empty when the model does not come to an end. */
+  async translate(sentence: string, { name, missingLetters }: Language): Promise<string> {
+    const tokens = this.#tokenizer.encode(`translate English to ${name}: ${sentence}`).ids
+    let reply = await this.#complete({ tokens, allowUnknown: true })
 
+    for (const [letter, followedBy] of Object.entries(missingLetters)) {
+      reply = reply.replace(new RegExp(`${UNKNOWN}(?=${followedBy})`, 'g'), letter)
+    }
+    return reply.includes(UNKNOWN) ? this.#complete({ tokens, allowUnknown: false }) : reply
+  }
+
+  async #complete({ tokens, allowUnknown }: Prompt): Promise<string> {
     const output = await new Promise<number[]>((resolve, reject) => {
       const jobs = this.#waiting.get(paddedWidth(tokens)) ?? []
-      jobs.push({ tokens, resolve, reject })
+      jobs.push({ tokens, allowUnknown, resolve, reject })
       this.#waiting.set(paddedWidth(tokens), jobs)
       if (!this.#running) void this.#run()
     })
@@ -87,8 +96,7 @@ export class SentenceModel {
 
   async #decode(batch: Job[]): Promise<void> {
     try {
-      const inputs = batch.map(({ tokens }) => tokens)
-      const outputs = await generate(this.#t5, inputs)
+      const outputs = await generate(this.#t5, batch)
       for (const [index, job] of batch.entries()) job.resolve(outputs[index] ?? [])
     } catch (error) {
       for (const job of batch) job.reject(error)
