@@ -99,6 +99,16 @@ describe('translating files that have keys', () => {
     expect(project.snapshot()).toEqual(before)
   })
 
+  it('keeps every translation when a source is emptied', async () => {
+    const { project } = await translated()
+    for (const { source } of FILES) project.write(source, '')
+    const before = project.snapshot()
+
+    await project.run('translate')
+
+    expect(project.snapshot()).toEqual(before)
+  })
+
   it('reads files with a byte order mark and CRLF', async () => {
     const { project } = await translated((text) => `\ufeff${text.replaceAll('\n', '\r\n')}`)
 

@@ -60,6 +60,7 @@ formatContract('YAML', {
     'bad indentation': { text: 'en:\n  a: One\n b: Two\n', line: 3 },
     'an alias with no anchor': { text: 'a: One\nb: *none\n', line: 2 },
     'two documents': { text: 'a: One\n---\nb: Two\n', line: 2 },
+    'line ends of CR alone': { text: '# Note\ra: One\r', line: 1 },
     'plain text': { text: '\nJust words\n', line: 2 },
   },
 })
