@@ -95,7 +95,7 @@ export abstract class JobCommand extends BaseCommand {
   protected conclude(job: JobView): { job: JobView } {
     if (job.reason) this.printProblems([job.reason])
     this.reporter.settle()
-    this.reporter.info(`${job.id}: ${stateOf(job)}, ${chunksOf(job)} chunks.`)
+    this.reporter.info(`${job.id}, of ${job.recordingId}: ${stateOf(job)}, ${chunksOf(job)} chunks.`)
 
     if (job.status === 'waiting') {
       this.reporter.info(`It has caught up. \`dragoman recordings finish ${job.recordingId}\` ends the recording.`)

@@ -1,4 +1,4 @@
-import { Args, Flags } from '@oclif/core'
+import { Args, Errors, Flags } from '@oclif/core'
 import { TRANSCRIPT_FORMATS } from '../runtime/transcripts/render.js'
 
 const DURATION = /^(?:([\d.]+)h)?(?:([\d.]+)m(?:in)?)?(?:([\d.]+)s?)?$/
@@ -39,5 +39,5 @@ function parseDuration(text: string): number {
   const ms = 1000 * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds))
   if (ms > 0) return Math.min(ms, LONGEST_MS)
 
-  throw new Error(`Expected a time such as 90s, 10m or 1h30m, not "${text}".`)
+  throw new Errors.CLIError(`Expected a time such as 90s, 10m or 1h30m, not "${text}".`)
 }

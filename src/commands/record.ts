@@ -7,6 +7,7 @@ import { record } from '../runtime/transcription/record.js'
 export default class Record extends JobCommand {
   static override summary = 'Record from a microphone or standard input, and transcribe while it goes on'
   static override description = 'Ctrl-C stops the recording and finishes the transcript.'
+  static override usage = 'record [FLAGS]'
   static override examples = [
     '<%= config.bin %> record --session standup --output standup.txt',
     '<%= config.bin %> record --input-format pulse --device default',

@@ -9,6 +9,7 @@ import { resultOf, startTranscription } from '../runtime/transcription/job-opera
 
 export default class Transcribe extends JobCommand {
   static override summary = 'Transcribe audio or video, going on from where any earlier try stopped'
+  static override usage = 'transcribe PATH [FLAGS]'
   static override examples = [
     '<%= config.bin %> transcribe talk.mp4 --output talk.srt',
     '<%= config.bin %> transcribe call.m4a --session sales --language de',

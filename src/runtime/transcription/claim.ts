@@ -7,7 +7,18 @@ import { requireRecording } from '../transcripts/recordings.js'
 import type { Workspace } from '../workspace.js'
 import { choose, type Preference } from './choice.js'
 import { setEditsAside } from './finishing.js'
-import { isHeld, isOver, type Job, jobLease, nextTicket, requireJob, updateJob } from './jobs.js'
+import {
+  finishedRanges,
+  isHeld,
+  isOver,
+  type Job,
+  jobLease,
+  nextTicket,
+  requireJob,
+  supersedeUnfinished,
+  unfinishedJob,
+  updateJob,
+} from './jobs.js'
 import type { Reason } from './tables.js'
 
 /**
@@ -99,6 +110,27 @@ export function applyPreference(job: Job, preference: Preference): Partial<Job> 
     throw new DragomanError('DECODER_CHANGED', message, { hint: hint(`--language ${language ?? 'auto'}`) })
   }
   return {}
+}
+
+/** A mistyped model, or one without its key, must not outlast the flag that named it. */
+export function dropRefusedChoice(
+  workspace: Workspace,
+  database: Database,
+  recordingId: string,
+  preference: Preference,
+): void {
+  transact(database, () => {
+    const job = unfinishedJob(database, recordingId)
+    if (job?.status !== 'paused' || job.stage !== 'transcribing' || job.identity || job.reason?.exit !== ExitCode.usage)
+      return
+
+    const now = workspace.clock.now()
+    const ranges = finishedRanges(database, recordingId)
+    const settings = { ...job.settings, ...choose(preference, ranges.at(-1)?.settings) }
+
+    if (ranges.some(({ firstChunk }) => firstChunk === job.firstChunk)) supersedeUnfinished(database, recordingId, now)
+    else updateJob(database, job.id, { settings, language: settings.language ?? null }, now)
+  })
 }
 
 function crashLoop({ id }: Job): Reason {

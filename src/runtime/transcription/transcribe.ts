@@ -9,7 +9,7 @@ import { assertSessionName, timedTextOf } from '../transcripts/sessions.js'
 import type { TimedText } from '../transcripts/tables.js'
 import type { Workspace } from '../workspace.js'
 import { codeOf } from './choice.js'
-import { queueForLater } from './claim.js'
+import { dropRefusedChoice, queueForLater } from './claim.js'
 import { addRange, type JobWish, type Order, orderOf, restartJob, sealJob } from './create.js'
 import { keepingEngine } from './engine.js'
 import { addFolderRecording, donorFor, importFile, knownRecording, locateInput } from './intake.js'
@@ -42,6 +42,7 @@ export async function transcribePath(
     : await importFile(workspace, input, { session, order, signal })
   const database = await workspace.database()
   const trigger = options.unattended ? 'recovery' : 'person'
+  if (trigger === 'person') dropRefusedChoice(workspace, database, recording.id, order)
 
   return keepingEngine(workspace, async () => {
     for (;;) {

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { wavOf } from '../../../src/runtime/contracts/index.js'
+import { UsageError, wavOf } from '../../../src/runtime/contracts/index.js'
 import { restartTranscription } from '../../../src/runtime/transcription/job-operations.js'
 import { repairRecording } from '../../../src/runtime/transcription/recording-operations.js'
 import { resumeTranscription } from '../../../src/runtime/transcription/resume.js'
@@ -266,6 +266,15 @@ describe('a changed identity', () => {
       status: 'complete',
       model: 'counting/two',
     })
+  })
+
+  test.each([false, true])('that was refused does not outlast its flag (finished before: %s)', async (isFinished) => {
+    const studio = new Studio([1])
+    if (isFinished) await studio.transcribe()
+    studio.engine.failAt(1, new UsageError('MODEL_UNSUPPORTED', 'There is no such size.'))
+    expect((await studio.transcribe({ model: 'counting/typo' })).reason?.exit).toBe(2)
+
+    expect(await studio.transcribe()).toMatchObject({ status: 'complete', model: 'counting/one', generation: 1 })
   })
 
   test('by a flag gives a finished recording a new generation, once', async () => {

@@ -1,0 +1,104 @@
+// The whole command with real Whisper, in a folder that has no L10N.md and no git.
+import { beforeAll, expect, test } from 'vitest'
+import { SAMPLE_RATE } from '../../src/runtime/contracts/index.js'
+import { resumeTranscription } from '../../src/runtime/transcription/resume.js'
+import { openEngine } from '../plugins/transcription/whisper/engine.js'
+import {
+  concatenate,
+  narrate,
+  noise,
+  SENTENCES,
+  silence,
+  speak,
+  tone,
+  wordErrorRate,
+  writeAudio,
+} from '../support/speech.js'
+import { Studio, until } from '../support/transcription.js'
+
+const TINY = ['--model', 'whisper/tiny']
+
+// Downloads the model, if this is the first test to need it.
+beforeAll(async () => (await openEngine('tiny')).close())
+
+async function transcribe(samples: Int16Array) {
+  const studio = new Studio()
+  writeAudio(studio.path('talk.mp3'), samples)
+  const { stdout, stderr } = await studio.run('transcribe', 'talk.mp3', ...TINY, '--format', 'json')
+  if (stdout === '') throw new Error(stderr)
+
+  const transcript: { language: string; turns: { startMs: number; endMs: number; text: string }[] } = JSON.parse(stdout)
+  return { ...transcript, text: transcript.turns.map(({ text }) => text).join(' ') }
+}
+
+test('after kill -9 in a chunk, the rerun infers no committed chunk and doubles no text', async () => {
+  const studio = new Studio()
+  writeAudio(studio.path('talk.mp3'), narrate(SENTENCES).samples)
+  const finished = 'select * from transcription_chunks where text is not null'
+
+  const child = studio.run('transcribe', 'talk.mp3', ...TINY)
+  const database = (await studio.open().database()).$client
+  await until(() => database.prepare(finished).get())
+  child.kill('SIGKILL')
+  await child
+  const committed = await studio.query(finished)
+
+  // A chunk that reached the engine again would have its result written again.
+  await studio.execute(`create trigger once before update on transcription_chunks when old.text is not null
+    begin select raise(abort, 'Inferred twice'); end`)
+  const { stdout, stderr } = await studio.run('transcribe', 'talk.mp3', ...TINY)
+
+  expect(committed.length).toBeLessThan(3)
+  expect(stderr).toMatch(new RegExp(`^talk.mp3: ${committed.length}/3\n`))
+  expect((await studio.query(finished)).slice(0, committed.length)).toEqual(committed)
+  expect(wordErrorRate(SENTENCES.join(' '), stdout)).toBeLessThanOrEqual(0.1)
+})
+
+test('silence and quiet noise give no cue', async () => {
+  expect((await transcribe(concatenate(silence(60), noise(40)))).turns).toEqual([])
+})
+
+test('a word across the 30-second mark appears once, and times only rise', async () => {
+  const opening = narrate(SENTENCES.slice(0, 5)).samples
+  const word = speak('Strawberries', { wordsPerMinute: 120 })
+  const lead = silence(30 - (opening.length + word.length / 2) / SAMPLE_RATE)
+  const { text, turns } = await transcribe(concatenate(lead, opening, word, speak('are sweet in the summer.')))
+  const times = turns.flatMap(({ startMs, endMs }) => [startMs, endMs])
+
+  expect(
+    text
+      .match(/straw|berries/gi)
+      ?.join('')
+      .toLowerCase(),
+  ).toBe('strawberries')
+  expect(times).toEqual(times.toSorted((a, b) => a - b))
+})
+
+test('a minute of tone between two sentences starts no loop', async () => {
+  const { text } = await transcribe(
+    concatenate(speak(SENTENCES[0]!), silence(0.5), tone(60), silence(0.5), speak(SENTENCES[1]!)),
+  )
+
+  expect(wordErrorRate(SENTENCES.slice(0, 2).join(' '), text)).toBeLessThanOrEqual(0.1)
+})
+
+test('the language is detected from speech after a silent opening', async () => {
+  const spanish = speak('Buenos días a todos. Hoy vamos a hablar de la historia de nuestra ciudad.', { voice: 'es' })
+  const { language, turns } = await transcribe(concatenate(silence(35), spanish))
+
+  expect(language).toBe('es')
+  expect(Math.abs(turns[0]!.startMs - 35_000)).toBeLessThan(500)
+})
+
+test('recovery downloads nothing, and names the command that does', async () => {
+  const studio = new Studio([1])
+  studio.env.DRAGOMAN_CACHE_DIR = studio.path('empty-cache')
+  await studio.transcribe({ model: 'whisper/tiny', wait: false })
+
+  expect((await resumeTranscription(studio.open())).jobs).toMatchObject([
+    {
+      status: 'paused',
+      reason: { code: 'MODEL_NOT_DOWNLOADED', hint: expect.stringContaining('models pull whisper/tiny') },
+    },
+  ])
+})

@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest'
+import { languageCodeOf } from '../../../src/plugins/transcription/language-names.js'
+import { type Canned, httpServer, type Received } from '../../support/http-server.js'
+import { concatenate, noise, silence, tone } from '../../support/speech.js'
+import { Studio } from '../../support/transcription.js'
+
+const SOUND = concatenate(tone(1), silence(1))
+const VERBOSE = { language: 'german', text: 'Hallo.', segments: [{ start: 0.25, end: 9, text: ' Hallo.' }] }
+
+function field({ text }: Received, name: string) {
+  return new RegExp(`name="${name}"\r\n\r\n(.*)\r\n`).exec(text)?.[1]
+}
+
+async function setUp(audio: Int16Array[], respond: (request: Received, count: number) => Canned, settings = {}) {
+  const server = await httpServer((request) => respond(request, server.received.length))
+  const studio = new Studio()
+  studio.addChunks(audio)
+  studio.configure({
+    transcription: { model: 'own/large' },
+    providers: { own: { base_url: `${server.url}/v1` } },
+    ...settings,
+  })
+  Object.assign(studio.env, {
+    DRAGOMAN_KEY_OWN: 'own-secret-key',
+    OPENAI_API_KEY: 'sk-other-key',
+    OPENAI_BASE_URL: server.url,
+  })
+  return { studio, requests: server.received }
+}
+
+test("sends each chunk as WAV with the server's own key, and then with the language that was detected", async () => {
+  const settings = { local_only: true, glossary: { keep: ['Acme', 'Zed'] } }
+  const { studio, requests } = await setUp([SOUND, SOUND], () => ({ body: VERBOSE }), settings)
+
+  expect(await studio.transcribe()).toMatchObject({ status: 'complete', language: 'de' })
+  expect(requests[0]).toMatchObject({
+    path: '/v1/audio/transcriptions',
+    headers: { authorization: 'Bearer own-secret-key' },
+  })
+  expect(requests[0]?.text).toMatch(/filename="chunk.wav"\r\nContent-Type: audio\/wav\r\n\r\nRIFF/)
+  expect(requests.map((request) => ['model', 'language', 'prompt'].map((name) => field(request, name)))).toEqual([
+    ['large', undefined, 'Acme, Zed'],
+    ['large', 'de', 'Acme, Zed'],
+  ])
+  expect(await studio.query('select start_ms, end_ms from turns')).toEqual([
+    { start_ms: 250, end_ms: 2000 },
+    { start_ms: 2250, end_ms: 4000 },
+  ])
+})
+
+test('falls back to plain JSON for a model without times, once', async () => {
+  const refusal = { status: 400, body: { error: { message: "response_format 'verbose_json' is not compatible" } } }
+  const { studio, requests } = await setUp([SOUND, SOUND], (request) =>
+    field(request, 'response_format') === 'json' ? { body: { text: 'Hello.' } } : refusal,
+  )
+  await studio.transcribe({ model: 'openai/gpt-transcribe' })
+
+  expect([await studio.texts(), requests.length]).toEqual([['Hello.', 'Hello.'], 3])
+  expect(requests[0]?.headers.authorization).toBe('Bearer sk-other-key')
+})
+
+test('waits out a rate limit', async () => {
+  const limited = { status: 429, headers: { 'retry-after-ms': 20 }, body: {} }
+  const { studio, requests } = await setUp([SOUND], (_, count) => (count === 1 ? limited : { body: VERBOSE }))
+
+  expect([(await studio.transcribe()).status, requests.length]).toEqual(['complete', 2])
+})
+
+test('a refused key pauses the job, and is stored nowhere', async () => {
+  const { studio } = await setUp([SOUND], () => ({
+    status: 401,
+    body: { error: { message: 'Bad key own-secret-key' } },
+  }))
+
+  expect((await studio.transcribe()).reason).toMatchObject({ code: 'PROVIDER_AUTH', exit: 2 })
+  expect(JSON.stringify(await studio.query('select * from transcription_jobs'))).not.toContain('own-secret-key')
+})
+
+test('a reply without a transcript is not taken for silence', async () => {
+  const { studio } = await setUp([SOUND], () => ({ body: { ok: true } }))
+
+  expect(await studio.transcribe()).toMatchObject({ status: 'paused', chunksDone: 0 })
+})
+
+test('silence and steady noise are not sent, and what the server takes for silence is dropped', async () => {
+  const invented = {
+    text: 'Thanks!',
+    segments: [{ start: 0, end: 1, text: 'Thanks!', no_speech_prob: 0.9, avg_logprob: -1.4 }],
+  }
+  const quietSound = SOUND.map((sample) => sample / 300)
+  const { studio, requests } = await setUp([silence(40), noise(40), tone(40), quietSound], () => ({ body: invented }))
+
+  expect([(await studio.transcribe()).status, await studio.texts(), requests.length]).toEqual(['complete', [], 1])
+})
+
+test.each([
+  ['English', 'en'],
+  ['hebrew', 'he'],
+  ['lao', 'lo'],
+  ['pt-BR', 'pt'],
+  ['gibberish', undefined],
+])('the language %s is %s', (reported, code) => {
+  expect(languageCodeOf(reported)).toBe(code)
+})
