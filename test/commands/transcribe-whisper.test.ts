@@ -1,4 +1,4 @@
-// The whole command with real Whisper, in a folder that has no L10N.md and no git.
+// The whole command with its default model, in a folder that has no L10N.md and no git.
 import { beforeAll, expect, test } from 'vitest'
 import { SAMPLE_RATE } from '../../src/runtime/contracts/index.js'
 import { resumeTranscription } from '../../src/runtime/transcription/resume.js'
@@ -16,15 +16,15 @@ import {
 } from '../support/speech.js'
 import { Studio, until } from '../support/transcription.js'
 
-const TINY = ['--model', 'whisper/tiny']
+
 
 // Downloads the model, if this is the first test to need it.
-beforeAll(async () => (await openEngine('tiny')).close())
+beforeAll(async () => (await openEngine('base')).close())
 
 async function transcribe(samples: Int16Array) {
   const studio = new Studio()
   writeAudio(studio.path('talk.mp3'), samples)
-  const { stdout, stderr } = await studio.run('transcribe', 'talk.mp3', ...TINY, '--format', 'json')
+  const { stdout, stderr } = await studio.run('transcribe', 'talk.mp3', '--format', 'json')
   if (stdout === '') throw new Error(stderr)
 
   const transcript: { language: string; turns: { startMs: number; endMs: number; text: string }[] } = JSON.parse(stdout)
@@ -36,7 +36,7 @@ test('after kill -9 in a chunk, the rerun infers no committed chunk and doubles 
   writeAudio(studio.path('talk.mp3'), narrate(SENTENCES).samples)
   const finished = 'select * from transcription_chunks where text is not null'
 
-  const child = studio.run('transcribe', 'talk.mp3', ...TINY)
+  const child = studio.run('transcribe', 'talk.mp3')
   const database = (await studio.open().database()).$client
   await until(() => database.prepare(finished).get())
   child.kill('SIGKILL')
@@ -46,7 +46,7 @@ test('after kill -9 in a chunk, the rerun infers no committed chunk and doubles 
   // A chunk that reached the engine again would have its result written again.
   await studio.execute(`create trigger once before update on transcription_chunks when old.text is not null
     begin select raise(abort, 'Inferred twice'); end`)
-  const { stdout, stderr } = await studio.run('transcribe', 'talk.mp3', ...TINY)
+  const { stdout, stderr } = await studio.run('transcribe', 'talk.mp3')
 
   expect(committed.length).toBeLessThan(3)
   expect(stderr).toMatch(new RegExp(`^talk.mp3: ${committed.length}/3\n`))
