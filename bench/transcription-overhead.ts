@@ -76,7 +76,9 @@ const MEASURES: Record<string, () => Promise<string>> = {
 
     const inferenceMs = await inFolder(async (folder) => {
       writeAudio(join(folder, 'talk.wav'), narrate([...SENTENCES, ...SENTENCES, ...SENTENCES]).samples)
-      const { job } = JSON.parse((await dragoman(folder, ['transcribe', 'talk.wav', '-m', 'whisper/base', '--json'])).stdout)
+      const { job } = JSON.parse(
+        (await dragoman(folder, ['transcribe', 'talk.wav', '-m', 'whisper/base', '--json'])).stdout,
+      )
       return job.workMs / job.chunksTotal
     })
     const describe = (ms: number) => `${ms.toFixed(1)} ms (${((100 * ms) / (ms + inferenceMs)).toFixed(2)}%)`

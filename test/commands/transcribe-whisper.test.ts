@@ -16,8 +16,6 @@ import {
 } from '../support/speech.js'
 import { Studio, until } from '../support/transcription.js'
 
-
-
 // Downloads the model, if this is the first test to need it.
 beforeAll(async () => (await openEngine('base')).close())
 
