@@ -1,16 +1,19 @@
 import { hash } from 'node:crypto'
-import { existsSync, readdirSync } from 'node:fs'
-import { readFile, stat } from 'node:fs/promises'
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { groupBy } from '../collections.js'
 import { DragomanError, LIMITS, wavOf } from '../contracts/index.js'
 import { writeAtomically } from '../files/atomic.js'
 import { pcmOfChunk } from './wav.js'
 
 const CHUNK_NAME = /^chunk_(\d{1,12})\.wav$/i
+const WRITES_AT_ONCE = 4
 
 export interface Chunk {
   path: string
+  /** Valid until the folder's next read. */
   pcm: Buffer
   /** Of `pcm` itself, so that what is checked is what is decoded. */
   hash: string
@@ -29,6 +32,33 @@ export function writeChunk(folder: string, index: number, samples: Int16Array): 
   writeAtomically(join(folder, chunkName(index)), wavOf(samples))
 }
 
+/** Fills a folder that nobody reads until this is done. Several chunks are on their way to the disk at once. */
+export async function writeChunks(folder: string, chunks: AsyncIterable<Int16Array>): Promise<void> {
+  const writes: Promise<void>[] = []
+  let held: Int16Array | undefined
+  let index = 0
+  await mkdir(folder, { recursive: true })
+
+  try {
+    for await (const samples of chunks) {
+      if (held) {
+        const write = writeFile(join(folder, chunkName(index++)), wavOf(held), { flush: true })
+        // Its failure is met when its turn comes.
+        write.catch(() => {})
+        writes.push(write)
+      }
+      if (writes.length >= WRITES_AT_ONCE) await writes.shift()
+      held = samples
+    }
+    await Promise.all(writes)
+  } finally {
+    await Promise.allSettled(writes)
+  }
+
+  // The last one syncs the folder too, and with it all the names.
+  if (held) writeChunk(folder, index, held)
+}
+
 /** A folder's chunks as they were at one moment. A folder that is missing has none. */
 export class ChunkFolder {
   readonly path: string
@@ -37,6 +67,7 @@ export class ChunkFolder {
   /** WAV files that are not named as chunks. */
   readonly strays: string[]
   readonly #names: Map<number, string[]>
+  #buffer = Buffer.alloc(0)
 
   constructor(path: string) {
     const names = existsSync(path) ? readdirSync(path) : []
@@ -67,16 +98,27 @@ export class ChunkFolder {
     return join(this.path, name)
   }
 
+  /** Reads take turns. Each reuses one buffer, since a new one for every chunk costs more than hashing it. */
   async read(index: number): Promise<Chunk> {
-    const path = this.pathOf(index)
-    const pcm = pcmOfChunk(await readChunkFile(path), path)
+    // Signals and timers get their turn between the chunks of a long recheck.
+    await setImmediate()
 
-    return { path, pcm, hash: hashOfSamples(pcm), samples: pcm.length / 2 }
+    const path = this.pathOf(index)
+    const size = sizeOfChunk(path)
+    if (this.#buffer.length < size) this.#buffer = Buffer.allocUnsafe(size)
+
+    const file = openSync(path, 'r')
+    try {
+      const pcm = pcmOfChunk(this.#buffer.subarray(0, readSync(file, this.#buffer, 0, size, 0)), path)
+      return { path, pcm, hash: hashOfSamples(pcm), samples: pcm.length / 2 }
+    } finally {
+      closeSync(file)
+    }
   }
 }
 
-export async function readChunkFile(path: string): Promise<Buffer> {
-  const found = await stat(path).catch(() => undefined)
+function sizeOfChunk(path: string): number {
+  const found = statSync(path, { throwIfNoEntry: false })
 
   if (!found?.isFile()) {
     throw new DragomanError('CHUNK_MISSING', 'The chunk is gone, or is not a file.', {
@@ -90,5 +132,5 @@ export async function readChunkFile(path: string): Promise<Buffer> {
       hint: 'Transcribe it as a file of its own, which cuts it at pauses.',
     })
   }
-  return readFile(path)
+  return found.size
 }

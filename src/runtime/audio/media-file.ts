@@ -6,6 +6,7 @@ import { Cutter } from './cutter.js'
 import { beginsWithBlock, readWavHeader, type WavHeader } from './wav.js'
 
 const HEADER_BYTES = 64 * 1024
+const BLOCK_BYTES = 512 * 1024
 /** A program that writes WAV to a pipe cannot know the length, and puts a number at least this large instead. */
 const UNKNOWN_LENGTH = 0x7fff_0000
 
@@ -19,7 +20,8 @@ export async function* chunksOfFile(workspace: Workspace, path: string): AsyncGe
 
 async function samplesOfFile(workspace: Workspace, path: string): Promise<AsyncIterable<Buffer>> {
   const wav = await inspectWav(path)
-  if (wav?.isChunkFormat && wav.endsWithSamples) return createReadStream(path, { start: wav.dataOffset })
+  if (wav?.isChunkFormat && wav.endsWithSamples)
+    return createReadStream(path, { start: wav.dataOffset, highWaterMark: BLOCK_BYTES })
 
   const { decodeWithFfmpeg } = await import('./ffmpeg.js')
   return decodeWithFfmpeg(workspace, {

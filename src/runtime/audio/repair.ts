@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { DragomanError, wavOf } from '../contracts/index.js'
 import { writeAtomically } from '../files/atomic.js'
 import { hasTail, tailPath } from './capture-writer.js'
-import { ChunkFolder, chunkName, readChunkFile, writeChunk } from './chunk-folder.js'
+import { ChunkFolder, chunkName, writeChunk } from './chunk-folder.js'
 import { assertChunkFormat, readWavHeader, samplesOf } from './wav.js'
 
 export interface Rescue {
@@ -45,7 +45,7 @@ async function rescueOwnTail(folder: string, index: number): Promise<Rescue> {
 }
 
 async function rescueChunk(chunk: string): Promise<Rescue> {
-  const bytes = await readChunkFile(chunk)
+  const bytes = await readFile(chunk)
   const header = readWavHeader(bytes)
 
   if (header) assertChunkFormat(header, chunk)

@@ -4,7 +4,7 @@ import { type BigIntStats, createReadStream, realpathSync, statSync } from 'node
 import { rm } from 'node:fs/promises'
 import { basename, extname, resolve } from 'node:path'
 import { desc, eq } from 'drizzle-orm'
-import { hashOfSamples, writeChunk } from '../audio/chunk-folder.js'
+import { hashOfSamples, writeChunks } from '../audio/chunk-folder.js'
 import { chunksOfFile } from '../audio/media-file.js'
 import { UsageError } from '../contracts/index.js'
 import { fingerprint } from '../digest.js'
@@ -153,16 +153,20 @@ async function cut(workspace: Workspace, path: string, folder: string, signal: A
   let samplesRead = 0
   let reportedAt = performance.now()
 
-  for await (const samples of chunksOfFile(workspace, path)) {
-    signal.throwIfAborted()
-    writeChunk(folder, manifest.length, samples)
-    manifest.push({ index: manifest.length, hash: hashOfSamples(samples), samples: samples.length })
-    samplesRead += samples.length
+  async function* listed(): AsyncGenerator<Int16Array> {
+    for await (const samples of chunksOfFile(workspace, path)) {
+      signal.throwIfAborted()
+      manifest.push({ index: manifest.length, hash: hashOfSamples(samples), samples: samples.length })
+      samplesRead += samples.length
+      yield samples
 
-    if (performance.now() - reportedAt < REPORT_EVERY_MS) continue
-    reportedAt = performance.now()
-    workspace.reporter.info(`Reading ${basename(path)}: ${clockTime(millisecondsOf(samplesRead))} so far.`)
+      if (performance.now() - reportedAt < REPORT_EVERY_MS) continue
+      reportedAt = performance.now()
+      workspace.reporter.info(`Reading ${basename(path)}: ${clockTime(millisecondsOf(samplesRead))} so far.`)
+    }
   }
+
+  await writeChunks(folder, listed())
   return manifest
 }
 
