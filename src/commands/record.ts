@@ -33,6 +33,8 @@ export default class Record extends JobCommand {
     const { flags } = await this.parse(Record)
     const { model, language, threads, session, resume, device } = flags
     const destination = this.destinationOf(flags)
+    if (flags.stdin && process.stdin.isTTY) this.error('--stdin needs audio from a pipe or a file, not a terminal.')
+
     const input = { stream: flags.stdin ? process.stdin : undefined, device, format: flags['input-format'] }
     this.interruptAfter(flags['max-duration'])
 

@@ -12,7 +12,7 @@ export async function afterCompletion(workspace: Workspace, job: Job, options: T
   const steps = {
     'The title': () => makeDueTitles(workspace, { ...options, sessionId: job.sessionId }),
     'The notify command': () => notify(workspace, job, options.signal),
-    "The session's translation": () => afterSourceCommitted(workspace, job.sessionId),
+    "The session's translation": () => afterSourceCommitted(workspace, job.sessionId, options),
   }
 
   for (const [name, step] of Object.entries(steps)) {

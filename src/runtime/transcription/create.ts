@@ -72,9 +72,9 @@ export function restartJob(workspace: Workspace, database: Database, jobId: stri
     const newest = generations.at(-1) as Job
     if (unfinishedJob(database, recording.id)?.firstChunk !== firstChunk) assertComplete(database, recording.id)
 
-    // The last range takes in the chunks as they are now, unless they are all gone.
+    // The last range takes in the chunks as they are now. An import's length is known, and must not shrink.
     const isLast = isLastRange(database, newest)
-    const follows = isLast && newest.endChunk !== null && listedEnd > firstChunk
+    const follows = isLast && recording.kind !== 'import' && newest.endChunk !== null && listedEnd > firstChunk
     const standing = finishedRanges(database, recording.id).find((job) => job.firstChunk === firstChunk)
     const endChunk = follows ? listedEnd : (isLast ? newest : (standing ?? newest)).endChunk
     // Trouble with some chunks casts no doubt on the others' text.

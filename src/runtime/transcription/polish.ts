@@ -1,8 +1,8 @@
+import { isLocalOnly } from '../sessions/settings.js'
 import type { TimedText } from '../transcripts/tables.js'
 import type { Version } from '../transcripts/versions.js'
 import type { Attempt } from './attempt.js'
 import type { Job } from './jobs.js'
-import { isLocalOnly } from './privacy.js'
 import { openRewriter, rewriting } from './rewrite.js'
 
 const INSTRUCTIONS =

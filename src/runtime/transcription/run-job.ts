@@ -58,7 +58,7 @@ export async function runJob(workspace: Workspace, jobId: string, options: RunOp
   }
 }
 
-/** Undefined when the job has a live owner. */
+/** Undefined when the job has another owner. */
 export async function runJobIfFree(workspace: Workspace, jobId: string, options: RunOptions): Promise<Job | undefined> {
   const database = await workspace.database()
   const signal = options.signal ?? workspace.signal
@@ -75,6 +75,10 @@ export async function runJobIfFree(workspace: Workspace, jobId: string, options:
 
     const counts = options.trigger === 'recovery' && wasInterrupted(found)
     outcome = await own(workspace, database, claimed, lease, { ...options, signal, counts })
+  } catch (error) {
+    // This process was frozen for a while, and another has the job now.
+    if (error instanceof StaleAttempt || explain(error)?.code === 'LEASE_LOST') return undefined
+    throw error
   } finally {
     await lease.release()
   }

@@ -4,12 +4,12 @@ import { DragomanError, ProviderError } from '../contracts/index.js'
 import { toProblem } from '../problems.js'
 import { type Lease, tryAcquireLease } from '../recovery/lease.js'
 import { nextRetryAt, type RetryPolicy } from '../recovery/retry-schedule.js'
+import { isLocalOnly } from '../sessions/settings.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { assertHeld, sqliteLeases } from '../store/sqlite/leases.js'
 import { findSession, readTurns } from '../transcripts/sessions.js'
 import { sessions, titleQueue } from '../transcripts/tables.js'
 import type { Workspace } from '../workspace.js'
-import { isLocalOnly } from './privacy.js'
 
 const RETRIES: RetryPolicy = { delaysMs: [30_000, 120_000, 300_000] }
 const OPENING_TURNS = 40

@@ -1,9 +1,11 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { UsageError, wavOf } from '../../../src/runtime/contracts/index.js'
+import { writeOwnSettings } from '../../../src/runtime/sessions/settings.js'
 import { restartTranscription } from '../../../src/runtime/transcription/job-operations.js'
 import { repairRecording } from '../../../src/runtime/transcription/recording-operations.js'
 import { resumeTranscription } from '../../../src/runtime/transcription/resume.js'
+import { createSession } from '../../../src/runtime/transcripts/sessions.js'
 import { marked, Studio, said } from '../../support/transcription.js'
 
 /** A job with two chunks done, paused at its third. */
@@ -313,12 +315,19 @@ describe('a repetition loop', () => {
   })
 })
 
-test('local_only refuses an engine on another host before it gets any audio', async () => {
-  const studio = new Studio([1])
-  studio.configure({ local_only: true })
-  // The scripted engine only claims this address. It connects to nothing.
-  studio.engine.endpoint = new URL('https://speech.invalid')
+test.each(['the project', 'the session'])(
+  'local_only on %s keeps audio from an engine on another host',
+  async (place) => {
+    const studio = new Studio([1])
+    const database = await studio.open().database()
+    writeOwnSettings(database, createSession(database, { name: 'private' }, 0).id, {
+      local_only: place === 'the session',
+    })
+    studio.configure({ local_only: place === 'the project' })
+    // The scripted engine only claims this address. It connects to nothing.
+    studio.engine.endpoint = new URL('https://speech.invalid')
 
-  expect((await studio.transcribe()).reason).toMatchObject({ code: 'LOCAL_ONLY', exit: 2 })
-  expect(studio.engine.received).toEqual([])
-})
+    expect((await studio.transcribe({ session: 'private' })).reason).toMatchObject({ code: 'LOCAL_ONLY', exit: 2 })
+    expect(studio.engine.received).toEqual([])
+  },
+)

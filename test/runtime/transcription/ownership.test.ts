@@ -93,9 +93,8 @@ describe('a stale attempt', () => {
     await until(async () => (await studio.query('select 1 from transcription_jobs where timing_incomplete')).length)
     studio.engine.hook = (mark) => ({ segments: [{ start: 0, end: 1, text: `New ${mark}.` }] })
     gate.open()
-    await running.catch(() => {})
 
-    expect((await successor).status).toBe('complete')
+    expect(await Promise.all([running, successor])).toMatchObject([{ status: 'complete' }, { status: 'complete' }])
     expect(await studio.texts()).toEqual(['Chunk 1.', 'New 2.', 'New 3.'])
   })
 
