@@ -57,7 +57,7 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
   const orphans: Orphan[] = []
   const omitted = targets.length > 0 ? findOmitted(known.source) : new Set()
   const blocks = known.source.map((block): BlockMatch<S> => {
-    const slots = matchSlots(block, known, matcher.replaced.get(block), orphans)
+    const slots = matchSlots(block, known, matcher.reviewId(block), orphans)
     return { source: block, slots, omitted: omitted.has(block), markupChanged: markupChanged(block, slots, locked) }
   })
   const dropped = findDropped(targets, orphans)
@@ -89,7 +89,7 @@ function findOmitted(blocks: readonly SourceBlock[]): Set<SourceBlock> {
 function matchSlots<S extends Slot>(
   block: SourceBlock<S>,
   known: Recogniser<S>,
-  replacedId: string | undefined,
+  reviewId: string | undefined,
   orphans: Orphan[],
 ): SlotMatch<S>[] {
   const { target } = block
@@ -114,7 +114,7 @@ function matchSlots<S extends Slot>(
     const twinId = wording.contents.get(source.content)
     if (twinId !== undefined) return { ...source, place, formerId: twinId }
     if (unchanged && source.content.inSource <= source.content.inLock && !wording.gone) return { ...source, place }
-    if (wording.ids.size === 0) return { ...source, place, formerId: isLocked ? undefined : replacedId }
+    if (wording.ids.size === 0) return { ...source, place, formerId: isLocked ? undefined : reviewId }
 
     const formerId = wording.goneIds.pop()
     if (formerId !== undefined && !isLocked) return { ...source, place, formerId }

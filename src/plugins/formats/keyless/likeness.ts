@@ -24,13 +24,20 @@ export function profileOf(text: string): Profile {
   return { length: text.length + dense * (DENSE_WEIGHT - 1), stems }
 }
 
+function countShared(a: Profile, b: Profile): number {
+  let shared = 0
+  for (const stem of a.stems) if (b.stems.has(stem)) shared++
+  return shared
+}
+
 /** From 0 to 1. */
 export function sharedStems(a: Profile, b: Profile): number {
-  const [fewer, more] = a.stems.size < b.stems.size ? [a.stems, b.stems] : [b.stems, a.stems]
-  let shared = 0
-  for (const stem of fewer) if (more.has(stem)) shared++
+  return countShared(a, b) / (Math.min(a.stems.size, b.stems.size) + 1)
+}
 
-  return shared / (fewer.size + 1)
+/** Like `likeness`, but a text that gives only part of the source scores less. */
+export function completeness(source: Profile, translation: Profile): number {
+  return (2 * countShared(source, translation)) / (source.stems.size + 1) + closeLengths(source, translation)
 }
 
 /** 1 for equal lengths, falling to 0 where one text is three times as long as the other. */

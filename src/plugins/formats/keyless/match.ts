@@ -13,6 +13,9 @@ const SAME_KIND = 1
 /** Two candidates whose likeness differs by less than this cannot be told apart. */
 const TOO_CLOSE = 0.1
 
+const MANY_SHARED_STEMS = 0.4
+const LONGER_THAN_A_NOTE = 120
+
 /** Comparisons allowed for a page, which keep the time linear in its size. */
 const BASE_BUDGET = 1_000_000
 const BUDGET_PER_BLOCK = 100
@@ -42,7 +45,7 @@ function pair(source: SourceBlock, target: TargetBlock): void {
 export class Matcher<S extends Slot> {
   doubt: string | undefined
   /** For a new block that took the place of an old one: a lock id that stands for the old one. */
-  readonly replaced = new Map<SourceBlock, string>()
+  private readonly replaced = new Map<SourceBlock, string>()
   private readonly known: Recogniser<S>
   private readonly targets: readonly TargetBlock<S>[]
   private budget: number
@@ -98,6 +101,15 @@ export class Matcher<S extends Slot> {
         this.doubt ??= `Line ${target.block.line} could be the translation of line ${lines.join(' or ')} of the source.`
       }
     }
+  }
+
+  /** Given as the former id of a new block that has a person's text, this has the runtime report it for review. */
+  reviewId(block: SourceBlock): string | undefined {
+    const { target, index, locked } = block
+    if (this.replaced.has(block) || locked || !target?.block.splittable) return this.replaced.get(block)
+
+    const isGuess = this.known.hasHistory && sharedStems(profile(block), profile(target)) < MANY_SHARED_STEMS
+    return isGuess ? this.known.successorIds(this.known.source[index - 1])[0] : undefined
   }
 
   private findReplacements(): void {
@@ -201,7 +213,9 @@ export class Matcher<S extends Slot> {
     // Both files gained a block here. One may be a translator's note, so they must look alike.
     const [a, b] = [profile(source), profile(target)]
     if (source.locked || !source.block.splittable) return likeness(a, b) > 0.6
-    return sharedStems(a, b) >= 0.4 ? closeLengths(a, b) > 0.5 : a.length > 60 && closeLengths(a, b) > 0.8
+    if (sharedStems(a, b) >= MANY_SHARED_STEMS) return closeLengths(a, b) > 0.5
+
+    return a.length > LONGER_THAN_A_NOTE && closeLengths(a, b) > 0.75
   }
 
   /** A repeated text has no anchor of its own, so it is looked for anywhere once it has left its neighbours. */

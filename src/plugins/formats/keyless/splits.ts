@@ -1,11 +1,11 @@
 // A paragraph that a person split is still one unit, whose translation is all its pieces.
-import { likeness, profileOf } from './likeness.js'
+import { completeness, profileOf } from './likeness.js'
 import type { Block, Slot } from './page.js'
 import { profile, type Recogniser, type TargetBlock } from './recognise.js'
 
 const MOST_PIECES = 6
-/** By how much a further piece must improve a pair's likeness. Below that, it is an insertion. */
-const CLEAR_GAIN = 0.15
+/** By how much a further piece must improve a pair's fit. Below that, it is an insertion. */
+const CLEAR_GAIN = 0.1
 
 /** The forms in which the lock may know the pieces: as a split that was recorded, or as they were before it. */
 const JOINTS = ['\n\n', ' ', '\n', '']
@@ -66,7 +66,7 @@ export function joinEditedSplits<S extends Slot>(targets: readonly TargetBlock<S
         if (!isFreshPiece(next) || next.source || absorbed.has(next)) break
 
         const longer = step > 0 ? [...pieces, next.block] : [next.block, ...pieces]
-        const fit = (blocks: Block[]): number => likeness(profile(source), profileOf(piecesText(blocks, ' ')))
+        const fit = (blocks: Block[]): number => completeness(profile(source), profileOf(piecesText(blocks, ' ')))
         if (fit(longer) < fit(pieces) + CLEAR_GAIN) break
 
         pieces = longer

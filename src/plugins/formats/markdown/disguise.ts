@@ -88,7 +88,7 @@ export function disguise(text: string, bodyStart: number, mdx: boolean): Disguis
   const result: Disguised = { text, lines: [], opaque: [], directives: new Set() }
   const edits: Edit[] = []
   const neverEnding = new Set<string>()
-  let fence: string | undefined
+  let fence: { marker: string; prefix: string } | undefined
 
   for (let at = 0; at < all.length; at++) {
     const line = all[at] as Line
@@ -97,11 +97,14 @@ export function disguise(text: string, bodyStart: number, mdx: boolean): Disguis
     const start = line.start + prefix.length
 
     if (fence !== undefined) {
-      if (content.startsWith(fence) && /^(`+|~+)$/.test(content)) fence = undefined
+      const isLevel =
+        prefix.length <= fence.prefix.length + 3 && prefix.replace(/\s/g, '') === fence.prefix.replace(/[^>]/g, '')
+      if (isLevel && content.startsWith(fence.marker) && /^(`+|~+)$/.test(content)) fence = undefined
       continue
     }
     result.lines.push(line)
-    fence = FENCE.exec(content)?.[0]
+    const marker = FENCE.exec(content)?.[0]
+    fence = marker === undefined ? undefined : { marker, prefix }
     if (fence !== undefined) continue
 
     const end = opaqueEnd(content, mdx)

@@ -71,7 +71,10 @@ function repair(text: string, form: Form, role: string): string {
   const held = markup.some((piece) => EMPHASIS.test(piece))
     ? applyEdits(spaced, holdingEmphasis(spaced, visible))
     : spaced
-  return role === 'text' ? escapeLineStarts(held) : held
+  // Tildes that mean "about" or "to" would strike out what lies between them.
+  const plain = markup.some((piece) => piece.includes('~')) ? held : held.replace(/(?<!\\)~/g, '\\~')
+
+  return role === 'text' ? escapeLineStarts(plain) : plain
 }
 
 function problemOf(text: string, form: Form, role: string, flavour: Flavour): string | undefined {

@@ -93,7 +93,7 @@ export function leavesOf(
 
   function visit(node: Nodes, place: Place, pieceStart: number, opensItem: boolean): void {
     const span = spanOf(node, place)
-    if (span.end <= pieceStart) return
+    if (span.end <= pieceStart && node.type !== 'root') return
     if (place.depth > LIMITS.nesting) throw tooDeep(lineAt(span.start))
 
     const leaf = leafOf(node, place, opensItem)

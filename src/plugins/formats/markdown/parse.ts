@@ -14,7 +14,7 @@ const isLineBreak = (character: string | undefined): boolean => character === '\
 
 function wholeLines(text: string, span: Span, earliest: number): Span {
   let { start, end } = span
-  while (end > start && /\s/.test(text[end - 1] ?? '')) end--
+  while (end > start && /[ \t\r\n]/.test(text[end - 1] ?? '')) end--
   while (start > earliest && !isLineBreak(text[start - 1])) start--
   while (end < text.length && !isLineBreak(text[end])) end++
 
@@ -88,7 +88,7 @@ export function parsePage(text: string, path: string, flavour: Flavour): Page<Ma
   const lineAt = lineFinder(text)
   const frontMatter = readFrontMatter(text, lineAt)
   const disguised = disguise(text, frontMatter.end, flavour.mdx)
-  refuseCostlyLines(disguised.lines, lineAt)
+  refuseCostlyLines(disguised.lines, flavour.mdx, lineAt)
 
   const body = leavesOf(text, disguised, parsePieces(disguised, flavour, lineAt), lineAt)
   const leaves = coverLines(text, [...frontMatter.leaves, ...body])

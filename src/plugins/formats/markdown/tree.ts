@@ -6,12 +6,15 @@ import { gfm } from 'micromark-extension-gfm'
 import { FormatError } from '../../../runtime/contracts/index.js'
 import type { Disguised, Line } from './disguise.js'
 import { LONGEST_STRETCH, tooComplex, weightOf } from './limits.js'
+import { plainBlocks } from './shortcut.js'
 
 /** Markdown or MDX. */
 export interface Flavour {
   mdx: boolean
-  /** The parser's options for a text of this length. */
+  /** What the parser needs besides GitHub's syntax, for a page of this length. */
   options(length: number): Options
+  /** Sends plain blocks through the full parser too. Tests compare the two ways. */
+  thorough?: boolean
 }
 
 export interface Piece {
@@ -25,22 +28,36 @@ export interface Piece {
 const PIECE_LENGTH = 8000
 const LABEL = /\[([^[\]]{1,999})\]/g
 const DEFINITION = /^[\s>]*\[([^[\]]{1,999})\]:/
+const MAY_BE_CUT_SHORT = /^Expected a closing tag|end of file|with acorn/
 const TABLE_HEAD = '|x|\n|-|\n'
 
-export const GFM = {
-  extensions: [gfm()],
-  // The transforms find more bare URLs, but in nodes without positions.
-  mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
-} satisfies Options
+/** Setting the parser up for these takes longer than parsing a short piece. */
+const GFM_SIGNS = /[|~@]|www\.|:\/\/|\[[ x\t]\]|\[\^|-:|:-/i
+const GFM_SYNTAX = gfm()
+// The transforms find more bare URLs, but in nodes without positions.
+const GFM_NODES = gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] }))
 
-export const MARKDOWN: Flavour = { mdx: false, options: () => GFM }
+export const MARKDOWN: Flavour = { mdx: false, options: () => ({}) }
+
+function withGfm({ extensions, mdastExtensions }: Options): Options {
+  return {
+    extensions: [GFM_SYNTAX, ...(extensions ?? [])],
+    mdastExtensions: [...GFM_NODES, ...(mdastExtensions ?? [])],
+  }
+}
+
+/** A guess at how many more JSX elements a line opens than it closes. It only saves attempts that would fail. */
+function elementsOpenedBy({ text }: Line): number {
+  if (!/^\s*(<|\/>)/.test(text)) return 0
+  return (text.match(/<[A-Za-z]/g)?.length ?? 0) - (text.match(/<\/|\/>/g)?.length ?? 0)
+}
 
 const normalLabel = (label = ''): string => label.trim().replace(/\s+/g, ' ').toLowerCase()
 
 /** What must end the piece before this line for a new piece to start at it. */
 function cutBefore(line: Line, previous: Line | undefined): 'anything' | 'list' | 'table' | undefined {
   if (!/^\S/.test(line.text)) return undefined
-  if (previous?.text.trim() === '' || /^#{1,6} /.test(line.text)) return 'anything'
+  if (/^[ \t]*$/.test(previous?.text ?? '') || /^#{1,6} /.test(line.text)) return 'anything'
   if (/^([-*+]|\d+[.)]) /.test(line.text)) return 'list'
 
   return line.text.startsWith('|') ? 'table' : undefined
@@ -54,8 +71,8 @@ function isComplete(root: Root, length: number, needed: string): boolean {
 }
 
 function syntaxError(error: unknown, firstLine: number): FormatError {
-  const { reason, line } = error as { reason?: string; line?: number }
-  if (error instanceof RangeError || reason === undefined) return tooComplex(firstLine)
+  const { reason, line, cause } = error as { reason?: string; line?: number; cause?: unknown }
+  if (error instanceof RangeError || cause instanceof RangeError || reason === undefined) return tooComplex(firstLine)
 
   const opened = /^Expected a closing tag.*?\((\d+):\d+/.exec(reason)?.[1]
   const message = `${reason.replace(/ \(\d+:\d+(-\d+:\d+)?\)/g, '')}.`
@@ -66,7 +83,17 @@ export function parsePieces({ text, lines }: Disguised, flavour: Flavour, lineAt
   const defined = new Set(lines.flatMap((line) => DEFINITION.exec(line.text)?.[1] ?? []).map(normalLabel))
   const pieces: Piece[] = []
   let start = lines[0]?.start ?? text.length
-  let [leastLength, weight, head] = [PIECE_LENGTH, 0, '']
+  let [leastLength, weight, head, openElements] = [0, 0, '', 0]
+  const options = flavour.options(text.length)
+
+  function startAt(offset: number, inTable: boolean): void {
+    const { nodes, end } =
+      inTable || flavour.thorough ? { nodes: [], end: offset } : plainBlocks(text, offset, flavour.mdx)
+    pieces.push({ root: { type: 'root', children: nodes }, shift: 0, start: offset })
+
+    start = end
+    ;[leastLength, weight, head, openElements] = [0, 0, inTable ? TABLE_HEAD : '', 0]
+  }
 
   /** Returns false if the piece needs more of the text. */
   function parseUpTo(end: number, needed: string | undefined): boolean {
@@ -77,30 +104,34 @@ export function parsePieces({ text, lines }: Disguised, flavour: Flavour, lineAt
     const whole = preamble + body
 
     try {
-      const root = fromMarkdown(whole, flavour.options(whole.length))
+      const root = fromMarkdown(whole, flavour.thorough || GFM_SIGNS.test(whole) ? withGfm(options) : options)
       if (needed !== undefined && !isComplete(root, whole.length, needed)) return false
 
       pieces.push({ root, shift: start - preamble.length, start })
       return true
     } catch (error) {
-      // A tag or an expression may only be cut short.
-      if (needed !== undefined && weight < LONGEST_STRETCH / 2) return false
-      throw syntaxError(error, lineAt(start) - preamble.split('\n').length + 1)
+      const failure = syntaxError(error, lineAt(start) - preamble.split('\n').length + 1)
+      if (needed !== undefined && MAY_BE_CUT_SHORT.test(failure.message)) return false
+      throw failure
     }
   }
 
+  startAt(start, false)
   for (const [at, line] of lines.entries()) {
-    const needed = line.start - start >= leastLength ? cutBefore(line, lines[at - 1]) : undefined
+    const needed = line.start - start > leastLength ? cutBefore(line, lines[at - 1]) : undefined
+    const isShort = line.start - start < PIECE_LENGTH
 
-    if (needed !== undefined && parseUpTo(line.start, needed)) {
-      start = line.start
-      ;[leastLength, weight, head] = [PIECE_LENGTH, 0, needed === 'table' ? TABLE_HEAD : '']
-    } else if (needed !== undefined) leastLength = (line.start - start) * 1.5
+    if (needed !== undefined && !(isShort && (needed !== 'anything' || openElements > 0 || flavour.thorough))) {
+      if (parseUpTo(line.start, needed)) startAt(line.start, needed === 'table')
+      else leastLength = (line.start - start) * 1.5
+    }
+    if (line.start < start) continue
 
+    if (flavour.mdx) openElements += elementsOpenedBy(line)
     weight += weightOf(line)
     if (weight > LONGEST_STRETCH) throw tooComplex(lineAt(start))
   }
 
-  parseUpTo(text.length, undefined)
+  if (start < text.length) parseUpTo(text.length, undefined)
   return pieces
 }

@@ -30,7 +30,7 @@ interface Line extends Span {
 
 const TIME = String.raw`(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3}))?`
 const TIMING = new RegExp(String.raw`^\s*${TIME}\s*-->\s*${TIME}(?:\s|$)`)
-const BROKEN_TIMING = /^\s*\d+:\d+[\d:.,]*\s*[-–—]+>/
+const BROKEN_TIMING = /^\s*\d+:\d[\d:.,]*\s*[-–—]+>/
 const ASIDE = /^(WEBVTT|NOTE|STYLE|REGION)(?:\s|$)/
 const EXAMPLE: Record<Syntax, string> = { srt: '00:01:02,500 --> 00:01:04,000', vtt: '00:01:02.500 --> 00:01:04.000' }
 

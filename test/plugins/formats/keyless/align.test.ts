@@ -64,6 +64,22 @@ describe("a person's changes", () => {
     expect(document.run()).toEqual([])
   })
 
+  it('adopts a long paragraph that was added to both files and shares no word, for review', () => {
+    const document = fourParagraphs()
+      .edit('source', C, `${C}\n\n${'The wind turns west in the evening. '.repeat(4).trim()}`)
+      .edit('target', c, `${c}\n\n${'夕方には風が西向きに変わります。'.repeat(4)}`)
+
+    expect(document.read().units[3]!.formerId).toBeDefined()
+    expect(document.run()).toEqual([])
+  })
+
+  it('does not take a note for the translation of a new paragraph of its length', () => {
+    const added = 'A new paragraph that says something else about the harbour and its boats.'
+    const document = fourParagraphs().edit('source', A, `${added}\n\n${A}`).edit('target', a, `${NOTE}\n\n${a}`)
+
+    expect(document.run()).toEqual([added])
+  })
+
   it('translates an emptied page again', () => {
     const document = fourParagraphs()
     document.target = '\n'
