@@ -67,8 +67,16 @@ const buildId = createHash('sha256')
 for (const path of Object.keys(metafile.outputs).sort()) buildId.update(readFileSync(path))
 
 writeFileSync('dist/build-id', buildId.digest('hex'))
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices(Object.keys(metafile.inputs)))
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices([...Object.keys(metafile.inputs), 'node_modules/preact']))
 await Promise.all([
+  build({
+    entryPoints: ['src/web/index.html', 'src/web/icon.svg', 'src/web/app.tsx', 'src/web/app.css'],
+    outdir: 'dist/web',
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+  }),
   execa('oclif', ['manifest'], { preferLocal: true }),
   execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true }),
 ])

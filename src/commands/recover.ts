@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { formatRunResult } from '../cli/print-runs.js'
+import { counted, printable } from '../cli/terminal.js'
 import { perform } from '../runtime/operation.js'
 import { type Recovery, recover } from '../runtime/recovery/recover.js'
 
@@ -20,12 +21,18 @@ export default class Recover extends BaseCommand {
     for (const run of recovery.runs) {
       this.printProblems(run.reviews, 'review')
       this.printProblems([...run.problems, ...(run.reason ? [run.reason] : [])])
-      this.print(`Run ${run.runId}: ${run.status}\n${formatRunResult(run)}`.trim())
+      this.print([run.runId && `Run ${run.runId}: ${run.status}`, formatRunResult(run)].filter(Boolean).join('\n'))
     }
     for (const job of recovery.jobs) {
       this.printProblems(job.reason ? [job.reason] : [])
       this.print(`Job ${job.id}: ${job.status}, ${job.chunksDone}/${job.chunksTotal} chunks`)
     }
+    for (const job of recovery.translations) {
+      this.printProblems(job.error ? [job.error] : [])
+      this.print(`Session ${job.sessionId}: ${job.status}, ${counted(job.translated, 'turn')} translated`)
+    }
+    for (const name of recovery.cleaned.sessions)
+      this.print(`Deleted the session ${printable(name)}, as its retention asks.`)
     this.printProblems(recovery.problems)
 
     process.exitCode = recovery.exitCode

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import type * as z from 'zod'
 import { UsageError } from './contracts/index.js'
 import type { Workspace } from './workspace.js'
 
@@ -26,10 +26,17 @@ export async function perform<Input extends z.ZodObject, Result extends z.ZodTyp
   operation: Operation<Input, Result>,
   input: z.input<Input>,
 ): Promise<z.output<Result>> {
-  const parsed = operation.input.safeParse(input)
-  if (!parsed.success) throw new UsageError('INPUT_INVALID', z.prettifyError(parsed.error))
+  return operation.run(workspace, parseInput(operation, input))
+}
 
-  return operation.run(workspace, parsed.data)
+export function parseInput<Input extends z.ZodObject>(operation: { input: Input }, input: unknown): z.output<Input> {
+  const parsed = operation.input.safeParse(input)
+  if (parsed.success) return parsed.data
+
+  const faults = parsed.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  )
+  throw new UsageError('INPUT_INVALID', faults.slice(0, 5).join('\n'))
 }
 
 export type ResultOf<Of extends { result: z.ZodType }> = z.output<Of['result']>

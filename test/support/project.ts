@@ -36,6 +36,8 @@ export function l10n(settings: object, guidance = '') {
 export class Project {
   readonly root: string
   env: Record<string, string | undefined>
+  /** The script that `run` starts. */
+  cli = CLI
 
   constructor(files: Record<string, string | Buffer> = {}, env: Record<string, string> = {}, root = temporaryFolder()) {
     this.root = root
@@ -77,7 +79,7 @@ export class Project {
 
   /** Starts `dragoman`. Await it for the result, or keep it to send signals. It is killed when the test ends. */
   run(...args: string[]) {
-    const child = execa(process.execPath, [CLI, ...args], {
+    const child = execa(process.execPath, [this.cli, ...args], {
       cwd: this.root,
       env: this.env,
       extendEnv: false,

@@ -9,7 +9,11 @@ export function projectPath(root: string, absolute: string): string {
 
 /** Whether a relative path, taken at its word, stays in the project and out of git's own folder. */
 export function staysInside(path: string): boolean {
-  return !isAbsolute(path) && !path.split(/[\\/]/).some((segment) => segment === '..' || /^\.git$/i.test(segment))
+  return (
+    !isAbsolute(path) &&
+    !path.includes('\0') &&
+    !path.split(/[\\/]/).some((segment) => segment === '..' || /^\.git$/i.test(segment))
+  )
 }
 
 /** The real location of a project path, which need not exist. Throws if a link leads it out of the project. */

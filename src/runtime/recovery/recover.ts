@@ -3,23 +3,26 @@ import * as z from 'zod'
 import { ExitCode } from '../contracts/index.js'
 import { defineOperation } from '../operation.js'
 import { problemSchema, toProblem } from '../problems.js'
+import { retryPushes } from '../publishing/retry.js'
 import { continueDueRuns } from '../runs/continuations.js'
 import { runResultSchema } from '../runs/result.js'
+import { resumeSessions } from '../sessions/resume.js'
+import { translationJobSchema } from '../sessions/views.js'
 import { resumeTranscription } from '../transcription/resume.js'
 import { jobSchema } from '../transcription/views.js'
 import { undoAbandonedCandidates } from '../translation/undo.js'
 import type { Workspace } from '../workspace.js'
 import { cleanedSchema, cleanUp } from './clean-up.js'
 
-const recoverySchema = z.object({
-  runs: z.array(runResultSchema),
-  /** Transcription jobs that were taken up, as they ended. */
-  jobs: z.array(jobSchema),
-  cleaned: cleanedSchema,
+const resumedSchema = z.object({
+  runs: z.array(runResultSchema).describe('Continuations, and pushes that had been refused'),
+  jobs: z.array(jobSchema).describe('Transcription jobs, as they ended'),
+  translations: z.array(translationJobSchema).describe('Automatic translation of sessions'),
   problems: z.array(problemSchema),
-  exitCode: z.number(),
 })
+const recoverySchema = resumedSchema.extend({ cleaned: cleanedSchema, exitCode: z.number() })
 
+type Resumed = z.output<typeof resumedSchema>
 export type Recovery = z.output<typeof recoverySchema>
 
 export const recover = defineOperation({
@@ -30,42 +33,40 @@ export const recover = defineOperation({
   result: recoverySchema,
 
   async run(workspace, { resume }) {
-    const recovery: Recovery = {
-      runs: [],
-      jobs: [],
-      cleaned: { checkpoints: 0, pacingRecords: 0 },
-      problems: [],
-      exitCode: ExitCode.done,
-    }
+    const resumed: Resumed = { runs: [], jobs: [], translations: [], problems: [] }
     undoAbandonedCandidates(workspace)
-    if (!workspace.hasStores()) return recovery
+    if (resume) await resumeAll(workspace, resumed)
 
-    if (resume) await resumeAll(workspace, recovery)
-    workspace.signal.throwIfAborted()
-    recovery.cleaned = await cleanUp(workspace)
-
-    const exits = [
-      ...recovery.runs.map(({ exitCode }) => exitCode),
-      ...recovery.jobs.map(({ reason }) => reason?.exit ?? ExitCode.done),
-      recovery.problems.length > 0 ? ExitCode.failed : ExitCode.done,
-    ]
-    return { ...recovery, exitCode: exits.find((exit) => exit !== ExitCode.done) ?? ExitCode.done }
+    return { ...resumed, cleaned: await cleanUp(workspace), exitCode: exitCodeOf(resumed) }
   },
 })
 
 /** One kind of work that fails does not hold up the others. */
-async function resumeAll(workspace: Workspace, recovery: Recovery): Promise<void> {
+async function resumeAll(workspace: Workspace, resumed: Resumed): Promise<void> {
   const steps = [
+    async () => resumed.runs.push(...(await continueDueRuns(workspace, { download: false }))),
+    async () => resumed.runs.push(...(await retryPushes(workspace))),
+    async () => resumed.jobs.push(...(await resumeTranscription(workspace)).jobs),
     async () => {
-      recovery.jobs = (await resumeTranscription(workspace)).jobs
-    },
-    async () => {
-      recovery.runs = await continueDueRuns(workspace, { download: false })
+      const { jobs, problems } = await resumeSessions(workspace)
+      resumed.translations = jobs
+      resumed.problems.push(...problems)
     },
   ]
 
   for (const step of steps) {
+    await step().catch((error) => resumed.problems.push(toProblem(error)))
     workspace.signal.throwIfAborted()
-    await step().catch((error) => recovery.problems.push(toProblem(error)))
   }
+}
+
+function exitCodeOf({ runs, jobs, translations, problems }: Resumed): number {
+  const hasFailed = problems.length > 0 || translations.some(({ error }) => error)
+  const exits = [
+    ...runs.map(({ exitCode }) => exitCode),
+    ...jobs.map(({ reason }) => reason?.exit),
+    hasFailed && ExitCode.failed,
+  ]
+
+  return exits.find(Boolean) || ExitCode.done
 }

@@ -59,6 +59,7 @@ async function conduct(
 
   try {
     planned ??= await planRun(workspace, run.selection, signal, options)
+    planned.prepared.destination.guard?.(() => lease.confirm())
     execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })
   } catch (error) {
     execution = { summary: startSummary(planned?.plan ?? emptyPlan()), failures: [error] }

@@ -13,6 +13,8 @@ async function start(workspace: Workspace, scheduled: Run, options: RunOptions):
 
 /** Starts the continuations that are due, oldest first, after finding the runs whose process died. */
 export async function continueDueRuns(workspace: Workspace, options: RunOptions): Promise<RunResult[]> {
+  if (!workspace.hasStores()) return []
+
   const history = await RunHistory.open(workspace)
   const results: RunResult[] = []
   await history.markDeadRuns()

@@ -2,7 +2,8 @@ import * as z from 'zod'
 import { defineOperation } from '../operation.js'
 import type { Workspace } from '../workspace.js'
 import { RunHistory, runNotFound } from './history.js'
-import { runSchema, summarySchema } from './run.js'
+import { runResultSchema } from './result.js'
+import { runSchema, selectionSchema, summarySchema } from './run.js'
 
 const byId = z.object({ id: z.string() })
 
@@ -61,4 +62,13 @@ export const cancelRun = defineOperation({
   run: async (workspace, { id }) => (await historyWith(workspace, id)).cancel(id),
 })
 
-export const runOperations = [listRuns, showRun, cancelRun]
+export const startTranslation = defineOperation({
+  name: 'runs.start',
+  description: 'Translates what is missing or stale, and returns when the run has ended',
+  writes: true,
+  input: selectionSchema.omit({ branches: true }),
+  result: runResultSchema,
+  run: async (workspace, selection) => (await import('./translate.js')).translate(workspace, selection),
+})
+
+export const runOperations = [startTranslation, listRuns, showRun, cancelRun]

@@ -6,6 +6,7 @@ import type { Workspace } from '../workspace.js'
 import type { Delivery } from './destination.js'
 import type { Job } from './job.js'
 import { placeCandidate, rescue } from './undo.js'
+import { untilTreeIsFree } from './undo-extraction.js'
 
 export interface CommandFailure {
   command: string[]
@@ -62,6 +63,7 @@ export async function validateCandidate(
   signal: AbortSignal,
 ): Promise<Verdict> {
   const judge = async (bytes: Buffer, only?: string[]): Promise<{ failure?: CommandFailure; bytes: Buffer }> => {
+    await untilTreeIsFree(workspace, signal)
     const takeOut = placeCandidate(workspace, output.path, bytes, { path: lock.path, text: lock.interim })
     let failure: CommandFailure | undefined
     let passed = false

@@ -190,9 +190,9 @@ describe('a continuation', () => {
     outage.answer = undefined
 
     clock.advance(6.9 * DAY)
-    expect((await recover(false)).cleaned).toEqual({ checkpoints: 0, pacingRecords: 0 })
+    expect((await recover(false)).cleaned).toMatchObject({ checkpoints: 0, pacingRecords: 0 })
     clock.advance(0.2 * DAY)
-    expect((await recover(false)).cleaned).toEqual({ checkpoints: 16, pacingRecords: 1 })
+    expect((await recover(false)).cleaned).toMatchObject({ checkpoints: 16, pacingRecords: 1 })
 
     await recover()
     expect(sim.strings()).toHaveLength(16)

@@ -1,0 +1,141 @@
+import type { VNode } from 'preact'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { call } from './api.js'
+import { useAction } from './live.js'
+import { clockTime, Notice } from './parts.js'
+import type { Player } from './player.js'
+import type { Session } from './session.js'
+
+type Turn = Session['turns'][number]
+
+export function TurnRow({ session, turn, player }: { session: Session; turn: Turn; player: Player }): VNode {
+  const { position, revision, recordingId, startMs, endMs, translation } = turn
+  const { language } = session
+  const target = { session: session.id, turnId: turn.id }
+  const { at } = player
+  const isPlaying = at?.recording === recordingId && at.ms >= (startMs ?? 0) && at.ms < (endMs ?? 0)
+
+  return (
+    <li class={isPlaying ? 'playing' : ''}>
+      {recordingId !== null && startMs !== null ? (
+        <button
+          type="button"
+          class="stamp"
+          aria-label={`${isPlaying ? 'Pause' : 'Play'} turn ${position}`}
+          onClick={() => (isPlaying ? player.stop() : player.play(recordingId, startMs))}
+        >
+          {isPlaying ? '■' : '▶\uFE0E'} {clockTime(startMs)}
+        </button>
+      ) : (
+        <span class="stamp">{startMs === null ? position : clockTime(startMs)}</span>
+      )}
+
+      <Editable
+        side="source"
+        label={`source of turn ${position}`}
+        text={turn.text}
+        language={turn.language}
+        revision={revision}
+        remark={[turn.speaker, turn.edited && 'corrected'].filter(Boolean).join(' · ')}
+        save={(text, read) => call('sessions/correct', { ...target, text, revision: read })}
+      />
+      {language && (
+        <Editable
+          side="translation"
+          label={`translation of turn ${position}`}
+          text={translation?.text}
+          language={language}
+          revision={revision}
+          remark={
+            translation?.origin === 'person'
+              ? 'edited'
+              : (turn.rejection ?? (turn.earlierEdit && `Edited before the source changed: ${turn.earlierEdit.text}`))
+          }
+          save={(text, read) => call('sessions/editTranslation', { ...target, language, text, revision: read })}
+        />
+      )}
+    </li>
+  )
+}
+
+interface EditableProps {
+  side: 'source' | 'translation'
+  label: string
+  text: string | undefined
+  language: string | null
+  revision: number
+  remark: string | null
+  save(text: string, revision: number): Promise<unknown>
+}
+
+function Editable({ side, label, text, language, revision, remark, save }: EditableProps): VNode {
+  // The revision that the person was reading: a change underneath must refuse the edit, not absorb it.
+  const [draft, setDraft] = useState<{ text: string; revision: number }>()
+  const { problem, run } = useAction()
+  const cell = useRef<HTMLDivElement>(null)
+  const hasOpened = useRef(false)
+  const isEditing = draft !== undefined
+  const lang = language?.replaceAll('_', '-')
+
+  useLayoutEffect(() => {
+    hasOpened.current ||= isEditing
+    if (hasOpened.current) cell.current?.querySelector<HTMLElement>('textarea, button')?.focus()
+  }, [isEditing])
+
+  async function submit(event: Event): Promise<void> {
+    event.preventDefault()
+    if (!draft) return
+
+    const isDone = draft.text === text || (await run(() => save(draft.text, draft.revision)))
+    // After a refusal the person has been told, and may save again.
+    setDraft(isDone ? undefined : { ...draft, revision })
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.isComposing) return
+    if (event.key === 'Escape') setDraft(undefined)
+    if (event.key === 'Enter' && !event.shiftKey) void submit(event)
+  }
+
+  return (
+    <div class={side} ref={cell}>
+      {draft ? (
+        <form onSubmit={submit}>
+          <textarea
+            dir="auto"
+            lang={lang}
+            aria-label={label}
+            value={draft.text}
+            onKeyDown={onKeyDown}
+            onInput={({ currentTarget }) => setDraft({ ...draft, text: currentTarget.value })}
+          />
+          <div class="toolbar">
+            <button type="submit" class="primary">
+              Save
+            </button>
+            <button type="button" onClick={() => setDraft(undefined)}>
+              Discard
+            </button>
+            <small class="muted">Enter saves, Escape discards</small>
+          </div>
+          <Notice problem={problem} />
+        </form>
+      ) : (
+        <>
+          <p dir="auto" lang={text === undefined ? undefined : lang} class={text === undefined ? 'muted' : ''}>
+            {text ?? 'Not translated yet'}
+          </p>
+          <button
+            type="button"
+            class="edit"
+            aria-label={`Edit ${label}`}
+            onClick={() => setDraft({ text: text ?? '', revision })}
+          >
+            Edit
+          </button>
+          {remark && <small class="muted">{remark}</small>}
+        </>
+      )}
+    </div>
+  )
+}
