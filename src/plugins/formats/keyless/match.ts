@@ -208,10 +208,12 @@ export class Matcher<S extends Slot> {
       return target.slots.every(({ wording }) => !wording.gone) && source.locked && source.oldNeighbours > 0
     }
     if (!this.known.hasHistory) return likeness(profile(source), profile(target)) > 0.2
-    if ((source.locked && source.oldNeighbours > 0) || this.replaced.has(source)) return true
+    if (source.locked && source.oldNeighbours > 0) return true
+
+    const [a, b] = [profile(source), profile(target)]
+    if (this.replaced.has(source)) return !source.block.splittable || likeness(a, b) > 0.3
 
     // Both files gained a block here. One may be a translator's note, so they must look alike.
-    const [a, b] = [profile(source), profile(target)]
     if (source.locked || !source.block.splittable) return likeness(a, b) > 0.6
     if (sharedStems(a, b) >= MANY_SHARED_STEMS) return closeLengths(a, b) > 0.5
 

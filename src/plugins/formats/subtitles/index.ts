@@ -8,7 +8,8 @@ import type { Speller } from '../keyless/write.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { isSpoken, shareOut, spellBody, tagsIn } from './cue-text.js'
 import { isCounter, isCue, parseCues, type Syntax } from './parse.js'
-import { gatherSentences, regroup, type SentenceSlot } from './sentences.js'
+import { regroup } from './regroup.js'
+import { gatherSentences, type SentenceSlot } from './sentences.js'
 
 function speller({ source, target }: Aligned<SentenceSlot>, syntax: Syntax): Speller<SentenceSlot> {
   return (text, host, { slot, place }) => {

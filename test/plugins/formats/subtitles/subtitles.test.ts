@@ -142,6 +142,14 @@ describe('times', () => {
     expect(document.target).toBe(shifted({ ...SHOUTED, 5: 'Padało.' }))
   })
 
+  it('follow the source when cues move onto the times of other sentences', () => {
+    const document = translated(srt, cues({ 1: 'It rained.', 2: 'Look.', 3: 'We walked to', 4: 'the mill.' }))
+    document.source = cues({ 1: 'We walked to', 2: 'the mill.', 3: 'It rained.' })
+
+    expect(document.run()).toEqual([])
+    expect(document.target).toBe(document.source.toUpperCase())
+  })
+
   it('that a person changed stay, also when the text is translated again', () => {
     const document = translated(srt, cues(WALK)).edit('target', '00:00:06,000', '00:00:06,800')
     document.run()

@@ -1,0 +1,109 @@
+// A translation's punctuation need not follow its source's, so its sentences are found by the lock, then by times.
+import type { Locked } from '../../../runtime/contracts/index.js'
+import type { Page } from '../keyless/page.js'
+import type { Syntax } from './parse.js'
+import {
+  cuesOf,
+  MOST_CUES,
+  type Sentence,
+  type SentenceSlot,
+  type SpokenCue,
+  sentenceOf,
+  sentenceText,
+} from './sentences.js'
+
+/** Longest first. A person may have cut a sentence into more cues than the source's. */
+const LENGTHS = Array.from({ length: 2 * MOST_CUES }, (_, at) => 2 * MOST_CUES - at)
+
+/** Finds the source's sentence that each of the target's cues belongs to, by its times or else by its position. */
+function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<SpokenCue, Sentence> {
+  const originals = source.blocks.flatMap((sentence) => cuesOf(sentence).map((cue) => ({ cue, sentence })))
+  const byTime = originals.toSorted((a, b) => a.cue.from - b.cue.from)
+  const starts = new Set(originals.map(({ cue }) => cue.from))
+  const retimed =
+    originals.length === cues.length && cues.filter(({ from }) => starts.has(from)).length * 2 < cues.length
+  const owners = new Map<SpokenCue, Sentence>()
+  let at = 0
+
+  for (const [index, cue] of (retimed ? cues : cues.toSorted((a, b) => a.from - b.from)).entries()) {
+    const middle = (cue.from + cue.to) / 2
+    const isPassed = (): boolean =>
+      (byTime[at + 1]?.cue.from ?? Infinity) <= middle && byTime[at]?.cue.from !== cue.from
+    while (isPassed()) at++
+
+    const original = retimed ? originals[index] : byTime[at]
+    if (original && (retimed || (original.cue.from <= cue.to && cue.from <= original.cue.to))) {
+      owners.set(cue, original.sentence)
+    }
+    if (original?.cue.from === cue.from && byTime[at + 1]?.cue.from === cue.from) at++
+  }
+  return owners
+}
+
+/** For each cue that starts a sentence which the lock knows, the number of its cues. */
+function lockedLengths(
+  cues: readonly SpokenCue[],
+  owners: Map<SpokenCue, Sentence>,
+  locked: Locked,
+): Map<SpokenCue, number> {
+  const lengths = new Map<SpokenCue, number>()
+  const known = new Map<string, boolean>()
+
+  for (let at = 0; at < cues.length; ) {
+    const cue = cues[at] as SpokenCue
+    const owner = owners.get(cue)
+    const isKnown = (length: number): boolean => {
+      if (at + length > cues.length) return false
+
+      const text = sentenceText(cues.slice(at, at + length))
+      if (!known.has(text)) known.set(text, locked.idsTranslatedAs([text]).length > 0)
+      return known.get(text) === true
+    }
+    // A repeat of the sentence reads the same as the sentence alone.
+    const endsNew = (length: number): boolean =>
+      length === 1 || cues[at + length - 1]?.text !== cues[at + length - 2]?.text
+    const expected = owner?.landmark === `${cue.from}` ? cuesOf(owner).length : 0
+    const length = expected > 0 && isKnown(expected) ? expected : LENGTHS.find((each) => endsNew(each) && isKnown(each))
+
+    if (length !== undefined) lengths.set(cue, length)
+    at += length ?? 1
+  }
+  return lengths
+}
+
+export function regroup(
+  target: Page<SentenceSlot>,
+  source: Page<SentenceSlot>,
+  locked: Locked,
+  syntax: Syntax,
+): Sentence[] {
+  const items = target.blocks.flatMap((block) =>
+    (cuesOf(block).length > 0 ? cuesOf(block) : [undefined]).map((cue) => ({ cue, block })),
+  )
+  const cues = target.blocks.flatMap(cuesOf)
+  const owners = ownersOf(source, cues)
+  const lengths = lockedLengths(cues, owners, locked)
+  const sentences: Sentence[] = []
+
+  for (let at = 0; at < items.length; ) {
+    const { cue, block } = items[at++] as (typeof items)[number]
+    if (cue === undefined) {
+      sentences.push(block)
+      continue
+    }
+
+    // Once the source's times have moved away from a locked file's, only the file's own punctuation is left.
+    const owner = owners.get(cue)
+    const byTime = owner !== undefined && (lengths.size === 0 || owner.landmark === `${cue.from}`)
+    const length = lengths.get(cue)
+    const group = [cue]
+
+    for (let next = items[at]; next?.cue; next = items[++at]) {
+      const belongs = byTime ? owners.get(next.cue) === owner : next.block === block
+      if (length === undefined ? !belongs || lengths.has(next.cue) : group.length === length) break
+      group.push(next.cue)
+    }
+    sentences.push({ ...sentenceOf(group, target.text, syntax), landmark: owner?.landmark })
+  }
+  return sentences
+}
