@@ -1,4 +1,3 @@
-import { chunked } from '../collections.js'
 import { DragomanError } from '../contracts/index.js'
 import type { Database } from '../store/sqlite/database.js'
 import { recordingOffsetsMs } from '../transcripts/recordings.js'
@@ -6,9 +5,6 @@ import { renderTranscript, type TranscriptFormat } from '../transcripts/render.j
 import { readTurns } from '../transcripts/sessions.js'
 import { findTrack } from './tracks.js'
 import { type SessionView, type TurnView, viewTurns } from './views.js'
-
-/** Within SQLite's limit on the variables of one statement. */
-const TURNS_A_READ = 1000
 
 export interface ExportWishes {
   format: TranscriptFormat
@@ -59,11 +55,9 @@ function readOnOneTimeline(database: Database, sessionId: string, language: stri
   const track = language === undefined ? undefined : findTrack(database, sessionId, language)
   const offsets = recordingOffsetsMs(database, sessionId)
 
-  return chunked(readTurns(database, sessionId), TURNS_A_READ)
-    .flatMap((page) => viewTurns(database, page, track))
-    .map((turn) => {
-      const shifted = (ms: number | null): number | null =>
-        ms === null ? null : ms + (offsets.get(turn.recordingId ?? '') ?? 0)
-      return { ...turn, startMs: shifted(turn.startMs), endMs: shifted(turn.endMs) }
-    })
+  return viewTurns(database, readTurns(database, sessionId), track).map((turn) => {
+    const shifted = (ms: number | null): number | null =>
+      ms === null ? null : ms + (offsets.get(turn.recordingId ?? '') ?? 0)
+    return { ...turn, startMs: shifted(turn.startMs), endMs: shifted(turn.endMs) }
+  })
 }

@@ -39,7 +39,7 @@ export function requireJob(database: Database, sessionId: string, id: string): J
   if (job?.sessionId === sessionId) return job
 
   throw new UsageError('JOB_NOT_FOUND', `The session has no translation job "${id}".`, {
-    hint: '`dragoman sessions show` lists its jobs.',
+    hint: '`dragoman sessions show --jobs` lists them.',
   })
 }
 

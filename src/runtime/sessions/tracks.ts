@@ -1,5 +1,6 @@
 // A track is one language's translation of a session. Each entry is bound to the revision that it translates.
 import { and, count, desc, eq, gt, inArray, isNull, lt, lte, ne, type SQL } from 'drizzle-orm'
+import { chunked } from '../collections.js'
 import { localeKey } from '../contracts/index.js'
 import type { Database } from '../store/sqlite/database.js'
 import type { Turn } from '../transcripts/sessions.js'
@@ -8,6 +9,9 @@ import { entries, IS_REJECTED, tracks } from './tables.js'
 
 export type Track = typeof tracks.$inferSelect
 export type Entry = typeof entries.$inferSelect
+
+/** Within SQLite's limit on the variables of one statement. */
+const IDS_A_READ = 1000
 
 /** Oldest first. */
 export function tracksOf(database: Database, sessionId: string): Track[] {
@@ -82,12 +86,14 @@ export function reopenRejected(database: Database, track: Track): void {
 export function readEntries(database: Database, track: Track, of: readonly Turn[]): Entry[] {
   const turnIds = of.map(({ id }) => id)
 
-  return database
-    .select()
-    .from(entries)
-    .where(and(inArray(entries.turnId, turnIds), eq(entries.trackId, track.id)))
-    .orderBy(desc(entries.revision))
-    .all()
+  return chunked(turnIds, IDS_A_READ).flatMap((some) =>
+    database
+      .select()
+      .from(entries)
+      .where(and(inArray(entries.turnId, some), eq(entries.trackId, track.id)))
+      .orderBy(desc(entries.revision))
+      .all(),
+  )
 }
 
 /**

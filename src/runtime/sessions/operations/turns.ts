@@ -14,7 +14,7 @@ import { ensureTrack, findTrack, saveEntry } from '../tracks.js'
 import { sessionSchema, turnSchema, viewTurns } from '../views.js'
 import { currentView, openSession, sessionInput } from './shared.js'
 
-const MOST_TURNS = 10_000
+const MOST_TURNS = 100_000
 
 const text = z
   .string()

@@ -1,0 +1,113 @@
+import type { ResultOf } from '../runtime/operation.js'
+import type { SessionView, showSession, TranslationJobView, TurnView } from '../runtime/sessions/operations.js'
+import { clockTime } from '../runtime/transcription/progress.js'
+import { formatFields } from './job-output.js'
+import { counted, formatProblem, formatTable, grouped, paint, printable } from './terminal.js'
+
+export type SessionPage = ResultOf<typeof showSession>
+
+/** Such as "retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4, next at …". With `now`, it counts down. */
+export function formatAutomation({ metadata, effective }: SessionView, now?: number): string {
+  if (!metadata.translation_automation) return effective.auto_translate ? 'waiting for a turn' : 'off'
+
+  const { state, reason, attempts, max_attempts, next_retry_at: deadline } = metadata.translation_automation
+  const secondsLeft = deadline && now !== undefined && Math.max(0, Math.ceil((Date.parse(deadline) - now) / 1000))
+  const hasFailed = attempts > (state === 'running' ? 1 : 0)
+
+  return [
+    reason ? `${state} (${reason})` : state,
+    hasFailed && `attempt ${attempts} of ${max_attempts}`,
+    deadline && `next at ${deadline}`,
+    typeof secondsLeft === 'number' && `in ${secondsLeft} s`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+function formatTracks({ tracks, turnCount }: SessionView): string {
+  return tracks
+    .map(({ language, translated, rejected }) => {
+      return `${language} ${grouped(translated)}/${grouped(turnCount)}${rejected > 0 ? ` (${grouped(rejected)} rejected)` : ''}`
+    })
+    .join(', ')
+}
+
+export function formatSessions(sessions: readonly SessionView[], now?: number): string {
+  const hasLabels = sessions.some(({ title, tags }) => title || tags.length > 0)
+
+  return formatTable(
+    ['Session', 'Turns', 'Translated', 'Automation', ...(hasLabels ? ['Title'] : [])],
+    sessions.map((session) => [
+      session.name,
+      session.turnCount,
+      formatTracks(session),
+      formatAutomation(session, now),
+      ...(hasLabels ? [[session.title ?? '', ...session.tags.map((tag) => `#${tag}`)].join(' ').trim()] : []),
+    ]),
+  )
+}
+
+export function formatSession(session: SessionView, now?: number): string {
+  const { id, name, title, tags, metadata, effective } = session
+  const { translation_language: language, model, local_only: localOnly, retention_days: days } = effective
+
+  const fields = {
+    Session: `${name} (${id})`,
+    Title: title ?? '',
+    Tags: tags.join(', '),
+    Turns: grouped(session.turnCount),
+    Translated: formatTracks(session),
+    Language: language ?? 'not set',
+    Model: localOnly ? `${model}, local only` : model,
+    Automation: formatAutomation(session, now),
+    Job: metadata.translation_automation?.job_id ?? '',
+    Retention: days === 'forever' ? '' : `${counted(days, 'day')} after its last change`,
+  }
+  const problem = metadata.translation_error ?? effective.problem
+
+  return [
+    formatFields(Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ''))),
+    ...(problem ? [formatProblem(problem, 'error', process.stdout)] : []),
+  ].join('\n')
+}
+
+/** Each turn with its translation under it, as the session's `presentation` asks. */
+export function formatTurns(turns: readonly TurnView[], { effective }: SessionView, language: string | null): string {
+  const width = Math.max(String(turns.at(-1)?.position ?? '').length, language?.length ?? 0)
+  const line = (label: string, text: string): string =>
+    `${paint('dim', label.padStart(width))}  ${text.replaceAll('\n', `\n${' '.repeat(width + 2)}`)}`
+
+  return turns
+    .flatMap((turn) => {
+      const { position, startMs, speaker, text } = turn
+      const time = startMs === null ? '' : `${paint('dim', clockTime(startMs))} `
+      const lead = time + (speaker ? `${printable(speaker)}: ` : '')
+
+      if (language === null || effective.presentation === 'source')
+        return line(String(position), lead + printable(text))
+      if (effective.presentation === 'translation') return line(String(position), lead + formatTranslation(turn))
+      return [line(String(position), lead + printable(text)), line(language, formatTranslation(turn))]
+    })
+    .join('\n')
+}
+
+function formatTranslation({ translation, rejection }: TurnView): string {
+  if (rejection) return paint('red', `(rejected: ${printable(rejection)})`)
+  if (!translation) return paint('dim', '(not translated yet)')
+
+  return paint('cyan', printable(translation.text)) + (translation.origin === 'person' ? paint('dim', ' (edited)') : '')
+}
+
+export function formatTranslationJobs(jobs: readonly TranslationJobView[]): string {
+  return formatTable(
+    ['Job', 'Kind', 'Language', 'Translated', 'Started', 'Status'],
+    jobs.map(({ id, kind, language, translated, createdAt, status, error }) => [
+      id,
+      kind,
+      language ?? '',
+      translated,
+      createdAt,
+      error ? `${status} (${error.code})` : status,
+    ]),
+  )
+}

@@ -1,0 +1,45 @@
+import { Args, Flags } from '@oclif/core'
+import { BaseCommand } from '../../cli/base-command.js'
+import { formatTurns } from '../../cli/print-sessions.js'
+import { readLines, sessionArgs } from '../../cli/session-input.js'
+import { counted, printable } from '../../cli/terminal.js'
+import { perform, type ResultOf } from '../../runtime/operation.js'
+import { appendToSession } from '../../runtime/sessions/operations.js'
+
+const MOST_ECHOED = 20
+
+export default class SessionsAppend extends BaseCommand {
+  static override summary = 'Add a turn to the end of a session'
+  static override description =
+    'With auto_translate on and no service running, the turn is translated before the command ends. Once the turn is saved, a failed translation is a warning.'
+  static override args = {
+    ...sessionArgs,
+    text: Args.string({
+      ignoreStdin: true,
+      description: 'What was said. Without it, each line of standard input is a turn',
+    }),
+  }
+  static override flags = {
+    speaker: Flags.string({ description: 'Who said it' }),
+    language: Flags.string({ char: 'l', description: 'What it is spoken in; that of the turn before it by default' }),
+  }
+  static override examples = [
+    '<%= config.bin %> sessions append standup "We ship on Friday."',
+    '<%= config.bin %> sessions append standup --language es < notes.txt',
+  ]
+
+  async run(): Promise<ResultOf<typeof appendToSession>> {
+    const { args, flags } = await this.parse(SessionsAppend)
+    const texts = args.text === undefined || args.text === '-' ? await readLines(process.stdin) : [args.text]
+    const added = texts.map((text) => ({ text, speaker: flags.speaker, language: flags.language }))
+
+    const result = await perform(this.workspace, appendToSession, { session: args.session, turns: added })
+    const { session, turns } = result
+    this.print(
+      turns.length > MOST_ECHOED
+        ? `Appended ${counted(turns.length, 'turn')} to ${printable(session.name)}.`
+        : formatTurns(turns, session, session.selectedLanguage),
+    )
+    return result
+  }
+}
