@@ -26,17 +26,16 @@ interface Naming {
   model?: string
 }
 
-export function choose(own: OwnSettings, { defaults, providers, env }: Surroundings): Choice {
+export function choose(own: OwnSettings, surroundings: Surroundings): Choice {
+  const { defaults, providers, env } = surroundings
   const { settings, overlays } = defaults
   const language = own.translation_language ?? settings.sessions?.translation_language
   const localOnly = localOnlyOf(own, settings)
-  const configured = new Map(Object.entries(settings.providers ?? {}))
-  const isProvider = (name: string): boolean => configured.has(name) || providers.some((entry) => entry.name === name)
 
   const projectModel = (language && overlays.get(localeKey(language))?.settings.model) || settings.model
   const nearestFirst = [
-    namingOf(own, isProvider),
-    namingOf(settings.sessions ?? {}, isProvider),
+    namingOf(own, surroundings),
+    namingOf(settings.sessions ?? {}, surroundings),
     projectModel ? split(projectModel) : {},
   ]
 
@@ -54,7 +53,7 @@ export function choose(own: OwnSettings, { defaults, providers, env }: Surroundi
     modelId: model ? `${provider}/${model}` : provider,
     implicit: named === undefined,
     localOnly,
-    providerSettings: configured.get(provider),
+    providerSettings: new Map(Object.entries(settings.providers ?? {})).get(provider),
   }
 }
 
@@ -69,16 +68,26 @@ export function dependsOn(choice: Choice, provider: string, providers: readonly 
   return first?.name === provider
 }
 
+/** The provider of a complete id such as `openai/gpt-5` or `local`. A bare `mistral` is a model's name, not the provider. */
+export function providerIn(modelId: string, { defaults, providers }: Surroundings): string | undefined {
+  const { provider, model } = split(modelId)
+  const entry = providers.find(({ name }) => name === provider)
+  const isKnown = entry !== undefined || Object.hasOwn(defaults.settings.providers ?? {}, provider)
+
+  return (model ? isKnown : entry?.example === provider) ? provider : undefined
+}
+
 function split(modelId: string): Required<Naming> {
   const [provider = '', ...rest] = modelId.split('/')
   return { provider, model: rest.join('/') }
 }
 
-function namingOf(settings: OwnSettings, isProvider: (name: string) => boolean): Naming {
+function namingOf(settings: OwnSettings, surroundings: Surroundings): Naming {
   const { translation_provider: provider, translation_model: model } = settings
   if (model === undefined) return { provider }
 
   const whole = split(model)
-  const namesItsProvider = provider === undefined ? isProvider(whole.provider) : whole.provider === provider
+  const namesItsProvider =
+    provider === undefined ? providerIn(model, surroundings) !== undefined : whole.provider === provider
   return namesItsProvider ? whole : { provider, model }
 }

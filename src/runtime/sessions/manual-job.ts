@@ -1,5 +1,5 @@
 // `sessions translate`: a pass that a person asks for. It takes turns with automatic ones, and leaves their state alone.
-import { acquireLease } from '../recovery/lease.js'
+import { type Lease, tryAcquireLease } from '../recovery/lease.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { sqliteLeases } from '../store/sqlite/leases.js'
 import { requireSession, type Session } from '../transcripts/sessions.js'
@@ -21,6 +21,8 @@ import {
 import { languageMissing, type PassOptions, type PassResult, runPass } from './pass.js'
 import { type OwnSettings, readOwnSettings } from './settings.js'
 import { ensureTrack, reopenRejected } from './tracks.js'
+
+const POLL_MS = 100
 
 export interface ManualWishes {
   language?: string
@@ -62,15 +64,13 @@ export async function runManualJob(workspace: Workspace, session: Session, wishe
 async function runInTurn(
   workspace: Workspace,
   database: Database,
-  { id: jobId, sessionId }: Job,
+  job: Job,
   { language, overrides, name }: { language: string; overrides: OwnSettings; name: string },
 ): Promise<PassResult> {
   const { clock, reporter } = workspace
-  const lease = await acquireLease(sqliteLeases(database, clock), passLease(sessionId), {
-    clock,
-    signal: workspace.signal,
-    onWait: () => reporter.info(`Waiting for the pass that is translating ${name}.`),
-  })
+  const { id: jobId, sessionId } = job
+  const lease = await waitForTurn(workspace, database, job, name)
+  if (!lease) return { ending: 'unwanted' }
 
   const options: PassOptions = {
     sessionId,
@@ -99,4 +99,23 @@ async function runInTurn(
   } finally {
     await lease.release()
   }
+}
+
+/** Undefined when the job is cancelled while it waits. */
+async function waitForTurn(
+  workspace: Workspace,
+  database: Database,
+  job: Job,
+  name: string,
+): Promise<Lease | undefined> {
+  const { clock, reporter, signal } = workspace
+
+  for (let tries = 0; findJob(database, job.id)?.status === 'queued'; tries++) {
+    const lease = await tryAcquireLease(sqliteLeases(database, clock), passLease(job.sessionId))
+    if (lease) return lease
+
+    if (tries === 0) reporter.info(`Waiting for the pass that is translating ${name}.`)
+    await clock.sleep(POLL_MS, signal)
+  }
+  return undefined
 }

@@ -1,6 +1,7 @@
 // Writes to a session's title, tags and settings, and what they do to its automation.
 import { eq } from 'drizzle-orm'
 import * as z from 'zod'
+import { UsageError } from '../contracts/index.js'
 import { resolveModel } from '../providers/model.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { countTurns } from '../transcripts/sessions.js'
@@ -8,7 +9,7 @@ import { sessions, titleQueue } from '../transcripts/tables.js'
 import type { Workspace } from '../workspace.js'
 import { transition } from './automation/records.js'
 import { completed, disabled, restarted } from './automation/state.js'
-import { choose, type Surroundings } from './choice.js'
+import { choose, providerIn, type Surroundings } from './choice.js'
 import {
   isAutomatic,
   type OwnSettings,
@@ -72,9 +73,7 @@ export function writeMetadata(
     const merged = Object.entries({ ...before, ...Object.fromEntries(given) })
     const own: OwnSettings = Object.fromEntries(merged.filter(([, value]) => value !== null))
 
-    if (surroundings) {
-      resolveModel(choose(own, surroundings).modelId, surroundings.providers, surroundings.defaults.settings.providers)
-    }
+    if (surroundings) assertUsableModel(own, changes, surroundings)
     writeOwnSettings(database, sessionId, own)
     writeLabels(database, sessionId, { title, tags })
 
@@ -82,6 +81,19 @@ export function writeMetadata(
     if (isEdited) takeUpAgain(workspace, database, sessionId, own)
     return isEdited
   })
+}
+
+function assertUsableModel(own: OwnSettings, changes: MetadataWrite, surroundings: Surroundings): void {
+  const { translation_provider: provider, translation_model: model } = own
+  const other = model && providerIn(model, surroundings)
+
+  // A router has models such as openai/gpt-5, so only the user knows which of the two is meant.
+  if (provider && other && other !== provider && !(changes.translation_provider && changes.translation_model)) {
+    throw new UsageError('MODEL_AMBIGUOUS', `The model "${model}" names another provider than "${provider}".`, {
+      hint: 'Set translation_provider and translation_model together, or unset one of them.',
+    })
+  }
+  resolveModel(choose(own, surroundings).modelId, surroundings.providers, surroundings.defaults.settings.providers)
 }
 
 function writeLabels(database: Database, sessionId: string, { title, tags }: MetadataWrite): void {

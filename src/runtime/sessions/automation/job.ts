@@ -101,10 +101,11 @@ async function settle(job: Admitted, result: PassResult, mayGoOn: boolean): Prom
   const { workspace, database, sessionId, jobId, lease } = job
   const basis = await basisOf(workspace, 'error' in result ? result.choice : undefined)
   const failure = result.ending === 'failed' ? failureOf(workspace, result.error) : undefined
+  const now = workspace.clock.now()
 
   const decide = (running: state.Automation): state.Automation => {
     if (!isAutomatic(workspace, readOwnSettings(database, sessionId))) return state.disabled(running)
-    if (failure) return state.failed(running, failure, basis, workspace.clock.now())
+    if (failure) return state.failed(running, failure, basis, now)
     if (result.ending === 'interrupted') return state.interrupted(running, basis)
 
     const isComplete = result.ending === 'done' && result.through === requireSession(database, sessionId).lastChange
@@ -118,7 +119,7 @@ async function settle(job: Admitted, result: PassResult, mayGoOn: boolean): Prom
     const isOff = after?.state === 'disabled'
     if (state.isRunBy(after, jobId)) return true
 
-    endJob(database, jobId, statusAfter(result, isOff), workspace.clock.now(), failure?.error)
+    endJob(database, jobId, statusAfter(result, isOff), now, failure?.error)
     return false
   })
 }

@@ -40,7 +40,7 @@ export async function translateWithoutService(
     }
   }
 
-  const warning = warningFor(readAutomation(database, sessionId))
+  const warning = warningFor(sessionId, readAutomation(database, sessionId))
   if (warning) reporter.warn(warning)
 }
 
@@ -53,7 +53,7 @@ function throwIfInterrupted({ aborted, reason }: AbortSignal): void {
   throw new DragomanError(reason.code, reason.message, { exit: reason.exit, hint })
 }
 
-function warningFor(automation: Automation | undefined): string | undefined {
+function warningFor(sessionId: string, automation: Automation | undefined): string | undefined {
   if (!automation?.error) return undefined
 
   const { state, nextRetryAt, error } = automation
@@ -62,6 +62,6 @@ function warningFor(automation: Automation | undefined): string | undefined {
     return `The translation failed: ${error.message} \`dragoman serve\` or \`dragoman recover\` tries again from ${due}.`
   }
 
-  const retry = '`dragoman sessions set SESSION auto_translate=true` tries again.'
+  const retry = `\`dragoman sessions set ${sessionId} auto_translate=true\` tries again.`
   return [`The translation is ${state}:`, error.message, error.hint, retry].filter(Boolean).join(' ')
 }
