@@ -7,7 +7,7 @@ import { type Database, transact } from '../store/sqlite/database.js'
 import { assertHeld } from '../store/sqlite/leases.js'
 import type { Fence } from '../store/stores.js'
 import { requireSession, type Turn } from '../transcripts/sessions.js'
-import type { UnitTranslator } from '../translator/unit-translator.js'
+import type { TranslatorParts, UnitTranslator } from '../translator/unit-translator.js'
 import type { Assignment, Brief } from '../translator/work.js'
 import type { Workspace } from '../workspace.js'
 import { type Choice, choose } from './choice.js'
@@ -18,6 +18,7 @@ import {
   countOpenTurns,
   type Entry,
   ensureTrack,
+  findTrack,
   readEntries,
   readOpenTurns,
   saveEntry,
@@ -28,6 +29,13 @@ import {
 const PAGE_TURNS = 512
 /** Engines must be told a source language, even when nothing says which it is. */
 const ASSUMED_LANGUAGE = 'en'
+
+/** A track is its own checkpoint. A copy elsewhere would outlive its session, and in a fleet leave this machine. */
+const NO_CHECKPOINTS: TranslatorParts['checkpoints'] = {
+  find: async () => new Map(),
+  save: async () => {},
+  delete: async () => {},
+}
 
 export interface PassOptions {
   sessionId: string
@@ -106,21 +114,20 @@ class Pass {
     const through = this.#write(() => {
       updateJob(database, jobId, { language, model: modelId })
       addToJob(database, jobId, 'passes', 1)
+      ensureTrack(database, sessionId, language)
       return requireSession(database, sessionId).lastChange
     })
 
     for (;;) {
-      const track = this.#write(() => ensureTrack(database, sessionId, language))
-      const page = readOpenTurns(database, track, through, PAGE_TURNS)
-      if (page.length === 0) {
-        this.#write(() => settleThrough(database, track, through))
-        return through
-      }
+      const track = findTrack(database, sessionId, language)
+      if (!track) throw new Stop('unwanted')
+      if (track.settledChange >= through) return through
 
-      this.#progress.total ||= countOpenTurns(database, track)
+      const page = readOpenTurns(database, track, through, PAGE_TURNS)
+      this.#progress.total ||= page.length < PAGE_TURNS ? page.length : countOpenTurns(database, track)
       await this.#translate(page, track, brief)
-      await this.#check()
-      this.#write(() => settleThrough(database, track, page.at(-1)?.change ?? through))
+
+      this.#write(() => settleThrough(database, track, page[PAGE_TURNS - 1]?.change ?? through))
     }
   }
 
@@ -156,6 +163,7 @@ class Pass {
       download,
       attempts,
       signal,
+      checkpoints: NO_CHECKPOINTS,
       beforeRequest: async () => void (await this.#check()),
     })
     this.#unsubscribe = onCommit?.(() => void this.#check().catch((error) => translator.halt(error)))
@@ -191,8 +199,6 @@ class Pass {
         )
       },
     })
-    // The track holds them now, and a deleted session must leave no text behind.
-    await Promise.all([...work.keys()].map((assignment) => translator.forget(assignment)))
     if (translator.failure !== undefined) throw translator.failure
   }
 

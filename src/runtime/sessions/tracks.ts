@@ -1,5 +1,5 @@
 // A track is one language's translation of a session. Each entry is bound to the revision that it translates.
-import { and, count, desc, eq, gt, inArray, isNull, lt, lte, ne, type SQL } from 'drizzle-orm'
+import { and, count, desc, eq, gt, inArray, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm'
 import { chunked } from '../collections.js'
 import { localeKey } from '../contracts/index.js'
 import type { Database } from '../store/sqlite/database.js'
@@ -79,7 +79,9 @@ export function reopenRejected(database: Database, track: Track): void {
     .where(and(eq(entries.trackId, track.id), IS_REJECTED))
     .run()
 
-  if (changes > 0) database.update(tracks).set({ settledChange: 0 }).where(eq(tracks.id, track.id)).run()
+  // Below any value that a running pass can have read, so that its `settleThrough` does nothing.
+  const settledChange = sql`min(${tracks.settledChange}, 0) - 1`
+  if (changes > 0) database.update(tracks).set({ settledChange }).where(eq(tracks.id, track.id)).run()
 }
 
 /** Every entry of these turns, the newest revision first. */
