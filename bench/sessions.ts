@@ -1,4 +1,5 @@
 // Measures automatic translation against a provider on loopback: `npx tsx bench/sessions.ts`, after `npm run build`.
+// Name `latency`, `startUp` or `oneMoreTurn` to run that alone.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'

@@ -88,9 +88,10 @@ export class LiveView {
   readonly #live: boolean
   #shown: string | undefined
 
-  constructor(stream: NodeJS.WriteStream, wanted: boolean) {
+  /** `term` is the kind of terminal, as TERM names it. */
+  constructor(stream: NodeJS.WriteStream, term: string | undefined) {
     this.#stream = stream
-    this.#live = wanted && Boolean(stream.isTTY) && process.env.TERM !== 'dumb'
+    this.#live = Boolean(stream.isTTY) && term !== 'dumb'
   }
 
   show(snapshot: Snapshot, now: number): void {

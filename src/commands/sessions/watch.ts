@@ -19,7 +19,7 @@ export default class SessionsWatch extends BaseCommand {
   async run(): Promise<Snapshot> {
     const { args, flags } = await this.parse(SessionsWatch)
     const { clock, signal } = this.workspace
-    const view = new LiveView(process.stdout, !flags.once)
+    const view = new LiveView(process.stdout, flags.once ? 'dumb' : process.env.TERM)
 
     try {
       for (;;) {

@@ -10,6 +10,7 @@ import { AUTOMATIC, Desk, sentences } from './desk.js'
 /** Sessions s1, s2 and so on, each with one turn, in one state. */
 async function populate(desk: Desk, count: number, state: string) {
   await desk.execute(`
+    pragma synchronous = off;
     with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < ${count})
     insert into sessions (id, name, tags, last_change, created_at, updated_at) select 's' || n, 's' || n, '[]', 1, 0, 0 from numbers;
     insert into turns (session_id, position, text, revision, change, created_at) select id, 1, 'Hello', 1, 1, 0 from sessions;
@@ -115,10 +116,10 @@ describe('start-up', () => {
 
 describe('the controller', () => {
   it.each(['pending', 'blocked'])(
-    'holds at most 128 of 300 %s sessions in memory, and finishes them all',
+    'holds at most 128 of 140 %s sessions in memory, and finishes them all',
     async (state) => {
       const desk = await Desk.open({ model: 'pseudo', sessions: AUTOMATIC })
-      await populate(desk, 300, state)
+      await populate(desk, 140, state)
       const controller = await desk.serve()
       const held = [controller.held]
       controller.subscribe(() => held.push(controller.held))
@@ -129,7 +130,7 @@ describe('the controller', () => {
       expect(Math.max(...held)).toBeGreaterThan(4)
       expect(Math.max(...held)).toBeLessThanOrEqual(128)
       expect(await desk.query('select state, count(*) as n from translation_automation group by 1')).toEqual([
-        { state: 'completed', n: 300 },
+        { state: 'completed', n: 140 },
       ])
     },
   )

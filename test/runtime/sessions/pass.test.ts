@@ -232,6 +232,25 @@ describe('a pass', () => {
     expect(desk.warnings).toEqual([])
   })
 
+  it('takes up a rejected turn that a retry reopened while the pass was running', async () => {
+    const desk = await Desk.withTalk(MANUAL, { batch: { strings: 1 } })
+    const slow = barrier()
+    desk.provider.options.poison = 'cursed'
+    desk.provider.options.answer = ({ texts }) => (texts[0] === 'A slow line' ? slow.wait() : undefined)
+    await desk.serve()
+    await desk.append(['A cursed line', 'A slow line'])
+    const pass = desk.perform(translateSession)
+    await until(async () => (await desk.show()).tracks[0]?.rejected)
+
+    desk.provider.options.poison = ''
+    await desk.set({ auto_translate: true })
+    slow.open()
+    await pass
+    await desk.settle()
+
+    expect(await desk.translations()).toEqual(['A cursed line', 'A slow line'].map(accent))
+  })
+
   it('saves nothing once another process has taken its lease', async () => {
     const desk = await Desk.withTalk(MANUAL)
     await desk.append('Hello')

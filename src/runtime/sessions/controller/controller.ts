@@ -7,7 +7,8 @@ import { sqliteLeases } from '../../store/sqlite/leases.js'
 import type { Workspace } from '../../workspace.js'
 import { problemOf } from '../automation/failure.js'
 import { readNextDeadline } from '../automation/records.js'
-import { noticeRepairs } from '../automation/repair.js'
+import { basisOf, noticeRepairs, readSurroundings } from '../automation/repair.js'
+import { choose } from '../choice.js'
 import { type Defaults, readDefaults } from '../defaults.js'
 import { commitDetector } from './commits.js'
 import { type ControllerEvent, EventFeed } from './events.js'
@@ -35,7 +36,7 @@ export class TranslationController {
   readonly #signal: AbortSignal
 
   #alarm = new AbortController()
-  #loop: Promise<void> | undefined
+  #loop: Promise<unknown> | undefined
   #presence: Lease | undefined
   #defaults: Defaults | undefined
   #reviewedAt = Number.NEGATIVE_INFINITY
@@ -48,7 +49,7 @@ export class TranslationController {
 
     localControllers.set(controller.#database, controller)
     await controller.#tick()
-    controller.#loop = controller.#watch()
+    controller.#loop = Promise.all([controller.#watch(), warmUp(workspace)])
     return controller
   }
 
@@ -170,5 +171,15 @@ export class TranslationController {
 
     if (message !== this.#lastFault?.message) this.#workspace.reporter.warn(`Automatic translation: ${message}`)
     this.#lastFault = { message, at: this.#workspace.clock.now() }
+  }
+}
+
+/** Loads the code of the default provider and of pacing, so that the first turn does not wait for it. Contacts nothing. */
+async function warmUp(workspace: Workspace): Promise<void> {
+  try {
+    await basisOf(workspace, choose({}, await readSurroundings(workspace)))
+    await (await workspace.registry()).pacing[0]?.load()
+  } catch {
+    // A pass that needs them reports what is wrong.
   }
 }
