@@ -29,7 +29,9 @@ describe('the sessions commands', () => {
       metadata: { auto_translate: true, translation_automation: { state: 'completed', attempts: 0, max_attempts: 4 } },
       turns: [{ text: 'We ship on Friday.', translation: { text: accent('We ship on Friday.') } }],
     })
-    expect((await sessions('export', 'standup', '--language', 'de', '--format', 'txt')).stdout).toBe(accent('We ship on Friday.'))
+    expect((await sessions('export', 'standup', '--language', 'de', '--format', 'txt')).stdout).toBe(
+      accent('We ship on Friday.'),
+    )
     expect((await sessions('list', '--tag', 'weekly')).stdout).toMatch(/standup +1 +de 1\/1 +completed/)
 
     await sessions('delete', 'standup')
@@ -44,7 +46,9 @@ describe('the sessions commands', () => {
     const stale = await desk.json('sessions', 'correct', 'talk', '1', 'Late', '--revision', '1')
 
     expect(stale.error.code).toBe('STALE_EDIT')
-    expect((await desk.run('sessions', 'show', 'talk')).stdout).toContain(` 1  First\nde  ${accent('First')}\n 2  Two\nde  Zwei (edited)`)
+    expect((await desk.run('sessions', 'show', 'talk')).stdout).toContain(
+      ` 1  First\nde  ${accent('First')}\n 2  Two\nde  Zwei (edited)`,
+    )
   })
 
   it.each([
@@ -97,7 +101,10 @@ describe('the sessions commands', () => {
     command.kill('SIGINT')
 
     expect(await command).toMatchObject({ exitCode: 130, stderr: expect.stringContaining('The change is saved') })
-    expect(await desk.show()).toMatchObject({ turnCount: 1, metadata: { translation_automation: { state: 'pending' } } })
+    expect(await desk.show()).toMatchObject({
+      turnCount: 1,
+      metadata: { translation_automation: { state: 'pending' } },
+    })
   })
 
   it('translate by hand, and fail when a turn is left out', async () => {
@@ -105,7 +112,10 @@ describe('the sessions commands', () => {
     await desk.append(['A plain line', 'A cursed line'])
     desk.provider.options.poison = 'cursed'
 
-    expect(await desk.json('sessions', 'translate', 'talk', '-l', 'fr')).toMatchObject({ exitCode: 1, job: { translated: 1, rejected: 1 } })
+    expect(await desk.json('sessions', 'translate', 'talk', '-l', 'fr')).toMatchObject({
+      exitCode: 1,
+      job: { translated: 1, rejected: 1 },
+    })
     expect(await desk.run('sessions', 'export', 'talk', '-l', 'fr')).toMatchObject({
       exitCode: 1,
       stdout: `${accent('A plain line')}\nA cursed line`,
@@ -136,14 +146,19 @@ describe('an export', () => {
     studio.addChunks([marked(2, 3)], 0, 'more')
     await studio.transcribe({ session: 'talk' })
     await studio.transcribe({ session: 'talk', path: 'more' })
-    const exported = async (input: object) => (await studio.perform(exportSession, { session: 'talk', ...input })).content
+    const exported = async (input: object) =>
+      (await studio.perform(exportSession, { session: 'talk', ...input })).content
 
     expect(await exported({})).toBe('Chunk 1.\nChunk 2.\n')
     expect(await exported({ bilingual: true })).toBe('Chunk 1.\nChúnk 1.\n\nChunk 2.\nChúnk 2.\n\n')
     expect(await exported({ format: 'srt', language: 'DE' })).toBe(
       '1\n00:00:00,000 --> 00:00:02,000\nChúnk 1.\n\n2\n00:00:02,000 --> 00:00:05,000\nChúnk 2.\n\n',
     )
-    expect(JSON.parse(await exported({ format: 'json' })).turns[1]).toMatchObject({ startMs: 2000, text: 'Chunk 2.', translation: 'Chúnk 2.' })
+    expect(JSON.parse(await exported({ format: 'json' })).turns[1]).toMatchObject({
+      startMs: 2000,
+      text: 'Chunk 2.',
+      translation: 'Chúnk 2.',
+    })
 
     await studio.run('sessions', 'export', 'talk', '--bilingual', '--output', 'talk.vtt')
     expect(studio.read('talk.vtt')).toContain('00:00:02.000 --> 00:00:05.000\nChunk 2.\nChúnk 2.\n')
@@ -164,7 +179,9 @@ describe('`sessions watch`', () => {
     desk.answer({ status: 503 })
     await desk.append('Hello')
     const { next_retry_at } = await desk.automation()
-    await until(() => shown.includes(`retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4, next at ${next_retry_at}`))
+    await until(() =>
+      shown.includes(`retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4, next at ${next_retry_at}`),
+    )
 
     await desk.execute('update translation_automation set next_retry_at = 0')
     await until(() => shown.includes('next at 1970'))
@@ -178,14 +195,23 @@ describe('`sessions watch`', () => {
 
   it('covers transcription jobs and repository runs', async () => {
     const studio = new Studio([1, 2])
-    studio.configure({ source_language: 'en', targets: ['de'], model: 'pseudo', sources: { 'en.json': '{locale}.json' } })
+    studio.configure({
+      source_language: 'en',
+      targets: ['de'],
+      model: 'pseudo',
+      sources: { 'en.json': '{locale}.json' },
+    })
     studio.write('en.json', '{ "hello": "Hello" }\n')
     const job = await studio.transcribe({ session: 'talk' })
     const { runId } = await studio.json('translate')
     const { stdout } = await studio.run('sessions', 'watch', '--once')
 
     expect(stdout).toMatch(new RegExp(`talk +2 .*${job.id} .*2/2 .*${runId} `, 's'))
-    expect(await studio.json('sessions', 'watch')).toMatchObject({ sessions: [{ name: 'talk' }], jobs: [{ id: job.id }], runs: [{ id: runId }] })
+    expect(await studio.json('sessions', 'watch')).toMatchObject({
+      sessions: [{ name: 'talk' }],
+      jobs: [{ id: job.id }],
+      runs: [{ id: runId }],
+    })
   })
 
   it('redraws a terminal in place with a countdown and the latest turns, and gives it back', async () => {

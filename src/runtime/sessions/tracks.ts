@@ -1,6 +1,6 @@
 // A track is one language's translation of a session. Each entry is bound to the revision that it translates.
 import { and, count, desc, eq, gt, inArray, isNull, lt, lte, ne, type SQL, sql } from 'drizzle-orm'
-import { chunked } from '../collections.js'
+import { chunked, groupBy } from '../collections.js'
 import { localeKey } from '../contracts/index.js'
 import type { Database } from '../store/sqlite/database.js'
 import type { Turn } from '../transcripts/sessions.js'
@@ -114,4 +114,36 @@ export function saveEntry(database: Database, entry: Entry): boolean {
     .run()
 
   return database.insert(entries).values(entry).onConflictDoNothing().run().changes > 0
+}
+
+/**
+ * For turns that move to another session, where they are made anew. Call it before they are removed, and the function
+ * that it returns with their successors, in the same order and the same transaction.
+ */
+export function liftTranslations(
+  database: Database,
+  sessionId: string,
+  moving: readonly Turn[],
+): (moved: readonly Turn[]) => void {
+  const lifted = tracksOf(database, sessionId).map((track) => {
+    const kept = readEntries(database, track, moving).filter(({ origin }) => origin !== 'rejected')
+    return { language: track.language, byTurn: groupBy(kept, ({ turnId }) => turnId) }
+  })
+
+  return (moved) => {
+    for (const { language, byTurn } of lifted) {
+      for (const [index, before] of moving.entries()) {
+        const after = moved[index] as Turn
+
+        for (const entry of byTurn.get(before.id) ?? []) {
+          const trackId = ensureTrack(database, after.sessionId, language).id
+          const revision = entry.revision - before.revision + after.revision
+          database
+            .insert(entries)
+            .values({ ...entry, turnId: after.id, trackId, revision })
+            .run()
+        }
+      }
+    }
+  }
 }

@@ -5,6 +5,9 @@ import {
   removeSession,
   translateSession,
 } from '../../../src/runtime/sessions/operations.js'
+import { liftTranslations } from '../../../src/runtime/sessions/tracks.js'
+import { readTurns } from '../../../src/runtime/transcripts/sessions.js'
+import { appendTurns, spliceTurns } from '../../../src/runtime/transcripts/source.js'
 import { barrier } from '../../support/provider.js'
 import { accent } from '../../support/simulator.js'
 import { until } from '../../support/transcription.js'
@@ -263,5 +266,34 @@ describe('a pass', () => {
 
     await expect(pass).rejects.toMatchObject({ code: 'LEASE_LOST' })
     expect(await desk.translations()).toEqual([null])
+  })
+})
+
+describe('turns that move to another session', () => {
+  it("take their translations along, a person's among them, and none is paid for again", async () => {
+    const desk = await Desk.withTalk()
+    const other = await desk.create('other')
+    await desk.append(['Frist', 'Second'])
+    await desk.correct(1, 'First')
+    await desk.correct(2, 'Zweitens', 'de')
+    desk.provider.reset()
+
+    const { id } = await desk.show()
+    const database = await desk.runtime.database()
+    const moving = readTurns(database, id)
+    const putDown = liftTranslations(database, id, moving)
+    spliceTurns(desk.runtime, database, id, { at: 1, remove: 2, added: [] })
+    putDown(
+      appendTurns(
+        desk.runtime,
+        database,
+        other.id,
+        moving.map(({ text }) => ({ text })),
+      ),
+    )
+    await desk.append('Third', 'other')
+
+    expect(await desk.translations('other')).toEqual([accent('First'), 'Zweitens', accent('Third')])
+    expect(desk.provider.strings()).toEqual(['Third'])
   })
 })
