@@ -8,6 +8,8 @@ import type { Vocabulary } from './vocabulary.js'
 export interface Model {
   network: Network
   vocabulary: Vocabulary
+  /** The large sizes invent text at the end of anything but a full window. */
+  takesShortWindows: boolean
 }
 
 export interface ReadingOptions {
@@ -42,6 +44,9 @@ const NO_CLEAR_LANGUAGE = 0.5
 /** What Whisper makes of a cough or a knock is a word or two. */
 const STRAY_TOKENS = 3
 
+/** Ten tokens a second: more than speech in a Latin script yields. */
+const RUSHED_TOKENS_PER_FRAME = 10 / FRAMES_PER_SECOND
+
 /** The encoder's work grows faster than its input, so it gets no more than the excerpt needs. */
 export function shortWindow({ frames }: Excerpt): number {
   return Math.min(FULL_WINDOW, Math.max(SHORTEST_WINDOW, frames + PADDING))
@@ -72,6 +77,15 @@ export async function read(
 
 export function isDoubtful(reading: Reading): boolean {
   return reading.meanLogProbability < DOUBTFUL_LOG_PROBABILITY
+}
+
+/** Whether the last phrase has far too many words for the last second, which is how a short window goes wrong. */
+export function endsInRush({ phrases }: Reading, excerpt: Excerpt): boolean {
+  const last = phrases.at(-1)
+  if (!last || phrases.length === 1) return false
+
+  const framesLeft = excerpt.frames - last.start
+  return framesLeft < FRAMES_PER_SECOND && last.tokens.length > framesLeft * RUSHED_TOKENS_PER_FRAME
 }
 
 export function hasClearLanguage(reading: Reading): boolean {

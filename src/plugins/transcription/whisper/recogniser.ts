@@ -4,6 +4,7 @@ import { type ChunkRequest, type ChunkTranscript, SAMPLE_RATE } from '../../../r
 import { Excerpt } from './excerpt.js'
 import { FRAMES_PER_SECOND, type Spectrogram } from './network/spectrogram.js'
 import {
+  endsInRush,
   FULL_WINDOW,
   hasClearLanguage,
   isDoubtful,
@@ -48,8 +49,8 @@ export async function recognise(model: Model, request: ChunkRequest): Promise<Ch
   if (request.samples.length < SAMPLE_RATE / FRAMES_PER_SECOND) return { segments: [] }
 
   const spectrogram = await model.network.spectrogram(request.samples)
-  // The same window would only give the same loop again.
-  const windowFor = request.afterLoop ? () => FULL_WINDOW : shortWindow
+  // After a loop, the same window would only give the same loop again.
+  const windowFor = model.takesShortWindows && !request.afterLoop ? shortWindow : () => FULL_WINDOW
   const recogniser = new Recogniser(model, spectrogram, language, windowFor)
   const texts = await recogniser.all(promptFor(request.vocabulary ?? [], model.vocabulary))
 
@@ -102,7 +103,8 @@ class Recogniser {
     if (reading.looped && excerpt.frames > SHORTEST_TO_HALVE) return this.#halves(bounds, [])
     if (reading.looped && !hasClearLanguage(reading)) return []
 
-    if (reading.looped || (isDoubtful(reading) && (prompt.length > 0 || options.window < FULL_WINDOW))) {
+    const wasPlain = prompt.length === 0 && options.window === FULL_WINDOW
+    if (reading.looped || (!wasPlain && (isDoubtful(reading) || endsInRush(reading, excerpt)))) {
       reading = await read(this.model, excerpt, { ...options, prompt: [], window: FULL_WINDOW, forbidLoops: true })
       if (isNotSpeech(reading)) return []
     }

@@ -26,15 +26,17 @@ export function fitToSpeech<Phrase extends Span>(phrases: Phrase[], speech: Span
   })
 }
 
-/** The stretches with speech that no phrase accounts for. */
+/**
+ * The stretches with speech that no phrase accounts for. A word or two counts only after the last pause, which is
+ * where Whisper drops them. Elsewhere they are in the text already, and merely timed badly.
+ */
 export function missedStretches(phrases: Span[], speech: Span[], bounds: Span): Span[] {
   const pauses = pausesIn(speech, bounds)
-  const isPause = (frame: number): boolean =>
-    frame === bounds.start || frame === bounds.end || pauses.some(({ start, end }) => start <= frame && frame <= end)
+  const isPause = (frame: number): boolean => pauses.some(({ start, end }) => start <= frame && frame <= end)
 
   return gaps(phrases, bounds).filter((gap) => {
     const missed = totalLength(within(speech, gap))
-    return missed > CLEARLY_MISSED || (missed > 0 && isPause(gap.start) && isPause(gap.end))
+    return missed > CLEARLY_MISSED || (missed > 0 && gap.end === bounds.end && isPause(gap.start))
   })
 }
 

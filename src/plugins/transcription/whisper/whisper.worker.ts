@@ -10,6 +10,8 @@ import { recognise } from './recogniser.js'
 import { readVocabulary } from './vocabulary.js'
 import type { Failure, ModelLocation, Reply, Task } from './worker-process.js'
 
+const LAYERS_OF_SMALL = 12
+
 let model: Model | undefined
 
 async function perform(task: Task): Promise<Reply> {
@@ -43,7 +45,11 @@ async function load({ checkpoint, converted, packages, threads }: ModelLocation)
       hint: `Delete ${converted} and run again, to have it prepared afresh.`,
     })
   })
-  return { network, vocabulary: readVocabulary(checkpoint) }
+  return {
+    network,
+    vocabulary: readVocabulary(checkpoint),
+    takesShortWindows: dimensions.encoderLayers <= LAYERS_OF_SMALL,
+  }
 }
 
 function describe(error: NodeJS.ErrnoException): Failure {

@@ -57,7 +57,10 @@ async function run(sounds: [number, number][], replies: string[], terms: string[
     },
   }
 
-  const transcript = await recognise({ network, vocabulary }, { samples: silence(1), vocabulary: terms })
+  const transcript = await recognise(
+    { network, vocabulary, takesShortWindows: true },
+    { samples: silence(1), vocabulary: terms },
+  )
   return { text: textOf(transcript), prompted }
 }
 
@@ -109,6 +112,11 @@ it('does not double a last word that was only timed too early', async () => {
 it('ignores what is invented after the audio has ended', async () => {
   const { text } = await run([[0, 3]], ['0 one two 3 3 nine ten 6'])
   expect(text).toBe('one two')
+})
+
+it('reads again when more is crammed into the last moment than anyone could say', async () => {
+  const { text } = await run([[0, 3]], ['0 one two three four 2.7 2.7 one two three four 3', '0 one two three four 3'])
+  expect(text).toBe('one two three four')
 })
 
 it('reads nothing when there is no sound', async () => {

@@ -28,6 +28,10 @@ it('does not stretch a phrase over a short last word that it lacks', () => {
   expect(fitToSpeech(spans(0, 565), spans(0, 500, 560, 590), BOUNDS)).toEqual(spans(0, 500))
 })
 
+it('does not take a first word that was timed late for missed speech', () => {
+  expect(missedStretches(spans(70, 500), spans(0, 50, 70, 500), BOUNDS)).toEqual([])
+})
+
 it('does not take the end of a word for missed speech', () => {
   expect(missedStretches(spans(0, 450), spans(0, 500), BOUNDS)).toEqual([])
 })
