@@ -1,13 +1,39 @@
-import { flush, handle, run, settings } from '@oclif/core'
+import { Config, flush, handle, run, settings } from '@oclif/core'
+import { ExitCode, type Problem } from '../runtime/contracts/index.js'
 import { packagePath } from '../runtime/package-path.js'
+import { formatProblem } from './terminal.js'
 
 export async function main(args: string[]): Promise<void> {
   settings.enableAutoTranspile = false
+  const config = await Config.load(packagePath())
 
   try {
-    await run(args, packagePath())
+    await run(args, config)
     await flush()
   } catch (error) {
-    await handle(error as Error)
+    if (!/^command .* not found\.?$/is.test((error as Error).message)) return handle(error as Error)
+
+    const problem = await unknownCommand(config, args)
+    if (args.includes('--json')) process.stdout.write(`${JSON.stringify({ error: problem }, null, 2)}\n`)
+    else process.stderr.write(`${formatProblem(problem, 'error', process.stderr)}\n`)
+    process.exitCode = ExitCode.usage
+  }
+}
+
+async function unknownCommand({ commandIDs }: Config, [first = '', second = '']: string[]): Promise<Problem> {
+  const { suggestionFor } = await import('../runtime/config/near-misses.js')
+  const names = commandIDs.map((id) => id.replaceAll(':', ' '))
+  const isTopic = names.some((name) => name.startsWith(`${first} `))
+
+  const typed = isTopic ? `${first} ${second}` : first
+  const suggestion =
+    suggestionFor(`${first} ${second}`, names) ??
+    suggestionFor(typed, isTopic ? names : names.map((name) => name.split(' ')[0] ?? ''))
+  const list = `\`dragoman ${isTopic ? `${first} ` : ''}--help\` lists the commands.`
+
+  return {
+    code: 'COMMAND_NOT_FOUND',
+    message: `There is no command "${typed}".`,
+    hint: suggestion ? `Did you mean \`dragoman ${suggestion}\`?` : list,
   }
 }
