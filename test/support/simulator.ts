@@ -52,6 +52,8 @@ export const SIMULATOR_DEFAULTS = {
   outageAfter: Number.POSITIVE_INFINITY,
   key: '',
   seed: 1,
+  /** Drafts the reply to a prompt of another tool's kind. Its tokens count against the limits. */
+  respond: undefined as ((body: ChatBody) => string) | undefined,
   /** Sees each admitted request. It may wait, which makes it a barrier. */
   answer: undefined as ((exchange: Exchange) => Answer | Promise<Answer>) | undefined,
 }
@@ -108,7 +110,7 @@ function exchangeOf(body: ChatBody): Exchange {
     const sent: (string | Item)[] = JSON.parse(body.messages.findLast(({ role }) => role === 'user')!.content)
     items = sent.map((item) => (typeof item === 'string' ? { text: item } : item))
   } catch {
-    // Another tool's prompt, which `answer` reads from the body.
+    // Another tool's prompt, which `respond` reads from the body.
   }
   return { body, items, texts: items.map(({ text }) => text) }
 }
@@ -192,7 +194,7 @@ export async function startSimulator(given: Partial<SimulatorOptions> = {}) {
       return reply(response, 401, { error: { message: 'Incorrect API key', code: 'invalid_api_key' } })
     }
 
-    const drafted = ownAnswer(exchange)
+    const drafted = options.respond?.(body) ?? ownAnswer(exchange)
     const input = tokensIn(
       body.messages.map(({ content }) => content).join('') + JSON.stringify(body.response_format ?? ''),
     )

@@ -6,6 +6,7 @@ import {
   type Amounts,
   type Estimate,
   type Hindrance,
+  IDLE_MS,
   type Limit,
   LONG_AGO,
   type PacingRecord,
@@ -51,8 +52,6 @@ const WORKER_LAPSES_MS = 3 * HEARTBEAT_MS
 /** Work opens in quick steps rather than all at once, so that the first rejection can stop the rest. */
 const OPENING = { atOnce: 16, spacingMs: 3 }
 
-/** A slot that goes unused for this long ends a span. */
-const IDLE_MS = 1000
 const TURN_GRACE_MS = 100
 
 export function admit(

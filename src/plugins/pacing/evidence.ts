@@ -65,20 +65,25 @@ export interface Crowd {
   changes: number
 }
 
-/** A request whose reply is on its way back still counts here, but no longer at the provider. */
-const CROWD_TOLERANCE = 0.1
 /** Two waves rarely meet a crowd of this size twice by chance. */
 const TELLING_CROWD = 8
 
 const MOST_EXTRA_WAVES = 8
 
-/** `busiest` is the most that were in flight with a request that was accepted. */
-export function addCrowd(before: Crowd | undefined, size: number, busiest: number): Crowd {
+export interface CrowdSeen {
+  size: number
+  /** The most that were in flight with a request that was accepted. */
+  busiest: number
+  /** Requests on their way out or back count as in flight here, but not at the provider. */
+  inTransit: number
+}
+
+export function addCrowd(before: Crowd | undefined, { size, busiest, inTransit }: CrowdSeen): Crowd {
   const changes = before?.changes ?? 0
-  if (size < 1 || busiest > size * (1 + CROWD_TOLERANCE)) return { size, waves: 0, changes: changes + 1 }
+  if (size < 1 || busiest > size + Math.ceil(inTransit)) return { size, waves: 0, changes: changes + 1 }
   if (!before) return { size, waves: 1, changes }
 
-  const isSame = Math.abs(size - before.size) <= size * CROWD_TOLERANCE
+  const isSame = Math.abs(size - before.size) <= Math.round(inTransit)
   return isSame ? { size, waves: before.waves + 1, changes } : { size, waves: 1, changes: changes + 1 }
 }
 

@@ -5,6 +5,7 @@ import {
   addMisfire,
   addSpan,
   type Crowd,
+  type CrowdSeen,
   emptyFit,
   type Fit,
   looksLikeCap,
@@ -66,8 +67,7 @@ export interface Lesson {
   doubtMs: number
   /** The allowance was used up at both ends, so this is the provider's own rate. */
   isMeasure: boolean
-  inFlight: number
-  busiest: number
+  crowd: CrowdSeen
   /** Of the request before the first that was rejected. */
   previousSize: number
 }
@@ -96,8 +96,8 @@ export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): 
   if (!guess) return { ...adjusted, ...firstRate(lesson) }
 
   if (guess.kind === 'cap') {
-    if (lesson.inFlight >= Math.max(1, guess.seen * SHARE_OF_CAP)) {
-      const inFlight = Math.max(1, Math.min(lesson.inFlight, Math.floor(guess.inFlight) - 1))
+    if (lesson.crowd.size >= Math.max(1, guess.seen * SHARE_OF_CAP)) {
+      const inFlight = Math.max(1, Math.min(lesson.crowd.size, Math.floor(guess.inFlight) - 1))
       return { ...guess, ...adjusted, inFlight, seen: inFlight }
     }
     return lowered(guess.former, lesson, now)
@@ -110,18 +110,17 @@ export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): 
   else if (lesson.isMeasure) cutToMeasure(guess, lesson, now)
   else guess.perMs *= Math.min(SLIGHTEST_CUT, 1 / (1 + guess.raised.by))
 
-  const { inFlight, busiest } = lesson
-  const rate = { ...guess, ...adjusted, roomUntil: 0, crowd: addCrowd(guess.crowd, inFlight, busiest) }
+  const rate = { ...guess, ...adjusted, roomUntil: 0, crowd: addCrowd(guess.crowd, lesson.crowd) }
   if (!looksLikeCap(rate.crowd)) return rate
 
-  return { ...adjusted, kind: 'cap', inFlight, seen: inFlight, former: rate }
+  return { ...adjusted, kind: 'cap', inFlight: rate.crowd.size, seen: rate.crowd.size, former: rate }
 }
 
 /**
  * It counts tokens until requests prove the better measure. Requests go longest first, so under a token limit a guess
  * in requests would soon be too low, whereas the opposite mistake only makes it too high.
  */
-function firstRate({ accepted, ms, inFlight, busiest }: Lesson): Omit<RateGuess, keyof Adjusted> {
+function firstRate({ accepted, ms, crowd }: Lesson): Omit<RateGuess, keyof Adjusted> {
   const requestsPerMs = Math.max(accepted.requests / Math.max(ms, 1000), LEAST_FIRST_REQUESTS_PER_MS)
 
   return {
@@ -134,7 +133,7 @@ function firstRate({ accepted, ms, inFlight, busiest }: Lesson): Omit<RateGuess,
     roomUntil: 0,
     fit: emptyFit(),
     misfires: 0,
-    crowd: addCrowd(undefined, inFlight, busiest),
+    crowd: addCrowd(undefined, crowd),
   }
 }
 

@@ -2,7 +2,7 @@
 import type { RateLimits, Usage } from '../../runtime/contracts/index.js'
 import { raiseGuess } from './guess.js'
 import { type PacingRecord, RATES, type Ticket } from './record.js'
-import { type Configured, noteLimits, noteUsage } from './stated-limits.js'
+import { type Configured, freeTokenSlots, noteLimits, noteUsage } from './stated-limits.js'
 import { noteAccepted, noteLost, noteRejection, type Rejection } from './wave.js'
 import { narrowWindow, widenWindow } from './window.js'
 
@@ -32,6 +32,7 @@ export function applyReport(record: PacingRecord, { ticket, outcome }: Report, c
 
     case 'rejection':
       giveBack(record, ticket)
+      freeTokenSlots(record)
       if (outcome.limits) noteLimits(record, ticket, outcome.limits)
       noteRejection(record, ticket, outcome)
       break

@@ -4,10 +4,12 @@ import type { Guess } from './guess.js'
 import type { Wave } from './wave.js'
 
 /** A record of another version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 3
+const VERSION = 4
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
+/** A slot that goes unused for this long ends a span. */
+export const IDLE_MS = 1000
 
 export const STATED_MEASURES = ['requests', 'tokens', 'inputTokens', 'outputTokens'] as const
 export type StatedMeasure = keyof RateLimits
@@ -160,11 +162,11 @@ export function startSpan(record: PacingRecord): void {
   record.span = { from: record.time, accepted: acceptedSoFar(record), fromWave: false, busiest: 0 }
 }
 
-const CATCH_UP_MS = 200
-const WIDEST_SPACING_TO_CATCH_UP_MS = 500
+/** Half of a second's allowance, since limits may be enforced by the second. */
+const CATCH_UP_MS = 500
 
-/** The slot after one that is taken now. Late timers are made up for; idle time and haste are forgotten. */
+/** The slot after one that is taken now. A busy machine's delays are made up for; idle time and haste are forgotten. */
 export function slotAfter(slot: number, now: number, spacingMs: number): number {
-  const catchesUp = slot <= now && now - slot <= CATCH_UP_MS && spacingMs <= WIDEST_SPACING_TO_CATCH_UP_MS
-  return (catchesUp ? slot : now) + spacingMs
+  const catchesUp = slot <= now && now - slot <= IDLE_MS && spacingMs <= CATCH_UP_MS
+  return (catchesUp ? Math.max(slot, now - CATCH_UP_MS) : now) + spacingMs
 }

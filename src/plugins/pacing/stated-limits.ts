@@ -117,3 +117,8 @@ export function takeStatedSlot(record: PacingRecord, configured: Configured, cos
     record.nextAt[measure] = slotAfter(slot, record.time, spacingMs)
   }
 }
+
+/** A rejected request may count as a request, but its tokens were not spent. */
+export function freeTokenSlots(record: PacingRecord): void {
+  record.nextAt = { requests: record.nextAt.requests }
+}

@@ -1,7 +1,8 @@
 // A wave is one event: the rejections of requests that were already on their way, the cooldown, and the single probes
 // that follow until one is accepted. Only then is anything learned from it.
+import type { CrowdSeen } from './evidence.js'
 import { guessedSpacingMs, lowered, takeGuessedSlot } from './guess.js'
-import { acceptedSoFar, LONG_AGO, MINUTE_MS, type PacingRecord, type Ticket } from './record.js'
+import { acceptedSoFar, IDLE_MS, LONG_AGO, MINUTE_MS, type PacingRecord, type Ticket } from './record.js'
 
 export interface Wave {
   /** The earliest request that was rejected. */
@@ -34,6 +35,9 @@ const LONGEST_COOLDOWN_MS = 3000
 const LONGEST_SLOW_COOLDOWN_MS = 8000
 /** Hints are often rounded up to whole seconds. */
 const HINT_PRECISION_MS = 1000
+
+/** No limit by the minute refuses for longer. */
+const LONGEST_WAVE_MS = 1.25 * MINUTE_MS
 
 const LONGEST_CLEARING_MS = 16_000
 const CLEARING_TRIES = 5
@@ -118,24 +122,30 @@ export function closeWaveIfOver(record: PacingRecord): void {
 
   const wasHasty = wave.first.at - record.hurriedAt < MINUTE_MS
   // An outage, or a pause in the work, says nothing of the rate.
-  const wasSteady = probe.at - wave.first.at < 1.25 * MINUTE_MS && probe.at - record.cooldownUntil < 1000
+  const wasSteady = probe.at - wave.first.at < LONGEST_WAVE_MS && probe.at - record.cooldownUntil < IDLE_MS
 
   if (accepted.requests > 0 && accepted.size > 0 && !wave.explained && !wasHasty) {
     const isMeasure = span.fromWave && wasSteady
-    const acceptedAfterFirst = Math.max(0, probe.sent.requests - wave.first.sent.requests - wave.lost)
     const ms = Math.max(1, (isMeasure ? readyAt : wave.first.at) - span.from)
-    const inFlight = Math.min(wave.first.inFlight + acceptedAfterFirst, wave.probedInFlight ?? Infinity)
-
-    // No cap would have let the probe join as many.
-    const busiest = probe.inFlight >= inFlight ? Infinity : span.busiest
-
+    const crowd = crowdAt(wave, probe, span.busiest, requestMs)
     const { previousSize } = wave.first
-    record.guess = lowered(record.guess, { accepted, ms, doubtMs, isMeasure, inFlight, busiest, previousSize }, time)
+
+    record.guess = lowered(record.guess, { accepted, ms, doubtMs, isMeasure, crowd, previousSize }, time)
   }
 
+  // The cooldown is not a delay to make up for.
+  if (record.guess?.kind === 'rate') record.guess.nextAt = LONG_AGO
   takeGuessedSlot(record, probe.cost, probe.at)
   record.evenOnly ||= wasHasty
   record.wave = undefined
   record.waves++
   record.span = { from: readyAt, accepted: beforeProbe, fromWave: wasSteady, busiest: 0 }
+}
+
+function crowdAt(wave: Wave, probe: Ticket, busiest: number, requestMs: number): CrowdSeen {
+  // Requests that leave together may arrive in any order.
+  const acceptedAfterFirst = Math.max(0, probe.sent.requests - wave.first.sent.requests - wave.lost)
+  const size = Math.min(wave.first.inFlight + acceptedAfterFirst, wave.probedInFlight ?? Infinity)
+
+  return { size, busiest: Math.max(busiest, probe.inFlight + 1), inTransit: (2 * wave.rejectionMs) / requestMs }
 }
