@@ -57,18 +57,14 @@ test('silence and quiet noise give no cue', async () => {
 })
 
 test('a word across the 30-second mark appears once, and times only rise', async () => {
-  const opening = narrate(SENTENCES.slice(0, 5)).samples
-  const word = speak('Strawberries', { wordsPerMinute: 120 })
+  const opening = concatenate(narrate(SENTENCES.slice(2, 6)).samples, speak('This is why we all came to the'))
+  const word = speak('library')
   const lead = silence(30 - (opening.length + word.length / 2) / SAMPLE_RATE)
-  const { text, turns } = await transcribe(concatenate(lead, opening, word, speak('are sweet in the summer.')))
+  const { text, turns } = await transcribe(concatenate(lead, opening, word, speak('on such a cold morning.')))
   const times = turns.flatMap(({ startMs, endMs }) => [startMs, endMs])
 
-  expect(
-    text
-      .match(/straw|berries/gi)
-      ?.join('')
-      .toLowerCase(),
-  ).toBe('strawberries')
+  expect(text.match(/library/gi)).toHaveLength(1)
+  expect(text).toMatch(/came to the library,? on such/)
   expect(times).toEqual(times.toSorted((a, b) => a - b))
 })
 
