@@ -1,12 +1,10 @@
+import { percentOf } from '../runtime/publishing/markdown.js'
 import type { RunResult } from '../runtime/runs/result.js'
 import type { Coverage, Publication, Summary } from '../runtime/runs/run.js'
 import type { Estimate } from '../runtime/translation/estimate.js'
 import { counted, formatDuration, formatTable, grouped, paint, printable } from './terminal.js'
 
-export function percentOf({ translated, units }: Pick<Coverage, 'translated' | 'units'>): string {
-  // Rounded down, so that 100% means all.
-  return `${units === 0 ? 100 : Math.floor((100 * translated) / units)}%`
-}
+export { percentOf }
 
 export function formatCoverage(coverage: readonly Coverage[]): string {
   const rows = coverage.map((own) => [
@@ -57,8 +55,8 @@ export function formatSummary({ files, units, usage, advice, publication, durati
 
 function formatPublication({ branch, commits, pushed, pullRequest, compareUrl }: Publication): string[] {
   const lines = [
-    commits > 0 || pushed
-      ? `${pushed ? 'Pushed' : 'Committed'} ${commits > 0 ? counted(commits, 'commit') : 'earlier work'} to ${branch}.`
+    commits > 0
+      ? `${pushed ? 'Pushed' : 'Added'} ${counted(commits, 'commit')} to ${branch}.`
       : 'Nothing new to publish.',
     pullRequest && `Pull request: ${pullRequest}`,
     compareUrl && `Open a pull request: ${compareUrl}`,

@@ -33,7 +33,18 @@ export default class Check extends BaseCommand {
         ? paint('green', `No problems in ${counted(result.files.length, 'file')}.`)
         : `${counted(result.problems.length, 'problem')}.`,
     )
+    if (this.workspace.env.GITHUB_ACTIONS === 'true') await this.#annotate(result)
+
     if (!result.passed) process.exitCode = ExitCode.failed
     return result
+  }
+
+  async #annotate(result: Survey): Promise<void> {
+    const { annotationsOf, writeJobSummary } = await import('../cli/github-actions.js')
+    // The runner reads both streams, and stdout belongs to the JSON document.
+    const stream = this.jsonEnabled() ? process.stderr : process.stdout
+
+    for (const annotation of annotationsOf(this.workspace, result.problems)) stream.write(`${annotation}\n`)
+    writeJobSummary(this.workspace, result)
   }
 }

@@ -4,6 +4,7 @@ import { formatEstimate, formatRunResult } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { ExitCode } from '../runtime/contracts/index.js'
 import { perform } from '../runtime/operation.js'
+import { explain } from '../runtime/problems.js'
 import type { RunResult } from '../runtime/runs/result.js'
 import type { Selection } from '../runtime/runs/run.js'
 import { translate } from '../runtime/runs/translate.js'
@@ -25,11 +26,16 @@ export default class Translate extends BaseCommand {
       description: 'Commit and push to the translation branch, and leave the working tree alone',
     }),
     wait: Flags.boolean({ description: 'Sit through a provider outage instead of exiting with 75' }),
+    watch: Flags.boolean({
+      description: 'Keep running, and translate whenever a file changes',
+      exclusive: ['dry-run', 'publish', 'wait'],
+    }),
   }
   static override examples = [
     '<%= config.bin %> translate',
     '<%= config.bin %> translate docs --locale de,fr',
     '<%= config.bin %> translate --publish',
+    '<%= config.bin %> translate --watch --model pseudo',
     '<%= config.bin %> translate --model openai/gpt-5 --refresh --dry-run',
   ]
 
@@ -42,17 +48,41 @@ export default class Translate extends BaseCommand {
       maxTokens: flags['max-tokens'],
     }
     if (flags['dry-run']) return this.#estimate(selection)
+    if (flags.watch) return this.#watch(selection)
 
     let result = await translate(this.workspace, selection)
     if (flags.wait && result.continuation) {
       result = await (await import('../runtime/runs/continuations.js')).waitOutChain(this.workspace, result)
     }
 
+    this.#report(result)
+    return result
+  }
+
+  #report(result: RunResult): void {
     this.printProblems(result.reviews, 'review')
     this.printProblems([...result.problems, ...(result.reason ? [result.reason] : [])])
     this.print(formatRunResult(result))
     process.exitCode = result.exitCode
-    return result
+  }
+
+  /** Returns the last run's result. */
+  async #watch(selection: Selection): Promise<RunResult> {
+    const { watch } = await import('../runtime/watching/watch.js')
+    const { signal } = this.workspace
+    let last: RunResult | undefined
+
+    for await (const round of watch(this.workspace, selection)) {
+      if ('problem' in round) this.printProblems([round.problem])
+      else {
+        last = round.result
+        this.#report(last)
+      }
+    }
+
+    if (!last) throw signal.reason
+    if (signal.aborted) process.exitCode = explain(signal.reason)?.exit
+    return last
   }
 
   async #estimate(selection: Selection): Promise<Estimate> {

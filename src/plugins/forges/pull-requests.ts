@@ -85,7 +85,11 @@ async function send(
   [method, path, body]: Parameters<Call>,
 ): Promise<unknown> {
   const url = new URL(api + path)
-  const headers = { authorization: `Bearer ${token}`, accept: 'application/json', 'content-type': 'application/json' }
+  const headers = {
+    authorization: `Bearer ${token}`,
+    accept: 'application/json',
+    ...(body && { 'content-type': 'application/json' }),
+  }
   const request = { url, method, headers, body: body && JSON.stringify(body), signal, timeoutSeconds: TIMEOUT_SECONDS }
 
   for (let attempt = 1; ; attempt++) {

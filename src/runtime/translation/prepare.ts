@@ -71,12 +71,14 @@ async function startDiscovery(workspace: Workspace, { model }: Selection, signal
       if (steps.length > 0) config = await loadProjectConfig(workspace)
     },
 
-    async findJobs(options) {
-      const { cwd, env } = workspace
-      const silent = options?.quietly && new Workspace({ cwd, env, plugins: [await workspace.registry()] })
-      return findJobs(silent || workspace, config, model)
-    },
+    findJobs: async (options) => findJobs(options?.quietly ? await quietly(workspace) : workspace, config, model),
   }
+}
+
+/** The same project, for a look at its files whose warnings another look will give. */
+export async function quietly(workspace: Workspace): Promise<Workspace> {
+  const { cwd, env } = workspace
+  return new Workspace({ cwd, env, plugins: [await workspace.registry()] })
 }
 
 async function runExtract(

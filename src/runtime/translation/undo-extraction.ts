@@ -31,6 +31,8 @@ export interface Loan {
   giveBack(): void
 }
 
+/** Lockfiles, and whatever a CI job keeps beside them. */
+const OWN_FILE = /(^|\/)\.dragoman\//
 const POLL_MS = 50
 const HEARTBEAT_MS = 250
 /** A file written later than this after a dead run's last heartbeat is taken for a person's edit. */
@@ -145,7 +147,7 @@ function stampsOf(place: Place): Record<string, string> {
     .split('\0')
     .flatMap((path) => {
       const stats = lstatSync(join(place.root, path), { throwIfNoEntry: false })
-      return stats?.isFile() ? [[path, `${stats.size} ${stats.mtimeMs} ${stats.ino}`]] : []
+      return stats?.isFile() && !OWN_FILE.test(path) ? [[path, `${stats.size} ${stats.mtimeMs} ${stats.ino}`]] : []
     })
   return Object.fromEntries(stamps)
 }
@@ -153,7 +155,7 @@ function stampsOf(place: Place): Record<string, string> {
 function contentsOf({ root }: Place, paths: readonly string[]): Record<string, string> {
   const contents = paths.flatMap((path) => {
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false })
-    const isKept = stats?.isFile() && stats.size <= LIMITS.fileBytes
+    const isKept = !OWN_FILE.test(path) && stats?.isFile() && stats.size <= LIMITS.fileBytes
     return isKept ? [[path, readIfPresent(join(root, path))?.toString('base64')]] : []
   })
   return Object.fromEntries(contents)

@@ -1,0 +1,46 @@
+# Add to .gitlab-ci.yml. Set these CI/CD variables:
+#   DRAGOMAN_SOURCE   a git URL of Dragoman (git+https://…#commit), or the URL of a tarball from `npm pack`
+#   GITLAB_TOKEN      masked and protected: an access token with the Developer role and the `api` and `write_repository` scopes
+#   OPENAI_API_KEY    masked and protected, or your provider's key
+# Then add an hourly pipeline schedule for the default branch.
+
+.dragoman:
+  image: node:22
+  before_script:
+    # The install scripts of dependencies see none of the job's keys.
+    - env -i PATH="$PATH" HOME="$HOME" npm install --global --install-links "${DRAGOMAN_SOURCE:?}"
+    # Install here whatever your `extract` and `validation` commands need.
+
+translate:
+  extends: .dragoman
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  resource_group: dragoman
+  interruptible: false
+  variables:
+    DRAGOMAN_CACHE_DIR: $CI_PROJECT_DIR/.dragoman/models
+  cache:
+    # Only the database: the state folder also holds audio.
+    - key: dragoman-state
+      when: always
+      paths:
+        - .dragoman/state/state.db
+        - .dragoman/state/state.db-wal
+    - key: dragoman-models
+      when: always
+      paths:
+        - .dragoman/models/
+  script:
+    - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then dragoman recover; fi
+    - dragoman translate --publish
+  # The provider is unavailable, and the next scheduled pipeline goes on.
+  allow_failure:
+    exit_codes: 75
+
+check-translations:
+  extends: .dragoman
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  interruptible: true
+  script:
+    - dragoman check --allow-missing

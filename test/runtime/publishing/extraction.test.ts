@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs'
+import { expect, test, vi } from 'vitest'
+import { l10n, Project } from '../../support/project.js'
+import { accent } from '../../support/simulator.js'
+import { BRANCH, config, GERMAN, hosted, MESSAGES, pot, publish, push, SOURCE, stateOf } from './hosted.js'
+
+/** As makemessages does: adds the code's messages to each catalog, and dates it. */
+const EXTRACT = `
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+
+for (const path of process.argv.slice(2)) {
+  let text = existsSync(path) ? readFileSync(path, 'utf8') : ${JSON.stringify(pot())}
+  text = '# ' + process.hrtime.bigint() + '\\n' + text.replace(/^# \\d+\\n/, '')
+  for (const message of readFileSync('code.txt', 'utf8').split('\\n'))
+    if (!text.includes('msgid "' + message + '"')) text += '\\nmsgid "' + message + '"\\nmsgstr ""\\n'
+
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, text)
+}
+if (process.env.STALL) {
+  writeFileSync(process.env.STALL, '')
+  while (existsSync(process.env.STALL)) await new Promise((resolve) => setTimeout(resolve, 100))
+}`
+
+function inPlace(targets = ['de']) {
+  const catalogs = targets.map((locale) => `po/${locale}/app.po`)
+  const extract = ['node', 'extract.mjs', ...catalogs]
+
+  return hosted({
+    'L10N.md': l10n({ source_language: 'en', model: 'openai/sim', targets, catalogs: ['po/{locale}/*.po'], extract }),
+    'extract.mjs': EXTRACT,
+    'code.txt': MESSAGES.join('\n'),
+    ...Object.fromEntries(catalogs.map((path) => [path, pot('Open the door')])),
+  })
+}
+
+test('a template that `extract` makes is published with its translations, and a new date alone is not', async () => {
+  const { user, proposed, tip } = await hosted({
+    'L10N.md': config({
+      sources: { 'made/*.pot': 'po/{locale}/{relpath}' },
+      extract: ['node', 'extract.mjs', 'made/app.pot'],
+    }),
+    'extract.mjs': EXTRACT,
+    'code.txt': MESSAGES.join('\n'),
+  })
+  const before = stateOf(user)
+
+  expect(await user.run('translate', '--publish')).toMatchObject({
+    exitCode: 0,
+    stderr: expect.not.stringContaining('warning'),
+  })
+  expect(proposed()).toEqual(['.dragoman/locks/made/app.pot/de.lock', 'made/app.pot', GERMAN])
+  const published = tip()
+
+  expect(await publish(user)).toMatchObject({ exitCode: 0, publication: { commits: 0 } })
+  expect([tip(), stateOf(user), existsSync(user.path('made'))]).toEqual([published, before, false])
+})
+
+test("it builds on the branch's catalogs, not on pseudo-localised ones in the working tree", async () => {
+  const { user, sim, editOn, onBranch } = await inPlace()
+  await publish(user)
+  editOn(BRANCH, GERMAN, accent('Feed the cat'), 'Katze füttern')
+  user.write('code.txt', [...MESSAGES, 'Water the plants'].join('\n'))
+  push(user)
+  await user.run('translate', '--model', 'pseudo')
+  const before = stateOf(user)
+  sim.reset()
+
+  expect(await publish(user)).toMatchObject({ exitCode: 0 })
+  expect(sim.strings()).toEqual(['Water the plants'])
+  expect(onBranch(GERMAN)).toMatch(/dóór.*Katze füttern.*Wátér/s)
+  expect(stateOf(user)).toEqual(before)
+})
+
+test('catalogs that both the base and the branch have extracted into are merged', async () => {
+  const { user, sim, editOn, onBranch } = await inPlace()
+  await publish(user)
+  editOn(BRANCH, GERMAN, accent('Feed the cat'), 'Katze füttern')
+  user.write('code.txt', [...MESSAGES, 'Water the plants'].join('\n'))
+  user.write(GERMAN, `# 1\n${pot('Open the door', 'Water the plants', 'Feed the cat')}`)
+  push(user)
+  sim.reset()
+
+  expect(await publish(user)).toMatchObject({ exitCode: 0, reviews: [] })
+  expect(sim.strings()).toEqual(['Water the plants'])
+  expect(onBranch(GERMAN)).toContain('Katze füttern')
+})
+
+test('two runs in one checkout take turns with it', async () => {
+  const { user, onBranch } = await inPlace(['de', 'pl'])
+  const before = stateOf(user)
+
+  const results = await Promise.all(['de', 'pl'].map((locale) => publish(user, '--locale', locale)))
+
+  expect(results).toMatchObject([{ exitCode: 0 }, { exitCode: 0 }])
+  for (const path of [GERMAN, 'po/pl/app.po']) expect(onBranch(path)).toContain(accent('Feed the cat'))
+  expect(stateOf(user)).toEqual(before)
+})
+
+test.each(['SIGKILL', 'SIGTERM'] as const)('the working tree is put back after %s', async (signal) => {
+  const { user } = await inPlace()
+  const stall = new Project().path('stalled')
+  user.write(GERMAN, `${user.read(GERMAN)}\n# Not committed yet\n`)
+  const before = stateOf(user)
+
+  user.env.STALL = stall
+  const run = user.run('translate', '--publish')
+  await vi.waitFor(() => expect(existsSync(stall)).toBe(true), { timeout: 60_000 })
+  run.kill(signal)
+  await run
+
+  await user.run('status')
+  expect(stateOf(user)).toEqual(before)
+})
+
+test('a command that fails, or writes a broken catalog, publishes nothing and leaves no trace', async () => {
+  for (const [ending, code] of [
+    ['exit 1', 'EXTRACT_FAILED'],
+    ['true', 'FILE_MALFORMED'],
+  ]) {
+    const extract = ['sh', '-c', `echo 'msgid "open' >> ${SOURCE}; echo log > new.log; rm notes.txt; ${ending}`]
+    const { user, tip } = await hosted({ 'L10N.md': config({ extract }), 'notes.txt': 'kept' })
+    const before = stateOf(user)
+
+    expect(await publish(user)).toMatchObject({ exitCode: 1, error: { code } })
+    expect([tip(), stateOf(user)]).toEqual(['', before])
+  }
+})

@@ -1,0 +1,186 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { buffer } from 'node:stream/consumers'
+import { execa } from 'execa'
+import fc from 'fast-check'
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import { expect, onTestFinished, test } from 'vitest'
+import { inert } from '../../../src/runtime/publishing/markdown.js'
+import { pullRequestBody } from '../../../src/runtime/publishing/pull-request-body.js'
+import { KINDS, loopbackForge, TOKEN } from '../../plugins/forges/loopback-forge.js'
+import { CLEAN_ENV, type Project } from '../../support/project.js'
+import { accent } from '../../support/simulator.js'
+import { BRANCH, config, GERMAN, hosted, MESSAGES, pot, publish, push, SOURCE } from './hosted.js'
+
+const HOSTILE = 'Ask @everyone\n/close\n` fixes #1 <b>'
+
+test.each(KINDS)('on %s, one pull request is opened and then updated', async (kind) => {
+  const source = (text: string) => pot(...MESSAGES).replace('cat"\nmsgstr ""', `cat"\nmsgstr "${text}"`)
+  const { user, tip, editOn } = await hosted({
+    'L10N.md': config({ targets: ['de', 'pl'] }),
+    'po/@team #2.pot': pot('Hi there'),
+  })
+  const forge = await loopbackForge(kind, tip)
+  Object.assign(user.env, forge.env)
+
+  const first = await publish(user, '--locale', 'de')
+  expect(first).toMatchObject({ exitCode: 0, publication: { pullRequest: 'https://forge.example/pull/100' } })
+
+  // A person's text that a new source replaces is quoted for review.
+  editOn(BRANCH, GERMAN, accent('Feed the cat'), HOSTILE.replaceAll('\n', '\\n'))
+  await publish(user, '--locale', 'de')
+  user.write(SOURCE, source('Feed the dog'))
+  push(user)
+  const third = await publish(user, '--locale', 'de')
+  const last = await publish(user, '--locale', 'pl')
+
+  expect(forge.pulls).toMatchObject([{ head: BRANCH, base: 'main' }])
+  const { body } = forge.pulls[0]!
+  expect(body).toMatch(
+    /`de` \| 100%.*`pl` \| 100%.*`po\/de\/app\.po` added.*a person's translation was replaced.*everyone/s,
+  )
+  expect(body).toContain(`${first.usage.inputTokens + third.usage.inputTokens + last.usage.inputTokens} in and`)
+  expect(body).not.toMatch(/@\w|#\d|^\s*\/|<b>/m)
+})
+
+test('with no token, the push happens and the command says how to open one', async () => {
+  const { user, tip } = await hosted()
+  const forge = await loopbackForge('github')
+  Object.assign(user.env, forge.env, { GITHUB_TOKEN: '' })
+
+  const { stdout } = await user.run('translate', '--publish')
+
+  expect(stdout).toContain(`Open a pull request: ${forge.url}/acme/shop/compare/main...${BRANCH}`)
+  expect([tip() !== '', forge.received]).toEqual([true, []])
+})
+
+test('a failed pull request shows no token, and the next run opens it', async () => {
+  const { user, tip } = await hosted()
+  const forge = await loopbackForge('github', tip)
+  Object.assign(user.env, forge.env)
+  forge.control.intercept = ({ headers }) => ({ status: 401, body: { message: `Bad ${headers.authorization}` } })
+
+  const { stdout, stderr, exitCode } = await user.run('translate', '--publish')
+  expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining('PULL_REQUEST_FAILED')])
+  expect(stdout + stderr + JSON.stringify(await user.json('runs', 'list'))).not.toContain(TOKEN)
+
+  forge.control.intercept = () => undefined
+  expect(await publish(user)).toMatchObject({ exitCode: 0, publication: { commits: 0 } })
+  expect(forge.pulls).toHaveLength(1)
+})
+
+test('no pull request follows a squash merge, or `pull_request: false`', async () => {
+  const { user, mergeInto } = await hosted({ 'L10N.md': config({ publish: { pull_request: false } }) })
+  const forge = await loopbackForge('github')
+  Object.assign(user.env, forge.env)
+
+  await publish(user)
+  mergeInto('main', '--squash')
+  user.write('L10N.md', config())
+
+  expect(await publish(user)).toMatchObject({ exitCode: 0 })
+  expect(forge.received).toEqual([])
+})
+
+/** Git's own HTTP server. Anyone may read, and only the token may write. */
+async function serveGit(remote: Project) {
+  const server = createServer(async (request, response) => {
+    const { pathname, search } = new URL(request.url!, 'http://git')
+    const [, password] = atob(request.headers.authorization?.slice(6) ?? '').split(':')
+    if (request.url!.includes('receive-pack') && password !== TOKEN)
+      return response.writeHead(password ? 403 : 401, { 'www-authenticate': 'Basic' }).end()
+
+    const env = {
+      ...CLEAN_ENV,
+      GIT_HTTP_EXPORT_ALL: '1',
+      GIT_PROJECT_ROOT: remote.root,
+      PATH_INFO: pathname.replace('/acme/shop.git', ''),
+      QUERY_STRING: search.slice(1),
+      REQUEST_METHOD: request.method,
+      CONTENT_TYPE: request.headers['content-type'],
+      REMOTE_USER: 'someone',
+    }
+    const { stdout } = await execa('git', ['http-backend'], {
+      env,
+      input: await buffer(request),
+      encoding: 'latin1',
+      stripFinalNewline: false,
+    })
+    const type = /Content-Type: (.*)\r/.exec(stdout)![1]!
+    return response.writeHead(200, { 'content-type': type }).end(stdout.slice(stdout.indexOf('\r\n\r\n') + 4), 'latin1')
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`
+}
+
+test.each(['', 'job:read-only-password@'])('git signs in with the token when "%s" is turned down', async (login) => {
+  const { user, remote, tip } = await hosted({ 'L10N.md': config({ publish: { pull_request: false } }) })
+  const host = await serveGit(remote)
+  user.git('remote', 'set-url', 'origin', `http://${login}${host}/acme/shop.git`)
+  user.git('config', 'credential.helper', `store --file=${user.path('.git/stored')}`)
+
+  const refused = await user.run('translate', '--publish')
+  expect([refused.exitCode, tip()]).toEqual([1, ''])
+  expect(refused.stderr).not.toContain('read-only-password')
+
+  Object.assign(user.env, { GITLAB_HOST: `http://${host}`, GITLAB_TOKEN: TOKEN, DEBUG: 'simple-git*' })
+  const { exitCode, stdout, stderr } = await user.run('translate', '--publish')
+
+  expect([exitCode, tip()]).toEqual([0, expect.stringMatching(/\w{40}/)])
+  expect(stdout + stderr).not.toContain(TOKEN)
+  expect((await execa('grep', ['-rl', TOKEN, user.root], { reject: false })).stdout).toBe('')
+})
+
+test('any text is quoted as one piece of code', () => {
+  const pieces = fc.constantFrom(
+    '`',
+    '\n',
+    '\r',
+    '\u2028',
+    '@a',
+    '#1',
+    '/close',
+    '<!--',
+    '\\',
+    ' ',
+    'x',
+    '😀',
+    '](',
+    '|',
+  )
+
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, maxLength: 500, size: 'medium' }), (text) => {
+      expect(fromMarkdown(inert(text)).children).toMatchObject([{ children: [{ type: 'inlineCode' }] }])
+      expect(inert(text)).not.toMatch(/[\r\n\u2028]|@\w|#\d|<!/)
+    }),
+  )
+})
+
+test('the description stays within what a forge accepts, however many runs add to it', () => {
+  const many = <Item>(make: (index: number) => Item) => Array.from({ length: 2000 }, (_, index) => make(index))
+  const problems = many((line) => ({
+    code: 'X',
+    message: '語@'.repeat(300),
+    hint: '#'.repeat(900),
+    file: GERMAN,
+    line,
+  }))
+  const report = {
+    coverage: many(() => ({ locale: 'zh-Hant', units: 99_999, translated: 99_999, missing: 0, stale: 0 })).slice(
+      0,
+      200,
+    ),
+    changes: many((index) => ({ path: `docs/${index}.md`, kind: 'added' as const })),
+    usage: { requests: 1, strings: 1, inputTokens: 5, outputTokens: 2 },
+    reviews: problems,
+    problems,
+  }
+  const body = pullRequestBody(report, pullRequestBody(report, 'Edited by hand <!-- dragoman:AAAA -->'))
+
+  expect(body.length).toBeLessThan(65_536)
+  expect(body).toContain('10 in and 4 out, in 2 requests')
+})
