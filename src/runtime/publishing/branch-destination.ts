@@ -79,6 +79,7 @@ export class BranchDestination implements Destination {
     const { repository, locate, publisher, jobs } = this.#context
 
     return this.#inTurn(async () => {
+      this.#context.setDelivering(false)
       await publisher.catchUp()
       this.#snapshot = await Snapshot.of(repository, locate, publisher.tree, filesOf(jobs))
       this.#saved.clear()

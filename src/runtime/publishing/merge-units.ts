@@ -260,7 +260,7 @@ function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, our
           message: `This ${job.locale} translation changed on two sides. ${winner}`,
           file: job.output,
           line: kept?.unit.translation?.line,
-          hint: `The other was: ${translation?.forms[0]?.slice(0, 200)}`,
+          hint: `The other was: ${translation?.forms.join(' / ').replace(/\s+/g, ' ').slice(0, 300)}`,
         },
       ]
     }),

@@ -173,7 +173,7 @@ function preferDefault(refs: ReadonlyMap<string, string>, commit: string, fallba
 }
 
 /** The token goes only to its forge, and by no way that shows in a command line or that another helper could store. */
-function tokenAccess(
+export function tokenAccess(
   url: string,
   credentials: Forge['gitCredentials'],
 ): { url: string; options: GitOptions } | undefined {

@@ -52,8 +52,8 @@ export async function findTarget(workspace: Workspace, repository: Repository, i
 
   const { currentBranch, head } = facts
   const inCi = plugins.map((plugin) => plugin.branchInCi?.(env)).find(Boolean)
-  const base = named ?? currentBranch ?? inCi ?? (await host.branchesFor(head)).at(0)
-  const isOnBase = currentBranch ? base === currentBranch : !inCi && !configured.base
+  const base = named ?? currentBranch ?? inCi ?? (await host.branchesFor(head)).find((name) => name !== branch)
+  const isOnBase = currentBranch ? base === currentBranch : !inCi && named === undefined
 
   return { remote, branch, base, host, hasRemote, forge, headIsBase: isOnBase && base !== branch }
 }

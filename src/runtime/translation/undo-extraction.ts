@@ -16,6 +16,8 @@ export type Place = Pick<Workspace, 'root' | 'stateDirectory' | 'reporter' | 'en
 
 interface Journal {
   owner: Owner
+  /** Looked after even where git ignores them. */
+  catalogs?: string[]
   /** The size and time of every file that git does not ignore. Left out until the tree has been looked at. */
   stamps?: Record<string, string>
   /** In base64, the files that git could not give back exactly. */
@@ -51,7 +53,8 @@ export async function borrowTree(
   const journal: Journal = { owner: thisProcess() }
   try {
     const { uncommitted, catalogs } = await survey()
-    journal.stamps = stampsOf(workspace)
+    journal.catalogs = catalogs
+    journal.stamps = stampsOf(workspace, journal)
     journal.contents = contentsOf(workspace, [...uncommitted, ...catalogs])
     writeAtomically(file, JSON.stringify(journal))
   } catch (error) {
@@ -68,9 +71,9 @@ export async function borrowTree(
       replaceOrRemove(resolveInside(workspace.root, path), bytes)
     },
     async watch(action) {
-      const before = stampsOf(workspace)
+      const before = stampsOf(workspace, journal)
       await action()
-      return new Set(changedPaths(before, stampsOf(workspace)))
+      return new Set(changedPaths(before, stampsOf(workspace, journal)))
     },
     expect(paths) {
       for (const path of paths) expected.add(path)
@@ -134,7 +137,7 @@ function git({ root, env }: Place, ...args: string[]): Buffer | undefined {
   return queryGit(root, Object.fromEntries(withoutKeys), args)
 }
 
-function stampsOf(place: Place): Record<string, string> {
+function stampsOf(place: Place, { catalogs = [] }: Journal): Record<string, string> {
   const listing = git(place, 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
   // Without the list, every file would seem new or gone.
   if (!listing)
@@ -142,13 +145,10 @@ function stampsOf(place: Place): Record<string, string> {
       hint: 'Make it work in the project, and run again.',
     })
 
-  const stamps = listing
-    .toString()
-    .split('\0')
-    .flatMap((path) => {
-      const stats = lstatSync(join(place.root, path), { throwIfNoEntry: false })
-      return stats?.isFile() && !OWN_FILE.test(path) ? [[path, `${stats.size} ${stats.mtimeMs} ${stats.ino}`]] : []
-    })
+  const stamps = [...listing.toString().split('\0'), ...catalogs].flatMap((path) => {
+    const stats = lstatSync(join(place.root, path), { throwIfNoEntry: false })
+    return stats?.isFile() && !OWN_FILE.test(path) ? [[path, `${stats.size} ${stats.mtimeMs} ${stats.ino}`]] : []
+  })
   return Object.fromEntries(stamps)
 }
 
@@ -166,37 +166,29 @@ function changedPaths(before: Record<string, string>, after: Record<string, stri
 }
 
 /** Puts back every file that changed until `until`. What it takes away unexpectedly, it keeps a copy of. */
-function restore(place: Place, { stamps, contents = {} }: Journal, expected: ReadonlySet<string>, until: number): void {
-  const { root, reporter } = place
+function restore(place: Place, journal: Journal, expected: ReadonlySet<string>, until: number): void {
+  const { stamps, contents = {} } = journal
+  const warn = (path: string, what: string, bytes: Buffer): void =>
+    place.reporter.warn(`${path} ${what} is kept as ${keepCopy(place, path, bytes)}.`)
 
-  for (const path of stamps ? changedPaths(stamps, stampsOf(place)) : []) {
-    const file = join(root, path)
+  for (const path of stamps ? changedPaths(stamps, stampsOf(place, journal)) : []) {
+    const file = join(place.root, path)
     const found = readIfPresent(file)
     const isNew = stamps?.[path] === undefined
-    const saved = contents[path]
-    const previous = isNew
-      ? undefined
-      : saved === undefined
-        ? git(place, 'cat-file', '--filters', `:./${path}`)
-        : Buffer.from(saved, 'base64')
+    const saved = contents[path] === undefined ? undefined : Buffer.from(contents[path], 'base64')
+    const previous = isNew ? undefined : (saved ?? git(place, 'cat-file', '--filters', `:./${path}`))
     if (found && previous?.equals(found)) continue
 
     // A file that is gone has no time of its own, but its folder has.
     const changedAt = statSync(found ? file : dirname(file), { throwIfNoEntry: false })?.mtimeMs ?? Date.now()
     if (changedAt > until || (!isNew && !previous)) {
-      if (saved !== undefined)
-        reporter.warn(
-          `${path} has changed since a run died during \`extract\`, and stays as it is. Its earlier text is kept as ${keepCopy(place, path, previous as Buffer)}.`,
-        )
+      if (saved) warn(path, 'has changed since a run died during `extract`, and stays. Its earlier text', saved)
       continue
     }
 
-    if (found && !expected.has(path))
-      reporter.warn(
-        `${path} changed during \`extract\`. It has been put back, and the changed file is kept as ${keepCopy(place, path, found)}.`,
-      )
+    if (found && !expected.has(path)) warn(path, 'changed during `extract`, and has been put back. The new text', found)
     replaceOrRemove(file, previous)
-    if (isNew) removeEmptyFolders(root, posix.dirname(path))
+    if (isNew) removeEmptyFolders(place.root, posix.dirname(path))
   }
   rmSync(journalOf(place), { force: true })
 }

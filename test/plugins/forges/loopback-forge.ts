@@ -49,7 +49,7 @@ export async function loopbackForge(kind: (typeof KINDS)[number], tip = () => 'a
 
   function answer({ method, path, json, headers }: Received): Canned {
     const { pathname, searchParams } = new URL(path, 'http://forge')
-    const pull = pulls.find(({ number }) => pathname.includes(`/${number}`))
+    const pull = pulls.find(({ number }) => pathname.split('/').includes(String(number)))
 
     if (headers.authorization !== `Bearer ${TOKEN}` || !headers['user-agent']) return { status: 401, body: {} }
     if (pathname.endsWith('/labels') && pull) return { body: Object.assign(pull, json) }

@@ -87,6 +87,17 @@ test('catalogs that both the base and the branch have extracted into are merged'
   expect(onBranch(GERMAN)).toContain('Katze füttern')
 })
 
+test('an output that git ignores is put back too', async () => {
+  const extract = ['node', 'extract.mjs', SOURCE]
+  const files = { 'L10N.md': config({ extract }), 'extract.mjs': EXTRACT, 'code.txt': MESSAGES.join('\n') }
+  const { user } = await hosted({ ...files, '.gitignore': 'po/de\n' })
+  await publish(user)
+  user.write(GERMAN, 'my own draft')
+
+  expect(await publish(user)).toMatchObject({ exitCode: 0 })
+  expect(user.read(GERMAN)).toBe('my own draft')
+})
+
 test('two runs in one checkout take turns with it', async () => {
   const { user, onBranch } = await inPlace(['de', 'pl'])
   const before = stateOf(user)

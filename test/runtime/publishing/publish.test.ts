@@ -41,6 +41,26 @@ test('publishes validated files with their lockfiles, and leaves a dirty checkou
   expect(await clone('-b', BRANCH).json('check')).toMatchObject({ exitCode: 0 })
 })
 
+test('publishes 13 catalogs in four locales, in commits that each pair outputs with their lockfiles', async () => {
+  const catalog = (index: number) => pot(...Array.from({ length: 67 }, (_, line) => `Message ${line} of part ${index}`))
+  const sources = Array.from({ length: 12 }, (_, index) => [`po/part${index}.pot`, catalog(index)])
+  const { user, remote, proposed, clone } = await hosted({
+    'L10N.md': config({ targets: ['de', 'pl', 'ja', 'ar'] }),
+    ...Object.fromEntries(sources),
+  })
+
+  expect(await publish(user)).toMatchObject({ exitCode: 0 })
+  expect(proposed()).toHaveLength(104)
+  expect(await clone('-b', BRANCH).json('check')).toMatchObject({ exitCode: 0 })
+
+  for (const commit of remote.git('rev-list', `main..${BRANCH}`).split('\n')) {
+    const paths = remote.git('diff', '--name-only', `${commit}^`, commit).split('\n')
+    const locks = paths.filter((path) => path.endsWith('.lock'))
+    const outputs = locks.map((lock) => lock.replace(/.*\/(\w+)\.pot\/(\w+)\.lock/, 'po/$2/$1.po'))
+    expect(paths.toSorted()).toEqual([...locks, ...outputs].sort())
+  }
+})
+
 test('commits no file that failed validation', async () => {
   const validation = ['sh', '-c', 'test "$L10N_LOCALE" = de || ! test -e "$L10N_TARGET_PATH"']
   const { user, proposed } = await hosted({ 'L10N.md': config({ targets: ['de', 'pl'], validation, repairs: 0 }) })

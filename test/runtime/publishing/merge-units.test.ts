@@ -1,0 +1,92 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { mergeUnits } from '../../../src/runtime/publishing/merge-units.js'
+import { Repository } from '../../../src/runtime/publishing/repository.js'
+import { selectionSchema } from '../../../src/runtime/runs/run.js'
+import { assemble } from '../../../src/runtime/translation/assemble.js'
+import { Inspector } from '../../../src/runtime/translation/inspect.js'
+import { prepare } from '../../../src/runtime/translation/prepare.js'
+import { config, hosted, pot } from './hosted.js'
+
+const WORDS = ['one', 'two', 'three', 'four']
+const SOURCES = {
+  'en/app.pot': pot(...WORDS),
+  'en/app.json': JSON.stringify(Object.fromEntries(WORDS.map((word) => [word, word])), null, 2),
+}
+
+/** Who, if anyone, rewrites each unit. */
+const edits = fc.array(fc.constantFrom(undefined, 'model', 'person'), {
+  minLength: WORDS.length,
+  maxLength: WORDS.length,
+})
+
+test.each(Object.entries(SOURCES))('every unit of %s keeps the right text and its author', async (path, text) => {
+  const { user } = await hosted({ 'L10N.md': config({ sources: { 'en/*': '{locale}/{relpath}' } }), [path]: text })
+  const workspace = user.workspace()
+  const repository = await Repository.open(workspace)
+  const { jobs, inspector } = await prepare(workspace, selectionSchema.parse({}), {
+    readOnly: true,
+    signal: workspace.signal,
+  })
+  const job = jobs[0]!
+
+  type Files = Map<string, Buffer | undefined>
+  const inspect = (files: Files) =>
+    new Inspector({ read: (name) => files.get(name), readDeletedLock: () => undefined }, []).inspect(job)
+
+  /** A model's text comes with a lock line, and a person's without. */
+  async function edited(before: Files, side: string, authors: (string | undefined)[]) {
+    const files = new Map(before)
+
+    for (const kind of ['model', 'person']) {
+      const inspection = await inspect(files)
+      const author = { kind: 'model', model: 'openai/sim', guidance: job.policy.guidanceId } as const
+      const results = inspection.units.flatMap(({ unit, identity }, index) =>
+        authors[index] === kind
+          ? [[unit.key, { identity, forms: [`${side} ${index}`], author, repairs: true }] as const]
+          : [],
+      )
+      const delivery = (await assemble(inspector, inspection, new Map(results)))?.delivery
+
+      if (delivery?.output) files.set(job.output, delivery.output.bytes)
+      if (delivery && kind === 'model') files.set(job.lock, Buffer.from(delivery.lock.text))
+    }
+    return files
+  }
+  const ancestor = await edited(
+    new Map([[path, Buffer.from(text)]]),
+    'old',
+    WORDS.map(() => 'model'),
+  )
+
+  await fc.assert(
+    fc.asyncProperty(edits, edits, async (byUs, byThem) => {
+      const [ours, theirs] = [await edited(ancestor, 'ours', byUs), await edited(ancestor, 'theirs', byThem)]
+      const merged = await mergeUnits({
+        family: [job],
+        inspector,
+        repository,
+        ancestor,
+        ours,
+        theirs,
+        oursName: 'main',
+      })
+      const { units } = await inspect(new Map([...ancestor, ...merged!.files]))
+
+      const expected = WORDS.map((_, index) => {
+        const [us, them] = [byUs[index], byThem[index]]
+        if (them && (!us || (us === 'model' && them === 'person'))) return [`theirs ${index}`, them]
+        return us ? [`ours ${index}`, us] : [`old ${index}`, 'model']
+      })
+      const contested = WORDS.filter(
+        (_, index) => byUs[index] && byThem[index] && [byUs[index], byThem[index]].includes('person'),
+      )
+
+      expect(units.map(({ unit, decision }) => [unit.translation?.forms[0], decision.entries[0]?.author.kind])).toEqual(
+        expected,
+      )
+      expect(merged?.reviews).toHaveLength(contested.length)
+    }),
+    { numRuns: 30 },
+  )
+})
