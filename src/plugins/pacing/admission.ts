@@ -9,6 +9,7 @@ import {
   IDLE_MS,
   type Limit,
   LONG_AGO,
+  markTime,
   type PacingRecord,
   recordAt,
   type Slot,
@@ -152,6 +153,7 @@ function issueTicket(
   const freeSince = Math.max(record.lastSentAt, nextSlot(record, configured, cost).at)
   if (!wave && time - freeSince > IDLE_MS) startSpan(record)
 
+  markTime(record)
   takeStatedSlot(record, configured, cost)
   // A probe takes its slot once its wave has set the new spacing.
   if (!wave) takeGuessedSlot(record, cost, time)

@@ -68,6 +68,7 @@ export interface Lesson {
   /** The allowance was used up at both ends, so this is the provider's own rate. */
   isMeasure: boolean
   crowd: CrowdSeen
+  lastMinute: Rates
   /** Of the request before the first that was rejected. */
   previousSize: number
 }
@@ -103,6 +104,7 @@ export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): 
     return lowered(guess.former, lesson, now)
   }
 
+  noteBest(guess, lesson.lastMinute, now)
   const hasNoBurst = guess.burst.accepted.requests === 1
   if (hasNoBurst) guess.misfires = addMisfire(guess.misfires, guess.of, lesson.accepted, lesson.previousSize)
 
@@ -145,15 +147,19 @@ function switchMeasure(guess: RateGuess, previousSize: number): void {
   guess.misfires = 0
 }
 
+/** A sliding window and a stray rejection both make single spans look far too slow. */
+function noteBest(guess: RateGuess, seen: Rates, now: number): void {
+  for (const rate of RATES) {
+    const best = guess.best[rate]
+    if (!best || seen[rate] > best.perMs || now - best.at > MINUTE_MS) guess.best[rate] = { perMs: seen[rate], at: now }
+  }
+}
+
 function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: Lesson, now: number): void {
   addSpan(guess.fit, accepted, ms)
 
-  // A sliding window and a stray rejection both make single spans look far too slow.
-  for (const rate of RATES) {
-    const best = guess.best[rate]
-    const perMs = accepted[rate] / (ms + 2 * doubtMs)
-    if (!best || perMs > best.perMs || now - best.at > MINUTE_MS) guess.best[rate] = { perMs, at: now }
-  }
+  const least = (rate: Rate): number => accepted[rate] / (ms + 2 * doubtMs)
+  noteBest(guess, { requests: least('requests'), size: least('size') }, now)
 
   const rate = steadierRate(guess.fit) ?? guess.of
   const target = Math.max(guess.best[rate]?.perMs ?? 0, (accepted[rate] / ms) * (1 + doubtMs / ms))

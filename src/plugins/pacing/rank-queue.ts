@@ -12,10 +12,6 @@ function precedes(a: Ranked, b: Ranked): boolean {
 export class RankQueue<Item extends Ranked> {
   private readonly items: Item[] = []
 
-  get size(): number {
-    return this.items.length
-  }
-
   push(item: Item): void {
     let index = this.items.length
 

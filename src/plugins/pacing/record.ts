@@ -4,7 +4,7 @@ import type { Guess } from './guess.js'
 import type { Wave } from './wave.js'
 
 /** A record of another version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 4
+const VERSION = 5
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
@@ -105,6 +105,8 @@ export interface PacingRecord {
   waves: number
   wave?: Wave
   span: Span
+  /** What had been accepted at a few moments that cover the last minute, oldest first. */
+  marks: { at: number; accepted: Rates }[]
 
   stated: Partial<Record<StatedMeasure, StatedLimit>>
   statedChangedAt: number
@@ -133,6 +135,7 @@ function newRecord(storeTime: number): PacingRecord {
     rejectedAt: LONG_AGO,
     waves: 0,
     span: { from: 0, accepted: { requests: 0, size: 0 }, fromWave: false, busiest: 0 },
+    marks: [],
     stated: {},
     statedChangedAt: LONG_AGO,
     nextAt: {},
@@ -156,6 +159,25 @@ export function recordAt(stored: PacingRecord | undefined, storeTime: number): P
 /** Rejections come back at once and replies slowly, so a request counts as accepted until it is known not to be. */
 export function acceptedSoFar({ sent, returned }: PacingRecord): Rates {
   return { requests: sent.requests - returned.requests, size: sent.size - returned.size }
+}
+
+const MARK_EVERY_MS = 10_000
+
+export function markTime(record: PacingRecord): void {
+  const { marks, time } = record
+  if (time - (marks.at(-1)?.at ?? LONG_AGO) < MARK_EVERY_MS) return
+
+  const recent = marks.filter(({ at }) => time - at < MINUTE_MS)
+  record.marks = [...recent, { at: time, accepted: acceptedSoFar(record) }]
+}
+
+/** For each millisecond. */
+export function acceptedInLastMinute(record: PacingRecord): Rates {
+  const total = acceptedSoFar(record)
+  const { at, accepted } = record.marks[0] ?? { at: record.time, accepted: total }
+  const ms = Math.max(MINUTE_MS, record.time - at)
+
+  return { requests: (total.requests - accepted.requests) / ms, size: (total.size - accepted.size) / ms }
 }
 
 export function startSpan(record: PacingRecord): void {

@@ -2,7 +2,16 @@
 // that follow until one is accepted. Only then is anything learned from it.
 import type { CrowdSeen } from './evidence.js'
 import { guessedSpacingMs, lowered, takeGuessedSlot } from './guess.js'
-import { acceptedSoFar, IDLE_MS, LONG_AGO, MINUTE_MS, type PacingRecord, type Ticket } from './record.js'
+import {
+  acceptedInLastMinute,
+  acceptedSoFar,
+  IDLE_MS,
+  LONG_AGO,
+  MINUTE_MS,
+  type PacingRecord,
+  type Rates,
+  type Ticket,
+} from './record.js'
 
 export interface Wave {
   /** The earliest request that was rejected. */
@@ -16,6 +25,8 @@ export interface Wave {
   /** How much sooner than the end of the cooldown the provider may have been ready. */
   slackMs: number
   refusedProbes: number
+  /** The accepted rates in the minute before it. */
+  lastMinute: Rates
   /** The fewest requests that were in flight when a probe was refused. */
   probedInFlight?: number
   probe?: Ticket
@@ -62,7 +73,15 @@ function clearingPauseMs(record: PacingRecord, { cost }: Ticket, overtaken: numb
 
 /** Returns the cooldown that the wave calls for, whatever the hint. */
 function joinWave(record: PacingRecord, ticket: Ticket, hintMs: number): number {
-  record.wave ??= { first: ticket, lost: 0, explained: false, rejectionMs: 0, slackMs: 0, refusedProbes: 0 }
+  record.wave ??= {
+    first: ticket,
+    lost: 0,
+    explained: false,
+    rejectionMs: 0,
+    slackMs: 0,
+    refusedProbes: 0,
+    lastMinute: acceptedInLastMinute(record),
+  }
 
   const { wave } = record
   if (ticket.sent.requests < wave.first.sent.requests) wave.first = ticket
@@ -130,7 +149,11 @@ export function closeWaveIfOver(record: PacingRecord): void {
     const crowd = crowdAt(wave, probe, span.busiest, requestMs)
     const { previousSize } = wave.first
 
-    record.guess = lowered(record.guess, { accepted, ms, doubtMs, isMeasure, crowd, previousSize }, time)
+    record.guess = lowered(
+      record.guess,
+      { accepted, ms, doubtMs, isMeasure, crowd, previousSize, lastMinute: wave.lastMinute },
+      time,
+    )
   }
 
   // The cooldown is not a delay to make up for.

@@ -60,7 +60,7 @@ export function virtualWorld({ provider: limits = {}, configured = {}, storeMs =
     const sender = retryingSender(pacer, time, attempts, stop.signal)
     const send = (size: Size, rank = 0) => sender.send({ ...size, rank }, () => provider.call(size))
 
-    return { ...sender, pacer, stop, send, sendAll: (sizes: Size[]) => Promise.all(sizes.map(send)) }
+    return { ...sender, call: sender.send, stop, send, sendAll: (sizes: Size[]) => Promise.all(sizes.map(send)) }
   }
 
   /** Shares the requests out between processes, and runs them to the end. */
