@@ -27,8 +27,7 @@ function speller(
     if (slot.literal) return text
     if (original && !slot.heading) return original === slot ? anchors.relink(rawOf(slot)) : rawOf(original)
     if (slot.language) return spellValue(text, rawOf(host), host.language)
-    if (slot.masks === undefined || slot.masks.length + Number(!slot.verbatim) === 0)
-      return anchors.relink(text) + anchors.pinsFor(text, match)
+    if (slot.masks === undefined) return anchors.relink(text)
 
     const form = { text: slot.localText ?? slot.text, masks: slot.masks }
     const fitted = slot.verbatim ? text : fit(text, form, slot.role, flavour).text

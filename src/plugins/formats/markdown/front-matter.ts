@@ -63,7 +63,7 @@ function stringIn(scalar: string, version: '1.1' | '1.2' = '1.2'): string | unde
 
 export function readFrontMatter(text: string, lineAt: (offset: number) => number): FrontMatter {
   const none = { end: 0, leaves: [] }
-  const [opening, fence] = /^\s*?(?<![^\n])(---|\+\+\+)[ \t]*\r?\n/.exec(text.slice(0, 200)) ?? []
+  const [opening, fence] = /^\s*?(?<![^\r\n])(---|\+\+\+)[ \t]*(?:\r\n?|\n)/.exec(text.slice(0, 200)) ?? []
   if (opening === undefined) return none
 
   const closing = (fence === '---' ? /^(---|\.\.\.)[ \t]*$/m : /^\+\+\+[ \t]*$/m).exec(text.slice(opening.length))
@@ -72,7 +72,7 @@ export function readFrontMatter(text: string, lineAt: (offset: number) => number
     throw new FormatError(`The front matter has no closing "${fence}".`, { line: 1 })
   }
 
-  const content = text.slice(opening.length, opening.length + closing.index)
+  const content = text.slice(opening.length, opening.length + closing.index).replace(/\r(?!\n)/g, '\n')
   const leaves = fence === '---' ? yamlLeaves(content, opening.length, lineAt) : tomlLeaves(content, opening.length)
   return leaves ? { end: opening.length + closing.index + closing[0].length, leaves } : none
 }

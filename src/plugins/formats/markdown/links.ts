@@ -92,7 +92,7 @@ export function withLocalLinks(
     if (edits.length === 0) return slot
 
     const { text, masks } = editMasked(slot.text, slot.masks ?? [], edits)
-    return { ...slot, localText: text, masks }
+    return { ...slot, localText: text, masks: slot.masks && masks }
   }
   return { ...source, blocks: source.blocks.map((block) => ({ ...block, slots: block.slots.map(localise) })) }
 }

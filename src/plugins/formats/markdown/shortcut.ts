@@ -83,6 +83,9 @@ function proseBlock(text: string, start: number): RootContent | undefined {
   const heading = matchAt(HEADING, text, 0)
   if (heading) {
     const [whole, marker = '', words = '', pins = ''] = heading
+    // More spaces after the marker mean an admonition's title, in which anchors are ordinary tags.
+    if (pins !== '' && whole[marker.length + 1] === ' ') return undefined
+
     const end = start + whole.trimEnd().length
     const children = inlineNodes(words, end - pins.length - words.length)
     if (pins !== '') children?.push({ type: 'html', value: pins, ...at(end - pins.length, end) })

@@ -41,7 +41,8 @@ export function editMasked(
     for (let edit = edits[next]; edit && edit.end <= offset; edit = edits[++next]) {
       growth += edit.text.length - (edit.end - edit.start)
     }
-    return offset + growth
+    const around = edits[next]
+    return (around && around.start < offset ? around.start + around.text.length : offset) + growth
   }
 
   return {
@@ -67,9 +68,9 @@ export function copiedSlot(file: string, { start, end }: Span): MarkdownSlot {
   return { start, end, role: VERBATIM, text: file.slice(start, end), verbatim: true }
 }
 
-/** Drops what starts each further line of a text that stands in a list item or in this many quotations. */
+/** Drops a stray space at each line's end, and the next line's indentation and up to `quotes` quotation marks. */
 export function unindenting(text: string, quotes: number): Edit[] {
-  const lineStart = new RegExp(String.raw`(?:\r\n?|\n)[ \t]*(?:>[ \t]*){0,${quotes}}`, 'g')
+  const lineStart = new RegExp(String.raw`(?:(?<![ \t])[ \t])?(?:\r\n?|\n)[ \t]*(?:>[ \t]*){0,${quotes}}`, 'g')
   return [...text.matchAll(lineStart)].map(({ 0: found, index }) => ({
     start: index,
     end: index + found.length,

@@ -17,7 +17,7 @@ const LIST_MARKER = /^([-*•+>]|\d+[.)])\s/
 
 /** Whether each line ends only because the next word would not have fitted. */
 function wrappingOf(lines: readonly string[]): TextSlot['wrapping'] {
-  const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line.trimEnd())), 0)
+  const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0)
   if (lines.length < 2 || width < NARROWEST_WRAP || width > WIDEST_WRAP) return undefined
 
   const indent = /^[ \t]*/.exec(lines[1] ?? '')?.[0] ?? ''
@@ -26,7 +26,7 @@ function wrappingOf(lines: readonly string[]): TextSlot['wrapping'] {
     const [nextWord = ''] = words.split(' ', 1)
     const isFull = widthOf(lines[at] ?? '') + 1 + widthOf(nextWord) > width * 0.9
 
-    return isFull && line.trimEnd() === indent + words && hasWords(words) && !LIST_MARKER.test(words)
+    return isFull && line === indent + words && hasWords(words) && !LIST_MARKER.test(words)
   })
   return isWrapped && !lines.some((line) => /\S(\t| {3})/.test(line)) ? { width, indent } : undefined
 }
@@ -37,9 +37,11 @@ function slotOf(paragraph: string, offset: number): TextSlot {
   const span = { start, end: start + text.length }
   if (!hasWords(text)) return { ...span, role: VERBATIM, text, verbatim: true }
 
-  const lines = paragraph.split(/\r?\n/)
+  const lines = paragraph.split(/\r\n?|\n/).map((line) => line.trimEnd())
   const wrapping = wrappingOf(lines)
-  return { ...span, role: 'text', text: wrapping ? joinLines(lines.map((line) => line.trim())) : text, wrapping }
+  const joined = wrapping ? joinLines(lines.map((line) => line.trim())) : lines.join('\n').trim()
+
+  return { ...span, role: 'text', text: joined, wrapping }
 }
 
 function withoutBlankLines(text: string): string {

@@ -81,6 +81,20 @@ describe('a model sees only the words', () => {
   })
 })
 
+it.each([
+  ['carriage returns', PAGE.replaceAll('\n', '\r')],
+  ['mixed line ends', PAGE.replaceAll('\n', '\r\n').replace('\r', '')],
+  ['spaces at line ends', PAGE.replaceAll('\n', ' \n')],
+])('finds the same units in a page saved with %s', (_, page) => {
+  const keysOf = (text: string) =>
+    unitsOf(markdown, text)
+      .map(({ key }) => key)
+      .slice(2)
+
+  expect(keysOf(page)).toEqual(keysOf(PAGE))
+  expect(unitsOf(markdown, page)[0]!.forms[0]!.text).toBe('Harbour guide')
+})
+
 describe('a sound translation is made to fit', () => {
   it.each([
     [

@@ -43,6 +43,10 @@ it('keeps the line breaks of verse and lists', () => {
   ])
 })
 
+it.each(['\r', '\r\n', ' \n'])('reads lines that end in %j like clean ones', (end) => {
+  expect(new Document(plainText, `One${end}two${end}${end}Three`).run()).toEqual(['One\ntwo', 'Three'])
+})
+
 it('asks nothing when the source is only wrapped anew', () => {
   expect(translated(plainText, WRAPPED).edit('source', 'closes at\nnoon', 'closes\nat noon').run()).toEqual([])
 })
