@@ -62,13 +62,15 @@ async function inProject(measure: (open: () => Workspace) => Promise<void>) {
   }
 }
 
-/** The commit is made on another connection, so the service must find it by itself. The first one loads the provider. */
+/** The commit is made on another connection, so the service must find it by itself. */
 async function latency(open: () => Workspace) {
   const writer = open()
   const database = await writer.database()
   const { id } = await perform(writer, newSession, { name: 'talk' })
   const controller = await TranslationController.start(open())
   const delays: number[] = []
+  // Until the service is idle.
+  await sleep(3000)
 
   for (let round = 0; round <= ROUNDS; round++) {
     await sleep(150 + 7 * round)
