@@ -1,6 +1,7 @@
 // One round: a worker reports what has happened and asks to send more, in one transaction. A slot is only ever given
 // for this very moment, so the cooldown is checked just before each send, and a worker that dies has booked nothing.
 import { allowBurst, guessedLimit, guessedSlot, takeGuessedSlot } from './guess.js'
+import { newOpening, takeOpeningSlot } from './opening.js'
 import { applyReport, type Report } from './outcomes.js'
 import {
   type Amounts,
@@ -13,7 +14,6 @@ import {
   type PacingRecord,
   recordAt,
   type Slot,
-  slotAfter,
   startSpan,
   type Ticket,
   type Worker,
@@ -50,9 +50,6 @@ export interface Admission {
 export const HEARTBEAT_MS = 1000
 const WORKER_LAPSES_MS = 3 * HEARTBEAT_MS
 
-/** Work opens in quick steps rather than all at once, so that the first rejection can stop the rest. */
-const OPENING = { atOnce: 16, spacingMs: 3 }
-
 const TURN_GRACE_MS = 100
 
 export function admit(
@@ -88,7 +85,7 @@ function checkIn(record: PacingRecord, round: Round): Worker {
     if (name !== round.worker && time - Math.max(seenAt, turn?.at ?? seenAt) > WORKER_LAPSES_MS) delete workers[name]
   }
   if (Object.keys(workers).length === 0 && time - record.lastSentAt > WORKER_LAPSES_MS) {
-    record.opening = { at: time, nextAt: time - OPENING.atOnce * OPENING.spacingMs }
+    record.opening = newOpening(time)
     if (record.window?.slowAt === undefined) record.window = undefined
     allowBurst(record)
   }
@@ -157,7 +154,7 @@ function issueTicket(
   takeStatedSlot(record, configured, cost)
   // A probe takes its slot once its wave has set the new spacing.
   if (!wave) takeGuessedSlot(record, cost, time)
-  if (opening) opening.nextAt = slotAfter(opening.nextAt, time, OPENING.spacingMs)
+  if (opening) takeOpeningSlot(opening, time)
 
   for (const measure of Object.keys(sent) as (keyof Amounts)[]) sent[measure] += cost[measure]
   const { waves, succeeded, lastSize: previousSize } = record

@@ -82,6 +82,9 @@ const SLIGHTEST_CUT = 0.98
 /** The share of the way down to the accepted rate that one cut covers, on a logarithmic scale. */
 const CUT_REACH = 0.8
 
+/** A shorter span shows more of its few requests' sizes than of the limit. */
+const TRUSTED_SPAN_MS = 1200
+
 const FIRST_RAISE = 0.005
 const RAISE_GROWTH = 1.5
 const LARGEST_RAISE = 0.5
@@ -162,7 +165,8 @@ function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: Lesson, now: 
   noteBest(guess, { requests: least('requests'), size: least('size') }, now)
 
   const rate = steadierRate(guess.fit) ?? guess.of
-  const target = Math.max(guess.best[rate]?.perMs ?? 0, (accepted[rate] / ms) * (1 + doubtMs / ms))
+  const benefitOfDoubt = (1 + doubtMs / ms) * Math.sqrt(Math.max(1, TRUSTED_SPAN_MS / ms))
+  const target = Math.max(guess.best[rate]?.perMs ?? 0, (accepted[rate] / ms) * benefitOfDoubt)
   if (rate !== guess.of) {
     guess.perMs = Math.max(target, (guess.perMs * accepted[rate]) / accepted[guess.of])
     guess.of = rate

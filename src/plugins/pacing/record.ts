@@ -1,10 +1,11 @@
 // The record that all workers on one credential and model share. Its times are milliseconds of its own `time`.
 import type { RateLimits } from '../../runtime/contracts/index.js'
 import type { Guess } from './guess.js'
+import type { Opening } from './opening.js'
 import type { Wave } from './wave.js'
 
 /** A record of another version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 5
+const VERSION = 6
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
@@ -96,7 +97,7 @@ export interface PacingRecord {
   usage: Record<keyof Estimate, { estimated: number; real: number }>
 
   /** Set from the start of work until the first success. */
-  opening?: { at: number; nextAt: number }
+  opening?: Opening
   /** How many requests may be in flight. Failures narrow it; undefined is wide open. */
   window?: { size: number; slowAt?: number }
 

@@ -3,11 +3,9 @@ import { type Hindrance, LONG_AGO, type PacingRecord, type Ticket, type Worker }
 import type { Configured } from './stated-limits.js'
 
 export const DEFAULT_CONCURRENCY = 256
-/** Until a provider has had time to object. */
-const OPENING_CONCURRENCY = 64
-const OPENING_MS = 500
 /** So that a second job is never shut out by the first, or by its remains. Known caps still apply. */
 const OWN_SHARE = 8
+const NARROWEST_WINDOW_WITH_SHARES = 64
 /** A worker cannot be told when another's request ends. */
 const POLL_MS = 50
 
@@ -26,21 +24,19 @@ export function waitForRoom(
   worker: Worker,
   configured: Configured,
 ): { waitMs?: number; heldBackBy?: Hindrance } | undefined {
-  const { guess, opening, time } = record
+  const { guess, time } = record
   const guessed = guess?.kind === 'cap' ? guess.inFlight : Infinity
   const cap = Math.min(configured.concurrency ?? Infinity, guessed)
-  const isOpening = opening !== undefined && time < opening.at + OPENING_MS
-  const widest = isOpening ? OPENING_CONCURRENCY : (configured.concurrency ?? DEFAULT_CONCURRENCY)
-  const window = Math.min(cap, widest, record.window?.size ?? Infinity)
+  const window = Math.min(cap, configured.concurrency ?? DEFAULT_CONCURRENCY, record.window?.size ?? Infinity)
 
   const inFlight = totalInFlight(record)
   if (inFlight + workersAhead(record, worker) + 1 <= window) return undefined
-  if (cap === Infinity && window >= OPENING_CONCURRENCY && worker.inFlight < OWN_SHARE) return undefined
+  if (cap === Infinity && window >= NARROWEST_WINDOW_WITH_SHARES && worker.inFlight < OWN_SHARE) return undefined
 
   if (guess && window === guessed) guess.heldBackAt = time
   worker.crowdedOut = true
 
-  const dependsOnItself = !isOpening && inFlight === worker.inFlight && inFlight + 1 > window
+  const dependsOnItself = inFlight === worker.inFlight && inFlight + 1 > window
   const waitMs = dependsOnItself ? undefined : POLL_MS
   if (window === guessed) return { waitMs, heldBackBy: 'guess' }
   return { waitMs, heldBackBy: window === cap ? 'concurrency' : undefined }
