@@ -1,6 +1,6 @@
 // One round: a worker reports what has happened and asks to send more, in one transaction. A slot is only ever given
 // for this very moment, so the cooldown is checked just before each send, and a worker that dies has booked nothing.
-import { allowBurst, guessedLimit, guessedSlot, takeGuessedSlot } from './guess.js'
+import { guessedLimit, guessedSlot, resumeGuess, takeGuessedSlot } from './guess.js'
 import { newOpening, takeOpeningSlot } from './opening.js'
 import { applyReport, type Report } from './outcomes.js'
 import {
@@ -87,7 +87,9 @@ function checkIn(record: PacingRecord, round: Round): Worker {
   if (Object.keys(workers).length === 0 && time - record.lastSentAt > WORKER_LAPSES_MS) {
     record.opening = newOpening(time)
     if (record.window?.slowAt === undefined) record.window = undefined
-    allowBurst(record)
+    // The last job may have ended with a probe.
+    closeWaveIfOver(record)
+    resumeGuess(record)
   }
 
   const worker = { seenAt: time, inFlight: round.inFlight, servedAt: workers[round.worker]?.servedAt ?? LONG_AGO }

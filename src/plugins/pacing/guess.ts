@@ -200,10 +200,16 @@ export function raiseGuess(record: PacingRecord, sentAt: number): void {
   startSpan(record)
 }
 
-/** A provider that once took a burst will take it again after a rest, which is all that a small job needs. */
-export function allowBurst({ guess, sent, time, lastSentAt }: PacingRecord): void {
+/** Prepares the guess for new work after a rest. */
+export function resumeGuess(record: PacingRecord): void {
+  // A cap that was found late may only reflect how long the last job's requests took.
+  const former = record.guess?.kind === 'cap' ? record.guess.former : undefined
+  if (former && former.crowd.changes > 1) record.guess = former
+
+  const { guess, sent, time, lastSentAt } = record
   if (guess?.kind !== 'rate') return
 
+  // A provider that once took a burst will take it again, which is all that a small job needs.
   const saved = guess.burst.accepted[guess.of] - guess.perMs * guess.burst.ms
   guess.roomUntil = sent[guess.of] + SHARE_OF_BURST * Math.min(saved, guess.perMs * (time - lastSentAt))
 }

@@ -36,8 +36,9 @@ describe('a short job', () => {
   it('is rejected no more once headers have stated the limit', async () => {
     const { job: run, provider } = virtualWorld({ provider: { rpm: 600, hint: 'headers' } })
     const { seconds } = await run(job, 4)
+    const rejected = provider.arrivals.filter(({ accepted }) => !accepted)
 
-    expect(provider.arrivals.filter(({ at, accepted }) => !accepted && at > 100)).toEqual([])
+    expect(rejected.at(-1)!.at - rejected[0]!.at).toBeLessThan(50)
     expect(REQUESTS / seconds).toBeGreaterThan(0.95 * 10)
   })
 
@@ -123,7 +124,7 @@ const SWEEP: Scenario[] = [
 
 describe('in steady state', () => {
   it.each(SWEEP.map((scenario) => [describeScenario(scenario), scenario] as const))(
-    'holds 90%% of the limit: %s',
+    'holds nine tenths of the limit: %s',
     async (_, scenario) => {
       const { used, updatesPerRequest } = await steadyState(scenario)
 
