@@ -62,10 +62,17 @@ export interface RunStore {
   update(scope: Scope, update: RunUpdate): Promise<boolean>
 }
 
+/** What a job queue needs of the database that it lives in. */
+export interface SqlServer {
+  executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>
+}
+
 /** The state that several processes, or machines, work on together. Adapters hold no policy. */
 export interface SharedStores {
   /** Whether other machines use it too. */
   remote: boolean
+  /** Set when they do. */
+  server?: SqlServer
   /** The store's clock, in milliseconds since the epoch. */
   now(): Promise<number>
   leases: LeaseStore
