@@ -14,6 +14,10 @@ export function newRunId(): string {
   return randomBytes(5).toString('hex')
 }
 
+export function isActive({ status }: Run): boolean {
+  return status === 'scheduled' || status === 'running'
+}
+
 export function firstRun(id: string, selection: Selection, now: number): Run {
   return { id, status: 'running', selection, continuation: 0, createdAt: isoTime(now), startedAt: isoTime(now) }
 }

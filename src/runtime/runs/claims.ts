@@ -1,37 +1,53 @@
 // Keeps two live runs from writing one output or paying for one unit.
 import { localeKey } from '../contracts/index.js'
 import { fingerprint } from '../digest.js'
-import { acquireLease, type Lease } from '../recovery/lease.js'
+import { acquireLease, isLeaseHeld, type Lease } from '../recovery/lease.js'
 import type { Job } from '../translation/job.js'
 import type { Workspace } from '../workspace.js'
 import type { RunHistory } from './history.js'
+import type { Run } from './run.js'
 
-/** A run's hold on its locales. Runs for different locales go side by side. */
+const POLL_MS = 250
+
+/**
+ * A run's hold on its locales. Runs for different locales go side by side, and so do the parts of one distributed
+ * run: a part holds its locale only until it has a share, which every other run then waits for.
+ */
 export class Claims {
   /** Whether another run held one of the locales first, and so may have done some of the work. */
   waited = false
   readonly #workspace: Workspace
   readonly #history: RunHistory
   readonly #signal: AbortSignal
-  readonly #share: string | undefined
+  readonly #run: Run
   readonly #leases = new Map<string, Lease>()
 
-  /** `share` names a part of a locale's files that has been set aside for this run alone. */
-  constructor(workspace: Workspace, history: RunHistory, signal: AbortSignal, share?: string) {
+  constructor(workspace: Workspace, history: RunHistory, signal: AbortSignal, run: Run) {
     this.#workspace = workspace
     this.#history = history
     this.#signal = signal
-    this.#share = share
+    this.#run = run
   }
 
   /** Always in the same order, so that two runs cannot wait for each other. */
   async take(jobs: readonly Job[]): Promise<void> {
     for (const locale of [...new Set(jobs.map((job) => localeKey(job.locale)))].sort()) {
-      const lease = await this.#acquire(['locale', locale, this.#share], () => {
+      const onWait = (): void => {
         this.waited = true
         this.#workspace.reporter.info(`Waiting for another run that is translating into ${locale}.`)
-      })
-      this.#leases.set(locale, lease)
+      }
+      const whole = await this.#acquire(['locale', locale], onWait)
+      this.#leases.set(locale, whole)
+
+      for (let tries = 0; await this.#isSharedOut(locale); tries++) {
+        if (tries === 0) onWait()
+        await this.#workspace.clock.sleep(POLL_MS, this.#signal)
+      }
+
+      if (this.#history.parent) {
+        this.#leases.set(locale, await this.#acquire(['share', locale, this.#run.id]))
+        await whole.release()
+      }
     }
   }
 
@@ -59,9 +75,29 @@ export class Claims {
     for (const lease of this.#leases.values()) await lease.release()
   }
 
+  /** Whether a part of another distributed run has a share of the locale. */
+  async #isSharedOut(locale: string): Promise<boolean> {
+    const { stores, parent } = this.#history
+    const project = parent?.history ?? this.#history
+
+    for (const { id } of await project.distributed()) {
+      if (id === parent?.id) continue
+
+      const parts = project.partsOf(id)
+      await parts.markDeadRuns()
+      for (const part of await parts.list({ statuses: ['running'] })) {
+        if (await isLeaseHeld(stores.leases, this.#nameOf(['share', locale, part.id]))) return true
+      }
+    }
+    return false
+  }
+
+  #nameOf(subject: unknown[]): string {
+    return fingerprint((this.#history.parent?.history ?? this.#history).scope, subject)
+  }
+
   #acquire(subject: unknown[], onWait?: () => void): Promise<Lease> {
-    const { stores, scope } = this.#history
-    return acquireLease(stores.leases, fingerprint(scope, subject), {
+    return acquireLease(this.#history.stores.leases, this.#nameOf(subject), {
       clock: this.#workspace.clock,
       signal: this.#signal,
       onWait,

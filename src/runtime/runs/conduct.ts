@@ -25,7 +25,11 @@ export async function startRun(workspace: Workspace, planned: Planned, options: 
   }
 
   const history = await RunHistory.open(workspace)
-  return conduct(workspace, history, await history.begin(planned.prepared.selection), options, planned)
+  const owned = await history.begin(planned.prepared.selection)
+
+  if (history.stores.remote && owned.run.selection.publish)
+    await (await import('../fleet/distribute.js')).offerContinuations(workspace, history, owned.run)
+  return conduct(workspace, history, owned, options, planned)
 }
 
 /** Undefined when someone else has started the continuation, or a later run wins over it. */
@@ -40,7 +44,7 @@ export async function continueRun(
   return owned && conduct(workspace, history, owned, options)
 }
 
-async function conduct(
+export async function conduct(
   workspace: Workspace,
   history: RunHistory,
   owned: OwnedRun,
@@ -53,7 +57,7 @@ async function conduct(
   const signal = AbortSignal.any([workspace.signal, lease.signal, cancellation.signal])
   setMaxListeners(0, signal)
 
-  const claims = new Claims(workspace, history, signal, options.share)
+  const claims = new Claims(workspace, history, signal, run)
   let planned = given
   let execution: Execution
 
@@ -142,8 +146,17 @@ async function outcomeOf(
 
 function watchForCancellation(history: RunHistory, { id }: Run): { signal: AbortSignal; stop(): void } {
   const controller = new AbortController()
+  let isLooking = false
+
   const look = async (): Promise<void> => {
-    if ((await history.get(id)).status !== 'cancelled') return
+    // Looks must not pile up while the database is away.
+    if (isLooking) return
+    isLooking = true
+    const { status } = await history.get(id).finally(() => {
+      isLooking = false
+    })
+
+    if (status !== 'cancelled') return
     controller.abort(
       new DragomanError('RUN_CANCELLED', `Run ${id} was cancelled.`, { hint: 'Finished work is saved.' }),
     )

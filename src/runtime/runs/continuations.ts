@@ -1,5 +1,6 @@
 import { ExitCode } from '../contracts/index.js'
 import type { Workspace } from '../workspace.js'
+import { isActive } from './chain.js'
 import { RunHistory } from './history.js'
 import type { RunResult } from './result.js'
 import type { Run } from './run.js'
@@ -51,15 +52,15 @@ async function follow(workspace: Workspace, history: RunHistory, id: string, bef
     if (run.status === 'scheduled' && waitMs <= 0) {
       const result = await start(workspace, run, { download: true })
       if (result) return result
-    } else if (run.status !== 'scheduled' && run.status !== 'running') {
+    } else if (!isActive(run)) {
       return resultOfOthers(history, run, before)
     }
     await workspace.clock.sleep(waitMs > 0 ? Math.min(waitMs, POLL_MS) : POLL_MS, workspace.signal)
   }
 }
 
-/** The continuation was cancelled, superseded, or carried out by another process. */
-async function resultOfOthers(
+/** The run was cancelled, superseded, or carried out by another process. */
+export async function resultOfOthers(
   history: RunHistory,
   { id, status, reason, summary, nextId }: Run,
   before: RunResult,

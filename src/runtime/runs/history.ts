@@ -3,7 +3,8 @@ import { UsageError } from '../contracts/index.js'
 import { isLeaseHeld, type Lease, tryAcquireLease } from '../recovery/lease.js'
 import type { Scope, SharedStores } from '../store/stores.js'
 import type { Workspace } from '../workspace.js'
-import { continuationOf, covers, firstRun, isoTime, newRunId } from './chain.js'
+import { continuationOf, covers, firstRun, isActive, isoTime, newRunId } from './chain.js'
+import { combineParts } from './parts.js'
 import type { Run, RunStatus, Selection } from './run.js'
 import { scopeOf } from './scope.js'
 
@@ -21,14 +22,34 @@ export type Ending = Pick<Run, 'status' | 'reason' | 'summary' | 'selection'> & 
 export class RunHistory {
   readonly stores: SharedStores
   readonly scope: Scope
+  /** Set in the history of a distributed run's parts: that run, and the project's history. */
+  readonly parent: { id: string; history: RunHistory } | undefined
 
-  private constructor(stores: SharedStores, scope: Scope) {
+  constructor(stores: SharedStores, scope: Scope, parent?: RunHistory['parent']) {
     this.stores = stores
     this.scope = scope
+    this.parent = parent
   }
 
   static async open(workspace: Workspace): Promise<RunHistory> {
     return new RunHistory(await workspace.stores(), await scopeOf(workspace))
+  }
+
+  /** A distributed run's parts have a history of their own, in which only workers look for work. */
+  partsOf(id: string): RunHistory {
+    const scope = { ...this.scope, project: `${this.scope.project}/${id}` }
+    return new RunHistory(this.stores, scope, { id, history: this })
+  }
+
+  /** The project's runs that workers are sharing. */
+  async distributed(): Promise<Run[]> {
+    return (await this.list({ statuses: ['running'] })).filter(({ parts }) => parts)
+  }
+
+  /** A run, with what its parts have done so far if workers are sharing it. */
+  async current(id: string): Promise<Run> {
+    const run = await this.get(id)
+    return run.parts && run.status === 'running' ? combineParts(run, await this.partsOf(id).list()) : run
   }
 
   list(filter: { statuses?: readonly RunStatus[]; limit?: number } = {}): Promise<Run[]> {
@@ -51,6 +72,12 @@ export class RunHistory {
 
     for (const scheduled of await this.list({ statuses: ['scheduled'] })) {
       if (covers(selection, scheduled.selection)) await this.#close(scheduled, 'superseded', ['scheduled'])
+    }
+    for (const earlier of await this.distributed()) {
+      const parts = this.partsOf(earlier.id)
+      for (const waiting of await parts.list({ statuses: ['scheduled'] })) {
+        if (covers(selection, waiting.selection)) await parts.#close(waiting, 'superseded', ['scheduled'])
+      }
     }
     return { run, lease }
   }
@@ -94,7 +121,9 @@ export class RunHistory {
   /** Finds the runs whose process has died, and schedules their continuations. */
   async markDeadRuns(): Promise<void> {
     for (const run of await this.list({ statuses: ['running'] })) {
-      if (await isLeaseHeld(this.stores.leases, leaseName(run))) continue
+      // A distributed run has no process of its own.
+      if (run.parts) await this.#review(run)
+      if (run.parts || (await isLeaseHeld(this.stores.leases, leaseName(run)))) continue
 
       // Taking the lease fences out an owner that was only frozen.
       const lease = await tryAcquireLease(this.stores.leases, leaseName(run))
@@ -102,7 +131,7 @@ export class RunHistory {
 
       const reason = { code: 'RUN_DIED', message: 'Its process ended without finishing.' }
       const current = await this.get(run.id)
-      if (current.status === 'running')
+      if (current.status === 'running' && !current.parts)
         await this.end(
           { run: current, lease },
           { status: 'interrupted', selection: current.selection, reason, continues: 'died' },
@@ -114,9 +143,26 @@ export class RunHistory {
   /** Ends the chain that a run belongs to, and returns its last run. */
   async cancel(id: string): Promise<Run> {
     for (let run = await this.get(id); ; run = await this.get(run.nextId ?? run.id)) {
-      if (run.status === 'scheduled' || run.status === 'running') await this.#close(run, 'cancelled', [run.status])
+      if (run.parts && run.status === 'running') await this.#cancelParts(run)
+      else if (isActive(run)) await this.#close(run, 'cancelled', [run.status])
       else if (!run.nextId) return run
     }
+  }
+
+  async #cancelParts(run: Run): Promise<void> {
+    const parts = this.partsOf(run.id)
+    for (const { id } of await parts.list({ statuses: ['scheduled', 'running'] })) await parts.cancel(id)
+    await this.#review(run)
+  }
+
+  /** Ends a distributed run once all its parts have ended. */
+  async #review(run: Run): Promise<void> {
+    const parts = this.partsOf(run.id)
+    await parts.markDeadRuns()
+    if ((await parts.list({ statuses: ['scheduled', 'running'], limit: 1 })).length > 0) return
+
+    const combined = combineParts(run, await parts.list())
+    await this.#close(combined, combined.status, ['running'])
   }
 
   async #hasActiveSuccessor(scheduled: Run): Promise<boolean> {

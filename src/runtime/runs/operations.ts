@@ -50,7 +50,7 @@ export const showRun = defineOperation({
   writes: false,
   input: byId,
   result: runSchema,
-  run: async (workspace, { id }) => (await historyWith(workspace, id)).get(id),
+  run: async (workspace, { id }) => (await historyWith(workspace, id)).current(id),
 })
 
 export const cancelRun = defineOperation({

@@ -10,6 +10,8 @@ export const runResultSchema = summarySchema.extend({
   /** Why it ended early. */
   reason: problemSchema.optional(),
   continuation: z.object({ id: z.string(), dueAt: z.iso.datetime() }).optional(),
+  /** How many parts were queued for workers, when the command did not wait for them. */
+  queued: z.number().optional(),
   exitCode: z.number(),
 })
 

@@ -104,6 +104,8 @@ export const runSchema = z.object({
   /** Why it ended early. */
   reason: problemSchema.optional(),
   summary: summarySchema.optional(),
+  /** Set when workers share the run. Each part is a chain of runs of its own, with the coverage that it began from. */
+  parts: z.array(z.object({ id: z.string(), before: coverageSchema })).optional(),
 })
 
 export type Selection = z.output<typeof selectionSchema>

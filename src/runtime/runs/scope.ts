@@ -1,5 +1,6 @@
 import { hostname } from 'node:os'
 import { resolve } from 'node:path'
+import type { Environment } from '../contracts/index.js'
 import { fingerprint } from '../digest.js'
 import { queryGit } from '../files/listing.js'
 import type { Scope } from '../store/stores.js'
@@ -12,13 +13,17 @@ export async function scopeOf(workspace: Workspace): Promise<Scope> {
   const { env } = workspace
   const isShared = Boolean(env.DRAGOMAN_STATE_DIR || env.DRAGOMAN_DATABASE_URL)
   const scope = scopes.get(workspace) ?? {
-    account: env.DRAGOMAN_ACCOUNT || 'default',
+    account: accountOf(env),
     // A project's own database stays valid when its folder moves or its remote changes.
     project: isShared ? await identifyProject(workspace) : 'own',
   }
 
   scopes.set(workspace, scope)
   return scope
+}
+
+export function accountOf(env: Environment): string {
+  return env.DRAGOMAN_ACCOUNT || 'default'
 }
 
 /** By its remote and its folder in the repository, so that every clone is the same project. */

@@ -9,15 +9,13 @@ import { subtitleRecordings } from '../translation/recordings.js'
 import { startSummary } from '../translation/summary.js'
 import type { Workspace } from '../workspace.js'
 import { type RunResult, resultOf } from './result.js'
-import type { Selection } from './run.js'
+import type { Selection, Summary } from './run.js'
 
 export interface RunOptions {
   /** False for recovery, which downloads no model. */
   download: boolean
   /** For a service: a run that it has to stop is continued later, as if its process had died. */
   continueAfterStop?: boolean
-  /** Names a part of a locale's files that has been set aside for this run alone. */
-  share?: string
 }
 
 export interface Planned {
@@ -56,7 +54,12 @@ export async function translate(
   const planned = await planRun(workspace, selection, workspace.signal, options)
   if (planned.plan.tasks.length > 0) return (await import('./conduct.js')).startRun(workspace, planned, options)
 
-  const summary = startSummary(planned.plan)
-  const publication = await planned.prepared.destination.finish(summary)
-  return resultOf({ ...summary, publication, durationMs: Math.round(performance.now() - planned.startedAt) })
+  return resultOf(await finishPlanning(planned))
+}
+
+/** Publishes what planning itself has made, such as extracted catalogs, and translates nothing. */
+export async function finishPlanning({ plan, prepared, startedAt }: Planned): Promise<Summary> {
+  const summary = startSummary(plan)
+  const publication = await prepared.destination.finish(summary)
+  return { ...summary, publication, durationMs: Math.round(performance.now() - startedAt) }
 }

@@ -1,0 +1,104 @@
+// A worker's own clones. Each run has one to itself, since validation commands need a working tree.
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { DragomanError } from '../contracts/index.js'
+import { readIfPresent, writeAtomically } from '../files/atomic.js'
+import { cacheDirectory } from '../models/model-store.js'
+import { livenessOf, thisProcess } from '../process/owner.js'
+import { Git } from '../publishing/git.js'
+import { tokenAccess } from '../publishing/remote.js'
+import { UNPUSHED_REFS } from '../publishing/retry.js'
+import type { Workspace } from '../workspace.js'
+
+const OWNER_FILE = 'owner.json'
+const SILENCE_MS = 120_000
+
+/** Makes a folder for this process's clones, and deletes those that dead workers have left. */
+export function makeClonesFolder(workspace: Workspace): string {
+  const parent = join(cacheDirectory(workspace), 'clones')
+  mkdirSync(parent, { recursive: true, mode: 0o700 })
+
+  for (const name of readdirSync(parent)) {
+    const owner = readIfPresent(join(parent, name, OWNER_FILE))
+    if (owner && livenessOf(JSON.parse(owner.toString())) === 'dead') removeFolder(join(parent, name))
+  }
+
+  const folder = mkdtempSync(join(parent, 'worker-'))
+  writeAtomically(join(folder, OWNER_FILE), JSON.stringify(thisProcess()))
+  return folder
+}
+
+export function removeFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+}
+
+/** Runs a git command against a repository, with git's own credentials or else the forge's token. */
+export async function contact(
+  workspace: Workspace,
+  directory: string,
+  url: string,
+  command: (address: string) => string[],
+): Promise<void> {
+  const git = new Git(directory, await workspace.secrets(), workspace.signal)
+  let result = await git.attempt(command(url), { silenceMs: SILENCE_MS })
+  if (result.exitCode === 0) return
+
+  const plugins = await Promise.all((await workspace.registry()).forges.map((entry) => entry.load()))
+  const [forge] = plugins.flatMap((plugin) => plugin.detect(url, workspace.env) ?? [])
+  const access = tokenAccess(url, forge?.gitCredentials)
+  if (access) result = await git.attempt(command(access.url), { ...access.options, silenceMs: SILENCE_MS })
+  if (result.exitCode === 0) return
+
+  throw new DragomanError('REMOTE_UNREACHABLE', `A worker cannot read the repository:\n${result.stderr}`, {
+    hint: "Make `git fetch` work for the worker without a prompt, and check that the run's commit is pushed.",
+  })
+}
+
+export class Clone {
+  readonly stateDirectory: string
+  readonly #workspace: Workspace
+  readonly #url: string
+  readonly #home: string
+  #tree: string | undefined
+  #source = ''
+
+  constructor(workspace: Workspace, folder: string, url: string) {
+    this.#workspace = workspace
+    this.#url = url
+    this.#home = mkdtempSync(join(folder, 'clone-'))
+    this.stateDirectory = join(this.#home, 'state')
+  }
+
+  /** Returns the top of a working tree at the commit, with nothing left of earlier runs but what git ignores. */
+  async checkOut(commit: string, remote: string): Promise<string> {
+    // Node keeps a module for good, so a project's plugins need another path at each commit.
+    const tree = join(this.#home, commit)
+    const isNew = this.#tree === undefined
+    if (this.#tree) renameSync(this.#tree, tree)
+    else mkdirSync(tree, { recursive: true })
+
+    const git = new Git(tree, await this.#workspace.secrets(), this.#workspace.signal)
+    if (isNew) await git.text(['init', '--quiet', `--object-format=${commit.length > 40 ? 'sha256' : 'sha1'}`])
+    this.#tree = tree
+
+    if (this.#source !== `${remote} ${commit}`) {
+      const refspec = `+${commit}:refs/dragoman/run`
+      await git.text(['config', `remote.${remote}.url`, this.#url])
+      await contact(this.#workspace, tree, this.#url, (url) => ['fetch', '--progress', '--no-tags', '--', url, refspec])
+      this.#source = `${remote} ${commit}`
+    }
+
+    await git.text(['checkout', '--quiet', '--force', '--detach', commit])
+    if (!isNew) await this.#forgetEarlierRun(git)
+    return tree
+  }
+
+  /** A run that was taken over may have left a commit, which the next one would publish for it. */
+  async #forgetEarlierRun(git: Git): Promise<void> {
+    const deletions = await git.text(['for-each-ref', '--format=delete %(refname)', UNPUSHED_REFS])
+    if (deletions) await git.text(['update-ref', '--stdin'], { input: `${deletions}\n` })
+
+    await git.text(['clean', '--quiet', '-ffd'])
+    removeFolder(this.stateDirectory)
+  }
+}

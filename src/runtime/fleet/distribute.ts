@@ -1,0 +1,140 @@
+// Hands a run to workers.
+import { groupBy, sum } from '../collections.js'
+import { explain } from '../problems.js'
+import { isoTime, newRunId } from '../runs/chain.js'
+import { resultOfOthers } from '../runs/continuations.js'
+import { RunHistory } from '../runs/history.js'
+import { type RunResult, resultOf } from '../runs/result.js'
+import type { Coverage, FileOutcome, Run, Selection, Summary } from '../runs/run.js'
+import { finishPlanning, planRun } from '../runs/translate.js'
+import type { Counts } from '../translation/inspect.js'
+import { coverageOf, type Plan } from '../translation/plan.js'
+import type { Task } from '../translation/tasks.js'
+import type { Workspace } from '../workspace.js'
+import { attend } from './attend.js'
+import { divide } from './division.js'
+import { type Origin, originOf } from './origin.js'
+import { assertFleet, closeBoss, type Order, openBoss, RepositoryQueue } from './queue.js'
+
+const POLL_MS = { least: 100, most: 2000 }
+const NO_WORKER_MS = 10_000
+
+/** Returns once the work is queued, or with `wait` once it has ended. */
+export async function distribute(
+  workspace: Workspace,
+  selection: Selection,
+  { wait }: { wait?: boolean },
+): Promise<RunResult> {
+  assertFleet(workspace, '--distribute')
+  const [history, origin] = await Promise.all([RunHistory.open(workspace), originOf(workspace)])
+
+  const planned = await planRun(workspace, selection, workspace.signal, { download: true })
+  const summary = await finishPlanning(planned)
+  if (planned.plan.tasks.length === 0) return resultOf(summary)
+
+  const queued = await withQueue(workspace, history, origin, async (queue) => {
+    await queue.create()
+    const { run, lease } = await history.begin(planned.prepared.selection)
+    const order = orderFor(history, origin, run)
+
+    try {
+      // In this order, a process that dies at any point leaves a run that workers carry on with.
+      await queue.watch(order)
+      const divided = await storeParts(history, run, planned.plan, summary)
+      await history.stores.runs.update(history.scope, { run: divided, from: ['running'], fence: lease })
+      await attend(history, queue, order)
+      return divided
+    } finally {
+      await lease.release()
+    }
+  })
+
+  const result = { ...resultOf(summary), ...queued.summary, status: queued.status, runId: queued.id }
+  if (!wait) return { ...result, queued: queued.parts?.length }
+
+  workspace.reporter.info(`Run ${queued.id} is queued for workers. It goes on if you stop waiting.`)
+  return resultOfOthers(history, await untilEnded(workspace, history, queued.id, origin), result)
+}
+
+/** Lets the repository's workers, if it has any, continue an ordinary run. Otherwise that is left to `recover`. */
+export async function offerContinuations(workspace: Workspace, history: RunHistory, run: Run): Promise<void> {
+  const origin = await originOf(workspace, run.selection.branches).catch((error) => {
+    if (!explain(error)) throw error
+  })
+  if (origin) await withQueue(workspace, history, origin, (queue) => queue.watch(orderFor(history, origin, run)))
+}
+
+function orderFor({ scope }: RunHistory, { commit, folder }: Origin, { id }: Run): Order {
+  return { project: scope.project, runId: id, commit, folder }
+}
+
+async function withQueue<Result>(
+  workspace: Workspace,
+  { scope }: RunHistory,
+  { repository }: Origin,
+  use: (queue: RepositoryQueue) => Promise<Result>,
+): Promise<Result> {
+  const boss = await openBoss(workspace, 'client')
+  return use(new RepositoryQueue(boss, scope.account, repository)).finally(() => closeBoss(boss))
+}
+
+/** Returns the run as it is with its parts. */
+async function storeParts(history: RunHistory, run: Run, plan: Plan, summary: Summary): Promise<Run> {
+  const { stores, scope } = history.partsOf(run.id)
+  const { maxTokens } = run.selection
+  const groups = divide(plan.tasks)
+  const total = sum(groups, ({ size }) => size)
+  const createdAt = isoTime(await stores.now())
+  const parts: NonNullable<Run['parts']> = []
+
+  for (const { tasks, size } of groups) {
+    const counts = new Map(tasks.map(({ job }) => [job, plan.counts.get(job) as Counts]))
+    const before = coverageOf(counts)[0] as Coverage
+    const selection = {
+      ...run.selection,
+      paths: tasks.map(({ job }) => job.output),
+      locales: [before.locale],
+      maxTokens: maxTokens && Math.max(1, Math.floor((maxTokens * size) / total)),
+    }
+
+    const id = newRunId()
+    await stores.runs.insert(scope, {
+      id,
+      status: 'scheduled',
+      selection,
+      continuation: 0,
+      createdAt,
+      dueAt: createdAt,
+    })
+    parts.push({ id, before })
+  }
+  return { ...run, parts, summary: { ...summary, files: [...summary.files, ...plan.tasks.map(pendingFile)] } }
+}
+
+function pendingFile({ job: { source, output, locale }, requests, results }: Task): FileOutcome {
+  const pending = requests.length + results.size
+  return { source, output, locale, outcome: 'pending', translated: 0, pending, repairs: 0 }
+}
+
+async function untilEnded(workspace: Workspace, history: RunHistory, id: string, origin: Origin): Promise<Run> {
+  const { clock, reporter, signal } = workspace
+  const since = clock.now()
+  let isNoted = false
+
+  for (;;) {
+    const run = await history.current(id)
+    for (const [label, files] of groupBy(run.summary?.files ?? [], ({ locale }) => locale)) {
+      const done = sum(files, ({ translated }) => translated)
+      reporter.progress({ label, done, total: done + sum(files, ({ pending }) => pending) })
+    }
+    if (run.status !== 'running') return run
+
+    const waitedMs = clock.now() - since
+    if (!isNoted && waitedMs > NO_WORKER_MS) {
+      isNoted = true
+      if (!(await history.partsOf(id).list()).some(({ startedAt }) => startedAt))
+        reporter.warn(`No worker has taken any of it yet. Is \`dragoman worker\` running for ${origin.repository}?`)
+    }
+    await clock.sleep(Math.min(POLL_MS.most, POLL_MS.least + waitedMs / 100), signal)
+  }
+}

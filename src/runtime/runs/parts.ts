@@ -1,0 +1,118 @@
+// Adds up the parts of a distributed run. These are pure functions of the stored runs.
+import { sum } from '../collections.js'
+import { localeKey } from '../contracts/index.js'
+import { distinct } from '../translation/plan.js'
+import { isActive } from './chain.js'
+import { resultOf } from './result.js'
+import type { Coverage, FileOutcome, Publication, Run, RunStatus, Summary } from './run.js'
+
+/** A part's first run with its continuations. */
+interface Chain {
+  before: Coverage
+  runs: Run[]
+  last: Run
+}
+
+/** The first of these that any part has ended with stands for the whole. */
+const ENDINGS: readonly RunStatus[] = ['cancelled', 'failed', 'unavailable', 'interrupted', 'stopped', 'superseded']
+
+/** `whole` is the run as it was queued, and `stored` are all the runs of its parts. */
+export function combineParts(whole: Run, stored: readonly Run[]): Run {
+  const byId = new Map(stored.map((run) => [run.id, run]))
+  const follow = (run: Run | undefined): Run[] => (run ? [run, ...follow(byId.get(run.nextId ?? ''))] : [])
+  const chains = (whole.parts ?? []).map(({ id, before }) => {
+    const runs = follow(byId.get(id))
+    return { before, runs, last: runs.at(-1) as Run }
+  })
+
+  const ends = chains.map(({ last }) => last)
+  const lastAt = Math.max(...[whole, ...stored].map((run) => Date.parse(run.finishedAt ?? run.createdAt)))
+  const summary = { ...addUp(whole.summary as Summary, chains), durationMs: lastAt - Date.parse(whole.createdAt) }
+
+  const worst = ENDINGS.flatMap((status) => ends.filter((run) => run.status === status))
+  const [reason, ...otherReasons] = distinct(worst.flatMap((run) => run.reason ?? []))
+  summary.problems.push(...otherReasons)
+
+  const status = ends.some(isActive) ? 'running' : (worst[0]?.status ?? resultOf(summary).status)
+  return { ...whole, status, reason, summary }
+}
+
+function addUp(queued: Summary, chains: readonly Chain[]): Summary {
+  const all = [queued, ...chains.flatMap(({ runs }) => runs.flatMap(({ summary }) => summary ?? []))]
+  // What a continuation has made good is no longer a problem.
+  const latest = [queued, ...chains.flatMap(({ last }) => last.summary ?? [])]
+  const units = (field: keyof Summary['units'], among = all): number => sum(among, (own) => own.units[field])
+  const usage = (field: keyof Summary['usage']): number => sum(all, (own) => own.usage[field] ?? 0)
+
+  return {
+    ...queued,
+    files: filesOf(queued.files, chains),
+    coverage: queued.coverage.map((coverage) => coverageOf(coverage, chains)),
+    units: {
+      translated: units('translated'),
+      reused: units('reused'),
+      adopted: units('adopted'),
+      failed: units('failed', latest),
+      refreshable: queued.units.refreshable,
+    },
+    usage: {
+      requests: usage('requests'),
+      strings: usage('strings'),
+      inputTokens: usage('inputTokens'),
+      outputTokens: usage('outputTokens'),
+      cost: all.some((own) => own.usage.cost !== undefined) ? usage('cost') : undefined,
+    },
+    problems: distinct(latest.flatMap(({ problems }) => problems)),
+    reviews: distinct(all.flatMap(({ reviews }) => reviews)),
+    advice: [...new Set(all.flatMap(({ advice }) => advice))],
+    publication: publicationOf(all.flatMap(({ publication }) => publication ?? [])),
+  }
+}
+
+function filesOf(queued: readonly FileOutcome[], chains: readonly Chain[]): FileOutcome[] {
+  const keyOf = (output: string, locale: string): string => JSON.stringify([output, localeKey(locale)])
+  const files = new Map(queued.map((file) => [keyOf(file.output, file.locale), file]))
+
+  for (const { before, runs, last } of chains) {
+    for (const file of runs.flatMap(({ summary }) => summary?.files ?? []))
+      files.set(keyOf(file.output, file.locale), file)
+
+    // A worker that died has published these without saying so, or another run has.
+    for (const key of last.status === 'completed'
+      ? last.selection.paths.map((path) => keyOf(path, before.locale))
+      : []) {
+      const file = files.get(key)
+      if (file && file.outcome !== 'recorded' && file.outcome !== 'written')
+        files.set(key, { ...file, outcome: 'written', translated: file.translated + file.pending, pending: 0 })
+    }
+  }
+  return [...files.values()]
+}
+
+function coverageOf(queued: Coverage, chains: readonly Chain[]): Coverage {
+  const coverage = { ...queued }
+
+  for (const { before, runs } of chains) {
+    const after = runs.flatMap(({ summary }) => summary?.coverage ?? []).at(-1)
+    if (!after || localeKey(before.locale) !== localeKey(queued.locale)) continue
+
+    for (const field of ['units', 'translated', 'missing', 'stale'] as const)
+      coverage[field] += after[field] - before[field]
+  }
+  return coverage
+}
+
+function publicationOf(publications: readonly Publication[]): Publication | undefined {
+  const [first] = publications
+  const pullRequest = publications.findLast((own) => own.pullRequest)?.pullRequest
+
+  return (
+    first && {
+      branch: first.branch,
+      commits: sum(publications, ({ commits }) => commits),
+      pushed: publications.some(({ pushed }) => pushed),
+      pullRequest,
+      compareUrl: pullRequest ? undefined : publications.find((own) => own.compareUrl)?.compareUrl,
+    }
+  )
+}
