@@ -58,10 +58,13 @@ export async function distribute(
 
 /** Lets the repository's workers, if it has any, continue an ordinary run. Otherwise that is left to `recover`. */
 export async function offerContinuations(workspace: Workspace, history: RunHistory, run: Run): Promise<void> {
-  const origin = await originOf(workspace, run.selection.branches).catch((error) => {
+  try {
+    const origin = await originOf(workspace, run.selection.branches)
+    await withQueue(workspace, history, origin, (queue) => queue.watch(orderFor(history, origin, run)))
+  } catch (error) {
+    // The run itself needs no worker.
     if (!explain(error)) throw error
-  })
-  if (origin) await withQueue(workspace, history, origin, (queue) => queue.watch(orderFor(history, origin, run)))
+  }
 }
 
 function orderFor({ scope }: RunHistory, { commit, folder }: Origin, { id }: Run): Order {

@@ -112,6 +112,7 @@ export class RepositoryQueue {
         id: jobId(id),
         data: { ...order, startId: id },
         startAfter: dueAt,
+        retryBackoff: true,
         priority: continuation > 0 ? 1 : -index,
       })),
     )

@@ -31,7 +31,7 @@ export interface Outcome {
   problems: Problem[]
 }
 
-/** A checkout that fails is left to this many more tries, by any worker, before the run fails. */
+/** A checkout that fails is tried this many more times, by any worker and over about a minute. */
 const CHECKOUT_RETRIES = 5
 
 /** All of a worker's runs use its one connection. */
