@@ -9,6 +9,7 @@ import { spliceTurns } from '../transcripts/source.js'
 import { type TimedText, versions } from '../transcripts/tables.js'
 import { addVersion, type Version, versionOfJob } from '../transcripts/versions.js'
 import type { Attempt } from './attempt.js'
+import { discardDrafts } from './drafts.js'
 import { type Job, newestRawVersionId } from './jobs.js'
 import { chunks } from './tables.js'
 import { queueTitle } from './titles.js'
@@ -33,6 +34,7 @@ export async function polish(attempt: Attempt, download: boolean): Promise<Job> 
     attempt.commit('polishing', (job) => {
       assertHead(database, job)
       if (segments) addVersion(database, { ...originOf(job, workspace.clock.now()), kind: 'polished', segments })
+      discardDrafts(database, job.id)
       return { stage: 'incorporating', recoveries: 0 }
     })
 

@@ -2,6 +2,7 @@ import { isLocalOnly } from '../sessions/settings.js'
 import type { TimedText } from '../transcripts/tables.js'
 import type { Version } from '../transcripts/versions.js'
 import type { Attempt } from './attempt.js'
+import { draftsOf } from './drafts.js'
 import type { Job } from './jobs.js'
 import { openRewriter, rewriting } from './rewrite.js'
 
@@ -19,8 +20,12 @@ export async function polishVersion(
   save: (segments: TimedText[]) => Job,
 ): Promise<Job> {
   const { workspace, database, signal } = attempt
-  const localOnly = isLocalOnly(workspace, database, attempt.current().recording.sessionId)
-  const rewriter = await openRewriter(workspace, 'polish', { signal, download, localOnly })
+  const rewriter = await openRewriter(workspace, 'polish', {
+    signal,
+    download,
+    checkpoints: draftsOf(database, raw.jobId, () => attempt.current()),
+    isLocalOnly: () => isLocalOnly(workspace, database, attempt.current().recording.sessionId),
+  })
   const texts = raw.segments.map(({ text }) => text)
   const assignment = rewriting(`polish:${raw.jobId}`, raw.language, { instructions: INSTRUCTIONS, batch: BATCH }, texts)
 
@@ -34,15 +39,12 @@ export async function polishVersion(
     const refused = outcomes.filter(({ status }) => status !== 'translated').length
     if (refused > 0) workspace.reporter.warn(`${refused} of ${texts.length} turns could not be polished, and stay raw.`)
 
-    const saved = save(
+    return save(
       raw.segments.map((segment, index) => {
         const outcome = outcomes[index]
         return { ...segment, text: (outcome?.status === 'translated' && outcome.forms[0]?.trim()) || segment.text }
       }),
     )
-    // The version holds the text now, and deleting the recording must leave no copy.
-    await rewriter.forget(assignment)
-    return saved
   } finally {
     await rewriter.close()
   }

@@ -1,16 +1,23 @@
 // Polish and titles both ask a language model to rewrite text in its own language.
 import { UsageError } from '../contracts/index.js'
 import { resolveModel } from '../providers/model.js'
-import { openTranslator, type TranslatorOptions } from '../translator/open-translator.js'
+import { connectProvider, openTranslator, type TranslatorOptions } from '../translator/open-translator.js'
 import type { UnitTranslator } from '../translator/unit-translator.js'
 import type { Assignment, Brief } from '../translator/work.js'
 import { CONFIG_FILE, type Workspace } from '../workspace.js'
+import type { Drafts } from './drafts.js'
+
+export interface RewriterOptions extends Pick<TranslatorOptions, 'signal' | 'download' | 'attempts'> {
+  checkpoints: Drafts
+  /** Asked before each request, since a person may turn it on meanwhile. */
+  isLocalOnly(): boolean
+}
 
 /** Opens the model that a key under `transcription` names. Close it when done. */
 export async function openRewriter(
   workspace: Workspace,
   key: 'polish' | 'title_model',
-  options: Omit<TranslatorOptions, 'model'>,
+  { isLocalOnly, ...options }: RewriterOptions,
 ): Promise<UnitTranslator> {
   const settings = workspace.settings()
   const named = settings.transcription?.[key]
@@ -30,7 +37,15 @@ export async function openRewriter(
       },
     )
   }
-  return openTranslator(workspace, { ...options, model })
+
+  const localOnly = isLocalOnly()
+  const beforeRequest = async (): Promise<void> => {
+    if (localOnly || !isLocalOnly()) return
+    // This refuses a model that is not on this machine.
+    const provider = await connectProvider(workspace, { model, localOnly: true, download: false })
+    await provider.close?.()
+  }
+  return openTranslator(workspace, { ...options, model, localOnly, beforeRequest })
 }
 
 export function rewriting(

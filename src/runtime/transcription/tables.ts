@@ -106,3 +106,15 @@ export const chunks = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.jobId, table.index] })],
 )
+
+/** A language model's answers to a polish or a title that is not committed yet. They are speech, so they stay here. */
+export const drafts = sqliteTable(
+  'transcription_drafts',
+  {
+    /** The job that is being polished, or the session that waits for its title. */
+    ownerId: text('owner_id').notNull(),
+    key: text('key').notNull(),
+    text: text('text').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.ownerId, table.key] })],
+)

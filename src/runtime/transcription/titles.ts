@@ -7,9 +7,11 @@ import { nextRetryAt, type RetryPolicy } from '../recovery/retry-schedule.js'
 import { isLocalOnly } from '../sessions/settings.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { assertHeld, sqliteLeases } from '../store/sqlite/leases.js'
-import { findSession, readTurns } from '../transcripts/sessions.js'
+import { findSession, readTurns, requireSession } from '../transcripts/sessions.js'
 import { sessions, titleQueue } from '../transcripts/tables.js'
 import type { Workspace } from '../workspace.js'
+import { discardDrafts, draftsOf } from './drafts.js'
+import type { RewriterOptions } from './rewrite.js'
 
 const RETRIES: RetryPolicy = { delaysMs: [30_000, 120_000, 300_000] }
 const OPENING_TURNS = 40
@@ -79,8 +81,12 @@ async function makeTitle(
 
   if (title && workspace.settings().transcription?.title_model) {
     try {
-      const localOnly = isLocalOnly(workspace, database, sessionId)
-      title = await askModel(workspace, sessionId, opening, turns[0]?.language ?? null, { ...options, localOnly })
+      title = await askModel(workspace, sessionId, opening, turns[0]?.language ?? null, {
+        signal: options.signal,
+        download: options.download,
+        checkpoints: draftsOf(database, sessionId, () => requireSession(database, sessionId)),
+        isLocalOnly: () => isLocalOnly(workspace, database, sessionId),
+      })
     } catch (error) {
       options.signal.throwIfAborted()
       const mayPass = error instanceof ProviderError && error.retryable
@@ -106,6 +112,7 @@ async function makeTitle(
   return transact(database, () => {
     assertHeld(database, lease)
     database.delete(titleQueue).where(queued).run()
+    discardDrafts(database, sessionId)
     if (!title) return undefined
 
     // A title that a person has given in the meantime stays.
@@ -120,10 +127,10 @@ async function askModel(
   sessionId: string,
   opening: string,
   language: string | null,
-  { signal, download, localOnly }: TitleOptions & { localOnly: boolean },
+  options: RewriterOptions,
 ): Promise<string> {
   const { openRewriter, rewriting } = await import('./rewrite.js')
-  const rewriter = await openRewriter(workspace, 'title_model', { signal, download, localOnly, attempts: 1 })
+  const rewriter = await openRewriter(workspace, 'title_model', { ...options, attempts: 1 })
   const text = shortened(opening, OPENING_CHARACTERS)
   const assignment = rewriting(`title:${sessionId}`, language, { instructions: INSTRUCTIONS }, [text])
 
@@ -133,7 +140,6 @@ async function askModel(
       throw rewriter.failure ?? new DragomanError('TITLE_REJECTED', 'Its replies were of no use.')
     }
 
-    await rewriter.forget(assignment)
     return shortened((outcome.forms[0] ?? '').replace(/^\s*["“](.*)["”]\s*$/s, '$1'), 2 * TITLE_CHARACTERS)
   } finally {
     await rewriter.close()

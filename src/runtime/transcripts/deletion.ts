@@ -4,6 +4,7 @@ import { eq, inArray } from 'drizzle-orm'
 import { tryAcquireLease } from '../recovery/lease.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import { sqliteLeases } from '../store/sqlite/leases.js'
+import { discardDrafts } from '../transcription/drafts.js'
 import { chunks, jobs } from '../transcription/tables.js'
 import type { Workspace } from '../workspace.js'
 import { audioLease, ownAudioFolder, type Recording, recordingsOf, requireRecording, turnsOf } from './recordings.js'
@@ -26,6 +27,7 @@ export function deleteSessionRows(database: Database, idOrName: string): Session
 
   database.delete(turns).where(eq(turns.sessionId, session.id)).run()
   for (const recording of recordingsOf(database, session.id)) deleteRecordingRows(database, recording)
+  discardDrafts(database, session.id)
   database.delete(titleQueue).where(eq(titleQueue.sessionId, session.id)).run()
   database.delete(sessions).where(eq(sessions.id, session.id)).run()
   return session
@@ -76,6 +78,7 @@ export async function purgeDiscardedAudio(workspace: Workspace): Promise<void> {
 function deleteRecordingRows(database: Database, { id, kind }: Recording): void {
   const ownJobs = database.select({ id: jobs.id }).from(jobs).where(eq(jobs.recordingId, id))
 
+  for (const job of ownJobs.all()) discardDrafts(database, job.id)
   database.delete(chunks).where(inArray(chunks.jobId, ownJobs)).run()
   database.delete(jobs).where(eq(jobs.recordingId, id)).run()
   database.delete(versions).where(eq(versions.recordingId, id)).run()

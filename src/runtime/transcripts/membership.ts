@@ -1,5 +1,6 @@
 // Where a recording's turns stand in its session, and which text they have.
 import { and, eq, gt, min } from 'drizzle-orm'
+import { liftTranslations } from '../sessions/tracks.js'
 import { type Database, transact } from '../store/sqlite/database.js'
 import type { Workspace } from '../workspace.js'
 import { removeTurnsOf } from './deletion.js'
@@ -37,7 +38,7 @@ export function turnsFrom(version: Version): NewTurn[] {
   return version.segments.map((timed, segment) => ({ ...timed, recordingId, versionId, segment, language }))
 }
 
-/** Moves a recording, with its turns, to the end of a session, which is made if need be. */
+/** Moves a recording, with its turns and their translations, to the end of a session, which is made if need be. */
 export function moveRecording(
   workspace: Workspace,
   database: Database,
@@ -49,15 +50,18 @@ export function moveRecording(
     if (findSession(database, session)?.id === from.sessionId) return { from, to: from }
 
     const place = placeIn(database, { session, wish: session }, workspace.clock.now())
-    const added = turnsOf(database, from.id).map(({ id: _, ...turn }) => turn)
+    const moving = turnsOf(database, from.id)
+    const putTranslationsDown = liftTranslations(database, from.sessionId, moving)
 
     removeTurnsOf(workspace, database, from)
     database.update(recordings).set(place).where(eq(recordings.id, from.id)).run()
-    spliceTurns(workspace, database, place.sessionId, {
+    const moved = spliceTurns(workspace, database, place.sessionId, {
       at: countTurns(database, place.sessionId) + 1,
       remove: 0,
-      added,
+      added: moving.map(({ id: _, ...turn }) => turn),
     })
+
+    putTranslationsDown(moved)
     return { from, to: { ...from, ...place } }
   })
 }

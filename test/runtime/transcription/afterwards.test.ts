@@ -2,10 +2,11 @@ import { describe, expect, test } from 'vitest'
 import { systemClock } from '../../../src/runtime/system-clock.js'
 import { adoptRecordingText, exportRecording } from '../../../src/runtime/transcription/recording-operations.js'
 import { resumeTranscription } from '../../../src/runtime/transcription/resume.js'
+import { deleteSession } from '../../../src/runtime/transcripts/deletion.js'
 import { correctTurn } from '../../../src/runtime/transcripts/source.js'
 import { simulator } from '../../support/provider.js'
 import type { Answer, Exchange } from '../../support/simulator.js'
-import { Studio, said } from '../../support/transcription.js'
+import { Studio, said, until } from '../../support/transcription.js'
 
 async function withModel(transcription: object, answer: (exchange: Exchange) => Answer | Promise<Answer>) {
   const studio = new Studio([1, 2])
@@ -58,6 +59,43 @@ describe('polish', () => {
     ])
   })
 
+  /** Polish takes two requests. The command is killed once the first answer is stored, with the second on its way. */
+  async function killedMidway() {
+    const studio = new Studio(Array.from({ length: 30 }, (_, index) => index + 1))
+    const answered: string[] = []
+    let requests = 0
+    const { url } = await simulator({
+      answer(exchange) {
+        if (++requests === 2) return new Promise<Answer>(() => {})
+        answered.push(...exchange.texts)
+        return shout(exchange)
+      },
+    })
+    studio.forCommands({ providers: { own: { base_url: url } }, transcription: { polish: 'own/model' } })
+
+    const child = studio.run('transcribe', 'audio')
+    await until(async () => requests === 2 && (await studio.query('select * from transcription_drafts')).length > 0)
+    child.kill('SIGKILL')
+    await child
+    return { studio, answered }
+  }
+
+  test('that is killed pays for nothing twice, and keeps speech out of the shared checkpoints', async () => {
+    const { studio, answered } = await killedMidway()
+    expect(await studio.query('select * from checkpoints')).toEqual([])
+
+    expect((await studio.run('transcribe', 'audio')).exitCode).toBe(0)
+    expect(answered.sort()).toEqual((await studio.texts()).sort())
+    expect(await studio.query('select * from transcription_drafts')).toEqual([])
+  })
+
+  test('that is unfinished is deleted with its session', async () => {
+    const { studio } = await killedMidway()
+    await deleteSession(studio.open(), 'audio')
+
+    expect(await studio.query('select * from transcription_drafts')).toEqual([])
+  })
+
   test('needs a language model, and is passed over once it is turned off', async () => {
     const studio = new Studio([1])
     studio.configure({ model: 'pseudo', transcription: { polish: true } })
@@ -98,6 +136,18 @@ describe('a title', () => {
     await studio.transcribe()
 
     expect([await titleOf(studio), studio.warnings]).toEqual(['Chunk 1. Chunk 2.', [expect.stringContaining('401')]])
+  })
+
+  test('that cannot be committed is not paid for again, nor left in the shared checkpoints', async () => {
+    let requests = 0
+    const studio = await withModel({ title_model: 'own/model' }, () => [`Title ${++requests}`])
+    await studio.execute("create trigger fail before delete on title_queue begin select raise(abort, 'No'); end")
+    await studio.transcribe()
+    expect([await titleOf(studio), await studio.query('select * from checkpoints')]).toEqual([null, []])
+
+    await studio.execute('drop trigger fail')
+    await resumeTranscription(studio.open())
+    expect([await titleOf(studio), await studio.query('select * from transcription_drafts')]).toEqual(['Title 1', []])
   })
 
   test('never replaces one that a person gives meanwhile', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { wavOf } from '../../../src/runtime/contracts/index.js'
 import { tryAcquireLease } from '../../../src/runtime/recovery/lease.js'
+import { ensureTrack, saveEntry } from '../../../src/runtime/sessions/tracks.js'
 import { sqliteLeases } from '../../../src/runtime/store/sqlite/leases.js'
 import { Attempt } from '../../../src/runtime/transcription/attempt.js'
 import { requeue } from '../../../src/runtime/transcription/claim.js'
@@ -204,6 +205,20 @@ describe('a conflict pauses the job for review', () => {
       { name: 'elsewhere' },
     ])
   })
+})
+
+test("a recording that moves takes its turns' translations along", async () => {
+  const studio = new Studio([1, 2])
+  const { recordingId, sessionId } = await studio.transcribe()
+  const database = await studio.open().database()
+  const trackId = ensureTrack(database, sessionId, 'de').id
+  saveEntry(database, { turnId: 2, trackId, revision: 1, origin: 'person', text: 'Zwei.', model: null })
+  await studio.perform(moveToSession, { id: recordingId, session: 'elsewhere' })
+
+  expect(
+    await studio.query(`select name, turns.text as source, track_entries.text, origin from track_entries
+      join turns on turns.id = turn_id join tracks on tracks.id = track_id join sessions on sessions.id = tracks.session_id`),
+  ).toEqual([{ name: 'elsewhere', source: 'Chunk 2.', text: 'Zwei.', origin: 'person' }])
 })
 
 describe.each([1, 0])('with foreign keys at %i, a late result cannot bring back', (foreignKeys) => {
