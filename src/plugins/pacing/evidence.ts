@@ -69,6 +69,8 @@ export interface Crowd {
 const TELLING_CROWD = 8
 
 const MOST_EXTRA_WAVES = 8
+/** However slow the network, crowds that differ by more are no sign of a cap. */
+const WIDEST_SCATTER = 0.09
 
 export interface CrowdSeen {
   size: number
@@ -83,7 +85,7 @@ export function addCrowd(before: Crowd | undefined, { size, busiest, inTransit }
   if (size < 1 || busiest > size + Math.ceil(inTransit)) return { size, waves: 0, changes: changes + 1 }
   if (!before) return { size, waves: 1, changes }
 
-  const isSame = Math.abs(size - before.size) <= Math.round(inTransit)
+  const isSame = Math.abs(size - before.size) <= Math.min(Math.round(inTransit), size * WIDEST_SCATTER)
   return isSame ? { size, waves: before.waves + 1, changes } : { size, waves: 1, changes: changes + 1 }
 }
 

@@ -92,6 +92,7 @@ const RAISE_EVERY_MS = 1000
 
 /** A rejection this far below a cap has another cause. */
 const SHARE_OF_CAP = 0.8
+const SHARE_OF_NEW_CAP = 0.92
 const SHARE_OF_BURST = 0.8
 
 export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): Guess {
@@ -100,9 +101,9 @@ export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): 
   if (!guess) return { ...adjusted, ...firstRate(lesson) }
 
   if (guess.kind === 'cap') {
-    if (lesson.crowd.size >= Math.max(1, guess.seen * SHARE_OF_CAP)) {
+    if (lesson.crowd.size >= Math.max(1, guess.seen * (guess.former ? SHARE_OF_NEW_CAP : SHARE_OF_CAP))) {
       const inFlight = Math.max(1, Math.min(lesson.crowd.size, Math.floor(guess.inFlight) - 1))
-      return { ...guess, ...adjusted, inFlight, seen: inFlight }
+      return { ...guess, ...adjusted, inFlight, seen: guess.former ? guess.seen : inFlight }
     }
     return lowered(guess.former, lesson, now)
   }
