@@ -55,7 +55,7 @@ export function formatProblem(problem: Problem, level: 'error' | 'review', strea
   // Indented, so that no line of quoted text can pass for a CI command.
   const message = printable(place + problem.message).replaceAll('\n', '\n  | ')
   const label = paint(level === 'error' ? 'red' : 'yellow', `${level}:`, stream)
-  const hint = problem.hint ? `\n  ${printable(problem.hint)}` : ''
+  const hint = problem.hint ? `\n  ${printable(problem.hint).replaceAll('\n', '\n  | ')}` : ''
 
   return `${label} ${message} ${paint('dim', `[${problem.code}]`, stream)}${hint}`
 }

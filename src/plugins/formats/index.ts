@@ -1,13 +1,56 @@
 import type { FormatEntry } from '../../runtime/contracts/index.js'
-import { appFormats } from './app-formats.js'
-import { dataFormats } from './data-formats.js'
-import { documentFormats } from './document-formats.js'
+import { spellQualifier } from './android/qualifier.js'
 
-const gettext: FormatEntry = {
-  name: 'gettext',
-  extensions: ['.po', '.pot'],
-  outputExtensions: { '.pot': '.po' },
-  load: async () => (await import('./gettext/index.js')).gettext,
-}
+const withUnderscores = (locale: string): string => locale.replaceAll('-', '_')
 
-export const formats: FormatEntry[] = [gettext, ...dataFormats, ...appFormats, ...documentFormats]
+export const formats: FormatEntry[] = [
+  {
+    name: 'gettext',
+    extensions: ['.po', '.pot'],
+    outputExtensions: { '.pot': '.po' },
+    load: async () => (await import('./gettext/index.js')).gettext,
+  },
+  { name: 'json', extensions: ['.json', '.jsonc'], load: async () => (await import('./json/index.js')).json },
+  {
+    name: 'arb',
+    extensions: ['.arb'],
+    spellLocale: withUnderscores,
+    load: async () => (await import('./json/index.js')).arb,
+  },
+  { name: 'yaml', extensions: ['.yml', '.yaml'], load: async () => (await import('./yaml/index.js')).yaml },
+  {
+    name: 'properties',
+    extensions: ['.properties'],
+    spellLocale: withUnderscores,
+    load: async () => (await import('./properties/index.js')).properties,
+  },
+  { name: 'fluent', extensions: ['.ftl'], load: async () => (await import('./fluent/index.js')).fluent },
+  {
+    name: 'android',
+    extensions: ['.xml'],
+    spellLocale: spellQualifier,
+    load: async () => (await import('./android/index.js')).android,
+  },
+  { name: 'strings', extensions: ['.strings'], load: async () => (await import('./apple/strings.js')).strings },
+  {
+    name: 'stringsdict',
+    extensions: ['.stringsdict'],
+    load: async () => (await import('./apple/stringsdict.js')).stringsdict,
+  },
+  {
+    name: 'xcstrings',
+    extensions: ['.xcstrings'],
+    holdsAllLocales: true,
+    load: async () => (await import('./apple/xcstrings.js')).xcstrings,
+  },
+  { name: 'xliff', extensions: ['.xlf', '.xliff'], load: async () => (await import('./xliff/index.js')).xliff },
+  {
+    name: 'markdown',
+    extensions: ['.md', '.markdown'],
+    load: async () => (await import('./markdown/format.js')).markdown,
+  },
+  { name: 'mdx', extensions: ['.mdx'], load: async () => (await import('./markdown/mdx.js')).mdx },
+  { name: 'srt', extensions: ['.srt'], load: async () => (await import('./subtitles/index.js')).srt },
+  { name: 'vtt', extensions: ['.vtt'], load: async () => (await import('./subtitles/index.js')).vtt },
+  { name: 'text', extensions: ['.txt'], load: async () => (await import('./text/index.js')).plainText },
+]

@@ -2,8 +2,8 @@
 import { type Dispatcher, FormData } from 'undici'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Environment } from '../../runtime/contracts/index.js'
+import { Routes } from '../../runtime/contracts/routes.js'
 import { Deadline } from './deadline.js'
-import { Routes } from './routes.js'
 
 /** Long enough for a reasoning model to finish a long batch. */
 export const DEFAULT_TIMEOUT_SECONDS = 600
@@ -22,7 +22,7 @@ export interface HttpRequest {
   headers?: Readonly<Record<string, string>>
   body?: string | Uint8Array | FormData | globalThis.FormData
   signal: AbortSignal
-  /** For `send`, the whole exchange. For `stream`, the longest silence. */
+  /** For the whole exchange. */
   timeoutSeconds?: number
 }
 
@@ -30,13 +30,6 @@ export interface HttpReply {
   status: number
   headers: ReplyHeaders
   text: string
-}
-
-export interface HttpStream {
-  status: number
-  headers: ReplyHeaders
-  /** Read it to the end, or close the client. */
-  body: AsyncIterable<Buffer>
 }
 
 /** An exchange that gave no whole reply. */
@@ -81,34 +74,6 @@ export class HttpClient {
       throw failureOf(error, request.url, deadline)
     } finally {
       deadline.release()
-    }
-  }
-
-  /** For downloads: returns when the headers arrive, and puts no bound on the body. */
-  async stream(request: HttpRequest): Promise<HttpStream> {
-    const deadline = deadlineOf(request)
-
-    async function* watched(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-      try {
-        for await (const chunk of body) {
-          deadline.renew()
-          yield chunk
-        }
-      } catch (error) {
-        throw failureOf(error, request.url, deadline)
-      } finally {
-        deadline.release()
-      }
-    }
-
-    try {
-      const { statusCode, headers, body } = await deadline.race(this.#follow(request, deadline.signal))
-      // The reader meets a failure when it gets there. Until then it must not be an uncaught one.
-      body.on('error', () => {})
-      return { status: statusCode, headers, body: watched(body) }
-    } catch (error) {
-      deadline.release()
-      throw failureOf(error, request.url, deadline)
     }
   }
 

@@ -37,10 +37,6 @@ export class Deadline {
     })
   }
 
-  renew(): void {
-    this.#timer.refresh()
-  }
-
   release(): void {
     clearTimeout(this.#timer)
     this.#siblings.delete(this.#controller)

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { posix } from 'node:path'
 import { DragomanError, LOCALE_PATTERN, languageOf, localeKey, type Span, UsageError } from '../contracts/index.js'
 import { digest } from '../digest.js'
@@ -84,10 +85,11 @@ export async function loadTerms(root: string, document: L10nDocument<Settings>):
   if (typeof glossary !== 'string') return { keep: glossary.keep ?? [], fixed: Object.entries(glossary.terms ?? {}) }
 
   const path = posix.join(document.directory, glossary)
-  const bytes = readTextBytes(resolveInside(root, path))
+  const file = resolveInside(root, path)
+  const bytes = statSync(file, { throwIfNoEntry: false })?.isFile() ? readTextBytes(file) : undefined
   if (!bytes) {
     const place = { file: document.path, line: document.lineOf('glossary') }
-    throw new UsageError('CONFIG_INVALID', `The glossary ${path} does not exist.`, {
+    throw new UsageError('CONFIG_INVALID', `The glossary ${path} is not a file.`, {
       ...place,
       hint: 'Create it, or correct the path.',
     })
@@ -134,6 +136,14 @@ async function parseCsv(text: string): Promise<Terms> {
     skip_empty_lines: true,
   })
   const termColumn = header.findIndex((name) => name.trim().toLowerCase() === 'term')
+  const locales = header.map((name, column) =>
+    column === termColumn
+      ? undefined
+      : localeOfColumn(
+          name.trim(),
+          rows.map((row) => row[column]?.trim() ?? ''),
+        ),
+  )
   const terms: Terms = { keep: [], fixed: [] }
 
   for (const cells of rows) {
@@ -141,11 +151,21 @@ async function parseCsv(text: string): Promise<Terms> {
     const term = row[termColumn]
     if (!term) continue
 
-    const translations = header.flatMap((name, column) =>
-      LOCALE_PATTERN.test(name.trim()) && row[column] ? [[name.trim(), row[column]]] : [],
-    )
+    const translations = locales.flatMap((locale, column) => (locale && row[column] ? [[locale, row[column]]] : []))
     if (translations.length > 0) terms.fixed.push([term, Object.fromEntries(translations)])
     else terms.keep.push(term)
   }
   return terms
+}
+
+/** Undefined for a column of remarks. To pass over one of translations would turn their terms into ones to keep. */
+function localeOfColumn(name: string, cells: readonly string[]): string | undefined {
+  const hasWords = cells.some((cell) => /\p{L}/u.test(cell))
+  if (!hasWords || /^(notes?|comments?|context|description|definition)$/i.test(name)) return undefined
+  if (LOCALE_PATTERN.test(name)) return name
+
+  throw new UsageError('GLOSSARY_INVALID', `The column "${name}" is not named after a locale.`, {
+    line: 1,
+    hint: 'Name a column of translations like de or pt_BR, and one of remarks "note".',
+  })
 }

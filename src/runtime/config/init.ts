@@ -45,7 +45,7 @@ export const initProject = defineOperation({
 
     const registry = workspace.builtinRegistry()
     const files = (await listFiles(workspace.cwd, secretsOf(workspace.env, registry).childEnvironment)).filter(
-      (file) => !/(^|\/)(\.|site-packages\/|vendor\/)/.test(file),
+      (file) => !/(^|\/)(\.|vendor\/)/.test(file),
     )
     const formats = await Promise.all(registry.formats.map((entry) => entry.load()))
     const found = [...new Set(formats)].flatMap((format) => format.findLayouts?.(files, sourceLanguage) ?? [])

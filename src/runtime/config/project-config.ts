@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type * as z from 'zod'
-import { LOCALE_PATTERN, localeKey, UsageError } from '../contracts/index.js'
+import { localeKey, UsageError } from '../contracts/index.js'
 import { resolveInside } from '../files/inside.js'
 import { listFiles } from '../files/listing.js'
 import { readTextBytes } from '../files/text.js'
@@ -53,7 +53,7 @@ export async function loadProjectConfig(workspace: Workspace): Promise<ProjectCo
     const level = levels.get(posix.dirname(posix.dirname(path)))
     for (const overlay of level ? read(path, overlaySchema) : []) {
       const locale = overlay.settings.locale ?? posix.basename(path, '.md')
-      if (LOCALE_PATTERN.test(locale)) level?.overlays.set(localeKey(locale), overlay)
+      if (locale !== 'README') level?.overlays.set(localeKey(locale), overlay)
     }
   }
 

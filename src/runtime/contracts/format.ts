@@ -30,6 +30,8 @@ export interface VariableSyntax {
   braces?: 'strict' | 'off'
   /** Further variables, such as Qt's `%1`. Needs the `g` flag. */
   extra?: RegExp
+  /** What may not stand outside a variable, such as a lone quote in Java's MessageFormat. */
+  reserved?: RegExp
 }
 
 /** What the target file holds for a unit. */
@@ -97,6 +99,8 @@ export interface Pair<Parsed> {
   target: Parsed | undefined
   /** Relative to the project, with forward slashes. */
   targetPath?: string
+  /** Where another source's translation into this locale is written. Undefined for a file that is not translated. */
+  outputOf?(sourcePath: string): string | undefined
   sourceLocale: string
   locale: string
   locked: Locked
@@ -158,9 +162,6 @@ export interface Format<Parsed = unknown> {
   /** A last check of a whole candidate, which has already been parsed and read back. Throws a `FormatError`. */
   validate?(candidate: Pair<Parsed>, changes: ReadonlyMap<string, Change>): void | Promise<void>
 
-  /** The locale as this format's paths spell it, such as Android's `pt-rBR`. */
-  spellLocale?(locale: string): string
-
   /** Recognises this format's usual layouts among all the project's paths. */
   findLayouts?(paths: readonly string[], sourceLocale: string): Layout[]
 }
@@ -173,5 +174,7 @@ export interface FormatEntry {
   outputExtensions?: Readonly<Record<string, string>>
   /** One file holds the source and every locale, and is written in place. */
   holdsAllLocales?: boolean
+  /** The locale as this format's paths spell it, such as Android's `pt-rBR`. */
+  spellLocale?(locale: string): string
   load(): Promise<Format>
 }

@@ -5,8 +5,8 @@ import type { Ignore } from 'ignore'
 import type { Environment } from '../contracts/index.js'
 import { readIfPresent } from './atomic.js'
 
-const NEVER_LISTED = new Set(['.git', '.dragoman', 'node_modules'])
-const IN_UNLISTED_FOLDER = /(^|\/)(\.dragoman|node_modules)\//
+const NEVER_LISTED = new Set(['.git', '.dragoman', 'node_modules', 'site-packages'])
+const IN_UNLISTED_FOLDER = /(^|\/)(\.dragoman|node_modules|site-packages)\//
 
 /** The folder and those above it, nearest first, up to the top of its git repository if it is in one. */
 export function foldersUpward(start: string): string[] {

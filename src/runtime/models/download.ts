@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs'
 import { open, rm } from 'node:fs/promises'
-import { type Dispatcher, EnvHttpProxyAgent, interceptors } from 'undici'
-import { type Clock, DragomanError, type Environment, UsageError } from '../contracts/index.js'
+import { interceptors } from 'undici'
+import { type Clock, DragomanError, type Environment } from '../contracts/index.js'
+import { Routes } from '../contracts/routes.js'
 import { explain } from '../problems.js'
 import { type Download, hasRightHash } from './layout.js'
 import type { Source } from './sources.js'
@@ -25,12 +26,12 @@ export interface Transfer {
 class Refusal extends Error {}
 
 export class Downloader {
-  readonly #agent: Dispatcher
+  readonly #routes: Routes
   readonly #clock: Clock
   readonly #signal: AbortSignal
 
   constructor(env: Environment, clock: Clock, signal: AbortSignal) {
-    this.#agent = proxyAwareAgent(env).compose(interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
+    this.#routes = new Routes(env)
     this.#clock = clock
     this.#signal = signal
   }
@@ -53,7 +54,7 @@ export class Downloader {
   }
 
   close(): Promise<void> {
-    return this.#agent.destroy()
+    return this.#routes.close()
   }
 
   async #receiveWithRetries(transfer: Transfer): Promise<void> {
@@ -86,7 +87,8 @@ export class Downloader {
 
   async #receive({ item, source, path, onProgress }: Transfer): Promise<void> {
     const held = sizeOf(path)
-    const { statusCode, headers, body } = await this.#agent.request({
+    const agent = this.#routes.to(source.url).compose(interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
+    const { statusCode, headers, body } = await agent.request({
       method: 'GET',
       origin: source.url.origin,
       path: source.url.pathname,
@@ -95,6 +97,7 @@ export class Downloader {
         ...(source.authorization && { authorization: source.authorization }),
         ...(held > 0 && { range: `bytes=${held}-` }),
       },
+      headersTimeout: 5 * STALL_MS,
       bodyTimeout: STALL_MS,
       signal: this.#signal,
     })
@@ -129,22 +132,6 @@ export class Downloader {
     }
 
     if (received < item.bytes) throw new Error('the connection ended early')
-  }
-}
-
-function proxyAwareAgent(env: Environment): Dispatcher {
-  const variable = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? ''
-  const proxy = (name: string): string => variable(name).replace(/^(?!$|\w+:\/\/)/, 'http://')
-
-  try {
-    return new EnvHttpProxyAgent({
-      httpProxy: proxy('http_proxy'),
-      httpsProxy: proxy('https_proxy'),
-      noProxy: variable('no_proxy'),
-    })
-  } catch (cause) {
-    const hint = 'Write it as http://host:port.'
-    throw new UsageError('CONFIG_INVALID', 'HTTPS_PROXY or HTTP_PROXY is not a web address.', { hint, cause })
   }
 }
 

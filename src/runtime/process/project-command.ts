@@ -17,6 +17,7 @@ export interface CommandResult {
 }
 
 const KEPT_CHARACTERS = 4000
+const DRAIN_MS = 500
 const HAS_PROCESS_GROUPS = process.platform !== 'win32'
 
 /** Runs one of the project's own commands, without a shell and without Dragoman's keys. */
@@ -37,13 +38,18 @@ export async function runProjectCommand(command: readonly string[], options: Com
   })
 
   let timedOut = false
-  const stop = (): void => {
-    killGroup(child.pid)
+  const stopListening = (): void => {
     child.stdout.destroy()
     child.stderr.destroy()
   }
+  const stop = (): void => {
+    killGroup(child.pid)
+    stopListening()
+  }
+  // A build may leave a daemon behind that holds its output open.
+  child.once('exit', () => setTimeout(stopListening, DRAIN_MS).unref())
   const deadline = setTimeout(() => {
-    timedOut = true
+    timedOut = child.exitCode === null
     stop()
   }, options.timeoutMs)
   signal.addEventListener('abort', stop)
@@ -56,7 +62,8 @@ export async function runProjectCommand(command: readonly string[], options: Com
   const { exitCode } = result
   if (child.pid === undefined) return { outcome: 'not_started', exitCode, output: result.originalMessage ?? '' }
 
-  const output = shorten(secrets.redact(result.all ?? '').trim())
+  const ending = result.signal && !timedOut ? `\nIt was ended by ${result.signal}.` : ''
+  const output = shorten(secrets.redact(`${result.all ?? ''}${ending}`).trim())
   if (timedOut) return { outcome: 'timed_out', exitCode, output }
   return { outcome: exitCode === 0 ? 'passed' : 'failed', exitCode, output }
 }

@@ -1,5 +1,5 @@
 // Builds a job's new output and lockfile from the results in hand, and checks the output by reading it back.
-import { type Change, DragomanError, FormatError, type Problem } from '../contracts/index.js'
+import { type Change, DragomanError, FormatError, type Orphan } from '../contracts/index.js'
 import { encodeText, type TextStyle } from '../files/text.js'
 import { isBlank } from './decide.js'
 import type { Delivery } from './destination.js'
@@ -27,6 +27,8 @@ export interface Candidate {
   settled?: JobFiles
   /** The keys of the units that get a result. */
   changed: Set<string>
+  /** What the output keeps of units that are gone. */
+  orphans: readonly Orphan[]
 }
 
 /** The format would not accept its own output. */
@@ -182,41 +184,6 @@ function candidateOf(
     counts: tallyOf(after.units),
     settled: isSettled ? { source: after.source.bytes, target: after.target?.bytes, lockText: text } : undefined,
     changed,
+    orphans: after.reading.orphans,
   }
-}
-
-const REVIEWS = {
-  SOURCE_CHANGED: "The source changed, so a person's translation was replaced.",
-  NOTE_CHANGED: "The translator note changed. A person's translation was kept.",
-  BOTH_CHANGED: 'The source and its translation both changed. The translation was kept.',
-}
-
-/** What a person should look at, once the candidate has been saved. */
-export function reviewsOf({ job, units }: Inspection, candidate: Candidate): Problem[] {
-  const written = new Map(candidate.units.map(({ unit }) => [unit.key, unit.translation]))
-
-  return units.flatMap(({ unit, decision }): Problem[] => {
-    const isChanged = candidate.changed.has(unit.key)
-    const translation = written.get(unit.key)
-    const place = { file: job.output, line: translation?.line }
-    const found: Problem[] = []
-
-    if (decision.review && (decision.review !== 'SOURCE_CHANGED' || isChanged || decision.action === 'copy')) {
-      const hint =
-        decision.review === 'SOURCE_CHANGED' ? `It was: ${unit.translation?.forms[0]?.slice(0, 200)}` : undefined
-      found.push({ ...place, code: decision.review, message: REVIEWS[decision.review], hint })
-    }
-
-    const missing = isChanged
-      ? job.policy.brief.glossary?.missingFrom(translation?.forms.join('\n') ?? '', unit.forms[0]?.text ?? '')
-      : undefined
-    for (const [term, wanted] of missing ?? []) {
-      found.push({
-        ...place,
-        code: 'GLOSSARY_TERM',
-        message: `The glossary translates "${term}" as "${wanted}", which seems to be missing.`,
-      })
-    }
-    return found
-  })
 }

@@ -16,6 +16,8 @@ export interface Circumstances {
   refresh: boolean
   /** The target has no lockfile and is mostly a copy of its source. */
   targetIsCopy: boolean
+  /** Whether a draft is a person's translation of what the source said before it was reworded. */
+  wasPersons?(draft: Translation): boolean
 }
 
 export type Review = 'SOURCE_CHANGED' | 'NOTE_CHANGED' | 'BOTH_CHANGED'
@@ -52,6 +54,15 @@ export function isBlank({ forms }: Unit): boolean {
 
 /** `known` are the unit's lock lines, or those of the unit that stood in its place. */
 export function decide(unit: Unit, identity: Identity, known: readonly LockEntry[], now: Circumstances): Decision {
+  const decision = decideForRealModel(unit, identity, known, now)
+  const { action, state, entries, previous, partial } = decision
+
+  // Pseudo-localisation is no reason to give up real text, or to be mixed with it.
+  const touchesRealText = action === 'translate' && (previous || (partial && partial.author.kind !== 'pseudo'))
+  return now.modelIsPseudo && touchesRealText ? { action: 'keep', state, entries } : decision
+}
+
+function decideForRealModel(unit: Unit, identity: Identity, known: readonly LockEntry[], now: Circumstances): Decision {
   const { translation } = unit
   const redo = unit.verbatim || isBlank(unit) ? 'copy' : 'translate'
 
@@ -67,7 +78,16 @@ export function decide(unit: Unit, identity: Identity, known: readonly LockEntry
 
   if (translation.draft && !(related?.flagged && (entry || translation.draft === 'unsure'))) {
     const keepDraft = translation.draft === 'unsure' && (!entry || entry.author.kind === 'person')
-    return { action: redo, state: 'stale', entries: entry ? [entry] : [], previous: translation.forms, keepDraft }
+    const review =
+      now.wasPersons?.(translation) && (!entry || entry.input !== identity.input) ? 'SOURCE_CHANGED' : undefined
+    return {
+      action: redo,
+      state: 'stale',
+      entries: entry ? [entry] : [],
+      previous: translation.forms,
+      keepDraft,
+      review,
+    }
   }
 
   if (entry) return decideRecorded(unit, translation, identity, { ...entry, pending: false }, now)
@@ -117,20 +137,17 @@ function decideRecorded(
   if (author.kind === 'copy' && !unit.verbatim) return { ...again, state: 'missing' }
   if (author.kind === 'pseudo' && !now.modelIsPseudo) return { ...again, state: 'missing' }
   if (entry.input !== identity.input) return { ...again, review: byPerson ? 'SOURCE_CHANGED' : undefined }
-  if (entry.note !== identity.note && 'model' in author) return again
+  if ('model' in author && (entry.note !== identity.note || forms.length > unit.forms.length)) return again
 
   const isOutdated =
     'model' in author && ((now.model !== undefined && author.model !== now.model) || author.guidance !== now.guidance)
-  // Pseudo-localisation is no reason to give up a real translation.
   const refreshable = isOutdated && !(now.modelIsPseudo && isRealText)
   if (refreshable && now.refresh) return { ...again, state: 'translated', previous: undefined }
 
   const entries = [{ ...entry, ...identity, author, flagged: entry.flagged && Boolean(translation.draft) }]
   const review = byPerson && entry.note !== identity.note ? 'NOTE_CHANGED' : undefined
   const hasGaps = !unit.verbatim && unit.forms.some((_, index) => !forms[index])
-  // Pseudo text among real forms could not be told from them later.
-  if (hasGaps && !(now.modelIsPseudo && isRealText))
-    return { action: 'translate', state: 'missing', entries, review, partial: { forms, author } }
+  if (hasGaps) return { action: 'translate', state: 'missing', entries, review, partial: { forms, author } }
 
-  return { action: 'keep', state: hasGaps ? 'missing' : 'translated', entries, review, refreshable }
+  return { action: 'keep', state: 'translated', entries, review, refreshable }
 }

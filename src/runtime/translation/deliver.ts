@@ -7,13 +7,14 @@ import type { FileOutcome } from '../runs/run.js'
 import type { UnitTranslator } from '../translator/unit-translator.js'
 import type { Assignment, Outcome } from '../translator/work.js'
 import type { Workspace } from '../workspace.js'
-import { assemble, type Candidate, reviewsOf, StructureError } from './assemble.js'
+import { assemble, type Candidate, StructureError } from './assemble.js'
 import type { Destination } from './destination.js'
 import type { FindingsCache } from './findings-cache.js'
 import type { Counts, InspectedUnit, Inspection, Inspector, Tally } from './inspect.js'
 import { type Job, unitsFile } from './job.js'
 import { lockedModelName } from './lockfile.js'
 import { unitsPointedAt } from './repair.js'
+import { reviewsOf } from './reviews.js'
 import { type Request, type Result, requestFor, type Task } from './tasks.js'
 
 export interface DeliveryContext {
@@ -199,18 +200,15 @@ export class Deliverer {
   async #validate(inspection: Inspection, { delivery, units }: Candidate): Promise<Report | Rejection | undefined> {
     const { workspace, signal } = this.#context
     const { job, target } = inspection
-    if (!delivery?.output || !job.policy.validation) return undefined
+    // A run that died may have left text that no command has accepted.
+    const wasCutShort = inspection.lock.entries.some(({ pending }) => pending)
+    const output = delivery?.output ?? (wasCutShort && target ? { path: job.output, bytes: target.bytes } : undefined)
+    if (!delivery || !output || !job.policy.validation) return undefined
 
     const { describeFailure, signatureOf, validateCandidate } = await import('./validate.js')
-    const verdict = await validateCandidate(
-      workspace,
-      job,
-      { ...delivery, output: delivery.output },
-      target?.bytes,
-      signal,
-    )
+    const verdict = await validateCandidate(workspace, job, { ...delivery, output }, target?.bytes, signal)
     if (verdict.accepted) {
-      delivery.output.bytes = verdict.bytes
+      if (!verdict.bytes.equals(output.bytes)) delivery.output = { ...output, bytes: verdict.bytes }
       return undefined
     }
 

@@ -60,6 +60,7 @@ function fingerprintOf(job: Job, sourceHash: string, target: Buffer | undefined,
     catalog,
     policy.brief.sourceLocale,
     policy.guidanceId,
+    job.neighbours.identity,
     policy.model?.id,
   ]
 

@@ -1,4 +1,6 @@
 // Reads one job's files, and decides about each of its units.
+
+import { getOrCreate } from '../collections.js'
 import {
   DragomanError,
   type Format,
@@ -23,6 +25,7 @@ import {
   type LockEntry,
   lockedModelName,
   parseLock,
+  salvageLock,
 } from './lockfile.js'
 
 export interface ParsedFile {
@@ -70,6 +73,7 @@ export class Inspector {
   readonly #refresh: boolean
   /** A source is parsed once for all its locales. */
   readonly #sources = new Map<string, ParsedFile>()
+  readonly #strayLocks = new Map<string, Lock>()
 
   constructor(files: Files, providers: readonly ProviderEntry[], refresh = false) {
     this.#files = files
@@ -86,10 +90,10 @@ export class Inspector {
     const lockText = inFile(job.lock, () => this.#files.read(job.lock))
       ?.toString()
       .replaceAll('\r\n', '\n')
-    const recorded = lockText ?? (target && this.#files.readDeletedLock(job.lock)?.toString())
-    const lock = recorded === undefined ? undefined : parseLock(recorded, job.lock)
+    const files = { job, format, source, target }
+    const lock = lockText === undefined ? target && this.#lostLock(files) : parseLock(lockText, job.lock)
 
-    return { ...this.examine({ job, format, source, target }, lock), lockText }
+    return { ...this.examine(files, lock), lockText }
   }
 
   /** Decides about files that are already parsed. `recorded` is undefined when there is no lockfile. */
@@ -104,6 +108,7 @@ export class Inspector {
       source: source.parsed,
       target: target?.parsed,
       targetPath: job.output,
+      outputOf: job.neighbours.outputOf,
       sourceLocale: policy.brief.sourceLocale,
       locale,
       locked: lock,
@@ -116,6 +121,7 @@ export class Inspector {
       modelIsPseudo: this.isPseudo(job),
       guidance: policy.guidanceId,
       refresh: this.#refresh,
+      wasPersons: recorded && personsDraftFinder(recorded, reading.units),
       targetIsCopy: !recorded && languageOf(locale) !== languageOf(pair.sourceLocale) && isMostlyCopy(reading.units),
     }
 
@@ -134,6 +140,23 @@ export class Inspector {
   isPseudo({ policy }: Job): boolean {
     const name = policy.model?.id.split('/')[0]
     return this.#providers.find((entry) => entry.name === name)?.pseudo ?? false
+  }
+
+  /** For a target with no lockfile: the one that was deleted, or that stayed behind when the files were renamed. */
+  #lostLock(files: Pick<Inspection, 'job' | 'format' | 'source' | 'target'>): Lock | undefined {
+    const { lock: path, neighbours } = files.job
+    const deleted = this.#files.readDeletedLock(path)
+    if (deleted) return salvageLock(deleted.toString())
+
+    const strays = neighbours.strayLocks()
+    if (strays.length === 0) return undefined
+
+    const texts = this.examine(files, undefined).units.flatMap(({ unit }) =>
+      unit.translation && !unit.verbatim ? [unit.translation.forms] : [],
+    )
+    return strays
+      .map((stray) => getOrCreate(this.#strayLocks, stray, () => salvageLock(String(this.#files.read(stray) ?? ''))))
+      .find((lock) => texts.filter((forms) => lock.idsTranslatedAs(forms).length > 0).length * 2 > texts.length)
   }
 
   #readSource(job: Job, format: Format): ParsedFile {
@@ -170,6 +193,19 @@ export function inFile<Result>(file: string, action: () => Result): Result {
   } catch (error) {
     if (!(error instanceof DragomanError) || error.file !== undefined) throw error
     throw new DragomanError(error.code, error.message, { ...error, file })
+  }
+}
+
+/** A guess that a tool took from a message which is still there replaces nothing. One that no lock knows was edited. */
+function personsDraftFinder(lock: Lock, units: readonly Unit[]): Circumstances['wasPersons'] {
+  let untouched: Set<string> | undefined
+
+  return ({ forms, draft }) => {
+    untouched ??= new Set(units.filter(({ translation }) => !translation?.draft).map(({ key }) => lock.idOf(key)))
+    const ids = lock.idsTranslatedAs(forms)
+    if (ids.length === 0) return draft === 'guessed'
+
+    return ids.some((id) => !untouched?.has(id) && lock.entriesOf(id).some(({ author }) => author.kind === 'person'))
   }
 }
 

@@ -17,6 +17,23 @@ export interface Job {
   declaredAt: { file: string; line: number }
   /** Whether an overlay describes the locale, which makes even an unknown one deliberate. */
   hasOverlay: boolean
+  /** Where the job's rule would write another source of this format, or undefined if it does not match that. */
+  outputFor?(source: string, locale: string): string | undefined
+  neighbours: Neighbours
+}
+
+/** A job as its rule makes it. */
+export type LoneJob = Omit<Job, 'neighbours'>
+
+/** The other jobs of a locale. */
+export interface Neighbours {
+  /** Changes when a source is added, removed or written elsewhere. */
+  identity: string
+  outputOf(source: string): string | undefined
+  /** The lockfiles of sources that have been renamed or deleted. */
+  strayLocks(): readonly string[]
+  /** Jobs that read what those sources were translated to. */
+  leftBehind(): Job[]
 }
 
 export const LOCKS_FOLDER = '.dragoman/locks'

@@ -1,11 +1,12 @@
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { isConfigFile, type ProjectConfig } from '../config/project-config.js'
 import { localeKey, UsageError } from '../contracts/index.js'
 import { projectPath, resolveInside } from '../files/inside.js'
 import type { Selection } from '../runs/run.js'
 import type { Workspace } from '../workspace.js'
-import type { Job } from './job.js'
+import type { Job, LoneJob } from './job.js'
+import { withNeighbours } from './neighbours.js'
 import { catalogJobs, type RuleResult, sourceJobs } from './rules.js'
 
 /** Every job of the project, in the order of its rules and paths. */
@@ -15,7 +16,7 @@ export async function findJobs(workspace: Workspace, config: ProjectConfig, mode
     config,
     formats: (await workspace.registry()).formats,
     model,
-    exists: (path: string) => existsSync(join(root, path)),
+    sizeOf: (path: string) => statSync(join(root, path), { throwIfNoEntry: false })?.size,
   }
   const results: RuleResult[] = []
 
@@ -28,17 +29,22 @@ export async function findJobs(workspace: Workspace, config: ProjectConfig, mode
     }
 
     for (const [glob, rule] of Object.entries(settings.sources ?? {}))
-      add(await sourceJobs(context, level, glob, rule), glob, lineOf('sources', glob))
+      add(sourceJobs(context, level, glob, rule), glob, lineOf('sources', glob))
     for (const pattern of settings.catalogs ?? [])
       add(catalogJobs(context, level, pattern), pattern, lineOf('catalogs'))
   }
 
   const jobs = withoutOutputsAsSources(results)
   assertSafePaths(root, jobs)
-  return jobs
+
+  const locales = new Set(jobs.map(({ locale }) => localeKey(locale)))
+  for (const [locale, { path }] of [...config.levels.values()].flatMap(({ overlays }) => [...overlays])) {
+    if (!locales.has(locale)) reporter.warn(`${path} is not used: no target is named "${locale}".`)
+  }
+  return withNeighbours(root, jobs)
 }
 
-function withoutOutputsAsSources(results: readonly RuleResult[]): Job[] {
+function withoutOutputsAsSources(results: readonly RuleResult[]): LoneJob[] {
   const all = results.flatMap((result) => result.jobs)
   const patterns = results.flatMap((result) => result.outputs ?? [])
   const outputs = new Set(
@@ -50,7 +56,7 @@ function withoutOutputsAsSources(results: readonly RuleResult[]): Job[] {
   if (unknownFormat) throw unknownFormat
 
   // Where several rules match a file, the first one for each locale counts.
-  const byLock = new Map<string, Job>()
+  const byLock = new Map<string, LoneJob>()
   for (const job of all) {
     const key = `${job.catalog ? job.output : (job.recording ?? job.source)}\0${localeKey(job.locale)}`
     if (!byLock.has(key) && (job.catalog || !isOutput(job.recording ?? job.source))) byLock.set(key, job)
@@ -58,8 +64,8 @@ function withoutOutputsAsSources(results: readonly RuleResult[]): Job[] {
   return [...byLock.values()]
 }
 
-function assertSafePaths(root: string, jobs: readonly Job[]): void {
-  const writers = new Map<string, Job>()
+function assertSafePaths(root: string, jobs: readonly LoneJob[]): void {
+  const writers = new Map<string, LoneJob>()
   for (const source of new Set(jobs.map((job) => job.recording ?? job.source))) resolveInside(root, source)
 
   for (const job of jobs) {

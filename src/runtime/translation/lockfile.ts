@@ -101,6 +101,12 @@ export function parseLock(text: string, path: string): Lock {
   return new Lock(entries)
 }
 
+/** The readable lines of a lockfile that is not on disk to be corrected. */
+export function salvageLock(text: string): Lock {
+  const matches = text.split('\n').map((line) => LINE.exec(line.trim()))
+  return new Lock(matches.flatMap((match) => (match ? [entryOf(match)] : [])))
+}
+
 export function inputsIn(lockText: string): string[] {
   return lockText.match(/(?<=^\w{16} )\w{16}/gm) ?? []
 }

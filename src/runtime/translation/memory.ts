@@ -62,6 +62,19 @@ export class Memory {
     }
   }
 
+  /** Learns from an output whose source is gone, and which has been read as its own source. */
+  learnOfMoved({ units, reading, lock }: Inspection): void {
+    const texts = [
+      ...units.flatMap(({ unit }) => (unit.translation ? [unit.translation.forms] : [])),
+      ...reading.orphans.map(({ forms }) => forms),
+    ]
+
+    for (const forms of texts) {
+      const entries = lock.idsTranslatedAs(forms).flatMap((id) => lock.entriesOf(id))
+      for (const entry of entries) if (entry.translation === hashTranslation(forms)) this.#add(entry, forms, undefined)
+    }
+  }
+
   /** A translation of the same input that can be used as it is, a person's first. */
   recall(job: Job, format: Format, { unit, identity }: InspectedUnit): Remembered | undefined {
     const { guidanceId, model } = job.policy

@@ -113,6 +113,10 @@ async function tasksOf(
     const donors = [...inspected, ...(await inspectAll(input, others, []))]
 
     assertKnownLocale(donors)
+
+    const leftBehind =
+      jobs[0]?.neighbours.leftBehind().filter((job) => mayHoldAny(input.destination, job, wanted)) ?? []
+    for (const donor of await inspectAll(input, leftBehind, [])) memory.learnOfMoved(donor)
     for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
   }
   return busy.map((inspection) => taskOf(inspection, memory))
@@ -157,7 +161,7 @@ export function doubtAbout({ job, reading }: Inspection): Problem {
     code: 'ALIGNMENT_IN_DOUBT',
     message: `Left alone, because it cannot be matched with ${job.source}: ${reading.doubt}`,
     file: job.output,
-    hint: 'Give it the structure of its source, or delete it to have it translated afresh.',
+    hint: 'Correct whichever of the two is wrong. A translation that is deleted is made afresh.',
   }
 }
 

@@ -15,19 +15,19 @@ import {
   withLocale,
 } from '../config/templates.js'
 import { type FormatEntry, LOCALE_PATTERN, localeKey, UsageError } from '../contracts/index.js'
-import { type Job, lockPath } from './job.js'
+import { type Job, type LoneJob, lockPath } from './job.js'
 
 export interface RuleContext {
   config: ProjectConfig
   formats: readonly FormatEntry[]
   /** From `--model`. */
   model: string | undefined
-  /** Git also lists tracked files that have been deleted. */
-  exists(path: string): boolean
+  /** Undefined for a file that git lists though it has been deleted. */
+  sizeOf(path: string): number | undefined
 }
 
 export interface RuleResult {
-  jobs: Job[]
+  jobs: LoneJob[]
   /** Matches the rule's outputs, whether or not their sources still exist. */
   outputs?: RegExp
   /** For each file of no known format; it counts only if the file turns out to be a source. */
@@ -38,7 +38,7 @@ type Target = Pick<Job, 'locale' | 'policy' | 'declaredAt' | 'hasOverlay'>
 
 const RECORDING = /\.(aac|aiff?|avi|flac|m4a|m4v|mkv|mov|mp3|mp4|mpe?g|oga|ogg|ogv|opus|wav|webm|wma|wmv)$/i
 
-export async function sourceJobs(context: RuleContext, level: Level, glob: string, rule: Rule): Promise<RuleResult> {
+export function sourceJobs(context: RuleContext, level: Level, glob: string, rule: Rule): RuleResult {
   const { document } = level
   const invalid = (message: string, hint: string): UsageError =>
     new UsageError('CONFIG_INVALID', message, { file: document.path, line: document.lineOf('sources', glob), hint })
@@ -60,6 +60,19 @@ export async function sourceJobs(context: RuleContext, level: Level, glob: strin
   const targetsOf = targetFinder(context, { level, glob, rule })
   const result: RuleResult = { jobs: [], unknownFormats: [] }
   const spelt = new Set<string>()
+  const matches = globWithin(level, [glob])
+  const spell = (format: FormatEntry, locale: string): string =>
+    spellings.get(localeKey(locale)) ?? format.spellLocale?.(locale) ?? locale
+
+  const outputFinders = new Map<FormatEntry, NonNullable<Job['outputFor']>>()
+  const outputFinder =
+    (format: FormatEntry): NonNullable<Job['outputFor']> =>
+    (source, locale) => {
+      if (!matches(source)) return undefined
+
+      const output = fillTemplate(template, source.slice(prefix === '.' ? 0 : prefix.length + 1), spell(format, locale))
+      return output.replace(/\.[^./]+$/, (extension) => format.outputExtensions?.[extension.toLowerCase()] ?? extension)
+    }
 
   for (const path of matchingFiles(context, level, 'sources', glob)) {
     const recording = RECORDING.test(path) ? path : undefined
@@ -69,17 +82,11 @@ export async function sourceJobs(context: RuleContext, level: Level, glob: strin
       continue
     }
 
-    const plugin = await format.load()
-    const spell = (locale: string): string => spellings.get(localeKey(locale)) ?? plugin.spellLocale?.(locale) ?? locale
-    const outputFor = (locale: string): string =>
-      fillTemplate(template, path.slice(prefix === '.' ? 0 : prefix.length + 1), spell(locale)).replace(
-        /\.[^./]+$/,
-        (extension) => format.outputExtensions?.[extension.toLowerCase()] ?? extension,
-      )
+    const outputFor = getOrCreate(outputFinders, format, () => outputFinder(format))
 
     for (const target of targetsOf(path)) {
-      const source = recording ? outputFor(target.policy.brief.sourceLocale) : path
-      const output = format.holdsAllLocales ? source : outputFor(target.locale)
+      const source = recording ? (outputFor(path, target.policy.brief.sourceLocale) as string) : path
+      const output = format.holdsAllLocales ? source : (outputFor(path, target.locale) as string)
       if (output === source && !format.holdsAllLocales) {
         throw invalid(
           `${source} would be overwritten by its ${target.locale} translation.`,
@@ -87,8 +94,16 @@ export async function sourceJobs(context: RuleContext, level: Level, glob: strin
         )
       }
 
-      result.jobs.push({ ...target, source, output, lock: lockPath(source, target.locale), format, recording })
-      spelt.add(spell(target.locale))
+      result.jobs.push({
+        ...target,
+        source,
+        output,
+        lock: lockPath(source, target.locale),
+        format,
+        recording,
+        outputFor,
+      })
+      spelt.add(spell(format, target.locale))
     }
   }
 
@@ -122,12 +137,16 @@ export function catalogJobs(context: RuleContext, level: Level, pattern: string)
 
     const inLocale = (locale: string): string | undefined =>
       family.find((catalog) => localeKey(catalog.locale) === localeKey(locale))?.path
-    for (const target of targetsOf(first.path)) {
-      const original = inLocale(target.policy.brief.sourceLocale)
-      const existing = inLocale(target.locale)
-      const output = existing ?? first.before + target.locale + first.after
-      // A locale with no catalog yet takes its messages from another locale's.
-      const source = original ?? existing ?? first.path
+    const filled = (locale: string): string | undefined =>
+      [inLocale(locale)].find((path) => path && context.sizeOf(path))
+    const targets = targetsOf(first.path)
+
+    for (const target of targets) {
+      const original = filled(target.policy.brief.sourceLocale)
+      const output = inLocale(target.locale) ?? first.before + target.locale + first.after
+      // A locale with no catalog yet takes its messages from another's, and a target's is the likeliest to be current.
+      const source =
+        original ?? [target, ...targets, ...family].map(({ locale }) => filled(locale)).find(Boolean) ?? first.path
 
       result.jobs.push({
         ...target,
@@ -164,7 +183,7 @@ function locateLocale(
 
 /** The files that a glob matches, unless they are excluded, or a nearer document replaces the key that holds it. */
 function matchingFiles(
-  { config, exists }: RuleContext,
+  { config, sizeOf }: RuleContext,
   level: Level,
   key: 'sources' | 'catalogs',
   glob: string,
@@ -173,7 +192,7 @@ function matchingFiles(
   const filters = new Map<string, (path: string) => boolean>()
 
   return config.files
-    .filter((path) => matches(path) && exists(path))
+    .filter((path) => matches(path) && sizeOf(path) !== undefined)
     .filter((path) =>
       getOrCreate(filters, posix.dirname(path), () => {
         const levels = levelsOver(config, posix.dirname(path))
@@ -207,7 +226,8 @@ function targetFinder({ config, model }: RuleContext, declared: DeclaredRule): (
 
     return getOrCreate(byNearestLevel, levels.at(-1), () => {
       const layer = nearest(layersOf(levels, declared), 'targets')
-      if (!layer) {
+      // An empty list further down is how a subtree is left out.
+      if (!layer || (layer.settings.targets?.length === 0 && layer.document.directory === '.')) {
         const file = declared.level.document.path
         throw new UsageError('CONFIG_INVALID', `No targets are set for ${path}.`, {
           file,

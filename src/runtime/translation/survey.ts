@@ -133,10 +133,9 @@ function untranscribed(state: TranscriptState | undefined): Findings | undefined
 function brokenProblems({ job, units }: Inspection): Problem[] {
   return units.flatMap(({ unit, decision }) => {
     const { translation } = unit
-    // A model's text passed stricter checks, and a stale one is reported as such.
-    const isPersons = decision.state !== 'stale' && decision.entries[0]?.author.kind === 'person' && !unit.verbatim
-    const reason =
-      isPersons && translation && !translation.draft ? findBrokenVariables(unit, translation.forms) : undefined
+    // A stale one is reported as such.
+    const isCurrent = decision.state !== 'stale' && !unit.verbatim && translation && !translation.draft
+    const reason = isCurrent ? findBrokenVariables(unit, translation.forms) : undefined
     const hint = 'Correct it, or delete it to have it translated again.'
 
     return reason

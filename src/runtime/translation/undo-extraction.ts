@@ -92,7 +92,9 @@ export async function untilTreeIsFree(workspace: Workspace, signal: AbortSignal)
 }
 
 export function undoAbandonedExtraction(place: Place): void {
-  const lastBeat = statSync(journalOf(place), { throwIfNoEntry: false })?.mtimeMs
+  const lastBeat = existsSync(journalOf(place))
+    ? statSync(journalOf(place), { throwIfNoEntry: false })?.mtimeMs
+    : undefined
   const text = lastBeat === undefined ? undefined : readIfPresent(journalOf(place))?.toString()
   if (lastBeat === undefined || text === undefined) return
 

@@ -62,7 +62,7 @@ export async function validateCandidate(
   previous: Buffer | undefined,
   signal: AbortSignal,
 ): Promise<Verdict> {
-  const judge = async (bytes: Buffer, only?: string[]): Promise<{ failure?: CommandFailure; bytes: Buffer }> => {
+  const judge = async (bytes: Buffer, command: string[]): Promise<{ failure?: CommandFailure; bytes: Buffer }> => {
     await untilTreeIsFree(workspace, signal)
     const takeOut = placeCandidate(workspace, output.path, bytes, { path: lock.path, text: lock.interim })
     let failure: CommandFailure | undefined
@@ -70,7 +70,7 @@ export async function validateCandidate(
     let found = bytes
 
     try {
-      failure = await runValidation(workspace, job, signal, only)
+      failure = await runValidation(workspace, job, signal, command)
       passed = !failure
     } finally {
       found = takeOut() ?? bytes
@@ -79,7 +79,13 @@ export async function validateCandidate(
     return { failure, bytes: found }
   }
 
-  const { failure, bytes } = await judge(output.bytes)
+  // Placed anew for each command, so that the journal knows the file as a formatter has left it.
+  let judged: Awaited<ReturnType<typeof judge>> = { bytes: output.bytes }
+  for (const command of job.policy.validation?.commands ?? []) {
+    if (!judged.failure) judged = await judge(judged.bytes, command)
+  }
+
+  const { failure, bytes } = judged
   if (!failure) return { accepted: true, bytes }
   if (failure.result.outcome !== 'failed') return { accepted: false, failure, blame: 'command' }
 
@@ -134,6 +140,6 @@ export function describeFailure(
     file: output,
     code: 'VALIDATION_FAILED',
     message: `${name} rejects the translated file${said}`,
-    hint: 'Add guidance to L10N.md, or correct the translation by hand.',
+    hint: 'Add guidance to L10N.md, or write the translations that it objects to yourself.',
   }
 }

@@ -41,6 +41,7 @@ function inputOf({ forms, context, note, variables, previous }: Message): string
     variables?.printf,
     variables?.braces,
     variables?.extra?.source,
+    variables?.reserved?.source,
     previous,
   ])
 }

@@ -44,7 +44,12 @@ export class Host {
       has: (id) => this.lock.has(id),
       idsTranslatedAs: (forms) => [...this.lock].filter(([, held]) => held === JSON.stringify(forms)).map(([id]) => id),
     }
-    const common = { sourceLocale: 'en', locale, locked }
+    // The pages under docs/ are translated along with this one.
+    const outputOf = (page: string) =>
+      page.startsWith('docs/') && path.startsWith('docs/')
+        ? targetPath.replace(path.slice('docs/'.length), page.slice('docs/'.length))
+        : undefined
+    const common = { sourceLocale: 'en', locale, locked, targetPath, outputOf }
 
     if (holdsAllLocales) {
       const both = format.parse(target ?? source, { path, locale: 'en' })

@@ -1,6 +1,5 @@
 import { getEventListeners, once } from 'node:events'
 import { connect, createServer, type Socket } from 'node:net'
-import { text } from 'node:stream/consumers'
 import { setImmediate } from 'node:timers/promises'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { HttpClient, type HttpRequest } from '../../../src/plugins/http/index.js'
@@ -98,33 +97,6 @@ describe('sending', () => {
     const server = await httpServer(() => ({}))
 
     await expect(client().send(to(server.url.replace('http', 'https')))).rejects.toMatchObject({ kind: 'certificate' })
-  })
-})
-
-describe('streaming', () => {
-  it('gives the body as it arrives', async () => {
-    const server = await httpServer(() => ({ status: 206, body: 'weights' }))
-    const { status, body } = await client().stream(to(server.url))
-
-    expect([status, await text(body)]).toEqual([206, 'weights'])
-  })
-
-  it('fails when the body stalls', async () => {
-    const server = await httpServer((_, response) => void response.write('part'))
-    const reading = client()
-      .stream(to(server.url, { timeoutSeconds: 0.2 }))
-      .then(({ body }) => text(body))
-
-    await expect(reading).rejects.toMatchObject({ kind: 'timeout' })
-  })
-
-  it('fails when the body is cut off', async () => {
-    const server = await httpServer((_, response) => void response.write('part', () => response.destroy()))
-    const reading = client()
-      .stream(to(server.url))
-      .then(({ body }) => text(body))
-
-    await expect(reading).rejects.toMatchObject({ kind: 'connection' })
   })
 })
 

@@ -170,9 +170,9 @@ describe('faults', () => {
 
 describe('network settings', () => {
   it.each([
-    ['', true],
+    ['hub.invalid', true],
     ['127.0.0.1', false],
-  ])('with NO_PROXY=%j, uses the proxy: %s', async (exceptions, expected) => {
+  ])('for a hub at %s, uses the proxy: %s', async (host, expected) => {
     const { hub, env, ensure, hasWeights } = await setUp()
     const proxy = await listen()
     let used = false
@@ -184,7 +184,7 @@ describe('network settings', () => {
       socket.on('error', () => {})
       socket.pipe(upstream).pipe(socket)
     })
-    Object.assign(env, { HTTP_PROXY: proxy.url, NO_PROXY: exceptions })
+    Object.assign(env, { HTTP_PROXY: proxy.url, HF_ENDPOINT: hub.url.replace('127.0.0.1', host) })
 
     await ensure()
     expect([hasWeights(), used]).toEqual([true, expected])

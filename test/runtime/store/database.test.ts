@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, it } from 'vitest'
@@ -57,4 +57,16 @@ it('is made once when several processes start together, where DRAGOMAN_STATE_DIR
   expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0, 0])
   expect(readdirSync(project.path('.dragoman'))).toEqual(['locks'])
   expect((await project.json('runs', 'list')).runs).toHaveLength(4)
+})
+
+it("takes over no folder that holds other files, and follows no link in the project's place for it", async () => {
+  const { project } = await catalogProject(['Open'])
+  const refused = { exitCode: 2, error: { code: 'STATE_FOLDER_UNSAFE' } }
+  symlinkSync(temporaryFolder(), project.path('.dragoman'))
+  await expect(project.workspace().database()).rejects.toMatchObject(refused.error)
+
+  rmSync(project.path('.dragoman'))
+  project.env.DRAGOMAN_STATE_DIR = 'po'
+  expect(await project.json('translate')).toMatchObject(refused)
+  expect(readdirSync(project.path('po'))).toEqual(['app.pot'])
 })

@@ -139,3 +139,21 @@ describe('during validation', () => {
     expect(project.read(GERMAN_LOCK).match(/ model:/g)).toHaveLength(1)
   })
 })
+
+it.each([
+  [
+    'after',
+    [
+      ['sh', '-c', 'echo >> "$L10N_TARGET_PATH"'],
+      ['sh', 'judge.sh'],
+    ],
+  ],
+  ['within', ['sh', '-c', 'echo >> "$L10N_TARGET_PATH"; . ./judge.sh']],
+])('a kill %s a command that formats the candidate does not get it accepted', async (_, validation) => {
+  const files = { 'judge.sh': 'test -e survive || kill -9 $PPID; ! grep -q Ópén "$L10N_TARGET_PATH"' }
+  const { project, run } = await catalogProject(['Open'], { settings: { validation, repairs: 0 }, files })
+  expect((await project.run('translate')).signal).toBe('SIGKILL')
+  project.write('survive', '')
+
+  expect([(await run()).exitCode, (await run()).exitCode]).toEqual([1, 1])
+})

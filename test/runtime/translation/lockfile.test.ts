@@ -119,6 +119,8 @@ describe('in git', () => {
   it.each([false, true])('a deleted lockfile is read from history (deletion committed: %s)', async (committed) => {
     const { sim, project, run } = await repository(['Open', 'Close'])
     const clean = project.snapshot()
+    project.write(GERMAN_LOCK, `${clean[GERMAN_LOCK]}a damaged line\n`)
+    project.commit()
     rmSync(project.path('.dragoman'), { recursive: true })
     if (committed) project.commit()
     await run()

@@ -1,5 +1,6 @@
 // What a run does about each thing that can have happened to a unit since the last one.
-import { chmodSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, renameSync, rmSync, statSync } from 'node:fs'
+import { execaSync } from 'execa'
 import { describe, expect, it } from 'vitest'
 import { changedLines } from '../../plugins/formats/contract.js'
 import {
@@ -307,4 +308,95 @@ describe('memory', () => {
 
     expect(sim.strings()).toEqual(['Open'])
   })
+})
+
+describe("a person's text that a rewording replaces", () => {
+  it.each(['template', 'msgmerge'])('is reported, in the %s way', async (way) => {
+    const [before, after] = ['Delete your account', 'Delete your account for good']
+    const { project, run } = await catalogProject([before, 'Open the door'])
+    await run()
+    project.edit(GERMAN, 'Délété yóúr áccóúnt', 'Konto löschen')
+    await run()
+
+    project.write(SOURCE, catalog([after, 'Open the red door']))
+    if (way === 'msgmerge')
+      execaSync('msgmerge', ['-qU', '--backup=none', '--previous', GERMAN, SOURCE], { cwd: project.root })
+    expect((await run()).reviews).toMatchObject([{ code: 'SOURCE_CHANGED', hint: 'It was: Konto löschen' }])
+  })
+
+  it('is never replaced by pseudo-localised text', async () => {
+    const { project, run, german } = await translatedKeys({ cap: 'Up to 5' })
+    project.write(SOURCE, keyed({ cap: 'Up to 9' }))
+
+    expect(await run({ model: 'pseudo' })).toMatchObject({ exitCode: 0, coverage: [{ stale: 1 }] })
+    expect(german()).toEqual({ cap: ['Úp tó 5'] })
+  })
+})
+
+describe('a renamed source', () => {
+  it.each([
+    ['a.pot', catalog(['Apple', 'Pear', 'Plum']), false],
+    ['a.pot', catalog(['Apple', 'Pear', 'Plum']), true],
+    ['a.json', '{"a": "Apple", "b": "Pear", "c": "Plum"}', false],
+    ['a.md', 'Apple\n\nPear\n\nPlum\n', false],
+    ['a.md', 'Apple\n\nPear\n\nPlum\n', true],
+  ])('costs nothing and keeps who wrote what: %s, %#', async (name, text, movesOutput) => {
+    const output = `de/${name.replace('.pot', '.po')}`
+    const { sim, project, run } = await catalogProject([], {
+      settings: { sources: { 'en/*': '{locale}/' } },
+      files: { [`en/${name}`]: text },
+    })
+    await run()
+    project.edit(output, 'Ápplé', 'Apfel')
+    await run()
+
+    const before = project.read(output)
+    for (const path of [`en/${name}`, ...(movesOutput ? [output] : [])])
+      renameSync(project.path(path), project.path(path.replace('/a.', '/b.')))
+    await run()
+    expect([sim.strings(), project.read(output.replace('/a.', '/b.'))]).toEqual([[], before])
+
+    await run({ model: 'openai/other', refresh: true })
+    expect(sim.strings()).toEqual(['Pear', 'Plum'])
+  })
+})
+
+it("a person's translation that leaves the file with its key is reported", async () => {
+  const files = { 'en.json': '{"a": "Apple"}', 'de.json': '{"a": "Apfel", "b": "Birne"}' }
+  const { run } = await catalogProject([], { settings: { sources: { 'en.json': '{locale}.json' } }, files })
+
+  expect((await run()).reviews).toMatchObject([{ code: 'TRANSLATION_DROPPED', hint: 'Among them: "Birne"' }])
+})
+
+it("a link leads to a page's translation, or to its source where it has none", async () => {
+  const files = {
+    'README.md': '[A](docs/a.md) and [B](docs/b.md)\n',
+    'docs/a.md': '[B](b.md)\n',
+    'docs/b.md': 'Draft\n',
+  }
+  const settings = {
+    sources: { 'README.md': 'i18n/README.{locale}.md', 'docs/*.md': 'docs/{locale}/' },
+    exclude: ['docs/b.md'],
+  }
+  const { project, run } = await catalogProject([], { settings, files })
+  await run()
+
+  expect(project.read('i18n/README.de.md').match(/\(.*?\)/g)).toEqual(['(../docs/de/a.md)', '(../docs/b.md)'])
+  expect(project.read('docs/de/a.md')).toBe('[B](../b.md)\n')
+})
+
+it("a new catalog starts from a target's messages, without its translator's comments", async () => {
+  const files = {
+    'l/ar/a.po': catalog(['Old']),
+    'l/de/a.po': catalog([{ id: 'Save', text: 'Speichern', comments: ['# Nicht: Sichern'] }]),
+    'l/fr/a.po': '',
+  }
+  const { project, run } = await catalogProject([], {
+    settings: { sources: {}, catalogs: ['l/{locale}/*.po'], targets: ['it', 'fr', 'de'] },
+    files,
+  })
+  await run()
+
+  for (const text of [project.read('l/it/a.po'), project.read('l/fr/a.po')])
+    expect([translationsIn(text), text.includes('#')]).toEqual([{ Save: ['Sávé'] }, false])
 })

@@ -38,6 +38,15 @@ describe('commands', () => {
     expect(await project.json('status')).toMatchObject({ exitCode: 0 })
   })
 
+  it('may leave a daemon behind', async () => {
+    const { project, run } = await catalogProject(['Open'], {
+      settings: { validation: shell('sleep 300 & echo $! > pid') },
+    })
+
+    expect(await run()).toMatchObject({ exitCode: 0 })
+    process.kill(Number(project.read('pid')))
+  })
+
   it('may format the file', async () => {
     const { project, run } = await catalogProject(['Open'], {
       settings: { validation: shell('echo "# formatted" >> "$L10N_TARGET_PATH"') },

@@ -44,6 +44,7 @@ describe("a model's text", () => {
     ['%1$s has %2$d', '%2$d hat %1$s', 'accepted'],
     ['100% sure', 'ganz sicher', 'accepted'],
     ['A 50 percent rise', 'Ein 50%iger Anstieg', 'accepted'],
+    ['100% sure', '100%-ig sicher', 'accepted'],
     ['%B %d, %Y', '%e. %B %Y', 'accepted'],
     ['Show <no name>', 'Zeige <kein Name>', 'accepted'],
     ['<a href="/x" title="Help">go</a>', '<a href="/x" title="Hilfe">los</a>', 'accepted'],

@@ -169,6 +169,7 @@ describe('the glossary', () => {
   })
 
   it.each([
+    ['row numbers', 'id,term,de\n1,Acme,\n2,workspace,Arbeitsbereich\n'],
     ['commas', 'term,de,fr\nAcme,,\nworkspace,Arbeitsbereich,espace\n'],
     [
       'a spreadsheet',
@@ -183,6 +184,18 @@ describe('the glossary', () => {
     await run()
 
     expect(hintsOf(sim.ledger.billed[0]!)).toBe('Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}')
+  })
+})
+
+it('a glossary whose columns are not named after locales is refused', async () => {
+  const { run } = await catalogProject(['Open'], {
+    settings: { glossary: 'terms.csv' },
+    files: { 'terms.csv': 'term,German\nopen,offen\n' },
+  })
+  await expect(run()).rejects.toMatchObject({
+    code: 'GLOSSARY_INVALID',
+    file: 'terms.csv',
+    message: expect.stringContaining('German'),
   })
 })
 

@@ -16,7 +16,7 @@ import {
   withNamespaces,
 } from '../keyed/xml.js'
 import type { Edit } from '../splice.js'
-import { findAndroidLayouts, spellQualifier } from './folders.js'
+import { findAndroidLayouts } from './folders.js'
 import { type Content, readContent, spellContent } from './text.js'
 
 /** An element that holds a string. */
@@ -95,6 +95,5 @@ export const android: Format<Outline<AndroidNode>> = {
   ...keyed,
   write: (pair, changes) => withNamespaces(keyed.write(pair, changes), pair),
   encodingOf: declaredEncoding,
-  spellLocale: spellQualifier,
   findLayouts: findAndroidLayouts,
 }

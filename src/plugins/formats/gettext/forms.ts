@@ -3,34 +3,31 @@ import type { Form, VariableSyntax } from '../../../runtime/contracts/index.js'
 import type { PluralForms } from './plural-forms.js'
 
 const PRINTF_FLAG = /^(c|objc|python|php|javascript|awk|perl|lua|tcl|ruby|java-printf|object-pascal)-format$/
-const OTHER_VARIABLES: Record<string, RegExp> = {
-  'qt-format': /%L?\d{1,2}/g,
-  'qt-plural-format': /%L?n/g,
-  'kde-format': /%\d{1,2}/g,
-  'boost-format': /%\d{1,2}%/g,
-  'sh-format': /\$[A-Za-z_]\w{0,80}/g,
-  'scheme-format': /~[a-zA-Z%]/g,
-  'lisp-format': /~[a-zA-Z%]/g,
-}
-const ARGUMENTS = /%\([^)]*\)|%\{[^}]*\}|\{[^{}]*\}|%[\d$.]*[a-zA-Z@]/g
+const SYNTAX_BY_FLAG = new Map<string, VariableSyntax>([
+  ['python-brace-format', { braces: 'strict' }],
+  ['no-python-brace-format', { braces: 'off' }],
+  ['csharp-format', { braces: 'strict' }],
+  ['java-format', { extra: /\{\d{1,3}(?:,[^{}]{0,200})?\}/g, reserved: /[{}]|(?<!')'(?:'')*(?!')/ }],
+  ['qt-format', { extra: /%L?\d{1,2}/g }],
+  ['qt-plural-format', { extra: /%L?n/g }],
+  ['kde-format', { extra: /%\d{1,2}/g }],
+  ['boost-format', { extra: /%\d{1,2}%/g, printf: 'strict' }],
+  ['sh-format', { extra: /\$[A-Za-z_]\w{0,80}/g, reserved: /\$/ }],
+  ['scheme-format', { extra: /~[a-zA-Z%]/g }],
+  ['lisp-format', { extra: /~[a-zA-Z%]/g }],
+])
+/** Roughly, in any of the syntaxes: enough to tell whether a singular and its plural take the same arguments. */
+const ARGUMENTS = /%%|%\([^)]*\)|%\{[^}]*\}|\{[^{}]*\}|%[-+#\d$.]*[hlLqjzt]*[a-zA-Z@]|%\d+|\$\w+|~[a-zA-Z]/g
+/** Where `msgfmt` lets a form for one number lack an argument, and the program can cope with that. */
+const TOLERANT_FLAG = /^(c|python|python-brace|elixir|kde|sh|java|csharp|perl-brace|no-.*)-format$/
 
 export function variablesOf(flags: readonly string[]): VariableSyntax | undefined {
   if (flags.length === 0) return undefined
 
   const isDenied = flags.some((flag) => flag.startsWith('no-') && PRINTF_FLAG.test(flag.slice(3)))
-  const extra = flags
-    .map((flag) => (Object.hasOwn(OTHER_VARIABLES, flag) ? OTHER_VARIABLES[flag] : undefined))
-    .find(Boolean)
+  const printf = flags.some((flag) => PRINTF_FLAG.test(flag)) ? 'strict' : isDenied ? 'off' : undefined
 
-  return {
-    printf: flags.some((flag) => PRINTF_FLAG.test(flag)) ? 'strict' : isDenied ? 'off' : undefined,
-    braces: flags.includes('python-brace-format')
-      ? 'strict'
-      : flags.includes('no-python-brace-format')
-        ? 'off'
-        : undefined,
-    extra,
-  }
+  return Object.assign({ printf }, ...flags.map((flag) => SYNTAX_BY_FLAG.get(flag)))
 }
 
 export function pluralFormsOfEntry(
@@ -39,11 +36,14 @@ export function pluralFormsOfEntry(
   flags: readonly string[],
   { forms }: PluralForms,
 ): Form[] {
-  const inSingular: string[] = singular.match(ARGUMENTS) ?? []
-  const inPlural: string[] = plural.match(ARGUMENTS) ?? []
+  const argumentsOf = (text: string): string[] => text.match(ARGUMENTS)?.filter((found) => found !== '%%') ?? []
+  const [inSingular, inPlural] = [argumentsOf(singular), argumentsOf(plural)]
   const mayOmit = mayOmitArguments(flags, inPlural)
-  // `msgfmt` holds every form against the plural's arguments.
-  const isSubset = inSingular.every((argument) => inPlural.includes(argument))
+  // `msgfmt` holds every form against the plural's arguments, and those without a name or number go by their place.
+  const isUnnumbered = (argument: string): boolean => /^%[^({$]*[a-zA-Z@]$|^\{\}$/.test(argument)
+  const isSubset = inSingular.every((argument, index) =>
+    isUnnumbered(argument) ? inPlural[index] === argument : inPlural.includes(argument),
+  )
   const isSame = isSubset && inSingular.length === inPlural.length
 
   return forms.map(({ samples, singleNumber, coversOne }) => {
@@ -63,6 +63,6 @@ function mayOmitArguments(flags: readonly string[], inPlural: readonly string[])
   return flags.every((flag) => {
     if (flag === 'python-format') return inPlural.every((argument) => argument.startsWith('%('))
     if (flag === 'c-format') return inPlural.every((argument) => !argument.includes('$'))
-    return !PRINTF_FLAG.test(flag)
+    return !flag.endsWith('-format') || TOLERANT_FLAG.test(flag)
   })
 }

@@ -30,8 +30,7 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   let revives = false
 
   const units = Array.from(template.active.values(), (entry): Unit => {
-    const wording = wordings?.active.get(entry.key)
-    const strings = wording?.flags.includes('fuzzy') ? undefined : wording?.strings
+    const strings = wordings?.active.get(entry.key)?.strings
     const singular = strings?.[0] || entry.id
     if (entry.plural !== undefined) pluralForms ??= pluralFormsFor(pair)
 

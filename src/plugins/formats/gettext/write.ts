@@ -20,7 +20,9 @@ export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, C
   for (const entry of template.active.values()) {
     const own = target.active.get(entry.key) ?? target.obsolete.get(entry.key)
     const change = changes.get(entry.key) ?? revival(own, entry) ?? placeholder(pair, entry)
-    const text = change && formatEntry({ entry, template, own, target, change, wrap })
+    const text =
+      change &&
+      formatEntry({ entry, template, own, target, change, wrap, isForeign: pair.catalog?.sourceIsTranslation ?? false })
 
     if (own && text !== undefined) edits.push({ start: own.start, end: own.end, text })
     else if (text !== undefined) edits.push(insertion(target, insertAt, text))
@@ -79,6 +81,8 @@ interface EntryParts {
   target: Catalog
   change: Change
   wrap: boolean
+  /** The template may be another language's catalog, whose translator's comments do not apply here. */
+  isForeign: boolean
 }
 
 function formatEntry(parts: EntryParts): string {
@@ -103,8 +107,10 @@ function formatEntry(parts: EntryParts): string {
 }
 
 /** The translator's comments are the target's. Notes, references and flags are the source's. */
-function commentsFor({ entry, own, change }: EntryParts): string[] {
-  const translators = (own ?? entry).comments.filter((comment) => !NOT_A_TRANSLATORS.test(comment))
+function commentsFor({ entry, own, change, isForeign }: EntryParts): string[] {
+  const translators = (own?.comments ?? (isForeign ? [] : entry.comments)).filter(
+    (comment) => !NOT_A_TRANSLATORS.test(comment),
+  )
   const draft =
     change.keepDraft && own ? own.strings.filter((text, index) => text !== '' && text !== change.forms[index]) : []
   const flags = [...(change.draft ? ['fuzzy'] : []), ...entry.flags.filter((flag) => flag !== 'fuzzy')]

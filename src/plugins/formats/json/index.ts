@@ -57,6 +57,5 @@ export const json: Format<Outline<JsonNode>> = {
 
 export const arb: Format<Outline<JsonNode>> = {
   ...keyed,
-  spellLocale: (locale) => locale.replaceAll('-', '_'),
   findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.arb$/, { anywhere: true }),
 }

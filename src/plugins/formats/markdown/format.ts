@@ -39,8 +39,8 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
   return keylessFormat<MarkdownSlot>({
     parse: (text, { path }) => parsePage(text, path, flavour),
 
-    prepare: ({ source, target, targetPath = target?.path ?? source.path, sourceLocale }) => ({
-      source: withLocalLinks(source, targetPath, sourceLocale),
+    prepare: ({ source, target, targetPath = target?.path ?? source.path, ...pair }) => ({
+      source: withLocalLinks(source, targetPath, pair),
       target,
     }),
 

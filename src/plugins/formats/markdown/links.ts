@@ -1,6 +1,7 @@
 // Relative links, images and imports, as they must read from where the translation is written.
 import { posix } from 'node:path'
-import type { Span } from '../../../runtime/contracts/index.js'
+import { unescape as unescapePath } from 'node:querystring'
+import type { Pair, Span } from '../../../runtime/contracts/index.js'
 import { isSourceLocale } from '../keyless/layouts.js'
 import type { Page } from '../keyless/page.js'
 import type { Edit } from '../splice.js'
@@ -22,7 +23,7 @@ const CODE = /^(?:`|<(?:code|pre|kbd)\b)/
 const PAGE = /\.(?:mdx?|markdown)$/i
 
 /**
- * The folder whose pages are translated along with this one: what is left of the source's path without the end that
+ * The folder whose routes are translated along with this one: what is left of the source's path without the end that
  * it shares with the target's. Undefined for a lone page, such as a README.
  */
 function translatedFolder(sourcePath: string, targetPath: string): string | undefined {
@@ -36,20 +37,30 @@ function translatedFolder(sourcePath: string, targetPath: string): string | unde
   return `/${source.join('/')}/`
 }
 
-function rebaser(sourcePath: string, targetPath: string): (link: string, isImport: boolean) => string {
+function rebaser(
+  sourcePath: string,
+  targetPath: string,
+  outputOf: Pair<unknown>['outputOf'],
+): (link: string, isImport: boolean) => string {
   const [from, to] = [sourcePath, targetPath].map((path) => posix.dirname(path)) as [string, string]
   const folder = translatedFolder(sourcePath, targetPath)
   const isContentFolder = folder?.includes('/content/') === true
 
   return (link, isImport) => {
     const [path = ''] = link.split(/[#?]/, 1)
-    const resolved = posix.join(from, path)
+    const original = posix.join(from, path)
     if (NOT_RELATIVE.test(link)) return link
 
     // Without an extension, a link is one of the site's routes, and an import is a module.
     const isRoute = /^(|\.html)$/.test(posix.extname(path)) && !isImport
-    const isInside = folder !== undefined && `/${resolved}/`.startsWith(folder)
-    if ((isInside && (isRoute || PAGE.test(path))) || (isRoute && isContentFolder)) return link
+    const isInside = folder !== undefined && `/${original}/`.startsWith(folder)
+    if (isRoute && (isInside || isContentFolder)) return link
+
+    // A link to a page leads to its translation, if it has one.
+    const translation = PAGE.test(path) ? outputOf?.(unescapePath(original)) : undefined
+    const resolved =
+      translation === undefined ? original : original.includes('%') ? encodeURI(translation) : translation
+    if (resolved === posix.join(to, path)) return link
 
     const relative = posix.join(posix.relative(`/${to}`, '/'), resolved)
     const shortest = resolved.startsWith('..') ? relative : posix.relative(`/${to}`, `/${resolved}`) || '.'
@@ -79,14 +90,14 @@ function linkEdits(slot: MarkdownSlot, rebase: ReturnType<typeof rebaser>): Edit
 export function withLocalLinks(
   source: Page<MarkdownSlot>,
   targetPath: string,
-  sourceLocale: string,
+  { sourceLocale, outputOf }: Pick<Pair<unknown>, 'sourceLocale' | 'outputOf'>,
 ): Page<MarkdownSlot> {
   // Hugo resolves links as URLs, and shares a page's images between its languages.
   const hugoLanguage = /(?:^|\/)(?<!src\/)content\/([^/]+)\//.exec(source.path)?.[1]
   const isHugo = hugoLanguage !== undefined && isSourceLocale(hugoLanguage, sourceLocale)
   if (isHugo || posix.dirname(source.path) === posix.dirname(targetPath)) return source
 
-  const rebase = rebaser(source.path, targetPath)
+  const rebase = rebaser(source.path, targetPath, outputOf)
   const localise = (slot: MarkdownSlot): MarkdownSlot => {
     const edits = linkEdits(slot, rebase)
     if (edits.length === 0) return slot

@@ -109,6 +109,5 @@ export const properties: Format<Outline<PropertiesNode>> = {
 
   // As `ResourceBundle` does.
   encodingOf: (bytes) => (isUtf8(bytes) ? undefined : 'iso-8859-1'),
-  spellLocale: (locale) => locale.replaceAll('-', '_'),
   findLayouts,
 }

@@ -70,7 +70,8 @@ function checkVariables(reply: string, segment: Segment, locale: string): string
 
   const rules: VariableSyntax = icu ? { ...syntax, braces: 'off' } : syntax
   const stray = findStraySyntax(reply, rules)
-  if (stray && !findStraySyntax(source, rules)) return `a literal ${stray} must be written ${stray}${stray}`
+  if (stray && !findStraySyntax(source, rules))
+    return `this format allows no lone ${stray}: double it, or do without it`
 
   const wanted = findVariables(source, rules)
   const found = findVariables(reply, rules)

@@ -12,7 +12,7 @@ const ARGUMENT = String.raw`(?:\([^()\n]{1,80}\)|\d{1,2}\$)?`
 const SIZE = String.raw`(?:\*|\d{0,4})(?:\.(?:\*|\d{0,4}))?(?:hh|ll|[hlLqjzt])?`
 const STRICT_PRINTF = `%${ARGUMENT}[-+#0 ']{0,5}${SIZE}(?:[a-zA-Z@]|<PRI\\w{1,12}>)`
 /** Without a format flag to go by: no space flag ("100% sure"), and not the "%i" of "50%ig". */
-const LIKELY_PRINTF = String.raw`(?!(?<=\d)%[a-z]{2})%${ARGUMENT}[-+#0,]{0,3}${SIZE}[sdiufgxXcr@]`
+const LIKELY_PRINTF = String.raw`(?!(?<=\d)%[a-z-][a-z])%${ARGUMENT}[-+#0,]{0,3}${SIZE}[sdiufgxXcr@]`
 
 const TEMPLATE = String.raw`\$\{[^{}\n]{1,200}\}|\{\{\{?[^{}\n]{1,200}\}?\}\}|\{%[^\n]{1,200}?%\}`
 const LIKELY_BRACE = String.raw`\{(?: ?[\w$][\w$.\[\]-]{0,80} ?)?(?:![rsa])?(?::[^{}\s]{1,40}|, ?(?:number|date|time)\b[^{}]{0,80})?\}`
@@ -20,6 +20,7 @@ const STRICT_BRACE = String.raw`\{(?:[^{}]|\{[^{}]{0,80}\}){0,200}\}`
 
 const DATE_DIRECTIVE = /(?<![\d%])%-?[YymbBHIMSaApe](?![a-z])/
 const DATE_DIRECTIVES = /%[-_0^]?[a-zA-Z]/g
+const NAMED_PRINTF = /%(?:\(\w{1,80}\)|\d{1,2}\$)[\d.]{0,8}[a-z@]/g
 const UNNUMBERED = /^%(?![({<]|\d+\$|#@)|^\{[:!}]/
 
 const patterns = new Map<string, RegExp>()
@@ -44,7 +45,8 @@ function patternFor({ printf, braces, extra }: VariableSyntax): RegExp {
 
 /** The syntax for a source and its translations. In a date format, each language picks its own directives. */
 export function syntaxOf(source: string, declared: VariableSyntax = {}): VariableSyntax {
-  return declared.printf === undefined && DATE_DIRECTIVE.test(source) ? { ...declared, printf: 'off' } : declared
+  const isDate = declared.printf === undefined && DATE_DIRECTIVE.test(source)
+  return isDate ? { ...declared, printf: 'off', extra: declared.extra ?? NAMED_PRINTF } : declared
 }
 
 export function findVariables(text: string, syntax: VariableSyntax): Variable[] {
@@ -72,13 +74,13 @@ export function findDirectives(text: string): Span[] {
   return matches.map(({ index, 0: found }) => ({ start: index, end: index + found.length }))
 }
 
-/** A `%` or a brace that is neither a variable nor an escape, where the format allows no such thing. */
+/** A `%`, a brace or a reserved character that is neither a variable nor an escape, where the format allows no such thing. */
 export function findStraySyntax(text: string, syntax: VariableSyntax): string | undefined {
-  if (syntax.printf !== 'strict' && syntax.braces !== 'strict') return undefined
+  if (syntax.printf !== 'strict' && syntax.braces !== 'strict' && !syntax.reserved) return undefined
 
   const rest = text.replace(patternFor(syntax), '')
   if (syntax.printf === 'strict' && rest.includes('%')) return '%'
-  return syntax.braces === 'strict' ? /[{}]/.exec(rest)?.[0] : undefined
+  return (syntax.braces === 'strict' ? /[{}]/.exec(rest) : syntax.reserved?.exec(rest))?.[0]
 }
 
 /** Whether a variable looks like the number that picks a plural form. */

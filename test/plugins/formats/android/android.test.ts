@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { android } from '../../../../src/plugins/formats/android/index.js'
+import { spellQualifier } from '../../../../src/plugins/formats/android/qualifier.js'
 import { formatContract } from '../contract.js'
 import { Host } from '../host.js'
 
@@ -133,6 +134,6 @@ describe('Android', () => {
     ['es-419', 'b+es+419'],
     ['iw', 'iw'],
   ])('names the folder of %s', (locale, qualifier) => {
-    expect(android.spellLocale!(locale)).toBe(qualifier)
+    expect(spellQualifier(locale)).toBe(qualifier)
   })
 })

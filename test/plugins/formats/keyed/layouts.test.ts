@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest'
-import { appFormats } from '../../../../src/plugins/formats/app-formats.js'
-import { dataFormats } from '../../../../src/plugins/formats/data-formats.js'
+import { formats } from '../../../../src/plugins/formats/index.js'
 
 async function layoutsIn(paths: string[]) {
-  const formats = await Promise.all([...dataFormats, ...appFormats].map(({ load }) => load()))
-  const layouts = formats.flatMap((format) => format.findLayouts!(paths, 'en'))
+  const loaded = await Promise.all(formats.map(({ load }) => load()))
+  const layouts = loaded.flatMap((format) => format.findLayouts?.(paths, 'en') ?? [])
 
   return layouts.map(({ source, output, locales }) => `${source} > ${output} ${locales}`.trim())
 }

@@ -10,13 +10,8 @@ export class Document {
 
   constructor(format: Format, source: string, options: { path?: string; targetPath?: string; target?: string } = {}) {
     const { path = 'docs/page.md', targetPath = path.replace('docs/', 'docs/pl/'), target } = options
-    const placed: Format = {
-      ...format,
-      read: (pair) => format.read({ ...pair, targetPath }),
-      write: (pair, changes) => format.write({ ...pair, targetPath }, changes),
-    }
 
-    this.host = new Host({ format: placed, path, targetPath })
+    this.host = new Host({ format, path, targetPath })
     this.source = source
     this.target = target
   }

@@ -1,7 +1,8 @@
+// The way to the network, for plugins and downloads alike. The index leaves it out, since it loads undici.
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici'
-import { type Environment, UsageError } from '../../runtime/contracts/index.js'
-
-const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/
+import type { Environment } from './clock.js'
+import { UsageError } from './errors.js'
+import { isLoopback } from './loopback.js'
 
 /** undici's own limits of 300 s are off: each request has one deadline, which the user can set. */
 const AGENT_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: 30_000 }
@@ -23,7 +24,7 @@ export class Routes {
   }
 
   to(url: URL): Dispatcher {
-    return LOOPBACK.test(url.hostname) ? this.#direct : this.#remote
+    return isLoopback(url) ? this.#direct : this.#remote
   }
 
   async close(): Promise<void> {
