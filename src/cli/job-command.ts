@@ -1,5 +1,4 @@
 import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
-import { writeAtomically } from '../runtime/files/atomic.js'
 import { perform } from '../runtime/operation.js'
 import { clockTime } from '../runtime/transcription/progress.js'
 import { exportRecording } from '../runtime/transcription/recording-operations.js'
@@ -8,6 +7,7 @@ import { formatOfPath, type TranscriptFormat } from '../runtime/transcripts/rend
 import { BaseCommand } from './base-command.js'
 import { chunksOf, stateOf } from './job-output.js'
 import { formatDuration, printable } from './terminal.js'
+import { assertReplaceable, writeTranscript } from './transcript-file.js'
 
 /** Where a transcript goes: a file, or else stdout. */
 export interface Destination {
@@ -64,20 +64,25 @@ export abstract class JobCommand extends BaseCommand {
 
   /** Call it before any work, so that a wrong name costs no wait. */
   protected destinationOf({ output, format }: Partial<Destination>): Destination {
-    return { output, format: format ?? (output === undefined ? 'txt' : formatOfPath(output)) }
+    if (output === undefined || output === '-') return { format: format ?? 'txt' }
+
+    const destination = { output, format: format ?? formatOfPath(output) }
+    assertReplaceable(output)
+    return destination
   }
 
   /** Hands out the transcript of a job that is complete, and otherwise says why there is none. */
   protected async deliver(job: JobView, destination: Destination): Promise<Delivery> {
     if (job.status !== 'complete') return this.conclude(job)
 
-    const { content } = await perform(this.workspace, exportRecording, {
+    const { content, turns } = await perform(this.workspace, exportRecording, {
       id: job.recordingId,
       format: destination.format,
     })
     const delivered = this.handOut(content, destination)
     const place = destination.output === undefined ? '' : ` Wrote ${destination.output}.`
 
+    if (turns === 0) this.reporter.warn('No speech was found, so the transcript is empty.')
     this.reporter.info(`Transcribed ${clockTime(job.audioMs)} into the session ${job.sessionName}.${place}`)
     return { job, ...delivered }
   }
@@ -85,7 +90,7 @@ export abstract class JobCommand extends BaseCommand {
   protected handOut(content: string, { output }: Destination): Omit<Delivery, 'job'> {
     this.reporter.settle()
 
-    if (output !== undefined) writeAtomically(output, content)
+    if (output !== undefined) writeTranscript(output, content)
     else if (!this.jsonEnabled()) process.stdout.write(process.stdout.isTTY ? printable(content) : content)
 
     return output === undefined ? { content } : { output }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { wavOf } from '../../src/runtime/contracts/index.js'
@@ -35,6 +35,39 @@ describe('transcribe', () => {
 
     expect(await studio.json('transcribe', ...args)).toMatchObject({ error: { code }, exitCode: 2 })
     expect(existsSync(studio.path('.dragoman'))).toBe(false)
+  })
+
+  test.each(['talk.wav', 'audio/chunk_000000.wav', 'audio'])('writes no transcript over %s', async (output) => {
+    const studio = new Studio([1]).forCommands()
+    studio.write('talk.wav', wavOf(marked(1)))
+
+    expect(await studio.json('transcribe', 'talk.wav', '--format', 'txt', '--output', output)).toMatchObject({
+      error: { code: 'OUTPUT_IN_THE_WAY' },
+      exitCode: 2,
+    })
+    expect(readFileSync(studio.path('talk.wav')).equals(wavOf(marked(1)))).toBe(true)
+  })
+
+  test('writes through a link, into a pipe, and to stdout for a dash', async () => {
+    const studio = new Studio([1]).forCommands()
+    studio.write('real.txt', Buffer.from('\ufeffEarlier', 'utf16le'))
+    symlinkSync('real.txt', studio.path('link.txt'))
+    await execa('mkfifo', [studio.path('pipe.txt')])
+    const reader = execa('cat', [studio.path('pipe.txt')], { timeout: 60_000 })
+
+    for (const output of ['link.txt', 'pipe.txt']) await studio.run('transcribe', 'audio', '--output', output)
+    expect([studio.read('real.txt'), (await reader).stdout]).toEqual(['Chunk 1.\n', 'Chunk 1.'])
+    expect((await studio.run('transcribe', 'audio', '--output', '-')).stdout).toBe('Chunk 1.')
+  })
+
+  test('says so when there is no speech', async () => {
+    const studio = new Studio([0]).forCommands()
+
+    expect(await studio.run('transcribe', 'audio')).toMatchObject({
+      stdout: '',
+      stderr: expect.stringContaining('No speech was found'),
+      exitCode: 0,
+    })
   })
 
   test('says how to get ffmpeg when it is missing', async () => {
@@ -140,6 +173,17 @@ test('a paused job is shown with its reason, and is cancelled, retried and resta
   expect((await studio.json('recordings', 'list')).recordings).toEqual([])
 })
 
+test('an interrupted restart names the retry that goes on with it', async () => {
+  const studio = new Studio([1]).forCommands()
+  const { job } = await studio.json('transcribe', 'audio')
+  studio.env.ENGINE_HANG_AT = '1'
+  const child = studio.run('jobs', 'restart', job.id)
+  await until(() => studio.logged.length === 2)
+  child.kill('SIGINT')
+
+  expect((await child).stderr).toContain(`dragoman jobs retry ${(await studio.jobs())[1]?.id}`)
+})
+
 describe('record', () => {
   const sound = concatenate(marked(1, 30), marked(2, 5))
 
@@ -155,6 +199,29 @@ describe('record', () => {
       content: 'Chunk 1.\nChunk 2.\n',
       job: { audioMs: 35_000 },
     })
+  })
+
+  test.each(['talk.m4a', 'talk.aiff', 'talk.au'])(
+    'does not take %s on standard input for raw samples',
+    async (name) => {
+      const studio = new Studio().forCommands()
+      await execa('ffmpeg', ['-f', 'lavfi', '-i', 'sine=duration=3', '-movflags', 'faststart', studio.path(name)])
+      const child = studio.run('record', '--stdin', '--json')
+      child.stdin.end(readFileSync(studio.path(name)))
+
+      expect(JSON.parse((await child).stdout).job.audioMs / 1000).toBeCloseTo(3, 0)
+    },
+  )
+
+  test('that is interrupted names the command that finishes it', async () => {
+    const studio = new Studio().forCommands()
+    const child = studio.run('record', '--stdin')
+    child.stdin.write(Buffer.from(sound.buffer))
+    await until(() => studio.logged.length > 0)
+    child.kill('SIGTERM')
+    const advice = /`dragoman (recordings finish \w+)`/.exec((await child).stderr)?.[1] ?? ''
+
+    expect((await studio.run(...advice.split(' '))).stdout).toBe('Chunk 1.\nChunk 2.')
   })
 
   test("takes one of ffmpeg's devices until Ctrl-C", async () => {
@@ -185,6 +252,7 @@ describe('record', () => {
     child.kill('SIGKILL')
     await child
 
+    expect((await studio.run('recover')).stderr).toMatch(/still open.*recordings repair.*recordings finish/)
     expect((await studio.json('recordings', 'finish', 'standup')).error.code).toBe('CAPTURE_CUT_OFF')
     expect((await studio.json('record', '--stdin', '--resume', 'standup')).error.code).toBe('CAPTURE_CUT_OFF')
     expect((await studio.json('recordings', 'repair', 'standup')).rescued.audioMs).toBe(5000)

@@ -17,9 +17,11 @@ const MICROPHONES: Partial<Record<NodeJS.Platform, { format: string; device?: st
 }
 const OTHER_MICROPHONE = { format: 'alsa', device: 'default' }
 
-/** How WAV, Ogg, FLAC, tagged MP3 and WebM begin. */
-const CONTAINERS = ['RIFF', 'OggS', 'fLaC', 'ID3', '\x1aE\xdf\xa3']
-const SIGNATURE_BYTES = 4
+/** How WAV, Ogg, FLAC, tagged MP3, WebM, AIFF, AU, CAF and AMR begin. Taken for raw samples, they would be noise. */
+const CONTAINERS = ['RIFF', 'RF64', 'OggS', 'fLaC', 'ID3', '\x1aE\xdf\xa3', 'FORM', '.snd', 'caff', '#!AMR']
+/** MP4 and M4A have their mark after a length. */
+const MP4 = { mark: 'ftyp', offset: 4 }
+const SIGNATURE_BYTES = 8
 /** Ctrl-C also reaches the program that feeds the pipe, and its last samples are still on their way. */
 const DRAIN_MS = 200
 
@@ -60,20 +62,23 @@ async function* fromStream(
 
   try {
     const { signature, blocks } = await peek(gate)
-    if (format === undefined && !CONTAINERS.some((magic) => signature.startsWith(magic))) {
+    const isContainer =
+      CONTAINERS.some((mark) => signature.startsWith(mark)) || signature.startsWith(MP4.mark, MP4.offset)
+    if (format === undefined && !isContainer) {
       yield* blocks
       return
     }
 
     // A recorder that writes WAV to a pipe cannot know the length that its header states.
-    const endless = signature === 'RIFF' ? ['-ignore_length', '1'] : []
+    const endless = signature.startsWith('RIFF') ? ['-ignore_length', '1'] : []
     yield* decodeWithFfmpeg(workspace, {
       input: ['-protocol_whitelist', 'pipe', ...(format ? ['-f', format] : endless), '-i', 'pipe:0'],
       stdin: Readable.from(blocks).on('error', close),
       failure: (said) =>
         new DragomanError('CAPTURE_FAILED', `ffmpeg cannot read standard input: ${said}`, {
-          hint: 'Send WAV or raw 16 kHz mono 16-bit samples, or name the format with --input-format.',
+          hint: 'Send WAV or raw 16 kHz mono 16-bit samples, or name the format with --input-format. Give a whole file to `dragoman transcribe`.',
         }),
+      onComplaint: (said) => workspace.reporter.warn(`Some sound from standard input may be missing: ${said}`),
     })
   } finally {
     stop.removeEventListener('abort', drain)

@@ -16,9 +16,11 @@ export interface Decoding {
   onComplaint?(said: string): void
 }
 
-const OUTPUT = ['-map', '0:a:0', '-ac', '1', '-ar', String(SAMPLE_RATE), '-f', 's16le']
+/** With no `-map`, ffmpeg takes the default one of several sound tracks, as a player does. */
+const OUTPUT = ['-ac', '1', '-ar', String(SAMPLE_RATE), '-f', 's16le']
 const KEEP_TIME = ['-af', 'aresample=async=1:first_pts=0']
-const KEPT_CHARACTERS = 600
+const KEPT_CHARACTERS = 2000
+const KEPT_LINES = 2
 const STOP_GRACE_MS = 1000
 
 /** Streams an input as 16 kHz mono 16-bit samples. Leaving the loop ends ffmpeg. */
@@ -54,12 +56,21 @@ export async function* decodeWithFfmpeg(workspace: Workspace, decoding: Decoding
     const { exitCode, code } = await child
 
     if (code === 'ENOENT') throw missingFfmpeg()
-    if (exitCode !== 0 && !stop?.aborted) throw decoding.failure(said.trim() || 'ffmpeg ended unexpectedly.')
-    if (said.trim() !== '') decoding.onComplaint?.(said.trim())
+    if (exitCode !== 0 && !stop?.aborted) throw decoding.failure(lastWords(said) || 'ffmpeg ended unexpectedly.')
+    if (said.trim() !== '') decoding.onComplaint?.(lastWords(said))
   } finally {
     stop?.removeEventListener('abort', end)
     child.kill('SIGKILL')
   }
+}
+
+/** The end of ffmpeg's log as one line, without the names of its parts and of the input. */
+function lastWords(said: string): string {
+  const lines = said
+    .trim()
+    .split(/[\r\n]+/)
+    .slice(-KEPT_LINES)
+  return lines.map((line) => line.replace(/^(\[[^\]]* @ \w+\] )+|^(file|pipe):.*: /, '').replace(/\.$/, '')).join('; ')
 }
 
 function missingFfmpeg(): UsageError {

@@ -35,7 +35,9 @@ async function samplesOfFile(workspace: Workspace, path: string): Promise<AsyncI
     ],
     keepTime: true,
     failure: (said) => {
-      const message = said.includes('matches no streams') ? 'It has no sound.' : `ffmpeg cannot read it: ${said}`
+      const message = said.includes('does not contain any stream')
+        ? 'It has no sound.'
+        : `ffmpeg cannot read it: ${said}`
       return new UsageError('AUDIO_UNREADABLE', message, { file: path, hint: 'Give a whole audio or video file.' })
     },
     onComplaint: (said) => workspace.reporter.warn(`${path} is damaged, and some sound may be missing: ${said}`),

@@ -28,6 +28,7 @@ export async function followFolder(workspace: Workspace, given: string, options:
   const known = await checkedFolderRecording(workspace, new ChunkFolder(path), session, signal)
   const database = await workspace.database()
   let recordingId = known?.id
+  workspace.reporter.info(`Following ${given}. Press Ctrl-C to stop.`)
 
   /** The job to work on, once there is one. Undefined after a Stop that leaves nothing to do. */
   async function awaitJob(): Promise<Job | undefined> {

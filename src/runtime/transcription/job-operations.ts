@@ -9,6 +9,7 @@ import { recordings } from '../transcripts/tables.js'
 import type { Workspace } from '../workspace.js'
 import { allowOverwrite, queueForLater } from './claim.js'
 import { orderOf, restartJob } from './create.js'
+import { goingOnWith } from './interruption.js'
 import { isOver, type Job, requireJob, updateJob } from './jobs.js'
 import { runJob } from './run-job.js'
 import { chunks, jobs } from './tables.js'
@@ -166,7 +167,11 @@ export const restartTranscription = defineOperation({
 
   async run(workspace, { id: jobId, wait, ...wish }) {
     const order = await orderOf(workspace, wish)
-    return proceed(workspace, restartJob(workspace, await workspace.database(), jobId, order), wait)
+    const job = restartJob(workspace, await workspace.database(), jobId, order)
+
+    return proceed(workspace, job, wait).catch((error: unknown) => {
+      throw goingOnWith(`jobs retry ${job.id}`, error)
+    })
   },
 })
 

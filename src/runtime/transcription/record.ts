@@ -1,4 +1,5 @@
 // Capture and transcription run side by side, and meet only in the chunk folder and in the job's seal.
+import { existsSync } from 'node:fs'
 import { type CaptureInput, captureSamples } from '../audio/capture-input.js'
 import { CaptureWriter, hasTail } from '../audio/capture-writer.js'
 import { ChunkFolder } from '../audio/chunk-folder.js'
@@ -21,6 +22,7 @@ import { assertSessionName } from '../transcripts/sessions.js'
 import type { Workspace } from '../workspace.js'
 import { addRange, assertComplete, type JobWish, type Order, orderOf, sealJob } from './create.js'
 import { keepingEngine } from './engine.js'
+import { goingOnWith } from './interruption.js'
 import { currentJob, isHeld, type Job, unfinishedJob } from './jobs.js'
 import { whileAwake } from './keep-awake.js'
 import { runJob } from './run-job.js'
@@ -71,17 +73,23 @@ export async function record(workspace: Workspace, options: RecordOptions): Prom
   } catch (error) {
     // The job stays open, so that the recording can be resumed.
     failure.abort(error)
-    if (transcribing) workspace.reporter.info(`What was captured is kept. \`dragoman record --resume ${id}\` goes on.`)
+    if (transcribing) workspace.reporter.info(`What was captured is kept. ${waysOn(workspace, id)}`)
   } finally {
     await lease.release()
   }
 
   await purgeDiscardedAudio(workspace)
-  const job = await transcribing
-  workSignal.throwIfAborted()
-  if (job) return job
+  try {
+    const job = await transcribing
+    workSignal.throwIfAborted()
+    if (job) return job
+  } catch (error) {
+    throw transcribing ? goingOnWith(`recordings finish ${id}`, error) : error
+  }
 
-  throw new DragomanError('NO_AUDIO', 'No sound arrived, so nothing was recorded.', { hint: 'Check the input.' })
+  throw new DragomanError('NO_AUDIO', 'No sound arrived, so nothing was recorded.', {
+    hint: 'Check the input. Give a whole file to `dragoman transcribe`.',
+  })
 }
 
 /** Ends a recording whose recorder is gone, with the chunks that it has. Returns its last job. */
@@ -91,6 +99,15 @@ export async function finishRecording(workspace: Workspace, recording: Recording
   if (recording.kind === 'capture') assertNoTail(recording.id, audioFolder(workspace, recording))
 
   return sealRecording(workspace, database, recording.id)
+}
+
+/** What a person can do with an open recording whose recorder is gone. */
+export function waysOn(workspace: Workspace, id: string): string {
+  const folder = ownAudioFolder(workspace, id)
+  const repair = isCutOff(folder) ? `\`dragoman recordings repair ${id}\` rescues its last seconds. ` : ''
+  const resume = existsSync(folder) ? `, and \`record --resume ${id}\` adds to it` : ''
+
+  return `${repair}\`dragoman recordings finish ${id}\` ends the recording${resume}.`
 }
 
 export async function assertNotCapturing(workspace: Workspace, database: Database, recordingId: string): Promise<void> {
@@ -181,8 +198,12 @@ function resumable(database: Database, idOrSession: string): Recording {
   return recording
 }
 
+function isCutOff(folder: string): boolean {
+  return hasTail(folder, new ChunkFolder(folder).end)
+}
+
 function assertNoTail(id: string, folder: string): void {
-  if (!hasTail(folder, new ChunkFolder(folder).end)) return
+  if (!isCutOff(folder)) return
 
   throw new DragomanError('CAPTURE_CUT_OFF', 'The recording was cut off, and its last seconds are in no chunk yet.', {
     hint: `Rescue them first, with \`dragoman recordings repair ${id}\`.`,

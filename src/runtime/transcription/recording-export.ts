@@ -14,7 +14,7 @@ export function renderRecording(
   database: Database,
   recording: Recording,
   format: TranscriptFormat,
-  wording: Wording,
+  turns: readonly TimedText[],
 ): string {
   const { name, title } = requireSession(database, recording.sessionId)
   const last = finishedRanges(database, recording.id).at(-1)
@@ -26,7 +26,7 @@ export function renderRecording(
     model: last?.settings.model,
   }
 
-  return renderTranscript(format, textOfRecording(database, recording, wording), header)
+  return renderTranscript(format, turns, header)
 }
 
 export function textOfRecording(database: Database, recording: Recording, wording: Wording): TimedText[] {

@@ -89,6 +89,7 @@ export const exportRecording = defineOperation({
   }),
   result: z.object({
     content: z.string(),
+    turns: z.number().describe('How many it holds'),
     unfinishedJob: jobSchema.nullable().describe('A job whose text is not in the transcript yet'),
   }),
 
@@ -96,9 +97,11 @@ export const exportRecording = defineOperation({
     const database = await workspace.database()
     const recording = requireRecording(database, input.id)
     const job = unfinishedJob(database, recording.id)
+    const turns = textOfRecording(database, recording, version)
 
     return {
-      content: renderRecording(database, recording, format, version),
+      content: renderRecording(database, recording, format, turns),
+      turns: turns.length,
       unfinishedJob: job ? await viewJob(workspace, database, job) : null,
     }
   },

@@ -38,6 +38,7 @@ export async function resumeTranscription(workspace: Workspace, signal = workspa
       try {
         const job = await runJobIfFree(workspace, id, { trigger: 'recovery', signal })
         if (job) resumed.push(await viewJob(workspace, database, job))
+        if (job?.status === 'waiting') await tellOfOpenRecording(workspace, job.recordingId)
       } catch (error) {
         if (signal.aborted || findJob(database, id)) throw error
       }
@@ -46,4 +47,9 @@ export async function resumeTranscription(workspace: Workspace, signal = workspa
 
   await purgeDiscardedAudio(workspace)
   return { jobs: resumed, titles: await makeDueTitles(workspace, { signal, download: false }) }
+}
+
+async function tellOfOpenRecording(workspace: Workspace, id: string): Promise<void> {
+  const { waysOn } = await import('./record.js')
+  workspace.reporter.warn(`${id} was cut off, and is still open. ${waysOn(workspace, id)}`)
 }

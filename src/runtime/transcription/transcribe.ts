@@ -110,7 +110,7 @@ export async function checkedFolderRecording(
 export function noChunks(path: string): UsageError {
   return new UsageError('NO_CHUNKS', 'The folder holds no chunks.', {
     file: path,
-    hint: 'Chunks are named chunk_000000.wav upward. Give any other audio or video as a file.',
+    hint: 'Chunks are named chunk_000000.wav upward. Transcribe any other audio or video one file at a time.',
   })
 }
 

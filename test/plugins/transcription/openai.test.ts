@@ -102,3 +102,9 @@ test.each([
 ])('the language %s is %s', (reported, code) => {
   expect(languageCodeOf(reported)).toBe(code)
 })
+
+test('a missing key suggests a model that transcribes', async () => {
+  const { reason } = await new Studio([1]).transcribe({ model: 'groq/whisper-large-v3' })
+
+  expect(reason).toMatchObject({ code: 'PROVIDER_AUTH', hint: expect.stringContaining('--model whisper/base') })
+})

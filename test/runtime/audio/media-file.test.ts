@@ -37,6 +37,14 @@ test("sound that starts late keeps its place on the video's clock", async () => 
   )
 })
 
+test('of several sound tracks, the default one is taken', async () => {
+  const project = new Project()
+  const tracks = '-f lavfi -i sine=duration=1 -f lavfi -i sine=duration=2 -map 0 -map 1 -c:a flac'
+  await ffmpeg(project, `${tracks} -disposition:a:0 0 -disposition:a:1 default`, 'dubbed.mkv')
+
+  expect((await decode(project, 'dubbed.mkv')).length / SAMPLE_RATE).toBeCloseTo(2, 1)
+})
+
 test.each([0, 8000, 0xffff_ffff])('a WAV whose header says %d bytes loses no sound', async (stated) => {
   const project = new Project()
   await ffmpeg(project, '-f lavfi -i sine=duration=2', 'other.wav')
@@ -62,5 +70,6 @@ test('what holds no whole audio is refused, with its name', async () => {
   })
   await expect(decode(project, 'notes.mp3')).rejects.toMatchObject({ code: 'AUDIO_UNREADABLE' })
   await expect(decode(project, 'empty.mp4')).rejects.toMatchObject({ code: 'AUDIO_UNREADABLE' })
+  await expect(decode(project, 'empty.mp4')).rejects.toThrow(/^ffmpeg cannot read it: [^\n@]+$/)
   await expect(decode(project, 'mute.mkv')).rejects.toThrow('It has no sound.')
 })
