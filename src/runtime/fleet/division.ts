@@ -43,7 +43,11 @@ function fill<Task extends Divisible>(tasks: readonly Task[]): Group<Task>[] {
       groups.push({ tasks: [task], size })
     }
   }
-  return groups
+
+  // A remnant is not worth a push of its own.
+  const [smallest, next, ...others] = groups.toSorted((a, b) => a.size - b.size)
+  if (!smallest || !next || smallest.size >= limit / 2) return groups
+  return [...others, { tasks: [...next.tasks, ...smallest.tasks], size: next.size + smallest.size }]
 }
 
 /** A reply's time is about half a fixed wait, and half the writing of its text. */

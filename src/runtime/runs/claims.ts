@@ -71,6 +71,12 @@ export class Claims {
     }
   }
 
+  /** Waits until no other part of the project is publishing. The caller releases it. */
+  async turnToPublish(): Promise<Lease> {
+    this.#signal.throwIfAborted()
+    return this.#acquire(['publishing'])
+  }
+
   async release(): Promise<void> {
     for (const lease of this.#leases.values()) await lease.release()
   }

@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events'
 import { DragomanError, ExitCode, ProviderError } from '../contracts/index.js'
 import { explain, toProblem } from '../problems.js'
+import type { Destination } from '../translation/destination.js'
 import { type Execution, execute } from '../translation/execute.js'
 import { emptyPlan, makePlan } from '../translation/plan.js'
 import { startSummary } from '../translation/summary.js'
@@ -9,6 +10,7 @@ import { connectProvider } from '../translator/open-translator.js'
 import type { Workspace } from '../workspace.js'
 import { Claims } from './claims.js'
 import { type Ending, type OwnedRun, RunHistory } from './history.js'
+import { publishOnce } from './part-publishing.js'
 import { type RunResult, resultOf } from './result.js'
 import type { Run } from './run.js'
 import { type Planned, planRun, type RunOptions } from './translate.js'
@@ -59,11 +61,15 @@ export async function conduct(
 
   const claims = new Claims(workspace, history, signal, run)
   let planned = given
+  let finish: Destination['finish'] | undefined
   let execution: Execution
 
   try {
     planned ??= await planRun(workspace, run.selection, signal, options)
-    planned.prepared.destination.guard?.(() => lease.confirm())
+    const { destination } = planned.prepared
+    finish = history.parent ? publishOnce(destination, claims) : (summary) => destination.finish(summary)
+    destination.guard?.(() => lease.confirm())
+
     execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })
   } catch (error) {
     execution = { summary: startSummary(planned?.plan ?? emptyPlan()), failures: [error] }
@@ -73,9 +79,7 @@ export async function conduct(
   planned?.settled.save()
 
   try {
-    summary.publication = await planned?.prepared.destination
-      .finish(summary)
-      .catch((error) => void failures.push(error))
+    summary.publication = await finish?.(summary).catch((error) => void failures.push(error))
     summary.durationMs = Math.round(performance.now() - startedAt)
 
     const failure = signal.aborted ? signal.reason : (failures.find(isOutage) ?? failures[0])
