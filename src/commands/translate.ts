@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
+import { formatQueued } from '../cli/print-queued.js'
 import { formatEstimate, formatRunResult } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { ExitCode } from '../runtime/contracts/index.js'
@@ -25,7 +26,13 @@ export default class Translate extends BaseCommand {
     publish: Flags.boolean({
       description: 'Commit and push to the translation branch, and leave the working tree alone',
     }),
-    wait: Flags.boolean({ description: 'Sit through a provider outage instead of exiting with 75' }),
+    distribute: Flags.boolean({
+      description: 'Queue the work for `dragoman worker` processes',
+      dependsOn: ['publish'],
+    }),
+    wait: Flags.boolean({
+      description: 'Sit through a provider outage instead of exiting with 75; with --distribute, wait for the workers',
+    }),
     watch: Flags.boolean({
       description: 'Keep running, and translate whenever a file changes',
       exclusive: ['dry-run', 'publish', 'wait'],
@@ -35,6 +42,7 @@ export default class Translate extends BaseCommand {
     '<%= config.bin %> translate',
     '<%= config.bin %> translate docs --locale de,fr',
     '<%= config.bin %> translate --publish',
+    '<%= config.bin %> translate --publish --distribute --wait',
     '<%= config.bin %> translate --watch --model pseudo',
     '<%= config.bin %> translate --model openai/gpt-5 --refresh --dry-run',
   ]
@@ -50,7 +58,9 @@ export default class Translate extends BaseCommand {
     if (flags['dry-run']) return this.#estimate(selection)
     if (flags.watch) return this.#watch(selection)
 
-    let result = await translate(this.workspace, selection)
+    let result = flags.distribute
+      ? await (await import('../runtime/fleet/distribute.js')).distribute(this.workspace, selection, flags)
+      : await translate(this.workspace, selection)
     if (flags.wait && result.continuation) {
       result = await (await import('../runtime/runs/continuations.js')).waitOutChain(this.workspace, result)
     }
@@ -62,7 +72,7 @@ export default class Translate extends BaseCommand {
   #report(result: RunResult): void {
     this.printProblems(result.reviews, 'review')
     this.printProblems([...result.problems, ...(result.reason ? [result.reason] : [])])
-    this.print(formatRunResult(result))
+    this.print(result.queued ? formatQueued(result) : formatRunResult(result))
     process.exitCode = result.exitCode
   }
 
