@@ -75,7 +75,7 @@ export abstract class JobCommand extends BaseCommand {
   protected async deliver(job: JobView, destination: Destination): Promise<Delivery> {
     if (job.status !== 'complete') return this.conclude(job)
 
-    const { content, turns } = await perform(this.workspace, exportRecording, {
+    const { content, turns, durationMs } = await perform(this.workspace, exportRecording, {
       id: job.recordingId,
       format: destination.format,
     })
@@ -83,7 +83,7 @@ export abstract class JobCommand extends BaseCommand {
     const place = destination.output === undefined ? '' : ` Wrote ${destination.output}.`
 
     if (turns === 0) this.reporter.warn('No speech was found, so the transcript is empty.')
-    this.reporter.info(`Transcribed ${clockTime(job.audioMs)} into the session ${job.sessionName}.${place}`)
+    this.reporter.info(`Transcribed ${clockTime(durationMs)} into the session ${job.sessionName}.${place}`)
     return { job, ...delivered }
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { wavOf } from '../../src/runtime/contracts/index.js'
@@ -58,6 +58,14 @@ describe('transcribe', () => {
     for (const output of ['link.txt', 'pipe.txt']) await studio.run('transcribe', 'audio', '--output', output)
     expect([studio.read('real.txt'), (await reader).stdout]).toEqual(['Chunk 1.\n', 'Chunk 1.'])
     expect((await studio.run('transcribe', 'audio', '--output', '-')).stdout).toBe('Chunk 1.')
+  })
+
+  test('tells the length of the whole recording after an append', async () => {
+    const studio = new Studio([1, 2]).forCommands()
+    await studio.run('transcribe', 'audio')
+    studio.addChunks([3], 2)
+
+    expect((await studio.run('transcribe', 'audio')).stderr).toContain('Transcribed 00:03')
   })
 
   test('says so when there is no speech', async () => {
@@ -171,6 +179,14 @@ test('a paused job is shown with its reason, and is cancelled, retried and resta
   expect((await studio.run('recordings', 'export', 'audio', '--format', 'vtt')).stdout).toMatch(/^WEBVTT/)
   expect((await studio.json('recordings', 'delete', job.recordingId)).id).toBe(job.recordingId)
   expect((await studio.json('recordings', 'list')).recordings).toEqual([])
+})
+
+test('a folder that is gone is not called whole by a repair', async () => {
+  const studio = new Studio([1])
+  await studio.transcribe()
+  rmSync(studio.path('audio'), { recursive: true })
+
+  expect((await studio.json('recordings', 'repair', 'audio')).error.message).toContain('is gone')
 })
 
 test('an interrupted restart names the retry that goes on with it', async () => {

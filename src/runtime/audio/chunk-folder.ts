@@ -79,11 +79,21 @@ export class ChunkFolder {
     this.strays = names.filter((name) => /^[^.].*\.wav$/i.test(name) && !CHUNK_NAME.test(name))
   }
 
+  assertPresent(): void {
+    if (existsSync(this.path)) return
+
+    throw new DragomanError('CHUNK_MISSING', "The recording's folder of chunks is gone.", {
+      file: this.path,
+      hint: 'Put it back and retry the job. Or use `dragoman recordings delete`, and transcribe the audio where it is now.',
+    })
+  }
+
   /** Throws for a gap or a duplicate number. */
   pathOf(index: number): string {
     const [name, twin] = this.#names.get(index) ?? []
 
     if (name === undefined) {
+      this.assertPresent()
       throw new DragomanError('CHUNK_MISSING', 'The chunk is missing. Numbers run from 0 without a gap.', {
         file: join(this.path, chunkName(index)),
         hint: 'Put it back and retry the job. If the chunks are now as they should be, use `dragoman jobs restart`.',

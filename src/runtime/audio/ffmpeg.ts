@@ -67,8 +67,8 @@ export async function* decodeWithFfmpeg(workspace: Workspace, decoding: Decoding
 /** The end of ffmpeg's log as one line, without the names of its parts and of the input. */
 function lastWords(said: string): string {
   const lines = said
-    .trim()
     .split(/[\r\n]+/)
+    .filter((line) => line.trim() !== '' && !line.includes('Last message repeated'))
     .slice(-KEPT_LINES)
   return lines.map((line) => line.replace(/^(\[[^\]]* @ \w+\] )+|^(file|pipe):.*: /, '').replace(/\.$/, '')).join('; ')
 }

@@ -19,6 +19,7 @@ const PLAIN_HEADER_BYTES = 44
 /** Makes a whole chunk of the end of a capture that was cut off. Undefined when the end is whole. */
 export async function rescueTail(path: string): Promise<Rescue | undefined> {
   const folder = new ChunkFolder(path)
+  folder.assertPresent()
   if (hasTail(path, folder.end)) return rescueOwnTail(path, folder.end)
   if (folder.end === 0) return undefined
 

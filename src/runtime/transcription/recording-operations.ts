@@ -5,7 +5,13 @@ import { defineOperation, type Operation } from '../operation.js'
 import { afterSourceCommitted } from '../sessions/source-hooks.js'
 import { deleteRecording } from '../transcripts/deletion.js'
 import { adoptVersion, moveRecording } from '../transcripts/membership.js'
-import { audioFolder, millisecondsOf, recordingsOf, requireRecording } from '../transcripts/recordings.js'
+import {
+  audioFolder,
+  millisecondsOf,
+  recordingsOf,
+  requireRecording,
+  transcribedSamples,
+} from '../transcripts/recordings.js'
 import { TRANSCRIPT_FORMATS } from '../transcripts/render.js'
 import { requireSession } from '../transcripts/sessions.js'
 import { recordings } from '../transcripts/tables.js'
@@ -90,6 +96,7 @@ export const exportRecording = defineOperation({
   result: z.object({
     content: z.string(),
     turns: z.number().describe('How many it holds'),
+    durationMs: recordingSchema.shape.durationMs,
     unfinishedJob: jobSchema.nullable().describe('A job whose text is not in the transcript yet'),
   }),
 
@@ -102,6 +109,7 @@ export const exportRecording = defineOperation({
     return {
       content: renderRecording(database, recording, format, turns),
       turns: turns.length,
+      durationMs: millisecondsOf(transcribedSamples(database, recording.id)),
       unfinishedJob: job ? await viewJob(workspace, database, job) : null,
     }
   },

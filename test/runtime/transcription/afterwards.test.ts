@@ -1,12 +1,16 @@
 import { describe, expect, test } from 'vitest'
+import { builtin } from '../../../src/plugins/builtin.js'
+import { writeOwnSettings } from '../../../src/runtime/sessions/settings.js'
 import { systemClock } from '../../../src/runtime/system-clock.js'
 import { adoptRecordingText, exportRecording } from '../../../src/runtime/transcription/recording-operations.js'
 import { resumeTranscription } from '../../../src/runtime/transcription/resume.js'
 import { deleteSession } from '../../../src/runtime/transcripts/deletion.js'
+import { requireSession } from '../../../src/runtime/transcripts/sessions.js'
 import { correctTurn } from '../../../src/runtime/transcripts/source.js'
 import { simulator } from '../../support/provider.js'
 import type { Answer, Exchange } from '../../support/simulator.js'
 import { Studio, said, until } from '../../support/transcription.js'
+import { HostedProvider } from '../sessions/desk.js'
 
 async function withModel(transcription: object, answer: (exchange: Exchange) => Answer | Promise<Answer>) {
   const studio = new Studio([1, 2])
@@ -94,6 +98,19 @@ describe('polish', () => {
     await deleteSession(studio.open(), 'audio')
 
     expect(await studio.query('select * from transcription_drafts')).toEqual([])
+  })
+
+  test('sends nothing more to a hosted model once the session is made local_only', async () => {
+    const studio = new Studio([1])
+    const hosted = new HostedProvider()
+    studio.configure({ transcription: { polish: 'hosted/large' } })
+    const workspace = studio.open({ plugins: [studio.engine.plugin, { providers: [hosted.entry] }, builtin] })
+    const database = await workspace.database()
+    hosted.onConnect = async () =>
+      writeOwnSettings(database, requireSession(database, 'audio').id, { local_only: true })
+
+    expect(await studio.transcribe({}, workspace)).toMatchObject({ stage: 'polishing', reason: { code: 'LOCAL_ONLY' } })
+    expect(hosted.requests).toEqual([])
   })
 
   test('needs a language model, and is passed over once it is turned off', async () => {
