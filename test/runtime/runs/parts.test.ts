@@ -1,0 +1,81 @@
+import { describe, expect, it } from 'vitest'
+import { combineParts } from '../../../src/runtime/runs/parts.js'
+import type { FileOutcome, Run, RunStatus, Summary } from '../../../src/runtime/runs/run.js'
+import { emptyPlan } from '../../../src/runtime/translation/plan.js'
+import { startSummary } from '../../../src/runtime/translation/summary.js'
+import { runOf } from '../store/shared.js'
+
+const coverage = (translated: number, units = 10) => ({
+  locale: 'de',
+  units,
+  translated,
+  missing: units - translated,
+  stale: 0,
+})
+
+function file(output: string, translated: number): FileOutcome {
+  const outcome = translated === 10 ? 'written' : 'pending'
+  return { source: 'en', output, locale: 'de', outcome, translated, pending: 10 - translated, repairs: 0 }
+}
+
+function summary(more: Partial<Summary>, requests = 0): Summary {
+  const empty = startSummary(emptyPlan())
+  return { ...empty, usage: { ...empty.usage, requests }, ...more }
+}
+
+/** Its output is the first letter of its id. */
+function part(id: string, status: RunStatus, more: Partial<Run> = {}): Run {
+  const run = runOf(id, { status, ...more })
+  return { ...run, selection: { ...run.selection, paths: [id[0]!] } }
+}
+
+/** Two files to translate, and five units that were done already. */
+const WHOLE = runOf('whole', {
+  parts: ['a', 'b'].map((id) => ({ id, before: coverage(0) })),
+  summary: summary({ files: [file('a', 0), file('b', 0)], coverage: [coverage(5, 25)] }),
+})
+const DONE = part('a', 'completed', { summary: summary({ files: [file('a', 10)], coverage: [coverage(10)] }, 2) })
+
+describe('a distributed run', () => {
+  it('goes on while a part waits for its continuation', () => {
+    const stored = [DONE, part('b', 'unavailable', { nextId: 'b2' }), part('b2', 'scheduled')]
+
+    expect(combineParts(WHOLE, stored)).toMatchObject({
+      status: 'running',
+      summary: { files: [file('a', 10), file('b', 0)], coverage: [coverage(15, 25)] },
+    })
+  })
+
+  it('counts what every try spent, and forgets the trouble that a continuation got past', () => {
+    const reason = { code: 'PROVIDER_UNAVAILABLE', message: 'Down' }
+    const stored = [
+      DONE,
+      part('b', 'unavailable', { nextId: 'b2', reason, summary: summary({ problems: [reason] }, 3) }),
+      part('b2', 'interrupted', { nextId: 'b3' }),
+      // The worker that died had already pushed the file.
+      part('b3', 'completed', { summary: summary({ coverage: [coverage(10)] }) }),
+    ]
+
+    expect(combineParts(WHOLE, stored)).toMatchObject({
+      status: 'completed',
+      reason: undefined,
+      summary: {
+        files: [file('a', 10), file('b', 10)],
+        coverage: [coverage(25, 25)],
+        usage: { requests: 5 },
+        problems: [],
+      },
+    })
+  })
+
+  it('ends like its worst part, and names every reason', () => {
+    const [budget, key] = ['TOKEN_BUDGET_REACHED', 'PROVIDER_AUTH'].map((code) => ({ code, message: code }))
+    const stored = [part('a', 'stopped', { reason: budget }), part('b', 'failed', { reason: key })]
+
+    expect(combineParts(WHOLE, stored)).toMatchObject({
+      status: 'failed',
+      reason: key,
+      summary: { problems: [budget] },
+    })
+  })
+})
