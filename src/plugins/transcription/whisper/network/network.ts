@@ -31,8 +31,8 @@ export async function loadNetwork(
     logSeverityLevel: 4,
     // Shapes change from call to call, so a plan of memory would never be used twice.
     enableMemPattern: false,
-    // Each session has its own threads, which must not spin while another session works.
-    extra: { session: { force_spinning_stop: '1' } },
+    // Threads that spin while they wait take the processor from the one they wait for, once other programs want it too.
+    extra: { session: { intra_op: { allow_spinning: '0' } } },
   }
 
   const analyser = await InferenceSession.create(buildSpectrogram(bands), options)
