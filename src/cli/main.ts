@@ -1,9 +1,12 @@
+import { setFlagsFromString } from 'node:v8'
 import { Config, flush, handle, run, settings } from '@oclif/core'
 import { ExitCode, type Problem } from '../runtime/contracts/index.js'
 import { packagePath } from '../runtime/package-path.js'
 import { formatProblem } from './terminal.js'
 
 export async function main(args: string[]): Promise<void> {
+  // On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=30')
   settings.enableAutoTranspile = false
   const config = await Config.load(packagePath())
 

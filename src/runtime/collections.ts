@@ -6,7 +6,7 @@ export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: 
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>()
-  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item)
+  for (const item of items) addTo(groups, keyOf(item), item)
   return groups
 }
 
@@ -20,4 +20,11 @@ export function chunked<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, page) =>
     items.slice(page * size, (page + 1) * size),
   )
+}
+
+/** For maps in which most keys have one value: `push` would reserve room for seventeen. */
+export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  const values = map.get(key)
+  if (values) values.push(value)
+  else map.set(key, [value])
 }

@@ -12,6 +12,7 @@ import { fingerprint } from '../digest.js'
 import type { Workspace } from '../workspace.js'
 
 const DEFAULT_ATTEMPTS = 8
+const EMBEDDED_AT_ONCE = 8
 
 export interface Account {
   /** As the user wrote it, such as `openai/gpt-5`. */
@@ -112,9 +113,9 @@ async function sharedPacer(workspace: Workspace, account: Account, credential: s
   })
 }
 
-/** An embedded model has no limit but the processor, so its requests simply take turns. */
+/** An embedded model has no limit but the processor. It is handed a few requests at once, which it can batch. */
 function embeddedPacer(): Pacer {
-  const inTurn = pLimit(1)
+  const inTurn = pLimit(EMBEDDED_AT_ONCE)
 
   return {
     attempt: ({ signal }, send) =>

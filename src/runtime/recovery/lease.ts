@@ -20,6 +20,7 @@ export class Lease implements Fence {
   readonly #store: LeaseStore
   readonly #lost = new AbortController()
   readonly #timer: NodeJS.Timeout
+  #renewedAt = Date.now()
 
   constructor(store: LeaseStore, { name, token }: Fence) {
     this.name = name
@@ -34,9 +35,18 @@ export class Lease implements Fence {
     return this.#lost.signal
   }
 
-  /** Renews the lease, or throws. Call it before a write that no transaction covers, such as a file or a push. */
+  /** Throws unless the lease has time left. Call it before a write that no transaction covers, such as a file or a push. */
   async confirm(): Promise<void> {
-    if (await this.#store.renew(this, LIFETIME_MS)) return
+    // A renewal waits for the disk, and one that is fresh leaves plenty of time.
+    const isFresh = Math.abs(Date.now() - this.#renewedAt) < RENEW_EVERY_MS / 2
+    const record = isFresh ? await this.#store.read(this.name) : undefined
+    if (record?.token === this.token && !record.expired) return
+
+    const askedAt = Date.now()
+    if (await this.#store.renew(this, LIFETIME_MS)) {
+      this.#renewedAt = askedAt
+      return
+    }
 
     clearInterval(this.#timer)
     this.#lost.abort(leaseLost())

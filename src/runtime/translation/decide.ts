@@ -90,7 +90,8 @@ function decideForRealModel(unit: Unit, identity: Identity, known: readonly Lock
     }
   }
 
-  if (entry) return decideRecorded(unit, translation, identity, { ...entry, pending: false }, now)
+  if (entry)
+    return decideRecorded(unit, translation, identity, entry.pending ? { ...entry, pending: false } : entry, now)
 
   const isCopy = isCopyOfSource(unit) && (unit.verbatim || now.targetIsCopy)
   const fresh = { ...identity, translation: hash, author: isCopy ? COPY : PERSON, flagged: Boolean(translation.draft) }
@@ -144,7 +145,9 @@ function decideRecorded(
   const refreshable = isOutdated && !(now.modelIsPseudo && isRealText)
   if (refreshable && now.refresh) return { ...again, state: 'translated', previous: undefined }
 
-  const entries = [{ ...entry, ...identity, author, flagged: entry.flagged && Boolean(translation.draft) }]
+  const flagged = entry.flagged && Boolean(translation.draft)
+  const isSame = entry.id === identity.id && entry.note === identity.note && entry.flagged === flagged
+  const entries = [isSame ? entry : { ...entry, ...identity, author, flagged }]
   const review = byPerson && entry.note !== identity.note ? 'NOTE_CHANGED' : undefined
   const hasGaps = !unit.verbatim && unit.forms.some((_, index) => !forms[index])
   if (hasGaps) return { action: 'translate', state: 'missing', entries, review, partial: { forms, author } }

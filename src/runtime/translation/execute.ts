@@ -65,6 +65,7 @@ export async function execute(
     const isWhole = outcomes.every(({ status }) => status !== 'unfinished')
     const report = isWhole ? deliverer.deliver(task) : undefined
     const wanted = fromMemory + task.requests.length
+    task.requests = []
     deliveries.push(
       Promise.resolve(report).then(
         (delivered) => record(task, wanted, delivered),
@@ -106,6 +107,7 @@ export async function execute(
     })
   }
 
+  const ready = plan.tasks.filter(({ requests }) => requests.length === 0)
   const asking = groupBy(
     plan.tasks.filter(({ requests }) => requests.length > 0),
     ({ job }) => channelOf(job),
@@ -113,7 +115,7 @@ export async function execute(
   const translating = [...asking].map(([channel, tasks]) =>
     translateOn(channel, tasks).catch((error) => failures.push(error)),
   )
-  for (const task of plan.tasks) if (task.requests.length === 0) finish(task, [])
+  for (const task of ready) finish(task, [])
 
   await Promise.all(translating)
   await Promise.all(deliveries)

@@ -1,6 +1,6 @@
 // A lockfile records what each translation was made from. A unit may have several lines, after a merge or a crash
 // between two writes; the one whose hash matches the text in the target is the true one.
-import { getOrCreate } from '../collections.js'
+import { addTo } from '../collections.js'
 import { DragomanError, type Locked, type Unit } from '../contracts/index.js'
 import { digest } from '../digest.js'
 
@@ -50,7 +50,7 @@ export class Lock implements Locked {
 
   constructor(entries: readonly LockEntry[] = []) {
     this.entries = entries
-    for (const entry of entries) getOrCreate(this.#byId, entry.id, () => []).push(entry)
+    for (const entry of entries) addTo(this.#byId, entry.id, entry)
   }
 
   idOf(key: string): string {
@@ -68,7 +68,7 @@ export class Lock implements Locked {
   idsTranslatedAs(forms: readonly string[]): readonly string[] {
     if (!this.#byTranslation) {
       this.#byTranslation = new Map()
-      for (const { id, translation } of this.entries) getOrCreate(this.#byTranslation, translation, () => []).push(id)
+      for (const { id, translation } of this.entries) addTo(this.#byTranslation, translation, id)
     }
     return [...new Set(this.#byTranslation.get(hashTranslation(forms)))]
   }

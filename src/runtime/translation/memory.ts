@@ -1,5 +1,5 @@
 // What one locale has already been given, anywhere in the project.
-import { getOrCreate } from '../collections.js'
+import { addTo } from '../collections.js'
 import type { Format } from '../contracts/index.js'
 import { findBrokenVariables } from '../translator/checks/stored-text.js'
 import type { Example } from '../translator/work.js'
@@ -18,18 +18,15 @@ interface Donor extends Remembered {
   guidance: string | undefined
 }
 
-interface IndexedExample extends Example {
-  words: Set<string>
-}
-
 /** A word in more translations than this says nothing about which is closest. */
 const COMMON_WORD = 40
+const CANDIDATES = 5
 const FEWEST_WORDS = 3
 const LEAST_SIMILARITY = 0.6
 
 export class Memory {
   readonly #byInput = new Map<string, Donor[]>()
-  readonly #byWord = new Map<string, IndexedExample[]>()
+  readonly #byWord = new Map<string, Example[]>()
   readonly #refresh: boolean
 
   constructor(refresh: boolean) {
@@ -99,41 +96,41 @@ export class Memory {
     if (this.#byWord.size === 0) return undefined
 
     const words = wordsOf(text)
-    const candidates = new Set(
-      [...words]
-        .map((word) => this.#byWord.get(word) ?? [])
-        .filter((list) => list.length <= COMMON_WORD)
-        .flat(),
-    )
-    let best: IndexedExample | undefined
-    let bestSimilarity = LEAST_SIMILARITY
-
-    for (const candidate of candidates) {
-      const shared = [...words].filter((word) => candidate.words.has(word)).length
-      const similarity = (2 * shared) / (words.size + candidate.words.size)
-      // The same text that could not be reused stands in another context, and would mislead.
-      if (similarity >= bestSimilarity && candidate.source !== text) [best, bestSimilarity] = [candidate, similarity]
+    const rareWordsShared = new Map<Example, number>()
+    for (const word of words) {
+      const examples = this.#byWord.get(word) ?? []
+      if (examples.length > COMMON_WORD) continue
+      for (const example of examples) rareWordsShared.set(example, (rareWordsShared.get(example) ?? 0) + 1)
     }
-    return best && { source: best.source, translation: best.translation }
+
+    const likeliest = [...rareWordsShared].sort(([, a], [, b]) => b - a).slice(0, CANDIDATES)
+    const scored = likeliest.map(([example]) => ({ example, similarity: similarityOf(words, wordsOf(example.source)) }))
+    // The same text that could not be reused stands in another context, and would mislead.
+    const close = scored.filter(({ example, similarity }) => similarity >= LEAST_SIMILARITY && example.source !== text)
+
+    return close.sort((a, b) => b.similarity - a.similarity)[0]?.example
   }
 
   #add({ input, note, author, flagged }: LockEntry, forms: readonly string[], guidance: string | undefined): void {
     if (author.kind === 'pseudo' || author.kind === 'copy') return
-    getOrCreate(this.#byInput, input + note, () => []).push({ forms, author, flagged, guidance })
+    addTo(this.#byInput, input + note, { forms, author, flagged, guidance })
   }
 
   #index(source: string, translation: string): void {
     const words = wordsOf(source)
     if (words.size < FEWEST_WORDS) return
 
-    const example = { source, translation, words }
+    const example = { source, translation }
     for (const word of words) {
-      const list = getOrCreate(this.#byWord, word, () => [])
-      if (list.length <= COMMON_WORD) list.push(example)
+      if ((this.#byWord.get(word)?.length ?? 0) <= COMMON_WORD) addTo(this.#byWord, word, example)
     }
   }
 }
 
 function wordsOf(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))
+}
+
+function similarityOf(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
+  return (2 * [...one].filter((word) => other.has(word)).length) / (one.size + other.size)
 }

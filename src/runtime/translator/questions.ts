@@ -51,13 +51,9 @@ export function usesOf(assignment: Assignment, owner: string): Use[] {
   const prefix = fingerprint(owner, briefKey(assignment.brief), assignment.document, assignment.repair)
 
   return assignment.messages.map((message, index) => {
-    const input = inputOf(message)
-    return {
-      assignment,
-      index,
-      message,
-      checkpointKeys: message.forms.map((_, form) => fingerprint(prefix, input, form)),
-    }
+    // Keys that start alike lie together in the index, so that a commit touches few pages.
+    const stem = prefix.slice(0, 8) + fingerprint(prefix, inputOf(message)).slice(0, 24)
+    return { assignment, index, message, checkpointKeys: message.forms.map((_, form) => stem + form) }
   })
 }
 

@@ -9,15 +9,17 @@ import {
   type TranslationReply,
 } from '../contracts/index.js'
 import type { Sender } from '../providers/sender.js'
-import type { CheckpointStore, Fence } from '../store/stores.js'
+import type { Checkpoint, CheckpointStore, Fence } from '../store/stores.js'
 import { planBatches } from './batches.js'
 import type { Rejection } from './checks/model-text.js'
+import { groupCommits } from './group-commit.js'
 import type { Meter } from './meter.js'
 import { buildPrompt, type Prompt } from './prompt.js'
 import {
   gatherTopics,
   isComplete,
   knownForms,
+  type OpenForm,
   openForms,
   type Question,
   type Topic,
@@ -65,10 +67,12 @@ interface Asking {
 
 export class UnitTranslator {
   readonly #parts: TranslatorParts
+  readonly #save: ReturnType<typeof groupCommits>
   #failure: { error: unknown } | undefined
 
   constructor(parts: TranslatorParts) {
     this.#parts = parts
+    this.#save = groupCommits((rows) => parts.checkpoints.save(rows, parts.fence))
   }
 
   /** The error that stopped it, if one has. Nothing more is sent after that. */
@@ -153,22 +157,28 @@ export class UnitTranslator {
 
   /** Makes one request, saves the strings that pass, and returns why the others did not. */
   async #ask(questions: Question[], { topic, rank, settle }: Asking, earlier: Rejection[]): Promise<Rejection[]> {
-    const { checkpoints, checks, fence } = this.#parts
     const forms = openForms(questions)
     const prompt = buildPrompt(
       topic,
       forms,
       earlier.map(({ reason }) => reason),
     )
-    const verdicts = reviewReply(await this.#send(prompt, forms.length, rank), forms, topic.brief, checks)
-    const accepted = verdicts.filter((verdict) => 'text' in verdict)
+    const { inputTokens, outputTokens } = prompt
 
-    const rows = accepted.flatMap(({ form, text }) =>
-      form.question.uses.map((use) => ({ key: use.checkpointKeys[form.index] as string, text })),
-    )
-    if (rows.length > 0) await checkpoints.save(rows, fence)
+    // A request keeps its place among those in flight until it is saved, so that a crash cannot cost more than them.
+    const { verdicts } = await this.#parts.sender
+      .send({ inputTokens, outputTokens, rank }, async () => {
+        const reply = await this.#call(prompt, forms.length)
+        const verdicts = reviewReply(reply, forms, topic.brief, this.#parts.checks)
+        const rows = verdicts.flatMap((verdict) => ('text' in verdict ? checkpointsOf(verdict.form, verdict.text) : []))
 
-    for (const { form, text } of accepted) form.question.answers[form.index] = text
+        if (rows.length > 0) await this.#save(rows)
+        return { verdicts, usage: reply.usage, limits: reply.limits }
+      })
+      .catch((error) => ({ verdicts: reviewReply(asUnusable(error), forms, topic.brief, []) }))
+
+    for (const verdict of verdicts)
+      if ('text' in verdict) verdict.form.question.answers[verdict.form.index] = verdict.text
     for (const { answers, uses } of questions) {
       if (!isComplete(answers)) continue
       for (const use of uses) settle(use, { status: 'translated', forms: answers, fromCheckpoint: false })
@@ -176,29 +186,27 @@ export class UnitTranslator {
     return verdicts.flatMap((verdict) => ('rejection' in verdict ? [verdict.rejection] : []))
   }
 
-  async #send(
-    { request, inputTokens, outputTokens }: Prompt,
-    strings: number,
-    rank: number,
-  ): Promise<TranslationReply> {
-    const { sender, provider, meter, price, signal, beforeRequest } = this.#parts
+  async #call({ request, inputTokens, outputTokens }: Prompt, strings: number): Promise<TranslationReply> {
+    const { provider, meter, price, signal, beforeRequest } = this.#parts
+    await beforeRequest?.()
+    const release = meter.reserve(inputTokens + outputTokens)
+    const reply = await provider.translate(request, signal).finally(release)
 
-    try {
-      return await sender.send({ inputTokens, outputTokens, rank }, async () => {
-        await beforeRequest?.()
-        const release = meter.reserve(inputTokens + outputTokens)
-        const reply = await provider.translate(request, signal).finally(release)
-
-        // A hosted model that reports no usage has still been paid.
-        const assumed = provider.endpoint ? { inputTokens, outputTokens } : { inputTokens: 0, outputTokens: 0 }
-        meter.record(strings, reply.usage ?? assumed, price)
-        return reply
-      })
-    } catch (error) {
-      if (!(error instanceof ProviderError) || error.code !== 'PROVIDER_REQUEST_TOO_LARGE') throw error
-      return { unusable: { reason: 'refused', detail: error.message } }
-    }
+    // A hosted model that reports no usage has still been paid.
+    const assumed = provider.endpoint ? { inputTokens, outputTokens } : { inputTokens: 0, outputTokens: 0 }
+    meter.record(strings, reply.usage ?? assumed, price)
+    return reply
   }
+}
+
+function checkpointsOf({ question, index }: OpenForm, text: string): Checkpoint[] {
+  return question.uses.map((use) => ({ key: use.checkpointKeys[index] as string, text }))
+}
+
+/** A request that is too large is split like one whose reply was bad. Any other error is thrown on. */
+function asUnusable(error: unknown): TranslationReply {
+  if (!(error instanceof ProviderError) || error.code !== 'PROVIDER_REQUEST_TOO_LARGE') throw error
+  return { unusable: { reason: 'refused', detail: error.message } }
 }
 
 function trackOutcomes(

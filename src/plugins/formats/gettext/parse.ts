@@ -111,15 +111,9 @@ function readEntry(fields: readonly Field[], from: number): Entry & { next: numb
     idStart: first.start,
     stringsStart: strings[0]?.start ?? last.start,
     end: last.end,
-    comments: first.comments,
-    flags: first.comments.flatMap((comment) =>
-      comment.startsWith('#,')
-        ? comment
-            .slice(2)
-            .split(/[\s,]+/)
-            .filter(Boolean)
-        : [],
-    ),
+    // Copied, since an array that has grown keeps spare room, and a catalog may have many thousands of these.
+    comments: first.comments.slice(),
+    flags: flagsIn(first.comments),
     context,
     id,
     plural,
@@ -127,6 +121,16 @@ function readEntry(fields: readonly Field[], from: number): Entry & { next: numb
     obsolete: first.obsolete,
     next,
   }
+}
+
+function flagsIn(comments: readonly string[]): string[] {
+  const lines = comments.filter((comment) => comment.startsWith('#,'))
+  return (
+    lines
+      .join(' ')
+      .match(/[^\s,#]+/g)
+      ?.slice() ?? []
+  )
 }
 
 /** Each keyword with its strings joined, and the comments before it. */

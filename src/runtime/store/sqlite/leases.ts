@@ -1,4 +1,4 @@
-import { and, eq, lt, type SQL } from 'drizzle-orm'
+import { and, eq, lt, type SQL, sql } from 'drizzle-orm'
 import type { Clock } from '../../contracts/index.js'
 import { leaseLost } from '../../recovery/lease.js'
 import type { Fence, LeaseStore } from '../stores.js'
@@ -9,9 +9,15 @@ function heldWith({ name, token }: Fence): SQL | undefined {
   return and(eq(leases.name, name), eq(leases.token, token))
 }
 
+const holders = new WeakMap<Database, { get(fence: { name: string; token: string }): unknown }>()
+
 /** Call this inside every transaction that writes under a lease. */
-export function assertHeld(database: Database, fence: Fence): void {
-  if (!database.select({ name: leases.name }).from(leases).where(heldWith(fence)).get()) throw leaseLost()
+export function assertHeld(database: Database, { name, token }: Fence): void {
+  const isHeld = and(eq(leases.name, sql.placeholder('name')), eq(leases.token, sql.placeholder('token')))
+  const holder = holders.get(database) ?? database.select({ name: leases.name }).from(leases).where(isHeld).prepare()
+
+  holders.set(database, holder)
+  if (!holder.get({ name, token })) throw leaseLost()
 }
 
 export function sqliteLeases(database: Database, clock: Clock): LeaseStore {
