@@ -87,7 +87,8 @@ function namingOf(settings: OwnSettings, surroundings: Surroundings): Naming {
   if (model === undefined) return { provider }
 
   const whole = split(model)
-  const namesItsProvider =
-    provider === undefined ? providerIn(model, surroundings) !== undefined : whole.provider === provider
+  // A mistyped or removed provider, as in `olama/gemma3`, must be refused. It must not hand the text to the default one.
+  const isWhole = whole.model !== '' || providerIn(model, surroundings) !== undefined
+  const namesItsProvider = provider === undefined ? isWhole : whole.provider === provider
   return namesItsProvider ? whole : { provider, model }
 }

@@ -16,6 +16,19 @@ import { AUTOMATIC, Desk, HostedProvider, sentences } from './desk.js'
 
 const HOSTED = { model: 'hosted/large', providers: { hosted: { concurrency: 1 } } }
 
+it('a mistyped or removed provider does not hand the text to the default one', async () => {
+  const desk = await Desk.open()
+  desk.configure({ ...HOSTED, providers: { box: { base_url: desk.provider.env.OPENAI_BASE_URL } } })
+  await desk.create('talk', { ...AUTOMATIC, translation_model: 'box/small' })
+  await expect(desk.set({ translation_model: 'bocks/small' })).rejects.toMatchObject({ code: 'MODEL_UNSUPPORTED' })
+
+  desk.configure(HOSTED)
+  await desk.append('Private')
+
+  expect(await desk.automation()).toMatchObject({ state: 'blocked', reason: 'TRANSLATION_CONFIG_ERROR' })
+  expect(desk.hosted.requests).toEqual([])
+})
+
 describe('with local_only', () => {
   it.each([
     ['on the session', { local_only: true }, {}],
@@ -81,8 +94,8 @@ describe('with local_only', () => {
   it('turned on while the provider is being opened, nothing is sent', async () => {
     const desk = await Desk.withTalk({}, HOSTED)
     const opening = barrier()
-    desk.hosted.onConnect = () => opening.wait()
     await desk.serve()
+    desk.hosted.onConnect = () => opening.wait()
     await desk.append('Private')
 
     await opening.reached
