@@ -38,7 +38,7 @@ export class Failure extends Error {
   }
 }
 
-const UNREACHABLE = {
+export const UNREACHABLE = {
   code: 'UNREACHABLE',
   message: 'The service does not answer.',
   hint: 'Start it again with `dragoman serve`.',

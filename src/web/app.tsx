@@ -1,10 +1,10 @@
 import { render, type VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
-import { signInFromLink } from './api.js'
+import { signInFromLink, UNREACHABLE } from './api.js'
 import { CoverageView } from './coverage.js'
 import { JobsView } from './jobs.js'
 import { useConnection } from './live.js'
-import { Badge, Empty } from './parts.js'
+import { Badge, Empty, Notice } from './parts.js'
 import { RunsView, RunView } from './runs.js'
 import { SessionView } from './session.js'
 import { SessionsView } from './sessions.js'
@@ -48,6 +48,7 @@ function App(): VNode {
         </span>
       </header>
       <main>
+        <Notice problem={state === 'offline' ? UNREACHABLE : undefined} />
         {state === 'signed out' ? (
           <Empty
             title="Not signed in"

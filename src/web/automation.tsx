@@ -37,14 +37,13 @@ export function Automation({ session }: { session: Session }): VNode {
         {isIn('pending', 'running', 'retry_wait') && (
           <ActionButton label="Cancel" work={() => call('sessions/cancel', { session: id })} />
         )}
-        {effective.auto_translate ? (
+        {effective.auto_translate && (
           <ActionButton
             label="Turn off"
             work={() => call('sessions/set', { session: id, metadata: { auto_translate: false } })}
           />
-        ) : (
-          <TurnOn session={session} />
         )}
+        {!(effective.auto_translate && effective.translation_language) && <TurnOn session={session} />}
       </div>
       <Notice problem={metadata.translation_error ?? effective.problem} tone={isIn('retry_wait') ? 'warn' : 'bad'} />
     </section>

@@ -56,7 +56,11 @@ export interface Loaded<Value> {
   problem?: Problem
 }
 
-/** A failed look keeps the last value, so that an outage does not blank the page or an open editor. */
+/** The last value stays, so that an outage does not blank the page or an open editor. What was deleted goes. */
+function afterFailure(problem: Problem): Loaded<never> {
+  return problem.code.endsWith('_NOT_FOUND') ? { value: undefined, problem } : { problem }
+}
+
 export function useQuery<Of extends Route>(route: Of, input: Input<Of>): Loaded<Result<Of>> {
   const [loaded, setLoaded] = useState<Loaded<Result<Of>>>({})
   const inputText = JSON.stringify(input)
@@ -76,7 +80,7 @@ export function useQuery<Of extends Route>(route: Of, input: Input<Of>): Loaded<
         const startedAt = performance.now()
         const next = await call(route, JSON.parse(inputText)).then(
           (value) => ({ value, problem: undefined }),
-          (error) => ({ problem: problemOf(error) }),
+          (error) => afterFailure(problemOf(error)),
         )
 
         if (isActive) setLoaded((last) => ({ ...last, ...next }))

@@ -1,7 +1,8 @@
 // The small pieces that every view uses.
 import type { ComponentChildren, VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Problem } from '../runtime/contracts/index.js'
+import { UNREACHABLE } from './api.js'
 import { type Loaded, useAction } from './live.js'
 
 const TONES: [RegExp, string][] = [
@@ -44,7 +45,7 @@ export function Notice({
   return (
     <div class={`notice ${tone}`} role="alert">
       <p>
-        {problem.file && <code>{problem.line ? `${problem.file}:${problem.line}` : problem.file}</code>}{' '}
+        {problem.file && <code>{problem.line ? `${problem.file}:${problem.line}` : problem.file} </code>}
         {problem.message}
       </p>
       {problem.hint && <Hint text={problem.hint} />}
@@ -72,7 +73,8 @@ export function Show<Value>({
 
   return (
     <>
-      <Notice problem={problem} />
+      {/* The page as a whole says when it is offline. */}
+      <Notice problem={problem?.code === UNREACHABLE.code ? undefined : problem} />
       {value === undefined ? !problem && <p class="empty muted">Loading…</p> : children(value)}
     </>
   )
@@ -88,10 +90,21 @@ export function ActionButton({
   primary?: boolean
 }): VNode {
   const { busy, problem, run } = useAction()
+  const button = useRef<HTMLButtonElement>(null)
+
+  // A button such as Cancel goes once it has worked. The keyboard then stays where it was, rather than at the top.
+  useLayoutEffect(() => {
+    const own = button.current
+    const parent = own?.parentElement
+
+    return () => {
+      if (parent && document.activeElement === own) Object.assign(parent, { tabIndex: -1 }).focus()
+    }
+  }, [])
 
   return (
     <>
-      <button type="button" class={primary ? 'primary' : ''} aria-busy={busy} onClick={() => run(work)}>
+      <button ref={button} type="button" class={primary ? 'primary' : ''} aria-busy={busy} onClick={() => run(work)}>
         {label}
       </button>
       <Notice problem={problem} />

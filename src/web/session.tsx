@@ -1,7 +1,7 @@
 // One session: the state of its translation, and its source beside a track.
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { call, type Input, type Result } from './api.js'
+import { call, Failure, type Input, type Result } from './api.js'
 import { Automation } from './automation.js'
 import { useQuery } from './live.js'
 import { ActionButton, count, Empty, Notice, Show } from './parts.js'
@@ -14,7 +14,11 @@ const PAGE = 200
 const FORMATS = ['txt', 'srt', 'vtt'] as const
 
 async function download({ id, name, language }: Session, format: Input<'sessions/export'>['format']): Promise<void> {
-  const { content } = await call('sessions/export', { session: id, format, language: language ?? undefined })
+  const { content, untranslated } = await call('sessions/export', {
+    session: id,
+    format,
+    language: language ?? undefined,
+  })
   const link = Object.assign(document.createElement('a'), {
     href: URL.createObjectURL(new Blob([content])),
     download: [name, language, format].filter(Boolean).join('.'),
@@ -22,6 +26,11 @@ async function download({ id, name, language }: Session, format: Input<'sessions
 
   link.click()
   URL.revokeObjectURL(link.href)
+
+  if (untranslated > 0) {
+    const message = `Saved, but not all of it is in ${language}: ${count(untranslated)} of its turns kept their source.`
+    throw new Failure({ code: 'TRANSLATION_MISSING', message })
+  }
 }
 
 export function SessionView({ id }: { id: string }): VNode {
@@ -35,20 +44,22 @@ export function SessionView({ id }: { id: string }): VNode {
     <Show loaded={loaded}>
       {(session) => {
         const first = session.turns[0]?.position ?? 1
+        // The selected language has no track until its first pass.
+        const languages = new Set([session.selectedLanguage, ...session.tracks.map((track) => track.language)])
         const formats = session.turns.some(({ startMs }) => startMs !== null) ? FORMATS : FORMATS.slice(0, 1)
 
         return (
           <>
             <div class="heading">
               <h1 dir="auto">{session.title ?? session.name}</h1>
-              {session.tracks.length > 1 && (
+              {languages.size > 1 && (
                 <select
                   aria-label="Translation"
                   value={session.language ?? ''}
                   onChange={({ currentTarget }) => setLanguage(currentTarget.value)}
                 >
-                  {session.tracks.map((track) => (
-                    <option key={track.language}>{track.language}</option>
+                  {[...languages].map((one) => (
+                    <option key={one}>{one}</option>
                   ))}
                 </select>
               )}

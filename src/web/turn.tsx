@@ -68,9 +68,13 @@ interface EditableProps {
   save(text: string, revision: number): Promise<unknown>
 }
 
+/** Bound to what the person was reading. A change underneath must not put their words into another revision or language. */
+interface Draft extends Pick<EditableProps, 'language' | 'revision' | 'save'> {
+  text: string
+}
+
 function Editable({ side, label, text, language, revision, remark, save }: EditableProps): VNode {
-  // The revision that the person was reading: a change underneath must refuse the edit, not absorb it.
-  const [draft, setDraft] = useState<{ text: string; revision: number }>()
+  const [draft, setDraft] = useState<Draft>()
   const { problem, run } = useAction()
   const cell = useRef<HTMLDivElement>(null)
   const hasOpened = useRef(false)
@@ -86,7 +90,8 @@ function Editable({ side, label, text, language, revision, remark, save }: Edita
     event.preventDefault()
     if (!draft) return
 
-    const isDone = draft.text === text || (await run(() => save(draft.text, draft.revision)))
+    const isUnchanged = draft.text === text && draft.language === language
+    const isDone = isUnchanged || (await run(() => draft.save(draft.text, draft.revision)))
     // After a refusal the person has been told, and may save again.
     setDraft(isDone ? undefined : { ...draft, revision })
   }
@@ -119,6 +124,11 @@ function Editable({ side, label, text, language, revision, remark, save }: Edita
             <small class="muted">Enter saves, Escape discards</small>
           </div>
           <Notice problem={problem} />
+          {problem?.code === 'STALE_EDIT' && side === 'source' && (
+            <p dir="auto" class="muted">
+              It now reads: {text}
+            </p>
+          )}
         </form>
       ) : (
         <>
@@ -129,7 +139,7 @@ function Editable({ side, label, text, language, revision, remark, save }: Edita
             type="button"
             class="edit"
             aria-label={`Edit ${label}`}
-            onClick={() => setDraft({ text: text ?? '', revision })}
+            onClick={() => setDraft({ text: text ?? '', language, revision, save })}
           >
             Edit
           </button>

@@ -45,8 +45,9 @@ it('five views show one waiting retry, and the page can cancel, retry and edit',
   expect(await page.locator('.source p').innerText()).toBe(MARKUP)
   expect(await page.evaluate('window.ran')).toBeUndefined()
 
-  await panel.getByRole('button', { name: 'Cancel' }).click()
+  await panel.getByRole('button', { name: 'Cancel' }).press('Enter')
   await panel.getByText('cancelled', { exact: true }).waitFor()
+  expect(await panel.evaluate((own) => own.matches(':focus-within'))).toBe(true)
   expect((await show()).metadata.translation_automation).toMatchObject({ state: 'cancelled', next_retry_at: null })
 
   // The provider's five minutes also hold back every request that shares its key.
@@ -68,6 +69,37 @@ it('five views show one waiting retry, and the page can cancel, retry and edit',
     [],
     [],
   ])
+})
+
+it('keeps an edit in its language, and tells of a partial export, a deleted session and a stopped service', async () => {
+  const project = new Project({}, (await simulator()).env)
+  const { url, link, api, stop } = await serve(project)
+  const session = 'standup'
+  await api('sessions/create', { name: session, metadata: { translation_language: 'de' } })
+  await api('sessions/append', { session, turns: [{ text: 'Hello' }, { text: 'Goodbye' }] })
+  const { page, errors } = await browse(link)
+  await page.goto(`${url}/#/sessions/${session}`)
+
+  await page.getByRole('button', { name: 'Edit translation of turn 1' }).click()
+  await page.keyboard.insertText('Hallo')
+  await api('sessions/set', { session, metadata: { translation_language: 'fr' } })
+  await page.getByText('turns in fr').waitFor()
+  await page.keyboard.press('Enter')
+  await page.getByRole('textbox', { name: 'translation of turn 1' }).waitFor({ state: 'detached' })
+  expect((await api('sessions/show', { session })).tracks).toMatchObject([{ language: 'de', translated: 1 }])
+
+  await page.getByRole('combobox', { name: 'Translation' }).selectOption('de')
+  await page.getByText('Hallo').waitFor()
+  await page.getByRole('button', { name: 'Save .txt' }).click()
+  await page.getByText('1 of its turns kept their source').waitFor()
+
+  await api('sessions/delete', { session })
+  await page.getByText('There is no session').waitFor()
+  expect(await page.getByText('Goodbye').count()).toBe(0)
+
+  await stop()
+  await page.getByText('The service does not answer.').waitFor()
+  expect(errors).toEqual([])
 })
 
 it('shows coverage and runs as they change, and says when it is not signed in', async () => {
