@@ -11,6 +11,8 @@ import type { TranslatorParts, UnitTranslator } from '../translator/unit-transla
 import type { Assignment, Brief } from '../translator/work.js'
 import type { Workspace } from '../workspace.js'
 import { type Choice, choose } from './choice.js'
+import { watchCommits } from './controller/commits.js'
+import type { LoadedModels } from './controller/loaded-models.js'
 import { briefFor, readDefaults } from './defaults.js'
 import { addToJob, updateJob } from './jobs.js'
 import { type OwnSettings, readOwnSettings } from './settings.js'
@@ -45,6 +47,8 @@ export interface PassOptions {
   download: boolean
   /** For each request; the provider's own setting by default. */
   attempts?: number
+  /** Without them, an embedded model is loaded for this pass alone. */
+  models?: LoadedModels
   /** Take the place of the session's settings. */
   overrides?: OwnSettings
   /** False once the job is cancelled, or its work is no longer its own. */
@@ -152,13 +156,14 @@ class Pass {
   }
 
   async #open(): Promise<UnitTranslator> {
-    const { signal, download, attempts, onCommit } = this.#options
+    const { signal, download, attempts, models, onCommit } = this.#options
     const { openTranslator } = await import('../translator/open-translator.js')
     const { providers } = await this.#workspace.registry()
     const { modelId, provider, providerSettings = {}, localOnly } = await this.#check()
+    const model = resolveModel(modelId, providers, { [provider]: providerSettings })
 
     const translator = await openTranslator(this.#workspace, {
-      model: resolveModel(modelId, providers, { [provider]: providerSettings }),
+      model: { ...model, entry: models?.keeping(model.entry) ?? model.entry },
       localOnly,
       download,
       attempts,
@@ -166,7 +171,9 @@ class Pass {
       checkpoints: NO_CHECKPOINTS,
       beforeRequest: async () => void (await this.#check()),
     })
-    this.#unsubscribe = onCommit?.(() => void this.#check().catch((error) => translator.halt(error)))
+
+    const recheck = (): void => void this.#check().catch((error) => translator.halt(error))
+    this.#unsubscribe = onCommit ? onCommit(recheck) : watchCommits(this.#database, recheck)
     return translator
   }
 

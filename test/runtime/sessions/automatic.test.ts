@@ -108,21 +108,21 @@ describe('a pending mark', () => {
 })
 
 describe('an automatic job', () => {
-  it('gives up its slot after four passes in a row', async () => {
-    const desk = await Desk.withTalk()
-    await desk.create('other')
+  it('gives up its slot after four passes in a row, even if its session comes first by id', async () => {
+    const desk = await Desk.open()
+    const [talk, other] = [(await desk.create('a')).id, (await desk.create('b')).id].sort()
     await desk.serve({ slots: 1 })
     desk.provider.options.answer = async () => {
       const { length } = desk.provider.ledger.billed
-      if (length === 1) await desk.append('Waiting', 'other')
-      if (length <= 4) await desk.append(`Turn ${length + 1}`)
+      if (length === 1) await desk.append('Waiting', other)
+      if (length <= 4) await desk.append(`Turn ${length + 1}`, talk)
       return undefined
     }
-    await desk.append('Turn 1')
+    await desk.append('Turn 1', talk)
     await desk.settle()
 
     expect(desk.provider.strings()).toEqual(['Turn 1', 'Turn 2', 'Turn 3', 'Turn 4', 'Waiting', 'Turn 5'])
-    expect((await desk.jobs()).map(({ passes }) => passes)).toEqual([4, 1])
+    expect((await desk.jobs(talk)).map(({ passes }) => passes)).toEqual([4, 1])
   })
 
   it('is run by the command when no service is running, and left to the service when one is', async () => {

@@ -187,6 +187,19 @@ describe('cancelling', () => {
     expect(desk.provider.ledger.requests).toBe(2)
   })
 
+  it("ends a manual job that is sitting out its provider's hint, and frees the session", async () => {
+    const desk = await Desk.withTalk({ auto_translate: false })
+    await desk.append('Hello')
+    desk.answer({ status: 429, headers: { 'retry-after': '300' } })
+    const running = desk.perform(translateSession)
+    await until(() => desk.clock.sleeps > 3 && desk.provider.ledger.requests === 1)
+
+    await desk.perform(cancelSession, {}, desk.another())
+
+    expect((await running).job.status).toBe('cancelled')
+    expect(await desk.occupy()).toBeDefined()
+  })
+
   it("refuses another session's job", async () => {
     const { desk, jobId } = await waiting()
     await desk.create('other')

@@ -17,7 +17,7 @@ import * as state from './state.js'
 /** Then a job with more to do gives up its slot, so that a talkative session cannot starve the others. */
 const PASSES_A_JOB = 4
 
-export type AutomaticOptions = Pick<PassOptions, 'signal' | 'download' | 'onCommit' | 'onProgress'>
+export type AutomaticOptions = Pick<PassOptions, 'signal' | 'download' | 'models' | 'onCommit' | 'onProgress'>
 
 interface Admitted {
   workspace: Workspace

@@ -10,13 +10,11 @@ import { readNextDeadline } from '../automation/records.js'
 import { basisOf, noticeRepairs, readSurroundings } from '../automation/repair.js'
 import { choose } from '../choice.js'
 import { type Defaults, readDefaults } from '../defaults.js'
-import { commitDetector } from './commits.js'
+import { commitDetector, POLL_MS } from './commits.js'
 import { type ControllerEvent, EventFeed } from './events.js'
 import { Executor } from './executor.js'
 import { localControllers, SERVICE_LEASE } from './presence.js'
 
-/** How soon another process's commit is noticed. */
-const POLL_MS = 40
 /** How soon what leaves no commit is noticed: an edit of L10N.md, or the death of a lease's owner. */
 const REVIEW_MS = 1000
 
@@ -47,9 +45,10 @@ export class TranslationController {
   static async start(workspace: Workspace, options: ControllerOptions = {}): Promise<TranslationController> {
     const controller = new TranslationController(workspace, await workspace.database(), options)
 
+    await warmUp(workspace)
     localControllers.set(controller.#database, controller)
     await controller.#tick()
-    controller.#loop = Promise.all([controller.#watch(), warmUp(workspace)])
+    controller.#loop = controller.#watch()
     return controller
   }
 
@@ -140,6 +139,8 @@ export class TranslationController {
     const defaults = this.#readableDefaults()
     if (defaults && defaults !== this.#defaults) await noticeRepairs(this.#workspace, this.#database)
     this.#defaults = defaults
+
+    await this.#executor.models.closeIdle()
   }
 
   #readableDefaults(): Defaults | undefined {
@@ -174,11 +175,12 @@ export class TranslationController {
   }
 }
 
-/** Loads the code of the default provider and of pacing, so that the first turn does not wait for it. Contacts nothing. */
+/** Loads what a pass with the default provider needs, so that the first turn does not wait for it. Contacts nothing. */
 async function warmUp(workspace: Workspace): Promise<void> {
   try {
     await basisOf(workspace, choose({}, await readSurroundings(workspace)))
-    await (await workspace.registry()).pacing[0]?.load()
+    const { pacing, checks } = await workspace.registry()
+    await Promise.all([...pacing, ...checks].map((entry) => entry.load()))
   } catch {
     // A pass that needs them reports what is wrong.
   }

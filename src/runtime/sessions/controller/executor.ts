@@ -7,6 +7,7 @@ import type { Workspace } from '../../workspace.js'
 import { type AutomaticOptions, runAutomaticJob } from '../automation/job.js'
 import { PAGE_ROWS, readDue } from '../automation/records.js'
 import { type Job, passLease } from '../jobs.js'
+import { LoadedModels } from './loaded-models.js'
 
 const DEFAULT_SLOTS = 4
 
@@ -19,6 +20,8 @@ export interface ExecutorOptions extends AutomaticOptions {
 }
 
 export class Executor {
+  readonly models: LoadedModels
+
   readonly #workspace: Workspace
   readonly #database: Database
   readonly #options: ExecutorOptions
@@ -29,11 +32,14 @@ export class Executor {
   /** Where the round has got to. Undefined between rounds. */
   #after: string | undefined
   #isRoundWanted = false
+  /** It has given up its slot, so it comes last in a new page, whatever its id. */
+  #lastServed: string | undefined
 
   constructor(workspace: Workspace, database: Database, options: ExecutorOptions) {
     this.#workspace = workspace
     this.#database = database
-    this.#options = options
+    this.models = new LoadedModels(workspace.clock)
+    this.#options = { ...options, models: this.models }
     this.#slots = Math.min(options.slots ?? DEFAULT_SLOTS, PAGE_ROWS / 2)
   }
 
@@ -48,9 +54,10 @@ export class Executor {
     this.#fill()
   }
 
-  /** Resolves when no job runs and no round is left. */
+  /** Resolves when no job runs, no round is left and no model is loaded. */
   async drained(): Promise<void> {
     while (this.#reservations.size > 0) await Promise.all(this.#reservations.values())
+    await this.models.closeIdle(0)
   }
 
   #fill(): void {
@@ -75,6 +82,7 @@ export class Executor {
       const room = PAGE_ROWS - this.#reservations.size
       this.#page = readDue(this.#database, this.#workspace.clock.now(), this.#after ?? '', room)
       this.#after = this.#page[room - 1]
+      this.#page.sort((a, b) => Number(a === this.#lastServed) - Number(b === this.#lastServed))
     }
     return this.#page.shift()
   }
@@ -93,6 +101,7 @@ export class Executor {
     }
 
     this.#reservations.delete(sessionId)
+    this.#lastServed = sessionId
     this.#fill()
   }
 }
