@@ -6,22 +6,34 @@ import { counted, formatProblem, formatTable, grouped, paint, printable } from '
 
 export type SessionPage = ResultOf<typeof showSession>
 
-/** Such as "retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4, next at …". With `now`, it counts down. */
-export function formatAutomation({ metadata, effective }: SessionView, now?: number): string {
-  if (!metadata.translation_automation) return effective.auto_translate ? 'waiting for a turn' : 'off'
+function stateOf({ metadata, effective }: SessionView): string {
+  return metadata.translation_automation?.state ?? (effective.auto_translate ? 'waiting for a turn' : 'off')
+}
 
-  const { state, reason, attempts, max_attempts, next_retry_at: deadline } = metadata.translation_automation
-  const secondsLeft = deadline && now !== undefined && Math.max(0, Math.ceil((Date.parse(deadline) - now) / 1000))
-  const hasFailed = attempts > (state === 'running' ? 1 : 0)
+/** Such as "retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4". */
+function formatAutomation(session: SessionView): string {
+  if (!session.metadata.translation_automation) return stateOf(session)
 
-  return [
-    reason ? `${state} (${reason})` : state,
-    hasFailed && `attempt ${attempts} of ${max_attempts}`,
-    deadline && `next at ${deadline}`,
-    typeof secondsLeft === 'number' && `in ${secondsLeft} s`,
-  ]
-    .filter(Boolean)
-    .join(', ')
+  const { state, reason, attempts, max_attempts } = session.metadata.translation_automation
+  // No further attempt follows a block, so a count would mislead.
+  const hasFailed = state !== 'blocked' && attempts > (state === 'running' ? 1 : 0)
+
+  return state + (reason ? ` (${reason})` : '') + (hasFailed ? `, attempt ${attempts} of ${max_attempts}` : '')
+}
+
+/** Empty without a deadline. With `now`, it counts down. */
+function formatDeadline({ metadata }: SessionView, now?: number): string {
+  const deadline = metadata.translation_automation?.next_retry_at
+  if (!deadline || now === undefined) return deadline ?? ''
+
+  const secondsLeft = Math.ceil((Date.parse(deadline) - now) / 1000)
+  return `${deadline}, ${secondsLeft > 0 ? `in ${secondsLeft} s` : 'due: `serve` or `recover` runs it'}`
+}
+
+/** Under the table, which would otherwise be too wide for a terminal. */
+function formatSetback(session: SessionView, now?: number): string {
+  const deadline = formatDeadline(session, now)
+  return `${printable(session.name)}\n  ${formatAutomation(session)}${deadline && `\n  next at ${deadline}`}`
 }
 
 function formatTracks({ tracks, turnCount }: SessionView): string {
@@ -35,16 +47,19 @@ function formatTracks({ tracks, turnCount }: SessionView): string {
 export function formatSessions(sessions: readonly SessionView[], now?: number): string {
   const hasLabels = sessions.some(({ title, tags }) => title || tags.length > 0)
 
-  return formatTable(
+  const table = formatTable(
     ['Session', 'Turns', 'Translated', 'Automation', ...(hasLabels ? ['Title'] : [])],
     sessions.map((session) => [
       session.name,
       session.turnCount,
       formatTracks(session),
-      formatAutomation(session, now),
+      stateOf(session),
       ...(hasLabels ? [[session.title ?? '', ...session.tags.map((tag) => `#${tag}`)].join(' ').trim()] : []),
     ]),
   )
+  const setbacks = sessions.filter(({ metadata }) => metadata.translation_automation?.reason)
+
+  return [table, setbacks.map((session) => formatSetback(session, now)).join('\n')].filter(Boolean).join('\n\n')
 }
 
 export function formatSession(session: SessionView, now?: number): string {
@@ -59,7 +74,8 @@ export function formatSession(session: SessionView, now?: number): string {
     Translated: formatTracks(session),
     Language: language ?? 'not set',
     Model: localOnly ? `${model}, local only` : model,
-    Automation: formatAutomation(session, now),
+    Automation: formatAutomation(session),
+    'Next try': formatDeadline(session, now),
     Job: metadata.translation_automation?.job_id ?? '',
     Retention: days === 'forever' ? '' : `${counted(days, 'day')} after its last change`,
   }

@@ -180,11 +180,11 @@ describe('`sessions watch`', () => {
     await desk.append('Hello')
     const { next_retry_at } = await desk.automation()
     await until(() =>
-      shown.includes(`retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4, next at ${next_retry_at}`),
+      shown.includes(`retry_wait (TRANSLATION_PROVIDER_ERROR), attempt 1 of 4\nNext try    ${next_retry_at}`),
     )
 
     await desk.execute('update translation_automation set next_retry_at = 0')
-    await until(() => shown.includes('next at 1970'))
+    await until(() => shown.includes('Next try    1970'))
     await desk.correct(1, 'Hallo', 'de')
     await until(() => shown.includes('Hallo (edited)'))
     watch.kill('SIGINT')

@@ -24,7 +24,12 @@ export const remoteOperations: readonly Operation[] = [
   ...recordingOperations,
   ...sessionOperations,
   listModels,
-]
+].map(refusingUnknownInput)
+
+/** Like a mistyped flag. If `dryRun` or `job_id` were dropped in silence, the call would do far more than was meant. */
+function refusingUnknownInput(operation: Operation): Operation {
+  return { ...operation, input: operation.input.strict() }
+}
 
 /** Whoever has the token may work on this project, but not on the rest of the machine. Paths start at its root. */
 export async function performRemotely(workspace: Workspace, operation: Operation, input: unknown): Promise<unknown> {

@@ -8,7 +8,8 @@ import { UsageError } from '../contracts/index.js'
 import { retryPushes } from '../publishing/retry.js'
 import { cleanUp } from '../recovery/clean-up.js'
 import { continueDueRuns } from '../runs/continuations.js'
-import { TranslationController } from '../sessions/controller/index.js'
+import { failureWarning } from '../sessions/automation/warning.js'
+import { type ControllerEvent, TranslationController } from '../sessions/controller/index.js'
 import { resumeTranscription } from '../transcription/resume.js'
 import type { Workspace } from '../workspace.js'
 import { createApp } from './app.js'
@@ -61,6 +62,9 @@ export async function startService(
     throw error
   })
 
+  const controller = await starting
+  controller.subscribe((event) => reportFailure(workspace, event))
+
   const chores = [
     repeat(workspace, SECOND, async () => {
       for (const { runId, status } of await continueDueRuns(workspace, { download: false, continueAfterStop: true }))
@@ -77,13 +81,20 @@ export async function startService(
     if (!signal.aborted) await once(signal, 'abort')
     server.close()
 
-    await (await starting).shutDown()
+    await controller.shutDown()
     await Promise.allSettled([...chores, ...underWay])
     server.closeAllConnections()
   }
 
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   return { url, token, link: `${url}/#token=${encodeURIComponent(token)}`, stopped: stop() }
+}
+
+function reportFailure({ reporter }: Workspace, event: ControllerEvent): void {
+  if (event.type !== 'automation' || !event.error) return
+
+  const { sessionId, automation, error } = event
+  reporter.warn(`Session ${sessionId}: ${failureWarning(sessionId, automation, error)}`)
 }
 
 function tokenOf({ env }: Workspace): string {

@@ -23,17 +23,21 @@ export const languageSchema = localeSchema.refine((locale) => languageName(local
 })
 
 const name = z.string().trim().min(1).max(200)
+const yesOrNo = z.boolean('must be true or false')
+const DAYS_EXPECTED = 'must be a number of days above 0, or forever'
 
 export const SETTING_SCHEMAS = {
-  auto_translate: z.boolean().describe('Translate each turn as it is committed'),
+  auto_translate: yesOrNo.describe('Translate each turn as it is committed'),
   translation_language: languageSchema.describe('The language to translate into, and the one that is shown'),
   translation_provider: name.describe('Such as openai or local'),
   translation_model: name.describe("A model of the session's provider, or provider/model"),
-  local_only: z.boolean().describe('Refuse any provider that is not embedded or on loopback'),
+  local_only: yesOrNo.describe('Refuse any provider that is not embedded or on loopback'),
   retention_days: z
-    .union([z.number().positive(), z.literal('forever')], { error: 'must be a number of days, or forever' })
+    .union([z.number().positive(DAYS_EXPECTED), z.literal('forever')], DAYS_EXPECTED)
     .describe('Delete the session this long after its last change'),
-  presentation: z.enum(PRESENTATIONS).describe('Which side of the transcript to show'),
+  presentation: z
+    .enum(PRESENTATIONS, 'must be both, source or translation')
+    .describe('Which side of the transcript to show'),
 }
 
 export const ownSettingsSchema = z.object(SETTING_SCHEMAS).partial()

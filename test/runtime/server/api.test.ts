@@ -68,6 +68,33 @@ it('describes every route in OpenAPI, and offers the same operations over MCP', 
   })
 })
 
+it('refuses an input that it does not know, rather than doing more than was asked', async () => {
+  const { project, sim } = await catalogProject(['Open'])
+  const { api } = await serve(project)
+  const error = { code: 'INPUT_INVALID', message: expect.stringContaining('dryRun') }
+
+  expect(await api('runs/start', { dryRun: true })).toMatchObject({ http: 400, error })
+  expect(await api('project/status?locale=de')).toMatchObject({ http: 400 })
+  expect(await (await mcpClient(project)).callTool({ name: 'runs_start', arguments: { dryRun: true } })).toMatchObject({
+    structuredContent: { error },
+  })
+  expect(sim.ledger.requests).toBe(0)
+})
+
+it("says in its output why a session's translation failed, and what happens next", async () => {
+  const sim = await simulator({ answer: () => ({ status: 503 }) })
+  const { url, headers, api, stop } = await serve(new Project({}, sim.env))
+  await api('sessions/create', { name: 'standup', metadata: { auto_translate: true, translation_language: 'de' } })
+  const events = (await fetch(`${url}/api/events`, { headers })).body!.pipeThrough(new TextDecoderStream())
+
+  await api('sessions/append', { session: 'standup', turns: [{ text: 'Hello' }] })
+  for await (const text of events) if (text.includes('retry_wait')) break
+
+  expect((await stop()).stderr).toMatch(
+    /^warning: Session ses_\w+: .*503.*\n {2}`dragoman serve` .* tries again from 2/,
+  )
+})
+
 it('translates what another process commits, tells of it in events, and stops cleanly', async () => {
   const sim = await simulator()
   const project = new Project({}, sim.env)

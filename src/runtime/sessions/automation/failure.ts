@@ -22,7 +22,9 @@ export function failureOf(workspace: Workspace, thrown: unknown): Failure {
   const blocking = BLOCKING_REASONS.get(error.code)
 
   if (thrown instanceof ProviderError && thrown.retryable) {
-    return { reason: 'TRANSLATION_PROVIDER_ERROR', error, cure: 'waiting', waitMs: thrown.waitMs }
+    // Its hint is to run a command again, which is no advice for work that retries by itself.
+    const { hint: _, ...unhinted } = error
+    return { reason: 'TRANSLATION_PROVIDER_ERROR', error: unhinted, cure: 'waiting', waitMs: thrown.waitMs }
   }
   if (blocking) return { reason: blocking, error, cure: 'repair' }
   if (error.code === 'MODEL_NOT_DOWNLOADED') return { reason: error.code, error, cure: 'elsewhere' }

@@ -4,10 +4,12 @@ import type { Database } from '../../store/sqlite/database.js'
 import { sqliteLeases } from '../../store/sqlite/leases.js'
 import type { Workspace } from '../../workspace.js'
 import { passLease } from '../jobs.js'
+import { viewAutomation } from '../views.js'
 import { type AutomaticOptions, runAutomaticJob } from './job.js'
 import { readAutomation } from './records.js'
 import { noticeRepairs } from './repair.js'
-import { type Automation, isDue } from './state.js'
+import { isDue } from './state.js'
+import { failureWarning } from './warning.js'
 
 /** A single turn needs no progress bar. */
 const FEWEST_WITH_PROGRESS = 9
@@ -40,8 +42,8 @@ export async function translateWithoutService(
     }
   }
 
-  const warning = warningFor(sessionId, readAutomation(database, sessionId))
-  if (warning) reporter.warn(warning)
+  const after = readAutomation(database, sessionId)
+  if (after?.error) reporter.warn(failureWarning(sessionId, viewAutomation(after), after.error))
 }
 
 /** The usual advice, to run the command again, would append a turn twice. */
@@ -51,17 +53,4 @@ function throwIfInterrupted({ aborted, reason }: AbortSignal): void {
 
   const hint = 'The change is saved. `dragoman recover` or `dragoman serve` goes on with its translation.'
   throw new DragomanError(reason.code, reason.message, { exit: reason.exit, hint })
-}
-
-function warningFor(sessionId: string, automation: Automation | undefined): string | undefined {
-  if (!automation?.error) return undefined
-
-  const { state, nextRetryAt, error } = automation
-  if (nextRetryAt !== null) {
-    const due = new Date(nextRetryAt).toISOString()
-    return `The translation failed: ${error.message} \`dragoman serve\` or \`dragoman recover\` tries again from ${due}.`
-  }
-
-  const retry = `\`dragoman sessions set ${sessionId} auto_translate=true\` tries again.`
-  return [`The translation is ${state}:`, error.message, error.hint, retry].filter(Boolean).join(' ')
 }
