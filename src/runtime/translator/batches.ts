@@ -15,22 +15,19 @@ export interface Batch {
 const LONGEST_TO_USUAL = 1.6
 const SHORT_BYTES = 640
 
-/** Batches in the order to send them. */
+/** How many places a batch moves up for each usual length that it has: about as many as start while that is answered. */
+const HEAD_START = 128
+
+/** In the order to send them: file by file, so that files finish early, but long ones sooner, so that none starts last. */
 export function planBatches(topics: readonly Topic[]): Batch[] {
   const batches = topics.flatMap(fill)
-  const usualBytes = sum(batches, (batch) => batch.bytes) / batches.length
+  const usualBytes = sum(batches, (batch) => batch.bytes) / batches.length || 1
 
-  // The end of the queue goes longest first, so that no long request starts last. The rest go file by file.
-  const tail = batches.splice(-TAIL_BATCHES).sort((a, b) => b.bytes - a.bytes)
-  const isOutlier = (batch: Batch): boolean => batch.bytes > OUTLIER_TO_USUAL * usualBytes
-  const long = tail.filter((batch) => batch.bytes > usualBytes)
-  const short = tail.slice(long.length)
-
-  return [...batches.filter(isOutlier), ...batches.filter((batch) => !isOutlier(batch)), ...long, ...short]
+  return batches
+    .map((batch, index) => ({ batch, place: index - (HEAD_START * batch.bytes) / usualBytes }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ batch }) => batch)
 }
-
-const TAIL_BATCHES = 256
-const OUTLIER_TO_USUAL = 2
 
 /** Neighbours stay together, since they give each other context, and so do a message's forms. */
 function fill(topic: Topic): Batch[] {
