@@ -79,6 +79,15 @@ export const initProject = defineOperation({
   },
 })
 
+/** The folders of translations that lie among a rule's sources. Only a target's folder is known to be an output. */
+function translationsAmongSources({ source, output, locales }: Layout, targets: readonly string[]): string[] {
+  const parent = /^(.*)\{locale\}\/\{relpath\}$/.exec(output)?.[1]
+  if (parent === undefined || !source?.startsWith(`${parent}**/`)) return []
+
+  const wanted = new Set(targets.map(localeKey))
+  return locales.filter((locale) => !wanted.has(localeKey(locale))).map((locale) => `${parent}${locale}/**`)
+}
+
 function formatConfig({
   sourceLanguage,
   targets,
@@ -94,6 +103,7 @@ function formatConfig({
   const sources = layouts.filter(({ source }) => source !== undefined)
   const catalogs = layouts.filter(({ source }) => source === undefined)
   const extract = layouts.find((layout) => layout.extract)?.extract
+  const excluded = [...new Set(layouts.flatMap((layout) => translationsAmongSources(layout, targets)))]
 
   const rule = ({ source, output, locales }: Layout): string => {
     // Where this rule's files spell a locale in their own way.
@@ -114,6 +124,7 @@ function formatConfig({
     `model: ${model}`,
     ...(sources.length > 0 ? ['sources:', ...sources.map(rule)] : []),
     ...(catalogs.length > 0 ? ['catalogs:', ...catalogs.map(({ output }) => `  - ${quote(output)}`)] : []),
+    ...(excluded.length > 0 ? ['exclude:', ...excluded.map((glob) => `  - ${quote(glob)}`)] : []),
     ...(layouts.length === 0 ? ['# sources:', '#   "locales/en/*.json": "locales/{locale}/{relpath}"'] : []),
     // Left off, since it works only where the project's own tools are installed.
     ...(extract

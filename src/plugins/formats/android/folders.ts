@@ -3,6 +3,7 @@ import { escapeGlob, isUsualLocale, layoutsOf } from '../keyed/layouts.js'
 
 const STRINGS_FILE =
   /^((?:.*\/)?(?:res|composeResources)\/values)(?:-([^/]+))?\/([\w-]*strings[\w-]*\.xml|plurals\.xml)$/
+const NOT_FOR_TRANSLATION = /(no|not|non|un)[_-]?(translat|locali[sz])/i
 
 export function findAndroidLayouts(paths: readonly string[], sourceLocale: string): Layout[] {
   return layoutsOf(paths, sourceLocale, (path) => {
@@ -11,7 +12,8 @@ export function findAndroidLayouts(paths: readonly string[], sourceLocale: strin
       ?.replace(/^b\+/, '')
       .replaceAll('+', '-')
       .replace(/-r(?=[A-Z]{2}$)/, '-')
-    if (!values || (locale !== undefined && !isUsualLocale(locale))) return undefined
+    if (!values || NOT_FOR_TRANSLATION.test(name ?? '') || (locale !== undefined && !isUsualLocale(locale)))
+      return undefined
 
     return { output: `${values}-{locale}/${name}`, source: escapeGlob(path), locale, certain: true }
   })

@@ -1,5 +1,5 @@
 import type { XmlElement } from '@rgrove/parse-xml'
-import type { Format } from '../../../runtime/contracts/index.js'
+import type { FileInfo, Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { type Entry, finishEntry, flatOutline, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
@@ -17,7 +17,7 @@ import {
 } from '../keyed/xml.js'
 import type { Edit } from '../splice.js'
 import { findAndroidLayouts } from './folders.js'
-import { type Content, readContent, spellContent } from './text.js'
+import { type Content, readComposeContent, readContent, spellContent } from './text.js'
 
 /** An element that holds a string. */
 type AndroidNode = { element: XmlElement; content: Content } | undefined
@@ -25,28 +25,32 @@ type AndroidEntry = Entry<AndroidNode>
 
 const REFERENCE = /^\s*(@(null|empty|\*?([\w.]+:)?\w+\/[\w.]+)|\?[\w.:/]+)\s*$/
 
-function stringEntry(file: string, element: XmlElement, key: string): AndroidEntry {
+function stringEntry(file: string, element: XmlElement, key: string, compose: boolean): AndroidEntry {
   const { start, end } = element
-  const content = readContent(file, element)
+  const content = compose ? readComposeContent(element) : readContent(file, element)
   const value = innerOf(file, element) ?? { start: end, end }
   const xml = file.slice(value.start, value.end)
   const entry = { key, node: { element, content }, start, end, value }
 
-  if (content.text === '' || REFERENCE.test(xml))
-    return finishEntry(entry, { role: 'value', text: xml.trim() || '""', blank: content.text === '' })
+  if (content.text === '' || (!compose && REFERENCE.test(xml)))
+    return finishEntry(entry, {
+      role: 'value',
+      text: xml.trim() || (compose ? '<![CDATA[]]>' : '""'),
+      blank: content.text === '',
+    })
 
-  const variables = element.attributes.formatted === 'false' ? undefined : printfSyntax(content.text)
+  const variables = compose || element.attributes.formatted === 'false' ? undefined : printfSyntax(content.text)
   return finishEntry(entry, { role: 'text', text: content.text, masks: content.masks, variables })
 }
 
-function resourceEntry(file: string, element: XmlElement): AndroidEntry {
+function resourceEntry(file: string, element: XmlElement, compose: boolean): AndroidEntry {
   const { start, end, name: kind } = element
   const { name = '', product = 'default', translatable } = element.attributes
   const label = product === 'default' ? name : `${name} (${product})`
   const key = `${kind} ${label}`
 
   if (kind === 'string') {
-    const entry = Object.assign(stringEntry(file, element, key), { label })
+    const entry = Object.assign(stringEntry(file, element, key, compose), { label })
     // Android falls back on the default resources for these.
     return entry.role === 'value' || translatable === 'false' ? finishEntry(entry, { role: 'ignored' }) : entry
   }
@@ -57,19 +61,22 @@ function resourceEntry(file: string, element: XmlElement): AndroidEntry {
 
   const list = kind === 'string-array' || undefined
   const items = elementsOf(element, 'item').map((item, index) =>
-    stringEntry(file, item, list ? String(index) : (item.attributes.quantity ?? '')),
+    stringEntry(file, item, list ? String(index) : (item.attributes.quantity ?? ''), compose),
   )
   if (!list) markPluralForms(items)
 
   return finishEntry(resource, { ...groupOf(file, element, items), list, whole: list })
 }
 
-function parse(text: string): Outline<AndroidNode> {
+function parse(text: string, { path }: FileInfo): Outline<AndroidNode> {
   if (text.trim() === '') return flatOutline(text, undefined, [])
 
   const resources = parseRoot(text, 'resources', 'a file of Android resources')
+  const compose = /(^|\/)composeResources\//.test(path)
   // Android merges a folder's files, so a target may hold strings that the source keeps in another file.
-  const entries = elementsOf(resources).map((element) => Object.assign(resourceEntry(text, element), { local: true }))
+  const entries = elementsOf(resources).map((element) =>
+    Object.assign(resourceEntry(text, element, compose), { local: true }),
+  )
   const { start, end } = resources
 
   return { text, root: { key: '', node: undefined, start, end, ...groupOf(text, resources, entries) } }

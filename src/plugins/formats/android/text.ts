@@ -12,9 +12,12 @@ export interface Content {
   tags: Set<string>
   /** The XML for parts of the text that are not spelled the usual way: `<xliff:g>` elements and the file's entities. */
   spellings: Map<string, string>
+  /** It is read by Compose Multiplatform. */
+  compose?: boolean
 }
 
 const PIECE = /\\(u[\da-fA-F]{4}|.?)|"|([ \t\n\r]+)|[^\\" \t\n\r]+/gs
+const COMPOSE_ESCAPE = /\\(u[\da-fA-F]{4}|[nt\\])/g
 const CONTROLS: Record<string, string> = { n: '\n', t: '\t' }
 const ESCAPES: Record<string, string> = { '\\': '\\\\', "'": "\\'", '"': '\\"', '\n': '\\n', '\t': '\\t' }
 const NEEDS_ESCAPE = new RegExp(`[\\\\'"\\n\\t\\r]|(?<= ) |${NOT_XML.source}`, 'gu')
@@ -89,6 +92,12 @@ export function readContent(file: string, element: XmlElement): Content {
   return { ...content, masks: all.length > 0 ? all : undefined }
 }
 
+/** Compose Multiplatform knows no quoting, and shows the backslash of `\'`. */
+export function readComposeContent(element: XmlElement): Content {
+  const text = element.text.replace(COMPOSE_ESCAPE, (_, escaped: string) => unescaped(escaped))
+  return { text, tags: new Set(), spellings: new Map(), compose: true }
+}
+
 function unescaped(escaped: string): string {
   return escaped.length === 5
     ? String.fromCharCode(Number.parseInt(escaped.slice(1), 16))
@@ -106,6 +115,8 @@ function escapeEnds(xml: string): string {
 
 /** Spells a translation of `source`, to stand in place of `old`, whose XML is `oldXml`. */
 export function spellContent(text: string, source: Content, old: Content, oldXml: string): string {
+  if (source.compose) return escapeXml(text.replace(/[^'" ]+/g, escapeText))
+
   if (oldXml.trimStart().startsWith('<![CDATA[') && source.tags.size + source.spellings.size === 0) {
     return `<![CDATA[${escapeEnds(escapeText(text)).replaceAll(']]>', ']]\\u003E')}]]>`
   }

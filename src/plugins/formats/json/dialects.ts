@@ -5,8 +5,10 @@ import { CATEGORIES } from '../keyed/plurals.js'
 import type { JsonEntry, JsonNode } from './tree.js'
 
 const PLURAL_KEY = /^(.+?)(_ordinal)?_(zero|one|two|few|many|other)$/s
+const COUNT = /\{\s*count\b/
 const OLD_PLURAL_KEY = /^(.+)_[0-5]$/s
-const NESTED_MESSAGE = /\$t\([^()]*\)/g
+/** i18next's `$t(key)`, and Vue I18n's `@:key` and `@.lower:key`. */
+const NESTED_MESSAGE = /\$t\([^()]*\)|(?<!\w)@(?:\.\w+)?:(?:\([\w.-]+\)|[\w-]+(?:\.[\w-]+)*)/g
 const EXTENSION_VARIABLES = { extra: /\$\w+\$|\$[1-9]/g }
 const FORMATJS_FIELDS = new Set(['defaultMessage', 'description'])
 
@@ -74,7 +76,8 @@ function markDescribed(entries: readonly JsonEntry[], field: string, text: strin
 
 function markI18next(root: JsonEntry, locale: string): void {
   for (const entry of descendants(root)) {
-    if (entry.role === 'text' && entry.text?.includes('$t(')) entry.masks = masksOf(entry.text, NESTED_MESSAGE)
+    if (entry.role === 'text' && entry.text && /[$@]/.test(entry.text))
+      entry.masks = masksOf(entry.text, NESTED_MESSAGE)
     if (entry.children) markPluralKeys(entry.children, locale)
   }
 }
@@ -87,6 +90,9 @@ function markPluralKeys(entries: readonly JsonEntry[], locale: string): void {
 
     const [, oldBase] = OLD_PLURAL_KEY.exec(entry.key) ?? []
     if (oldBase) entry.owner = `${oldBase}_plural`
+
+    if (entry.key.endsWith('_plural') && COUNT.test(entry.text ?? ''))
+      entry.pluralOf = entry.key.replace(/_plural$/, '')
 
     const [, base, ordinal = '', ending] = PLURAL_KEY.exec(entry.key) ?? []
     if (base) entry.owner = base
@@ -102,7 +108,7 @@ function markPluralKeys(entries: readonly JsonEntry[], locale: string): void {
 
     // Neither `gender_other` alone nor `step_one`, `step_two` and `step_other` are plurals of English.
     const known = new Set<string>(['zero', ...(pluralCategories(locale, type) ?? []).map(({ name }) => name)])
-    const counts = forms.some(({ form }) => /\{\s*count\b/.test(form.text ?? ''))
+    const counts = forms.some(({ form }) => COUNT.test(form.text ?? ''))
     if (!counts && (forms.length === 1 || forms.some(({ category }) => !known.has(category)))) continue
 
     for (const { form, category } of forms) form.plural = { prefix, suffix: '', category, type }

@@ -6,6 +6,7 @@ import { childOf, descendants, type Outline, replaceValue, withChildren } from '
 import type { Sides } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
 import { applyDialect } from './dialects.js'
+import { numberedPlurals } from './numbered-plurals.js'
 import { type JsonEntry, type JsonNode, parseJson } from './tree.js'
 
 function rename({ node, start }: JsonEntry, key: string): Edit {
@@ -30,6 +31,7 @@ function withArbLocale({ source, target }: Sides<JsonNode>, locale: string): Sid
 
 const keyed = keyedFormat<JsonNode>({
   explicitZero: true,
+  numberedPlurals,
 
   parse(text, file) {
     const outline = parseJson(text, { allowTrailingComma: /\.jsonc$/i.test(file.path) })

@@ -1,6 +1,7 @@
 import { type FileInfo, type Format, FormatError, type Pair } from '../../../runtime/contracts/index.js'
+import { refuseTooMany } from '../size.js'
 import { Matching } from './matching.js'
-import type { Outline } from './outline.js'
+import { descendants, type Outline } from './outline.js'
 import type { Sides, Syntax } from './syntax.js'
 import { Writer } from './writing.js'
 
@@ -26,7 +27,10 @@ export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outlin
       if (text.includes('\r') && !text.includes('\n')) {
         throw new FormatError("The file's lines end in CR alone.", { line: 1, hint: 'Save it with LF or CRLF.' })
       }
-      return format.parse(text, file)
+
+      const outline = format.parse(text, file)
+      refuseTooMany('entries', [...descendants(outline.root)].length - 1)
+      return outline
     },
 
     read(pair) {

@@ -14,7 +14,19 @@ export interface Sighting {
 
 const USUAL_LOCALE = /^[a-z]{2,3}([-_][A-Z][a-z]{3}|[-_]han[st])?([-_]([A-Za-z]{2}|\d{3}))?$/
 const LOCALE_FOLDER = /(^|\/)_?(locales?|i18n|l10n|intl|langs?|languages?|translations?|messages|locali[sz]ations?)\//i
-const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|Pods|dist|build|target|(__)?fixtures(__)?|testdata)\//
+const NOT_THE_PROJECTS =
+  /(^|\/)(node_modules|vendor|third[-_]?party|Pods|Carthage|dist|build|target|(__)?(fixtures|tests?)(__)?|testdata|androidTest)\//
+/** Languages whose codes are also common words in paths, as in `docs/ml` and `db_it`. */
+const EVERYDAY_NAME = /^(as|cs|hr|id|io|it|ml|my|no|os|ps|rm|sh|so|to|ts)$/i
+
+/** Whether a path is neither a dependency, a build's output nor a test's data. */
+export function isProjectsOwn(path: string): boolean {
+  return !NOT_THE_PROJECTS.test(path)
+}
+
+export function isEverydayName(name: string): boolean {
+  return EVERYDAY_NAME.test(name)
+}
 
 /** Stricter than what a configuration may name, since `src` and `arb` are languages too. */
 export function isUsualLocale(name: string): boolean {
@@ -41,7 +53,7 @@ export function layoutsOf(
   const groups = new Map<string, Map<string | undefined, Sighting>>()
 
   for (const path of paths) {
-    const sighting = NOT_THE_PROJECTS.test(path) ? undefined : sight(path)
+    const sighting = isProjectsOwn(path) ? sight(path) : undefined
     if (!sighting) continue
 
     const key = `${sighting.output} ${extensionOf(path)}`
@@ -56,9 +68,8 @@ export function layoutsOf(
       group.get(undefined) ?? group.get(exact ?? related.find((locale) => /us$/i.test(locale)) ?? related[0])
 
     const locales = named.filter((locale) => locale !== exact && locale !== chosen?.locale)
-    return chosen && (chosen.certain || locales.length > 0)
-      ? [{ source: chosen.source, output: chosen.output, locales }]
-      : []
+    const hasProof = locales.some((locale) => chosen?.locale !== undefined || !isEverydayName(locale))
+    return chosen && (chosen.certain || hasProof) ? [{ source: chosen.source, output: chosen.output, locales }] : []
   })
 }
 

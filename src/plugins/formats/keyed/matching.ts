@@ -2,7 +2,7 @@
 import type { Form, Locked, Orphan, Unit } from '../../../runtime/contracts/index.js'
 import { lineFinder } from '../splice.js'
 import { byKey, childOf, type Entry, type Outline, type PluralMark } from './outline.js'
-import { CATEGORIES, choosePlurals } from './plurals.js'
+import { CATEGORIES, choosePlurals, type PluralChoice } from './plurals.js'
 import type { Sides, Syntax } from './syntax.js'
 
 /** An entry that the target needs. */
@@ -33,6 +33,8 @@ interface Place {
 const join = (path: string, label: string): string => (path && label ? `${path}.${label}` : path || label)
 const familyOf = ({ prefix, suffix }: PluralMark): string => (prefix || suffix ? `${prefix}*${suffix}` : '')
 const keyOf = ({ prefix, suffix }: PluralMark, category: string): string => prefix + category + suffix
+const textsOf = (forms: Map<string, Entry>): Map<string, string> =>
+  new Map([...forms].map(([category, { text = '' }]) => [category, text]))
 const isPlural = (entry: Entry): boolean => entry.children?.some(({ plural }) => plural?.prefix === '') ?? false
 
 export function unitsIn(slot: Slot<unknown>): Unit[] {
@@ -78,13 +80,19 @@ export class Matching<Node> {
   private matchEntries(entries: readonly Entry<Node>[], held: Map<string, Entry<Node>>, place: Place): Slot<Node>[] {
     const models = byKey(entries)
     const families = new Set<string>()
+    const numbered = new Set<string>()
     const slots: Slot<Node>[] = []
 
     for (const model of entries) {
-      if (models.get(model.key) !== model) continue
+      if (models.get(model.key) !== model || numbered.has(model.key)) continue
 
       if (!model.plural) {
         slots.push(this.matchEntry(model, held.get(model.key), place))
+        if (model.pluralOf === undefined) continue
+
+        const forms = this.matchNumbered(model, model.pluralOf, models, held, place)
+        for (const { key } of forms) numbered.add(key)
+        slots.push(...forms)
       } else if (!families.has(familyOf(model.plural))) {
         families.add(familyOf(model.plural))
         slots.push(...this.matchPlural(model, model.plural, models, held, place))
@@ -123,20 +131,53 @@ export class Matching<Node> {
       if (entry?.plural) sources.set(category, entry)
     }
 
-    const modelOf = (category: string): Entry<Node> => sources.get(category) ?? sources.get('other') ?? first
-    const texts = new Map([...sources].map(([category, { text = '' }]) => [category, text]))
     // A form that the source leaves empty is copied, not translated.
-    const choices = choosePlurals(texts, this.locale, {
+    const choices = choosePlurals(textsOf(sources), this.locale, {
       type: mark.type,
       explicitZero: this.syntax.explicitZero,
-    }).filter(({ category }) => sources.has(category) || !models.has(keyOf(mark, category)))
+    })
+      .filter(({ category }) => sources.has(category) || !models.has(keyOf(mark, category)))
+      .map((choice) => ({ key: keyOf(mark, choice.category), ...choice }))
+
+    return this.matchForms(first, sources, choices, held, { path: join(place.path, familyOf(mark)), note: place.note })
+  }
+
+  /** The forms that a locale needs besides a singular and a plural. */
+  private matchNumbered(
+    plural: Entry<Node>,
+    base: string,
+    models: Map<string, Entry<Node>>,
+    held: Map<string, Entry<Node>>,
+    place: Place,
+  ): Slot<Node>[] {
+    const singular = models.get(base)
+    const categories = this.syntax.numberedPlurals?.(this.locale) ?? []
+    // In a source, such keys are messages of their own.
+    const isTaken = this.sides.source !== this.sides.target && categories.some((_, at) => models.has(`${base}_${at}`))
+    if (singular?.role !== 'text' || categories.length === 0 || isTaken) return []
+
+    const sources = new Map(Object.entries({ one: singular, other: plural }))
+    const all = choosePlurals(textsOf(sources), this.locale, {})
+    const choices = categories.flatMap((name, at) =>
+      all.filter(({ category }) => category === name).map((choice) => ({ key: `${base}_${at}`, ...choice })),
+    )
+    return this.matchForms(plural, sources, choices, held, { path: join(place.path, `${base}_#`), note: place.note })
+  }
+
+  private matchForms(
+    first: Entry<Node>,
+    sources: Map<string, Entry<Node>>,
+    choices: (PluralChoice & { key: string })[],
+    held: Map<string, Entry<Node>>,
+    place: Place,
+  ): Slot<Node>[] {
+    const modelOf = (category: string): Entry<Node> => sources.get(category) ?? sources.get('other') ?? first
 
     const forms = choices.map(({ wording, alternative, plural, singleNumber }): Form => {
       const { text = '', masks } = modelOf(wording)
-      return { text, masks, plural, singleNumber, alternative: alternative && texts.get(alternative) }
+      return { text, masks, plural, singleNumber, alternative: alternative && sources.get(alternative)?.text }
     })
-    const slots = choices.map(({ category }, formIndex): Slot<Node> => {
-      const key = keyOf(mark, category)
+    const slots = choices.map(({ key, category }, formIndex): Slot<Node> => {
       const model = modelOf(category)
       const found = held.get(key)
       return {
@@ -153,7 +194,7 @@ export class Matching<Node> {
     const unit = this.addUnit(
       { start, role, context, note: place.note ?? note, variables: modelOf('other').variables },
       forms,
-      { path: join(place.path, familyOf(mark)) },
+      { path: place.path },
       slots.map((slot) => slot.held?.[0] ?? ''),
       slots.map((slot) => slot.found),
     )

@@ -49,6 +49,8 @@ export interface Entry<Node = unknown> extends Span {
   variables?: Unit['variables']
   draft?: 'guessed' | 'unsure'
   plural?: PluralMark
+  /** The key of a sibling that holds its singular. */
+  pluralOf?: string
 
   /** A locale may have this entry though the source does not, so it is dropped only if it once came from there. */
   local?: boolean

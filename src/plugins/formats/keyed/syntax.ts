@@ -35,6 +35,8 @@ export interface Syntax<Node> {
 
   /** The format uses a `zero` form for 0 in every language. */
   explicitZero?: boolean
+  /** The categories of the forms that a locale keeps under `key_0`, `key_1`, …, for an entry that has `pluralOf`. */
+  numberedPlurals?(locale: string): string[]
   /** Indentation has a meaning, so copied lines may be moved but not indented in the target's own steps. */
   rigidIndent?: boolean
 

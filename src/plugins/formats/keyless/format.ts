@@ -1,4 +1,5 @@
 import type { Change, Format, Pair, VariableSyntax } from '../../../runtime/contracts/index.js'
+import { refuseTooMany } from '../size.js'
 import { type Alignment, align, type SlotMatch } from './align.js'
 import { type Page, refuseLongSlots, type Slot } from './page.js'
 import { readingOf } from './read.js'
@@ -41,6 +42,10 @@ export function keylessFormat<S extends Slot>(dialect: Dialect<S>): Format<Page<
 
     parse(text, file) {
       const page = dialect.parse(text, file)
+      refuseTooMany(
+        'passages',
+        page.blocks.reduce((sum, { slots }) => sum + slots.length, 0),
+      )
       refuseLongSlots(page)
       return page
     },

@@ -1,5 +1,7 @@
 // The ways in which projects keep documents and their translations apart.
+import { posix } from 'node:path'
 import { type Layout, LOCALE_PATTERN, languageName, languageOf, localeKey } from '../../../runtime/contracts/index.js'
+import { escapeGlob, isEverydayName, isProjectsOwn } from '../keyed/layouts.js'
 
 /** Three-letter names such as `api`, `dev` and `doc` are folders far more often than languages. */
 const LONG_CODES = new Set(['ast', 'ckb', 'fil', 'haw', 'kab', 'yue'])
@@ -29,7 +31,7 @@ export function localesBetween(
 }
 
 export function withExtension(paths: readonly string[], extension: string): string[] {
-  return paths.filter((path) => path.endsWith(extension) && !/(^|\/)(node_modules|vendor|\.[^/]+)\//.test(path))
+  return paths.filter((path) => path.endsWith(extension) && isProjectsOwn(path) && !/(^|\/)\.[^/]+\//.test(path))
 }
 
 /** `content/en/…`, beside `content/de/…`. */
@@ -44,27 +46,55 @@ export function localeFolderLayouts(paths: readonly string[], extension: string,
   }
 
   return [...roots].map(([root, parent]) => ({
-    source: `${root}/**/*${extension}`,
+    source: `${escapeGlob(root)}/**/*${extension}`,
     output: `${parent}{locale}/{relpath}`,
     locales: localesBetween(files, parent, '/', sourceLocale),
   }))
 }
 
-/** `talk.en.srt`, beside `talk.de.srt`. An output template cannot drop the `.en`, so each file has a rule. */
+/** Splits `talk.de.srt` into `talk.` and `de`. */
+function splitSuffix(path: string, extension: string): [stem: string, locale: string] | undefined {
+  const [, stem, name = ''] =
+    /^(.*?[._-])([a-z]{2,3}(?:[-_][a-z\d]{2,4})?)$/i.exec(path.slice(0, -extension.length)) ?? []
+  return stem !== undefined && isLocale(name) ? [stem, name] : undefined
+}
+
+/**
+ * `talk.en.srt` or `talk.srt`, beside `talk.de.srt`. An output template cannot drop the `.en`, and a glob would take
+ * in the translations, so each file has a rule.
+ */
 export function localeSuffixLayouts(paths: readonly string[], extension: string, sourceLocale: string): Layout[] {
+  const files = new Set(withExtension(paths, extension))
   const localesByStem = new Map<string, string[]>()
 
-  for (const path of withExtension(paths, extension)) {
-    const [, stem, name = ''] =
-      /^(.*?[._-])([a-z]{2,3}(?:[-_][a-z\d]{2,4})?)$/i.exec(path.slice(0, -extension.length)) ?? []
-    if (stem !== undefined && isLocale(name)) localesByStem.set(stem, [...(localesByStem.get(stem) ?? []), name])
+  for (const path of files) {
+    const [stem, name = ''] = splitSuffix(path, extension) ?? []
+    if (stem !== undefined) localesByStem.set(stem, [...(localesByStem.get(stem) ?? []), name])
   }
 
   return [...localesByStem].flatMap(([stem, locales]) => {
     const own = locales.find((name) => isSourceLocale(name, sourceLocale))
-    if (own === undefined) return []
+    const source = own === undefined ? stem.slice(0, -1) + extension : stem + own + extension
+    if (own === undefined && (!files.has(source) || !stem.endsWith('.') || locales.every(isEverydayName))) return []
 
-    const source = `${stem}${own}${extension}`.replace(/[*?()[\]{}!]/g, '\\$&')
-    return { source, output: `${stem}{locale}${extension}`, locales: locales.filter((name) => name !== own).sort() }
+    return {
+      source: escapeGlob(source),
+      output: `${stem}{locale}${extension}`,
+      locales: locales.filter((name) => name !== own).sort(),
+    }
   })
+}
+
+/** The folders in which no file names a language, for an extension whose files are always for an audience. */
+export function unnamedFolderLayouts(paths: readonly string[], extension: string, sourceLocale: string): Layout[] {
+  const files = withExtension(paths, extension)
+  const named = new Set(files.filter((path) => splitSuffix(path, extension)).map((path) => posix.dirname(path)))
+
+  return [...new Set(files.map((path) => posix.dirname(path)))]
+    .filter((folder) => folder !== '.' && !named.has(folder) && !folder.split('/').some(isLocale))
+    .map((folder) => ({
+      source: `${escapeGlob(folder)}/*${extension}`,
+      output: `${folder}/{locale}/{relpath}`,
+      locales: localesBetween(files, `${folder}/`, '/', sourceLocale),
+    }))
 }

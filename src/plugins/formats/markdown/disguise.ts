@@ -11,8 +11,8 @@ export interface Disguised {
   text: string
   /** The lines outside fenced code, blank ones included. */
   lines: Line[]
-  /** Stretches that are copied whole, such as display maths. */
-  opaque: Span[]
+  /** Stretches that are copied whole, such as display maths. Paths in `jsx` are rebased, and those in `code` are not. */
+  opaque: (Span & { kind: 'code' | 'jsx' })[]
   /** Where the headings start that stand for an admonition's first or last line, or for a directive. */
   directives: Set<number>
 }
@@ -26,7 +26,8 @@ export const TEMPLATE = String.raw`\{\{(?:(?!\{\{)[^\n\x60])*?\}\}\}?|\{%(?:(?!\
 const ATTRIBUTES = String.raw`\{ ?[#.:][\w -][^{}\n\x60]*\}`
 const MATHS = String.raw`\$\$[^$\n\x60]+\$\$|(?<![\w\\$])\$(?![\s{]|\d[^$\n]*\|)[^$\n\x60]*[^\s$\\\x60]\$(?![A-Za-z\d])`
 const TEXT_DIRECTIVE = String.raw`(?<![\w:]):[a-z][\w-]*(?:\[[^[\]\n\x60]*\])?\{[^{}\n\x60]*\}`
-const MARKDOWN_INLINE = new RegExp(`${TEMPLATE}|${ATTRIBUTES}|${MATHS}|${TEXT_DIRECTIVE}`, 'g')
+const JSX_COMMENT = String.raw`\{\/\*(?:(?!\{\/\*)[^\x60])*?\*\/\}`
+const MARKDOWN_INLINE = new RegExp(`${TEMPLATE}|${JSX_COMMENT}|${ATTRIBUTES}|${MATHS}|${TEXT_DIRECTIVE}`, 'g')
 // Docusaurus takes heading ids and HTML comments in MDX. Elsewhere, braces are JavaScript.
 const MDX_INLINE = new RegExp(
   String.raw`\{#[^\s{}]+\}(?=\s*$)|<!--(?:(?!<!--)[^\x60])*?-->|${MATHS}|${TEXT_DIRECTIVE}`,
@@ -47,11 +48,18 @@ const DIRECTIVES = [
 /** MkDocs's admonitions and tabs, whose content is indented like that of a list item. */
 const INDENTING_DIRECTIVE = /^(?:(?:!!!|\?\?\?\+?) [\w-][\w -]*(?:"(.*)")?|===[!+]? ".*")$/d
 const CODE_TAG = /^\{(?:%-?|\{[<%]) *(highlight|comment|code|mermaid|katex|math)\b(?!.*\/ ?[>%]\}\}$)/
+/** Docusaurus reads `.md` as MDX. These are strict enough that no sentence passes for one. */
+const MODULE_LINE =
+  /^(?:import (?:(?:[\w$]+,? ?)?(?:\* as [\w$]+ |\{[^{}]*\} ?)?from )?(["'])[^"']+\1;?|import (?:[\w$]+, )?\{|export (?:(?:const|let) [\w$]+ ?=|(?:default )?function ?[\w$]*\().*)$/
+const OPEN_COMPONENT = /^<[A-Z][\w.]*(?: +[\w-]+=[^>]*)?$/
+const COMPONENT_END = /(?<!=)>/
 
 /** What ends the stretch that this line opens, if it opens one. */
 function opaqueEnd(content: string, mdx: boolean): RegExp | undefined {
   if (content.startsWith('$$') && !content.includes('$$', 2)) return /\$\$/
   if (mdx) return content.startsWith('<!--') && !content.includes('-->') ? /-->/ : undefined
+
+  if (content.startsWith('{/*') && !content.includes('*/')) return /\*\/\}/
 
   const name = CODE_TAG.exec(content)?.[1]
   const end = name === undefined ? undefined : new RegExp(String.raw`\{(?:%-? *end|\{[<%] */ *)${name}`)
@@ -81,6 +89,15 @@ function disguiseLine(content: string, mdx: boolean): { text: string; directiveA
   return { text: inline(content) }
 }
 
+const isBlank = (line: Line | undefined): boolean => !line?.text.trim()
+
+/** Imports and exports run up to a blank line, unless what follows that is the indented rest of a function. */
+function lastOfModule(lines: readonly Line[], first: number): number {
+  let last = first
+  while (!isBlank(lines[last + 1]) || /^[ \t]+\S|^[})\]]/.test(lines[last + 2]?.text ?? '')) last++
+  return last
+}
+
 export function disguise(text: string, bodyStart: number, mdx: boolean): Disguised {
   const all = [...text.slice(bodyStart).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)].map(({ 1: line = '', index }): Line => {
     return { text: line, start: bodyStart + index, end: bodyStart + index + line.length }
@@ -89,6 +106,22 @@ export function disguise(text: string, bodyStart: number, mdx: boolean): Disguis
   const edits: Edit[] = []
   const neverEnding = new Set<string>()
   let fence: { marker: string; prefix: string } | undefined
+
+  function lineMatching(end: RegExp | undefined, from: number): number | undefined {
+    if (end === undefined || neverEnding.has(end.source)) return undefined
+
+    for (let at = from; at < all.length; at++) if (end.test(all[at]?.text ?? '')) return at
+    neverEnding.add(end.source)
+    return undefined
+  }
+
+  /** The last line of the MDX that starts here, if CommonMark would take it for a paragraph. */
+  function jsxEnd(content: string, at: number): number | undefined {
+    if (MODULE_LINE.test(all[at]?.text.trimEnd() ?? '')) return lastOfModule(all, at)
+    if (OPEN_COMPONENT.test(content)) return lineMatching(COMPONENT_END, at + 1)
+
+    return /^<[A-Z][^<]*>$/.test(content) && content.includes('={') ? at : undefined
+  }
 
   for (let at = 0; at < all.length; at++) {
     const line = all[at] as Line
@@ -107,17 +140,13 @@ export function disguise(text: string, bodyStart: number, mdx: boolean): Disguis
     fence = marker === undefined ? undefined : { marker, prefix }
     if (fence !== undefined) continue
 
-    const end = opaqueEnd(content, mdx)
-    let last = at + 1
-    if (end && !neverEnding.has(end.source)) {
-      while (last < all.length && !end.test(all[last]?.text ?? '')) last++
-      if (last === all.length) neverEnding.add(end.source)
-    }
+    const lastOfJsx = !mdx && isBlank(all[at - 1]) ? jsxEnd(content, at) : undefined
+    const last = lastOfJsx ?? lineMatching(opaqueEnd(content, mdx), at + 1)
 
-    if (end && !neverEnding.has(end.source)) {
+    if (last !== undefined) {
       // The parser sees an empty heading and blank lines.
       const span = { start, end: all[last]?.end ?? line.end }
-      result.opaque.push(span)
+      result.opaque.push({ ...span, kind: lastOfJsx === undefined ? 'code' : 'jsx' })
       edits.push({
         ...span,
         text: text

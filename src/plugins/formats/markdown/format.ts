@@ -3,6 +3,7 @@ import { type Aligned, keylessFormat } from '../keyless/format.js'
 import { hasWords, type Page, roleOf } from '../keyless/page.js'
 import type { Speller } from '../keyless/write.js'
 import { Anchors, hasStalePins } from './anchors.js'
+import { spellAttribute } from './attributes.js'
 import { fit } from './fit.js'
 import { spellValue } from './front-matter.js'
 import { findLayouts } from './layouts.js'
@@ -25,6 +26,7 @@ function speller(
     const original = [place, slot].find((own) => own?.text === text && own.indent === host.indent)
 
     if (slot.literal) return text
+    if (host.quote) return text === host.text ? rawOf(host) : spellAttribute(text, host.quote)
     if (original && !slot.heading) return original === slot ? anchors.relink(rawOf(slot)) : rawOf(original)
     if (slot.language) return spellValue(text, rawOf(host), host.language)
     if (slot.masks === undefined) return anchors.relink(text)
@@ -48,7 +50,10 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
     isStale: hasStalePins,
 
     checkTranslation(text, form, { key }) {
-      if (roleOf(key) !== 'meta') return fit(text, form, roleOf(key), flavour).problem
+      const role = roleOf(key)
+      if (role !== 'meta' && role !== 'attribute') return fit(text, form, role, flavour).problem
+      if (role === 'attribute' && /[\r\n]/.test(text)) return 'It must stay on one line.'
+      if (role === 'attribute' && /[<>]/.test(text) && !/[<>]/.test(form.text)) return 'It must hold no tags.'
       if (text.includes('```') && !form.text.includes('```')) return 'It is wrapped in a code fence.'
       return hasWords(text) ? undefined : 'It has no words.'
     },

@@ -9,7 +9,7 @@ export interface FrontMatter {
   leaves: Leaf[]
 }
 
-const TRANSLATED = new Set(['title', 'description'])
+const TRANSLATED = new Set(['title', 'description', 'sidebar_label'])
 const MASKED = new RegExp(String.raw`${TEMPLATE}|\x60[^\x60\n]+\x60`, 'g')
 const TOML_VALUE = /^(title|description)[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)+"|'[^'\n]+')/dgm
 

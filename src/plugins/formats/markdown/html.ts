@@ -1,7 +1,8 @@
 // Tags within a text, and the text within an HTML block.
 import type { Mask, Span } from '../../../runtime/contracts/index.js'
+import { attributeSlots, withMarkupAround } from './attributes.js'
 import { TEMPLATE } from './disguise.js'
-import { copiedSlot, editMasked, type MarkdownSlot, proseSlot, unindenting } from './slot.js'
+import { editMasked, type MarkdownSlot, proseSlot, unindenting } from './slot.js'
 
 /** Elements whose content is not prose. */
 export const LITERAL_ELEMENT = /^(code|kbd|samp|var|tt|pre|script|style|svg|math|textarea)$/i
@@ -48,6 +49,8 @@ export class TagPairer {
 interface Token extends Span {
   /** It may stand within a sentence. */
   inline: boolean
+  /** It is one opening tag, and no comment or literal element. */
+  opens: boolean
 }
 
 function tokensOf(html: string): Token[] {
@@ -65,7 +68,7 @@ function tokensOf(html: string): Token[] {
       pattern.lastIndex = at < 0 ? html.length : at + ending.length
     }
     const inline = INLINE_ELEMENT.test(name) || found.startsWith('{{') || found.startsWith('`')
-    tokens.push({ start: match.index, end: pattern.lastIndex, inline })
+    tokens.push({ start: match.index, end: pattern.lastIndex, inline, opens: closing === '' && !isLiteral })
   }
   return tokens
 }
@@ -90,6 +93,7 @@ export function htmlSlots(file: string, block: Span, quotes: number): MarkdownSl
   const slots: MarkdownSlot[] = []
   let [runStart, copiedFrom] = [block.start, block.start]
   let inline: Span[] = []
+  let nextToken = 0
 
   const trimmed = (start: number, end: number): Span => {
     const text = file.slice(start, end)
@@ -99,7 +103,13 @@ export function htmlSlots(file: string, block: Span, quotes: number): MarkdownSl
   }
   const copyUpTo = (end: number): void => {
     const span = trimmed(copiedFrom, end)
-    if (span.start < span.end) slots.push(copiedSlot(file, span))
+    const values: MarkdownSlot[] = []
+
+    for (let token = tokens[nextToken]; token && block.start + token.start < end; token = tokens[++nextToken]) {
+      const tag = { start: block.start + token.start, end: block.start + token.end }
+      if (token.opens && tag.start >= span.start) values.push(...attributeSlots(file, tag))
+    }
+    for (const slot of withMarkupAround(file, span, values)) slots.push(slot)
   }
 
   for (const token of [...tokens, { start: block.end - block.start, end: 0, inline: false }]) {
@@ -120,6 +130,6 @@ export function htmlSlots(file: string, block: Span, quotes: number): MarkdownSl
     inline = []
   }
 
-  if (slots.length > 0) copyUpTo(block.end)
-  return slots
+  copyUpTo(block.end)
+  return slots.every(({ verbatim }) => verbatim) ? [] : slots
 }

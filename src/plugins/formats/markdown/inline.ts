@@ -25,7 +25,7 @@ const OPAQUE_WORDS = new RegExp(
   'g',
 )
 
-export function spanOf({ position }: Nodes, { shift }: Place): Span {
+export function spanOf({ position }: Pick<Nodes, 'position'>, { shift }: Place): Span {
   return { start: (position?.start.offset ?? 0) + shift, end: (position?.end.offset ?? 0) + shift }
 }
 

@@ -1,6 +1,7 @@
 // Where documentation sites keep their pages, and where each expects translations.
 import { posix } from 'node:path'
 import type { Layout } from '../../../runtime/contracts/index.js'
+import { isEverydayName } from '../keyed/layouts.js'
 import { localeFolderLayouts, localeSuffixLayouts, localesBetween, withExtension } from '../keyless/layouts.js'
 
 const DOCUSAURUS_DOCS = 'docusaurus-plugin-content-docs/current'
@@ -34,28 +35,36 @@ function sitesOf(paths: readonly string[]): Site[] {
   })
 }
 
+/** Among the source's pages, a folder such as `ml` is a language only if it repeats one of them. */
+function localesOf({ root, before, after }: Site, paths: readonly string[], sourceLocale: string): string[] {
+  const pages = new Set(paths.filter((path) => /\.mdx?$/.test(path)))
+  const repeatsPage = (folder: string): boolean =>
+    [...pages].some((path) => path.startsWith(folder) && pages.has(root + path.slice(folder.length)))
+
+  return localesBetween([...pages], before, after, sourceLocale).filter(
+    (name) => before !== root || !isEverydayName(name) || repeatsPage(`${root}${name}/`),
+  )
+}
+
 export function findLayouts(paths: readonly string[], extension: string, sourceLocale: string): Layout[] {
   const pages = withExtension(paths, extension)
   const layouts = localeFolderLayouts(paths, extension, sourceLocale)
   const claimed = layouts.map(({ source = '' }) => source.slice(0, source.indexOf('*')))
   const isFree = (root: string): boolean => !claimed.some((other) => other.startsWith(root) || root.startsWith(other))
 
-  const inDocs = localesBetween(pages, 'docs/', '/', sourceLocale).length > 0
+  const inDocs = localesOf({ root: 'docs/', before: 'docs/', after: '/' }, paths, sourceLocale).length > 0
   const plainDocs = { root: 'docs/', before: inDocs ? 'docs/' : 'i18n/', after: inDocs ? '/' : '/docs/' }
   const suffixed = localeSuffixLayouts(paths, extension, sourceLocale)
+  const docsAreSuffixed = suffixed.some(({ output }) => output.startsWith('docs/'))
 
-  for (const { root, before, after } of [...sitesOf(paths), ...(suffixed.length > 0 ? [] : [plainDocs])]) {
+  for (const site of [...sitesOf(paths), ...(docsAreSuffixed ? [] : [plainDocs])]) {
+    const { root, before, after } = site
     if (!isFree(root)) continue
 
     claimed.push(root)
     if (!pages.some((path) => path.startsWith(root))) continue
 
-    const locales = localesBetween(
-      paths.filter((path) => /\.mdx?$/.test(path)),
-      before,
-      after,
-      sourceLocale,
-    )
+    const locales = localesOf(site, paths, sourceLocale)
     layouts.push({ source: `${root}**/*${extension}`, output: `${before}{locale}${after}{relpath}`, locales })
   }
 

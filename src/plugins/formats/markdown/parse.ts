@@ -2,7 +2,9 @@
 // line that no leaf covers, such as a JSX tag, is a block that is copied.
 import type { Span } from '../../../runtime/contracts/index.js'
 import type { Block, Page } from '../keyless/page.js'
+import { refuseTooMany } from '../size.js'
 import { lineFinder } from '../splice.js'
+import { withMarkupAround } from './attributes.js'
 import { disguise } from './disguise.js'
 import { readFrontMatter } from './front-matter.js'
 import { leavesOf } from './leaves.js'
@@ -63,10 +65,19 @@ function markupOf(text: string, { start, end, kind }: Leaf, slots: readonly Mark
   return markup === '…' ? '' : markup
 }
 
+function slotsOf(text: string, leaf: Leaf): MarkdownSlot[] {
+  const { slots = [], kind } = leaf
+  if (slots.length === 0) return [{ ...copiedSlot(text, leaf), literal: kind === 'code' }]
+
+  // Other tags may share a component's lines.
+  const hasComponent = kind !== 'html' && slots.some(({ quote }) => quote)
+  return hasComponent ? withMarkupAround(text, { start: slots[0]?.start ?? 0, end: leaf.end }, slots) : slots
+}
+
 function blockOf(text: string, leaf: Leaf, line: number, header: boolean): Block<MarkdownSlot> {
   const { start, end } = leaf
   const [first] = leaf.slots ?? []
-  const slots = first ? (leaf.slots ?? []) : [{ ...copiedSlot(text, leaf), literal: leaf.kind === 'code' }]
+  const slots = slotsOf(text, leaf)
   const markup = markupOf(text, leaf, slots)
 
   if (header) {
@@ -85,7 +96,10 @@ function blockOf(text: string, leaf: Leaf, line: number, header: boolean): Block
 }
 
 export function parsePage(text: string, path: string, flavour: Flavour): Page<MarkdownSlot> {
+  refuseTooMany('characters of Markdown', text.length)
   const lineAt = lineFinder(text)
+  refuseTooMany('lines of Markdown', lineAt(text.length))
+
   const frontMatter = readFrontMatter(text, lineAt)
   const disguised = disguise(text, frontMatter.end, flavour.mdx)
   refuseCostlyLines(disguised.lines, flavour.mdx, lineAt)

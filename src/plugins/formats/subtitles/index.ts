@@ -2,7 +2,7 @@
 // boundaries, so it cannot shift them, and its translation is shared out over the same cues.
 import type { Format } from '../../../runtime/contracts/index.js'
 import { type Aligned, keylessFormat } from '../keyless/format.js'
-import { localeFolderLayouts, localeSuffixLayouts } from '../keyless/layouts.js'
+import { localeFolderLayouts, localeSuffixLayouts, unnamedFolderLayouts } from '../keyless/layouts.js'
 import type { Page } from '../keyless/page.js'
 import type { Speller } from '../keyless/write.js'
 import { applyEdits, type Edit } from '../splice.js'
@@ -84,6 +84,7 @@ function subtitles(syntax: Syntax): Format<Page<SentenceSlot>> {
     findLayouts: (paths, sourceLocale) => [
       ...localeFolderLayouts(paths, `.${syntax}`, sourceLocale),
       ...localeSuffixLayouts(paths, `.${syntax}`, sourceLocale),
+      ...unnamedFolderLayouts(paths, `.${syntax}`, sourceLocale),
     ],
   })
 }

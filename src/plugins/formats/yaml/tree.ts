@@ -24,6 +24,7 @@ import {
   refuseDeepNesting,
 } from '../keyed/outline.js'
 import { CATEGORIES, markPluralForms } from '../keyed/plurals.js'
+import { refuseTooMany } from '../size.js'
 
 export interface YamlNode {
   /** Where a map's entry spells its key. */
@@ -68,8 +69,10 @@ export function parseYaml(text: string): Outline<YamlNode> {
 /** Stops at nesting past the limit, before the library has spent time and stack on it. */
 function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser()
+  let count = 0
 
   for (const lexeme of new Lexer().lex(text)) {
+    refuseTooMany('YAML tokens', ++count)
     yield* parser.next(lexeme)
     // The stack also holds the document, and may hold a scalar.
     refuseDeepNesting(parser.stack.length - 2, text, parser.offset)

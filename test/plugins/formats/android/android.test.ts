@@ -137,3 +137,13 @@ describe('Android', () => {
     expect(spellQualifier(locale)).toBe(qualifier)
   })
 })
+
+it('writes quotes as they are for Compose Multiplatform, which would show a backslash', () => {
+  const compose = new Host({ format: android, path: 'composeResources/values/strings.xml' })
+  const source = one(`It's "new"\\nhere`)
+  const written = compose.write(source, undefined, () => [`@C'est  "neuf" & \\n\nici`])
+
+  expect(compose.read(source).units[0]!.forms[0]!.text).toBe(`It's "new"\nhere`)
+  expect(written).toBe(one(`@C'est  "neuf" &amp; \\\\n\\nici`))
+  expect(compose.translations(source, written)).toEqual([[`@C'est  "neuf" & \\n\nici`]])
+})

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { arb, json } from '../../../../src/plugins/formats/json/index.js'
+import type { Form } from '../../../../src/runtime/contracts/index.js'
 import { formatContract } from '../contract.js'
 import { Host, shout } from '../host.js'
 
@@ -230,3 +231,37 @@ function sorted(value: unknown): unknown {
       .map(([key, inner]) => [key, sorted(inner)]),
   }
 }
+
+it("masks Vue I18n's linked messages", () => {
+  const [{ text, masks }] = host().read(pretty({ a: 'Press @:common.save or @.lower:(quit).' })).units[0]!.forms as [
+    Form,
+  ]
+
+  expect(masks!.map(({ start, end }) => text.slice(start, end))).toEqual(['@:common.save', '@.lower:(quit)'])
+})
+
+describe("i18next's numbered plurals", () => {
+  const source = { kite: 'A kite', kite_plural: '{{count}} kites' }
+  const usual = { kite: 'A KITE', kite_plural: '{{count}} KITES' }
+
+  it.each([
+    ['de', {}],
+    ['ja', { kite_0: '{{count}} KITES' }],
+    ['pl', { kite_0: 'A KITE', kite_1: '{{count}} KITES', kite_2: '{{count}} KITES' }],
+    ['ru', { kite_0: '{{count}} KITES', kite_1: '{{count}} KITES', kite_2: '{{count}} KITES' }],
+  ])('are written for %s', (locale, numbered) => {
+    expect(translate(source, locale)).toEqual({ ...usual, ...numbered })
+  })
+
+  it('are adopted, and are one orphan once their key is renamed', () => {
+    const target = pretty({ ...usual, kite_0: 'a', kite_1: 'b', kite_2: 'c' })
+    const { orphans } = host().read(pretty({ toy: source.kite, toy_plural: source.kite_plural }), target)
+
+    expect(host().write(pretty(source), target)).toBe(target)
+    expect(orphans.map(({ forms }) => forms)).toEqual([['A KITE'], ['{{count}} KITES'], ['a', 'b', 'c']])
+  })
+
+  it("give way to the source's own keys", () => {
+    expect(translate({ ...source, kite_1: 'First' })).toEqual({ ...usual, kite_1: 'FIRST' })
+  })
+})

@@ -49,6 +49,11 @@ describe('layouts', () => {
       'src/locale/messages.xlf src/locale/messages.fr.xlf',
       'src/locale/messages.xlf > src/locale/messages.{locale}.xlf fr',
     ],
+    ['docs/a.md docs/ml/b.md docs/os/c.md', 'docs/**/*.md > i18n/{locale}/docs/{relpath}'],
+    ['docs/a.md docs/it/a.md docs/ml/b.md', 'docs/**/*.md > docs/{locale}/{relpath} it'],
+    ['docs/a.md docs/a.de.md', 'docs/a.md > docs/a.{locale}.md de'],
+    ['subs/a.srt subs/a.de.srt', 'subs/a.srt > subs/a.{locale}.srt de'],
+    ['subs/a.srt subs/b.srt subs/de/a.srt', 'subs/*.srt > subs/{locale}/{relpath} de'],
   ])('recognises %s', async (paths, expected) => {
     expect(await layoutsIn(paths.split(' '))).toEqual([expected])
   })
@@ -58,6 +63,8 @@ describe('layouts', () => {
       ...['package.json', 'tsconfig.app.json', 'src/i18n/config.json', '.github/workflows/ci.yml', 'data/en.json'],
       ...['application.properties', 'application-it.properties', 'gradle.properties', 'pom.xml', 'docs/en/meta.json'],
       ...['node_modules/a/locales/en.json', 'test/fixtures/locales/en.json', 'locales/de.json'],
+      ...['src/test/resources/messages.properties', 'third_party/a/locales/en.json', 'tests/fixtures/en/a.md'],
+      ...['build/en/a.md', 'db.properties', 'db_it.properties', 'res/values/donottranslate_strings.xml'],
     ]
 
     expect(await layoutsIn(paths)).toEqual([])

@@ -160,3 +160,12 @@ it('keeps three cues and their times when a sentence spans two', async () => {
   expect((await translate()).sent.sort()).toEqual(['It rained.', 'We walked to the old mill.'])
   expect(project.read('pl/a.srt')).toBe(cues(['Poszliśmy do', 'starego młyna.', 'Padało.']))
 })
+
+it('does not take the pages of a language that is no target for sources', async () => {
+  const project = new Project({ 'docs/a.md': prose, 'docs/de/a.md': 'Boote.\n' })
+  await project.json('init', '--locale', 'pl', '--model', 'pseudo')
+  await project.json('translate')
+
+  expect(existsSync(project.path('docs/pl/a.md'))).toBe(true)
+  expect(existsSync(project.path('docs/pl/de'))).toBe(false)
+})
