@@ -60,6 +60,8 @@ runs:
     # A cancelled job signals only the step's own process, hence `exec`.
     - name: Resume what is due
       if: inputs.recover == 'true'
+      # Work that cannot be resumed must not keep the rest from being translated.
+      continue-on-error: true
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

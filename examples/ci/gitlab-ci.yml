@@ -31,7 +31,8 @@ translate:
       paths:
         - .dragoman/models/
   script:
-    - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then dragoman recover; fi
+    # Work that cannot be resumed must not keep the rest from being translated.
+    - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then dragoman recover || true; fi
     - dragoman translate --publish
   # The provider is unavailable, and the next scheduled pipeline goes on.
   allow_failure:

@@ -52,7 +52,8 @@ export async function keepOpen(
   const client = new HttpClient(connection.env)
   const call: Call = (...request) => send(client, connection, dialect, request)
   const update = async ({ number, body, url }: PullRequest): Promise<string> => {
-    if (draft.isNews) await dialect.update(call, number, await draft.body(body))
+    const next = await draft.body(body)
+    if (next !== body) await dialect.update(call, number, next)
     return url
   }
 

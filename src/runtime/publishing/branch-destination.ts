@@ -1,4 +1,4 @@
-import { DragomanError } from '../contracts/index.js'
+import { DragomanError, type Problem } from '../contracts/index.js'
 import type { Publication, Summary } from '../runs/run.js'
 import { findDeletedLocks } from '../translation/deleted-locks.js'
 import type { Delivery, Destination } from '../translation/destination.js'
@@ -6,6 +6,7 @@ import type { Job } from '../translation/job.js'
 import { parseLock } from '../translation/lockfile.js'
 import { distinct } from '../translation/plan.js'
 import type { Workspace } from '../workspace.js'
+import type { HeldBack } from './merge-trees.js'
 import { isPseudoLocale } from './pseudo.js'
 import type { Publisher } from './publisher.js'
 import type { Edits, Repository } from './repository.js'
@@ -98,6 +99,8 @@ export class BranchDestination implements Destination {
       summary.reviews.push(...distinct(publisher.reviews))
     }
 
+    summary.problems.push(...publisher.heldBack.map(describeHeldBack))
+
     const { commits } = publisher
     const publication = { branch: target.branch, commits, pushed: target.hasRemote && commits > 0 }
     if (!target.forge || !publisher.foundation.isAhead) return publication
@@ -135,6 +138,18 @@ export class BranchDestination implements Destination {
     })
     this.#turn = done.catch(() => {})
     return done
+  }
+}
+
+function describeHeldBack({ output, cause }: HeldBack): Problem {
+  const isRejected = cause.code === 'MERGE_REJECTED'
+  const why = isRejected ? cause.message : 'The run stopped before the merge could be validated.'
+
+  return {
+    code: isRejected ? cause.code : 'MERGE_POSTPONED',
+    message: `Not published, because the file changed on the branch meanwhile. ${why}`,
+    file: output,
+    hint: 'Run again. The translations are saved.',
   }
 }
 

@@ -1,4 +1,5 @@
 // Runs the `extract` commands on the branch's catalogs, takes what they change, and leaves the working tree as it was.
+import { DragomanError } from '../contracts/index.js'
 import { readIfPresent } from '../files/atomic.js'
 import { resolveInside } from '../files/inside.js'
 import { Inspector } from '../translation/inspect.js'
@@ -9,7 +10,7 @@ import { borrowTree } from '../translation/undo-extraction.js'
 import type { Publisher } from './publisher.js'
 import type { Edits } from './repository.js'
 import { Snapshot } from './snapshot.js'
-import { meaningOf, type SourceContext, uncommittedPaths } from './sources.js'
+import { listSome, meaningOf, type SourceContext, uncommittedPaths } from './sources.js'
 
 interface ExtractionContext extends SourceContext {
   publisher: Publisher
@@ -42,12 +43,14 @@ export async function extractOnto(context: ExtractionContext, known: readonly Jo
   try {
     // The commands build on the branch's translations, never on text that is only in the working tree.
     const outputs = new Set(known.map(({ output }) => output))
-    for (const path of catalogsOf(known)) {
-      if (onBranch.has(locate(path)) || (outputs.has(path) && uncommitted.has(locate(path))))
-        loan.place(path, snapshot.read(path))
-    }
+    const fromBranch = catalogsOf(known).filter(
+      (path) => onBranch.has(locate(path)) || (outputs.has(path) && uncommitted.has(locate(path))),
+    )
+    for (const path of fromBranch) loan.place(path, snapshot.read(path))
 
-    const written = await loan.watch(() => discovery.extract())
+    const written = await loan
+      .watch(() => discovery.extract())
+      .catch((error) => Promise.reject(pointingAtBranch(error, fromBranch)))
     const jobs = await discovery.findJobs()
     const touched = new Set(catalogsOf(jobs).filter((path) => written.has(path)))
     loan.expect(touched)
@@ -63,6 +66,17 @@ export async function extractOnto(context: ExtractionContext, known: readonly Jo
   } finally {
     loan.giveBack()
   }
+}
+
+/** The file that a command complains of may be fine in the checkout, where the user would look. */
+function pointingAtBranch(error: unknown, fromBranch: readonly string[]): unknown {
+  if (!(error instanceof DragomanError) || error.code !== 'EXTRACT_FAILED') return error
+
+  const named = fromBranch.filter((path) => error.message.includes(path))
+  if (named.length === 0) return error
+
+  const hint = `It ran on the translation branch's version of ${listSome(named)}. If the fault is there, correct it on that branch.`
+  return new DragomanError(error.code, error.message, { file: error.file, line: error.line, hint })
 }
 
 function catalogsOf(jobs: readonly Job[]): string[] {

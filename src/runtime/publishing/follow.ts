@@ -86,6 +86,7 @@ export async function follow(
   }
 }
 
+/** A shallow clone can show an older common commit, by way of a merged branch, and hide the true one. */
 async function findFork(
   repository: Repository,
   { host }: Target,
@@ -94,7 +95,9 @@ async function findFork(
 ): Promise<string | undefined> {
   for (;;) {
     const fork = await repository.mergeBase(tip, base)
-    if (fork !== undefined || !(await host.deepen())) return fork
+    if (fork === tip || fork === base) return fork
+    if (fork !== undefined && (await repository.hasAllSince(fork, [tip, base]))) return fork
+    if (!(await host.deepen())) return fork
   }
 }
 

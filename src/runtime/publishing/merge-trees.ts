@@ -1,6 +1,6 @@
 // Merges two trees: translations by unit, together with their lockfiles, and other files as git would.
 import { groupBy } from '../collections.js'
-import type { Problem } from '../contracts/index.js'
+import { DragomanError, type Problem } from '../contracts/index.js'
 import type { Inspector } from '../translation/inspect.js'
 import { type Job, LOCKS_FOLDER } from '../translation/job.js'
 import { mergeUnits, type Side } from './merge-units.js'
@@ -14,6 +14,15 @@ export interface MergeInput {
   /** The commits of each side, in which to look for a version of a file that both have had. */
   ranges?: [ours: string, theirs: string]
   oursName: string
+  /** An output whose merge cannot be validated stays as `ours` has it, and the other files are still merged. */
+  mayHoldBack?: boolean
+}
+
+export interface HeldBack {
+  output: string
+  /** The output and its lockfiles, in the repository. */
+  paths: string[]
+  cause: DragomanError
 }
 
 export interface Merged {
@@ -21,6 +30,7 @@ export interface Merged {
   /** Whether both sides had changed one file. */
   overlapped: boolean
   reviews: Problem[]
+  heldBack: HeldBack[]
 }
 
 export interface MergeContext {
@@ -69,27 +79,37 @@ export class TreeMerger {
       changes,
       paths: typeof owner === 'string' ? [owner] : this.#pathsOf(owner),
     }))
-    const contested = groups.filter(({ paths }) => paths.some((path) => ourChanges.has(path)))
     const shared = await this.#sharedVersions(
       input,
-      contested.flatMap(({ paths }) => paths),
+      groups.flatMap(({ paths }) => paths),
     )
+    // A file that was squashed onto our side, and deleted or reverted since, has changed though no diff shows it.
+    const contested = groups.filter(({ paths }) => paths.some((path) => ourChanges.has(path) || shared.has(path)))
 
     const edits: Edits = new Map(wanted.map(([path, { after }]) => [path, after]))
     for (const { changes } of contested) for (const [path] of changes) edits.delete(path)
 
     const reviews: Problem[] = []
+    const heldBack: HeldBack[] = []
     const versionsOf = (path: string): Versions | undefined =>
       versionsFrom(ourChanges.get(path), theirChanges.get(path), shared.get(path))
-    for (const { owner } of contested) {
-      const found =
-        typeof owner === 'string'
-          ? await this.#mergeFile(owner, versionsOf(owner) as Versions, input, edits)
-          : await this.#mergeFamily(owner, versionsOf, input, edits)
-      for (const review of found) reviews.push(review)
+    for (const { owner, paths } of contested) {
+      if (typeof owner === 'string') {
+        reviews.push(...(await this.#mergeFile(owner, versionsOf(owner) as Versions, input, edits)))
+        continue
+      }
+
+      try {
+        for (const review of await this.#mergeFamily(owner, versionsOf, input, edits)) reviews.push(review)
+      } catch (cause) {
+        if (!input.mayHoldBack || !isUnvalidated(cause)) throw cause
+
+        for (const path of paths) edits.delete(path)
+        heldBack.push({ output: (owner[0] as Job).output, paths, cause })
+      }
     }
 
-    return { tree: await repository.writeTree(input.ours, edits), overlapped: contested.length > 0, reviews }
+    return { tree: await repository.writeTree(input.ours, edits), overlapped: contested.length > 0, reviews, heldBack }
   }
 
   #pathsOf(family: readonly Job[]): string[] {
@@ -101,7 +121,10 @@ export class TreeMerger {
     if (!ranges || paths.length === 0) return new Map()
 
     const { repository } = this.#context
-    const [ours = [], theirs = []] = await Promise.all(ranges.map((range) => repository.versions(range, paths)))
+    const ours = await repository.versions(ranges[0], paths)
+    if (ours.length === 0) return new Map()
+
+    const theirs = await repository.versions(ranges[1], [...new Set(ours.map(([path]) => path))])
     const known = new Set(ours.map(String))
 
     return new Map(theirs.filter((version) => known.has(String(version))).reverse())
@@ -169,6 +192,11 @@ export class TreeMerger {
     const isNew = output && [ours, theirs].every((side) => !isEqual(output, side.get(job.output)))
     return [...merged.reviews, ...(isNew ? await validate(job, merged.files, theirs.get(job.output)) : [])]
   }
+}
+
+/** Whether the project's commands turned a merge down, or could not be run on it now. */
+export function isUnvalidated(error: unknown): error is DragomanError {
+  return error instanceof DragomanError && ['MERGE_REJECTED', 'MERGE_POSTPONED', 'INTERRUPTED'].includes(error.code)
 }
 
 /** Undefined for a file that neither side has changed. */

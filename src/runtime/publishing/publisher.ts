@@ -5,7 +5,7 @@ import { DragomanError, type Problem } from '../contracts/index.js'
 import { digest } from '../digest.js'
 import type { Workspace } from '../workspace.js'
 import { baseTrailer, type Foundation, fetchTips, follow, type Tips } from './follow.js'
-import type { TreeMerger } from './merge-trees.js'
+import { type HeldBack, isUnvalidated, type Merged, type TreeMerger } from './merge-trees.js'
 import type { Edits, Repository } from './repository.js'
 import { UNPUSHED_REFS } from './retry.js'
 import type { Target } from './target.js'
@@ -19,6 +19,8 @@ export interface PublisherContext {
   subjectFor(paths: readonly string[]): string
 }
 
+type Carried = Omit<Merged, 'overlapped'>
+
 const MOST_RACES = 40
 /** How a host turns down a push that met another at the very same moment. */
 const COLLISION = /cannot lock ref|failed to (lock|update ref)|stale info/
@@ -28,6 +30,8 @@ export class Publisher {
   /** Pushed by this run. */
   commits = 0
   readonly reviews: Problem[] = []
+  /** The finished files that the last push had to leave out. */
+  heldBack: readonly HeldBack[] = []
   readonly #context: PublisherContext
   readonly #guards: (() => Promise<void>)[] = []
   readonly #refs: string
@@ -77,7 +81,7 @@ export class Publisher {
   /** Brings what others have pushed or left unpushed into the run's tree. */
   async catchUp(): Promise<void> {
     await this.#look()
-    this.#tree = (await this.#carryOver()).tree
+    this.#tree = (await this.#carryOver({ mayHoldBack: false })).tree
     this.#publishedTree = this.#foundation.tree
     await this.#adoptUnpushed()
   }
@@ -89,8 +93,9 @@ export class Publisher {
 
     for (let races = 0; ; races++) {
       const foundation = this.#foundation
-      const { tree, reviews } = await this.#carryOver()
-      if (tree === foundation.tree && !foundation.isUrgent) return this.#settle(reviews)
+      const carried = await this.#carryOver({ mayHoldBack: true })
+      const { tree, reviews } = carried
+      if (tree === foundation.tree && !foundation.isUrgent) return this.#settle(carried)
 
       await this.#confirm()
       const commits = await this.#commit(foundation, tree)
@@ -106,7 +111,7 @@ export class Publisher {
       if (refusal === undefined || this.#foundation.tip === tip) {
         this.commits += commits.length
         this.#foundation = { ...foundation, tip, tree, parents: [tip], isAhead: true, isUrgent: false, reviews: [] }
-        return this.#settle([...foundation.reviews, ...reviews])
+        return this.#settle({ ...carried, reviews: [...foundation.reviews, ...reviews] })
       }
 
       const lostRace =
@@ -122,17 +127,27 @@ export class Publisher {
     const tips = await fetchTips(repository, target)
     if (tips.tip === this.#foundation.tip && tips.base === this.#foundation.base) return
 
-    this.#foundation = await follow(repository, target, merger, tips)
+    this.#foundation = await follow(repository, target, merger, tips).catch((error) => {
+      if (!isUnvalidated(error) || tips.base === this.#foundation.base) throw error
+      // Following the base can wait for the next run, and the finished files need not.
+      return follow(repository, target, merger, { ...tips, base: this.#foundation.base })
+    })
   }
 
   /** The branch with the run's unpublished work. */
-  async #carryOver(): Promise<{ tree: string; reviews: Problem[] }> {
+  async #carryOver({ mayHoldBack }: { mayHoldBack: boolean }): Promise<Carried> {
     const { tree } = this.#foundation
-    if (this.#tree === this.#publishedTree) return { tree, reviews: [] }
-    if (tree === this.#publishedTree) return { tree: this.#tree, reviews: [] }
+    if (this.#tree === this.#publishedTree) return { tree, reviews: [], heldBack: [] }
+    if (tree === this.#publishedTree) return { tree: this.#tree, reviews: [], heldBack: [] }
 
     const { merger, target } = this.#context
-    return merger.merge({ ancestor: this.#publishedTree, ours: tree, theirs: this.#tree, oursName: target.branch })
+    return merger.merge({
+      ancestor: this.#publishedTree,
+      ours: tree,
+      theirs: this.#tree,
+      oursName: target.branch,
+      mayHoldBack,
+    })
   }
 
   /** The new commits, oldest first: one that follows the base, where that is needed, and one with the work. */
@@ -174,7 +189,11 @@ export class Publisher {
         ours: this.#tree,
         theirs: commit,
         oursName: target.branch,
+        mayHoldBack: true,
       })
+      // A rejected file is planned again, from the branch's version and the checkpoints, and can then be repaired.
+      for (const { cause } of merged.heldBack) if (cause.code !== 'MERGE_REJECTED') throw cause
+
       this.#tree = merged.tree
       this.#keptRefs.add(ref)
       this.reviews.push(...merged.reviews)
@@ -191,10 +210,28 @@ export class Publisher {
     if (commit) this.#keptRefs.add(this.#ownRef)
   }
 
-  async #settle(reviews: readonly Problem[]): Promise<void> {
-    this.#publishedTree = this.#tree
+  async #settle({ reviews, heldBack }: Carried): Promise<void> {
+    this.#publishedTree = await this.#treeWithout(heldBack)
+    this.heldBack = heldBack
     for (const review of reviews) this.reviews.push(review)
-    await this.#keep(undefined)
+    await this.#keep(heldBack.length > 0 ? await this.#commitUnpublished() : undefined)
+  }
+
+  /** The run's tree, with these files as they were last published. */
+  async #treeWithout(heldBack: readonly HeldBack[]): Promise<string> {
+    if (heldBack.length === 0) return this.#tree
+
+    const { repository } = this.#context
+    const held = new Set(heldBack.flatMap(({ paths }) => paths))
+    const changes = [...(await repository.diff(this.#publishedTree, this.#tree))].filter(([path]) => held.has(path))
+    return repository.writeTree(this.#tree, new Map(changes.map(([path, { before }]) => [path, before])))
+  }
+
+  /** A commit whose change is what the branch still lacks. */
+  async #commitUnpublished(): Promise<string> {
+    const { repository, target } = this.#context
+    const published = await repository.commit(this.#publishedTree, [], 'Published\n')
+    return repository.commit(this.#tree, [published], `Held back\n${baseTrailer(target, this.#foundation.base)}`)
   }
 
   async #confirm(): Promise<void> {

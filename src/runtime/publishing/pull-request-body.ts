@@ -14,6 +14,8 @@ export interface FileChange {
 export interface BranchReport extends Pick<Summary, 'usage' | 'reviews' | 'problems'> {
   coverage: readonly Coverage[]
   changes: readonly FileChange[]
+  /** The branch's tip. */
+  commit?: string
 }
 
 const ledgerSchema = z.object({
@@ -24,6 +26,8 @@ const ledgerSchema = z.object({
   reviews: z.array(problemSchema),
   /** Reviews that did not fit. */
   omitted: z.number(),
+  /** The tip that the description is true of. */
+  commit: z.string().optional(),
 })
 
 type Ledger = z.output<typeof ledgerSchema>
@@ -60,6 +64,10 @@ export function pullRequestBody(report: BranchReport, previous: string | undefin
   ].join('\n\n')
 }
 
+export function describesCommit(body: string, commit: string): boolean {
+  return ledgerIn(body).commit === commit
+}
+
 /** Anyone with access may have edited the description. */
 function ledgerIn(body: string | undefined): Ledger {
   try {
@@ -69,7 +77,7 @@ function ledgerIn(body: string | undefined): Ledger {
   }
 }
 
-function addRun(before: Ledger, { usage, reviews }: BranchReport): Ledger {
+function addRun(before: Ledger, { usage, reviews, commit }: BranchReport): Ledger {
   const all = distinct([...reviews, ...before.reviews].map((review): Problem => problemSchema.parse(review)))
   let bytes = 0
   const kept = all.filter((review) => {
@@ -84,5 +92,6 @@ function addRun(before: Ledger, { usage, reviews }: BranchReport): Ledger {
     cost: usage.cost === undefined ? before.cost : usage.cost + (before.cost ?? 0),
     reviews: kept,
     omitted: before.omitted + all.length - kept.length,
+    commit,
   }
 }

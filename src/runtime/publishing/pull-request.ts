@@ -6,7 +6,7 @@ import { type Job, LOCKS_FOLDER } from '../translation/job.js'
 import { coverageOf, inspectAll } from '../translation/plan.js'
 import type { BranchContext } from './branch-destination.js'
 import { deadlineAfter } from './git.js'
-import { type FileChange, pullRequestBody } from './pull-request-body.js'
+import { describesCommit, type FileChange, pullRequestBody } from './pull-request-body.js'
 import { filesOf, Snapshot } from './snapshot.js'
 
 /** Keeps the branch's pull request open, or says where to open one. A failure joins the summary's problems. */
@@ -26,17 +26,23 @@ export async function proposeBranch(
 
   const signal = deadlineAfter(workspace.signal)
   const { redact } = await workspace.secrets()
+  const commit = publisher.foundation.tip as string
   const body = async (previous: string | undefined): Promise<string> => {
+    // A run that pushed nothing may have spent tokens, or follow one that died between its push and the description.
+    if (previous && summary.usage.requests === 0 && describesCommit(previous, commit)) return previous
+
     const [coverage, changes] = await Promise.all([coverageOnBranch(context, signal), changesOnBranch(context)])
     const clean = (problems: readonly Problem[]): Problem[] =>
       problems.map((problem) => ({ ...problem, message: redact(problem.message), hint: redact(problem.hint ?? '') }))
 
     const { reviews, problems, usage } = summary
-    return pullRequestBody({ coverage, changes, usage, reviews: clean(reviews), problems: clean(problems) }, previous)
+    return pullRequestBody(
+      { coverage, changes, commit, usage, reviews: clean(reviews), problems: clean(problems) },
+      previous,
+    )
   }
 
   try {
-    const commit = publisher.foundation.tip as string
     const draft = { head: branch, base, commit, isNews, title: 'Update translations', body, labels }
     return { pullRequest: await forge.keepOpen(draft, signal) }
   } catch (error) {

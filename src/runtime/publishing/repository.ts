@@ -89,6 +89,12 @@ export class Repository {
     return one === other ? Promise.resolve(one) : this.git.answer(['merge-base', one, other])
   }
 
+  /** False where the history of these commits is cut off before it joins that of `start`. */
+  async hasAllSince(start: string, commits: readonly string[]): Promise<boolean> {
+    if (!this.facts.isShallow) return true
+    return (await this.git.text(['rev-list', '--max-parents=0', ...commits, `^${start}`])) === ''
+  }
+
   /** The refs that match, by full name. */
   async refs(...patterns: string[]): Promise<Map<string, string>> {
     return parseRefs(await this.git.text(['for-each-ref', '--format=%(objectname)%09%(refname)', ...patterns]))

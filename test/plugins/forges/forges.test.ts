@@ -67,7 +67,7 @@ describe.each(KINDS)('%s', (kind) => {
   test('with nothing new, opens one that is missing, but none that a person has closed', async () => {
     const { pulls, keepOpen } = await connect()
     await keepOpen({ isNews: false })
-    await keepOpen({ isNews: false })
+    await keepOpen({ isNews: false, body: async (previous: string) => previous })
     pulls[0]!.open = false
 
     expect(await keepOpen({ isNews: false })).toBeUndefined()

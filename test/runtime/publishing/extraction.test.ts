@@ -138,3 +138,14 @@ test('a command that fails, or writes a broken catalog, publishes nothing and le
     expect([tip(), stateOf(user)]).toEqual(['', before])
   }
 })
+
+test("a command that fails on the branch's catalog says where to correct it", async () => {
+  const extract = ['sh', '-c', `! grep -sH kaputt ${GERMAN}`]
+  const { user, editOn } = await hosted({ 'L10N.md': config({ extract }) })
+  await publish(user)
+  editOn(BRANCH, GERMAN, accent('Feed the cat'), 'kaputt')
+
+  expect(await publish(user)).toMatchObject({
+    error: { code: 'EXTRACT_FAILED', hint: expect.stringContaining(`translation branch's version of ${GERMAN}`) },
+  })
+})

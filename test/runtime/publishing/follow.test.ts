@@ -208,6 +208,39 @@ test('a shallow clone finds where a branch left its base, however long ago', asy
   expect([proposed(), sim.strings()]).toEqual([[GERMAN_LOCK, GERMAN], ['Water the plants']])
 })
 
+test("a feature that left the base before the branch did costs a shallow clone no reviewer's commit", async () => {
+  const { user, remote, clone, editOn } = await hosted()
+  user.git('branch', 'feature')
+  user.write('later.txt', '')
+  push(user)
+  await publish(user)
+  const edit = editOn(BRANCH, GERMAN, DOOR, 'Tür auf')
+
+  for (let count = 0; count < 20; count++) user.git('commit', '-q', '--allow-empty', '-m', `Commit ${count}`)
+  user.git('switch', '-q', 'feature')
+  user.write(SOURCE, pot(...MORE))
+  user.commit()
+  user.git('switch', '-q', 'main')
+  user.git('merge', '-q', '--no-edit', 'feature')
+  user.git('push', '-q')
+
+  expect(await publish(clone('--depth=1'))).toMatchObject({ exitCode: 0 })
+  expect(remote.git('rev-list', BRANCH)).toContain(edit)
+})
+
+test('files that the base deletes after a squash merge do not come back', async () => {
+  const { remote, clone, mergeInto, setMessages, ci, proposed, tip } = await published({ 'po/old.pot': pot('Old') })
+  mergeInto('main', '--squash')
+  const developer = clone()
+  developer.git('rm', '-qr', 'po/old.pot', 'po/de/old.po', '.dragoman/locks/po/old.pot')
+  push(developer)
+  setMessages(MORE)
+
+  expect(await ci()).toMatchObject({ exitCode: 0, reviews: [] })
+  expect(proposed()).toEqual([GERMAN_LOCK, GERMAN])
+  expect(remote.git('log', '--format=%P', `main..${BRANCH}`)).toBe(tip('main'))
+})
+
 test('a lockfile that was deleted on the branch is read from its history', async () => {
   const { clone, ci, onBranch } = await published()
   const lock = onBranch(GERMAN_LOCK)

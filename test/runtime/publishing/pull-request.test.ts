@@ -70,6 +70,22 @@ test('a failed pull request shows no token, and the next run opens it', async ()
   expect(forge.pulls).toHaveLength(1)
 })
 
+test('a description that missed a push is brought up to date once', async () => {
+  const { user, tip } = await hosted({ 'L10N.md': config({ targets: ['de', 'pl'] }) })
+  const forge = await loopbackForge('github', tip)
+  Object.assign(user.env, forge.env)
+  await publish(user, '--locale', 'de')
+  forge.control.intercept = () => ({ status: 401, body: {} })
+  await publish(user, '--locale', 'pl')
+  forge.control.intercept = () => undefined
+
+  await publish(user)
+  await publish(user)
+
+  expect(forge.pulls[0]!.body).toContain('`pl` | 100%')
+  expect(forge.received.filter(({ method }) => method === 'PATCH')).toHaveLength(1)
+})
+
 test('no pull request follows a squash merge, or `pull_request: false`', async () => {
   const { user, mergeInto } = await hosted({ 'L10N.md': config({ publish: { pull_request: false } }) })
   const forge = await loopbackForge('github')
