@@ -4,6 +4,7 @@ import { DragomanError, type Problem } from '../contracts/index.js'
 import type { Inspector } from '../translation/inspect.js'
 import { type Job, LOCKS_FOLDER } from '../translation/job.js'
 import { mergeUnits, type Side } from './merge-units.js'
+import { withRenamedFiles } from './renamed-files.js'
 import { type Difference, type Edits, type Entry, FILE_MODE, type Repository } from './repository.js'
 
 export interface MergeInput {
@@ -69,6 +70,10 @@ export class TreeMerger {
       repository.diff(input.ancestor, input.ours),
       repository.diff(input.ancestor, input.theirs),
     ])
+
+    const jobs = [...new Set(this.#families.values())].flat()
+    const renamed = await withRenamedFiles(this.#context, jobs, input, ourChanges)
+    if (renamed) return { ...(await this.merge({ ...input, ...renamed })), overlapped: true }
 
     const wanted = [...theirChanges].filter(([path, { after }]) => {
       const ours = ourChanges.get(path)

@@ -5,6 +5,7 @@ import { encodeText } from '../files/text.js'
 import { type InspectedUnit, type Inspection, type Inspector, parseFile } from '../translation/inspect.js'
 import type { Job } from '../translation/job.js'
 import { formatLock, hashTranslation, type LockEntry, parseLock } from '../translation/lockfile.js'
+import { followRenamedKeys, lostOrphans, quoted } from './renamed-keys.js'
 import type { Favour, Repository } from './repository.js'
 
 /** A source, an output and its lockfiles, by their paths in the project. */
@@ -22,7 +23,7 @@ export interface UnitMerge {
 }
 
 /** One side of one job. */
-interface Version extends Omit<Inspection, 'lockText'> {
+export interface Version extends Omit<Inspection, 'lockText'> {
   byKey: Map<string, InspectedUnit>
 }
 
@@ -100,6 +101,7 @@ async function goalOf(merge: UnitMerge, job: Job): Promise<Goal> {
   const theirs = await examine(merge, job, merge.theirs)
   const ancestor = (await unlessUnreadable(() => examine(merge, job, merge.ancestor))) ?? { ...ours, byKey: new Map() }
   const winners = new Map<string, Version>()
+  followRenamedKeys(ancestor, ours, theirs)
 
   for (const key of new Set([...ours.byKey.keys(), ...theirs.byKey.keys()])) {
     const [was, our, their] = [ancestor, ours, theirs].map((version) => version.byKey.get(key))
@@ -244,7 +246,7 @@ function lockFor(
 }
 
 function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, oursName: string): Problem[] {
-  return [ours, theirs].flatMap((side) =>
+  const conflicts = [ours, theirs].flatMap((side) =>
     side.units.flatMap((inspected): Problem[] => {
       const { key, translation } = inspected.unit
       const kept = merged.byKey.get(key)
@@ -260,11 +262,12 @@ function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, our
           message: `This ${job.locale} translation changed on two sides. ${winner}`,
           file: job.output,
           line: kept?.unit.translation?.line,
-          hint: `The other was: ${translation?.forms.join(' / ').replace(/\s+/g, ' ').slice(0, 300)}`,
+          hint: `The other was: ${quoted(translation?.forms ?? [])}`,
         },
       ]
     }),
   )
+  return [...conflicts, ...lostOrphans(ancestor, theirs, merged)]
 }
 
 /** For files that the format cannot read or align. Every lock line stays, so each text keeps its author. */

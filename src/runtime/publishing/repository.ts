@@ -128,6 +128,14 @@ export class Repository {
     return new Map(parseRawDiff(await this.git.text(['diff-tree', '-r', '-z', '--no-renames', before, after])))
   }
 
+  /** The former path of each of the project's files that git takes for renamed. */
+  async renames(before: string, after: string): Promise<Map<string, string>> {
+    const options = ['-r', '-z', '--find-renames', '--diff-filter=R', '--name-status']
+    const listing = await this.git.text(['diff-tree', ...options, before, after, '--', this.facts.prefix || '.'])
+
+    return new Map([...listing.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to = '']) => [to, from]))
+  }
+
   /** The ids that each of the paths has had in a range of commits, newest first. */
   async versions(range: string, paths: readonly string[]): Promise<[path: string, id: string][]> {
     const options = ['-z', '-m', '--raw', '--format=', '--no-abbrev', '--no-renames', '--full-history', '--topo-order']

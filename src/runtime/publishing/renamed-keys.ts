@@ -1,0 +1,67 @@
+// A person may correct a translation on one side while the other side renames or removes its key.
+import type { Orphan, Problem } from '../contracts/index.js'
+import type { InspectedUnit } from '../translation/inspect.js'
+import { hashTranslation } from '../translation/lockfile.js'
+import type { Version } from './merge-units.js'
+
+/** Has the ancestor and their side hold such a translation under its new key, so that it merges as any other. */
+export function followRenamedKeys(ancestor: Version, ours: Version, theirs: Version): void {
+  const edited = new Map(
+    editedOrphans(ancestor, theirs).flatMap((orphan) =>
+      theirs.lock.entriesOf(orphan.id).map(({ input }) => [input, orphan] as const),
+    ),
+  )
+
+  for (const inspected of edited.size > 0 ? ours.units : []) {
+    const { key, translation } = inspected.unit
+    const orphan = edited.get(inspected.identity.input)
+    if (!orphan || !translation || theirs.byKey.get(key)?.unit.translation) continue
+
+    const before = ancestor.reading.orphans.find(({ id }) => id === orphan.id)
+    if (before) ancestor.byKey.set(key, holding(inspected, before))
+    theirs.byKey.set(key, holding(inspected, orphan))
+  }
+}
+
+/** People's corrections to keys that are gone, and whose text the merged file holds nowhere. */
+export function lostOrphans(ancestor: Version, theirs: Version, merged: Version): Problem[] {
+  const edited = editedOrphans(ancestor, theirs)
+  if (edited.length === 0) return []
+
+  const held = [...merged.units.map(({ unit }) => unit.translation), ...merged.reading.orphans]
+  const kept = new Set(held.map((translation) => hashTranslation(translation?.forms ?? [])))
+
+  return edited
+    .filter(({ forms }) => !kept.has(hashTranslation(forms)))
+    .map(({ forms }) => ({
+      code: 'EDIT_CONFLICT',
+      message: `A person changed this ${merged.job.locale} translation, but its key has been removed or changed.`,
+      file: merged.job.output,
+      hint: `It was: ${quoted(forms)}`,
+    }))
+}
+
+export function quoted(forms: readonly string[]): string {
+  return forms.join(' / ').replace(/\s+/g, ' ').slice(0, 300)
+}
+
+function editedOrphans(ancestor: Version, { reading, lock }: Version): Orphan[] {
+  const old = new Set(ancestor.reading.orphans.map(({ id, forms }) => id + hashTranslation(forms)))
+
+  return reading.orphans.filter(({ id, forms, retired }) => {
+    const hash = hashTranslation(forms)
+    const isMachines = lock
+      .entriesOf(id)
+      .some(({ translation, author }) => translation === hash && author.kind !== 'person')
+    return forms.some(Boolean) && !retired && !isMachines && !old.has(id + hash)
+  })
+}
+
+/** With no lock line, the text counts as a person's. */
+function holding({ unit, identity }: InspectedUnit, { forms }: Orphan): InspectedUnit {
+  return {
+    unit: { ...unit, translation: { forms } },
+    identity,
+    decision: { action: 'keep', state: 'translated', entries: [] },
+  }
+}
