@@ -117,11 +117,13 @@ function nextSlot(record: PacingRecord, configured: Configured, cost: Amounts): 
   const stated = statedSlot(record, configured, cost)
   const guessed = guessedSlot(record, cost)
   const binding = guessed.at > stated.at ? guessed : stated
+  const pausedUntil = Math.max(record.cooldownUntil, opening?.nextAt ?? LONG_AGO, probeEndsAt(record))
 
   return {
-    at: Math.max(binding.at, record.cooldownUntil, opening?.nextAt ?? LONG_AGO, probeEndsAt(record)),
+    at: Math.max(binding.at, pausedUntil),
     spacingMs: Math.max(stated.spacingMs, guessed.spacingMs),
-    limit: binding.limit ?? (guess && 'guess'),
+    // A stated limit is not to blame for a pause, since it was kept to.
+    limit: binding.at >= pausedUntil ? binding.limit : guess && 'guess',
   }
 }
 

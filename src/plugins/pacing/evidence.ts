@@ -13,6 +13,7 @@ const FIT_MEMORY = 0.9
 const FEWEST_SPANS = 3
 /** How much better one explanation must fit than the other. */
 const CLEAR_MARGIN = 2
+const SLIGHT_MARGIN = 1.1
 
 export function emptyFit(): Fit {
   return { spans: 0, msSquared: 0, squared: { requests: 0, size: 0 }, timesMs: { requests: 0, size: 0 } }
@@ -32,10 +33,19 @@ export function addSpan(fit: Fit, accepted: Rates, ms: number): void {
 export function steadierRate(fit: Fit): Rate | undefined {
   if (fit.spans < FEWEST_SPANS) return undefined
 
-  // The added millisecond keeps rounding errors from deciding between two perfect fits.
-  const misfit = (rate: Rate): number => fit.msSquared - fit.timesMs[rate] ** 2 / fit.squared[rate] + 1
-  if (misfit('requests') * CLEAR_MARGIN < misfit('size')) return 'requests'
-  return misfit('size') * CLEAR_MARGIN < misfit('requests') ? 'size' : undefined
+  if (misfit(fit, 'requests') * CLEAR_MARGIN < misfit(fit, 'size')) return 'requests'
+  return misfit(fit, 'size') * CLEAR_MARGIN < misfit(fit, 'requests') ? 'size' : undefined
+}
+
+/** The better explanation, clear or not. One span fits either; so do requests of one size, which count as requests. */
+export function likelierRate(fit: Fit): Rate | undefined {
+  if (fit.spans < 2) return undefined
+  return misfit(fit, 'size') * SLIGHT_MARGIN < misfit(fit, 'requests') ? 'size' : 'requests'
+}
+
+/** The added millisecond keeps rounding errors from deciding between two perfect fits. */
+function misfit(fit: Fit, rate: Rate): number {
+  return fit.msSquared - fit.timesMs[rate] ** 2 / fit.squared[rate] + 1
 }
 
 const UNUSUAL_SIZE = 1.15

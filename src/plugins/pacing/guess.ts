@@ -8,6 +8,7 @@ import {
   type CrowdSeen,
   emptyFit,
   type Fit,
+  likelierRate,
   looksLikeCap,
   showsWrongMeasure,
   steadierRate,
@@ -215,9 +216,12 @@ export function resumeGuess(record: PacingRecord): void {
   guess.roomUntil = sent[guess.of] + SHARE_OF_BURST * Math.min(saved, guess.perMs * (time - lastSentAt))
 }
 
-export function guessedLimit(guess: Guess): Limit {
+/** Undefined while too little has been seen to tell. */
+export function guessedLimit(guess: Guess): Limit | undefined {
   if (guess.kind === 'cap') return 'concurrency'
-  return steadierRate(guess.fit) === 'size' ? 'tokens' : 'requests'
+
+  const rate = likelierRate(guess.fit)
+  return rate === 'size' ? 'tokens' : rate
 }
 
 export function guessedSpacingMs({ guess }: PacingRecord, cost: Amounts): number {

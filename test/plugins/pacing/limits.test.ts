@@ -33,6 +33,22 @@ describe('a short job', () => {
     expect((await virtualWorld({ provider }).job(job)).heldBackBy).toBe(limit)
   })
 
+  it.each([
+    [60_000, 20],
+    [200_000, 60],
+    [200_000, 150],
+  ])('does not blame requests for a limit of %i tokens in a job of %i', async (tpm, count) => {
+    const { heldBackBy } = await virtualWorld({ provider: { tpm } }).job(longestFirst(requestSizes(count)))
+
+    expect(heldBackBy).not.toBe('requests')
+  })
+
+  it('does not blame a configured request limit for the pauses that a token limit causes', async () => {
+    const world = virtualWorld({ provider: { tpm: 60_000 }, configured: { rpm: 6000 } })
+
+    expect((await world.job(longestFirst(requestSizes(40)))).heldBackBy).not.toBe('requests')
+  })
+
   it('is rejected no more once headers have stated the limit', async () => {
     const { job: run, provider } = virtualWorld({ provider: { rpm: 600, hint: 'headers' } })
     const { seconds } = await run(job, 4)
