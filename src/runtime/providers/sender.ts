@@ -10,6 +10,7 @@ import {
 } from '../contracts/index.js'
 import { fingerprint } from '../digest.js'
 import type { Workspace } from '../workspace.js'
+import { explainingWaits } from './wait-notices.js'
 
 const DEFAULT_ATTEMPTS = 8
 const EMBEDDED_AT_ONCE = 8
@@ -48,7 +49,9 @@ export async function openSender(workspace: Workspace, account: Account, options
   const pacer = account.endpoint ? await sharedPacer(workspace, account, credential) : embeddedPacer()
   const attempts = options.attempts ?? account.settings.attempts ?? DEFAULT_ATTEMPTS
 
-  return { credential, ...retryingSender(pacer, workspace.clock, attempts, options.signal) }
+  const sender = retryingSender(pacer, workspace.clock, attempts, options.signal)
+
+  return { credential, ...(account.endpoint ? explainingWaits(sender, account.modelId, workspace.reporter) : sender) }
 }
 
 export function retryingSender(
