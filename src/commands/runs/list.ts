@@ -6,7 +6,7 @@ import { listRuns } from '../../runtime/runs/operations.js'
 
 export default class RunsList extends BaseCommand {
   static override summary = 'List translation runs and their continuations, newest first'
-  static override flags = { limit: Flags.integer({ description: 'How many to show', default: 20 }) }
+  static override flags = { limit: Flags.integer({ description: 'How many to show', default: 20, min: 1, max: 1000 }) }
   static override examples = ['<%= config.bin %> runs list']
 
   async run(): Promise<ResultOf<typeof listRuns>> {

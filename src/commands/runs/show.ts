@@ -1,7 +1,7 @@
 import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSummary } from '../../cli/print-runs.js'
-import { formatProblem, formatTable } from '../../cli/terminal.js'
+import { formatProblem, formatTable, printable } from '../../cli/terminal.js'
 import { perform } from '../../runtime/operation.js'
 import { showRun } from '../../runtime/runs/operations.js'
 import type { Run } from '../../runtime/runs/run.js'
@@ -14,9 +14,13 @@ export default class RunsShow extends BaseCommand {
   async run(): Promise<Run> {
     const { args } = await this.parse(RunsShow)
     const run = await perform(this.workspace, showRun, args)
-    const { summary } = run
+    const { summary, selection } = run
 
     const facts = {
+      Paths: selection.paths.map((path) => path || '.').join(', '),
+      Locales: selection.locales.join(', '),
+      Model: selection.model,
+      Branch: selection.branches?.branch,
       Due: run.dueAt,
       Started: run.startedAt,
       Finished: run.finishedAt,
@@ -36,7 +40,7 @@ export default class RunsShow extends BaseCommand {
 
     const lines = [
       `Run ${run.id}: ${run.status}`,
-      ...Object.entries(facts).flatMap(([label, value]) => (value ? [`${label}: ${value}`] : [])),
+      ...Object.entries(facts).flatMap(([label, value]) => (value ? [`${label}: ${printable(value)}`] : [])),
       ...(summary ? formatSummary(summary) : []),
       ...(files.length > 0
         ? ['', formatTable(['File', 'Locale', 'Outcome', 'Translated', 'Pending', 'Repairs'], files)]
