@@ -1,13 +1,11 @@
 import { type Environment, ProviderError, type RateLimits } from '../../runtime/contracts/index.js'
 import { HttpClient, HttpError, type HttpReply, type HttpRequest } from './client.js'
 import { isRecord, numberAt, parseJson, valueAt } from './json.js'
-import { type Callee, connectionFailure, rejectionOf } from './provider-failure.js'
+import { addressCure, type Callee, connectionFailure, rejectionOf } from './provider-failure.js'
 import { rateLimitsOf } from './rate-limits.js'
 
 /** Where a provider is, and how to sign in to it. */
 export interface Account extends Callee {
-  /** The base URL. */
-  endpoint: URL
   headers: Readonly<Record<string, string>>
   timeoutSeconds?: number
   dailyLimit?: keyof RateLimits
@@ -67,7 +65,7 @@ function readReply(reply: HttpReply, account: Account): ApiReply {
     // A web page means a wrong address. Anything else may be a gateway that lost the reply.
     const code = /^\s*</.test(reply.text) ? 'PROVIDER_CONFIG' : 'PROVIDER_UNAVAILABLE'
     throw new ProviderError(code, `${account.name} answered with something other than a JSON object.`, {
-      hint: `Check that ${account.urlSetting} is the address of the API itself.`,
+      hint: addressCure(account),
       limits,
     })
   }
@@ -76,8 +74,9 @@ function readReply(reply: HttpReply, account: Account): ApiReply {
   const error = json.error ?? valueAt(json, 'choices', 0, 'error')
   if (error) {
     const code = numberAt(error, 'code') ?? 0
-    const status = code >= 400 && code < 600 ? code : 502
-    throw rejectionOf({ status, headers: reply.headers, text: JSON.stringify({ error }) }, account, limits)
+    const isStatus = code >= 400 && code < 600
+    const failure = { status: isStatus ? code : 502, headers: reply.headers, text: JSON.stringify({ error }) }
+    throw rejectionOf(failure, account, limits, isStatus ? `${code}` : 'with an error')
   }
   return { json, limits }
 }

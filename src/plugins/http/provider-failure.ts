@@ -13,6 +13,11 @@ const MASKED_KEY = /[\w-]*\*{3,}[\w-]*/g
 const OUT_OF_CREDIT =
   /insufficient_quota|credit.balance|spend_limit|usage_limit_exceeded|billing_(hard_limit|not_active)|API usage limits/i
 const DAILY_LIMIT = /free-models-per-day/
+/** OpenAI's and Groq's daily allowances refill bit by bit, so a short wait is worth sitting through. */
+const REFILLING_DAILY_LIMIT = /(requests|tokens|audio) per day/i
+const LONGEST_REFILL_MS = 60_000
+/** LM Studio says so inside a 200. */
+const UNKNOWN_PATH = /unexpected endpoint or method/i
 /** As a 429, it means that this one request is more than a whole minute's allowance. */
 const TOO_LARGE = /request.too.large/i
 const BEYOND_CONTEXT =
@@ -26,6 +31,8 @@ export interface Callee {
   /** As under `providers` in L10N.md. */
   name: string
   model: string
+  /** The base URL. */
+  endpoint: URL
   secret?: string
   keyVariable?: string
   /** Where the user sets the base URL. */
@@ -78,14 +85,28 @@ export function connectionFailure(error: HttpError, callee: Callee): ProviderErr
   }
 }
 
-export function rejectionOf(reply: HttpReply, callee: Callee, limits?: RateLimits): Rejection {
+export function addressCure(callee: Callee): string {
+  return `Set ${callee.urlSetting} to the address of the API itself.${missingVersion(callee)}`
+}
+
+function missingVersion({ endpoint }: Callee): string {
+  return endpoint.pathname === '/' ? ' On most servers that address ends in /v1.' : ''
+}
+
+/** `answer` stands for the status in the message. */
+export function rejectionOf(
+  reply: HttpReply,
+  callee: Callee,
+  limits?: RateLimits,
+  answer = `${reply.status}`,
+): Rejection {
   const error = errorIn(parseJson(reply.text))
   const said = withoutKey(reply.text, callee.secret)
   const waitMs = waitHintOf(reply.headers, error)
-  const [code, hint] = diagnose({ ...reply, text: said }, error, callee)
+  const [code, hint] = diagnose({ ...reply, text: said }, error, waitMs, callee)
 
   const words = quote(wordsOf(error, reply), callee.secret)
-  const message = `${callee.name} answered ${reply.status}${words ? `: ${words}` : '.'}`
+  const message = `${callee.name} answered ${answer}${words ? `: ${words}` : '.'}`
   return Object.assign(new Rejection(code, message, { hint, waitMs, limits }), { status: reply.status, said })
 }
 
@@ -105,19 +126,26 @@ function wordsOf(error: unknown, { text, headers }: HttpReply): string {
   return parts.map((part) => (typeof part === 'string' ? part : JSON.stringify(part))).join(' ') || text
 }
 
-function isDailyLimit(text: string, error: unknown): boolean {
+function isDailyLimit(text: string, error: unknown, waitMs = Number.POSITIVE_INFINITY): boolean {
+  if (REFILLING_DAILY_LIMIT.test(text)) return waitMs > LONGEST_REFILL_MS
+
   const violations = listAt(error, 'details').flatMap((detail) => listAt(detail, 'violations'))
   return DAILY_LIMIT.test(text) || violations.some((violation) => textAt(violation, 'quotaId')?.includes('PerDay'))
 }
 
-function diagnose({ status, headers, text }: HttpReply, error: unknown, callee: Callee): [ProviderErrorCode, string] {
+function diagnose(
+  { status, headers, text }: HttpReply,
+  error: unknown,
+  waitMs: number | undefined,
+  callee: Callee,
+): [ProviderErrorCode, string] {
   const { name, model, keyVariable, urlSetting } = callee
   const isClientError = status >= 400 && status < 500
   const shouldRetry = headerOf(headers, 'x-should-retry')
   // OpenRouter's 402 with a wait means that requests in flight have reserved the credit.
   const isCreditHeld = status === 402 && headers['retry-after'] !== undefined
 
-  if (status === 429 && isDailyLimit(text, error)) {
+  if (status === 429 && isDailyLimit(text, error, waitMs)) {
     return ['PROVIDER_QUOTA', `The daily allowance at ${name} is spent. Run again when it renews, or raise the plan.`]
   }
   if (!isCreditHeld && (status === 402 || status === 456 || (isClientError && OUT_OF_CREDIT.test(text)))) {
@@ -129,12 +157,13 @@ function diagnose({ status, headers, text }: HttpReply, error: unknown, callee: 
   if (status === 429 || isCreditHeld) {
     return ['PROVIDER_RATE_LIMITED', `Run again later, or set \`providers.${name}.rpm\` or \`tpm\` in L10N.md.`]
   }
+  if (UNKNOWN_PATH.test(text)) return ['PROVIDER_CONFIG', addressCure(callee)]
   if (status === 408 || status === 409 || status >= 500 || shouldRetry === 'true') {
     return ['PROVIDER_UNAVAILABLE', 'Run again later.']
   }
   if (status === 404 || UNKNOWN_MODEL.test(text)) {
     const subject = model ? `that this account can use the model "${model}", and check ${urlSetting}` : urlSetting
-    return ['PROVIDER_CONFIG', callee.hints?.notFound ?? `Check ${subject}.`]
+    return ['PROVIDER_CONFIG', callee.hints?.notFound ?? `Check ${subject}.${missingVersion(callee)}`]
   }
   if (status === 451 || ((status === 400 || status === 403) && POLICY.test(text))) {
     return ['PROVIDER_POLICY', `Check the account's standing and region at ${name}, or use another provider.`]
@@ -143,7 +172,7 @@ function diagnose({ status, headers, text }: HttpReply, error: unknown, callee: 
     const cure = keyVariable ? `Set ${keyVariable} to a valid key for ${name}.` : undefined
     return ['PROVIDER_AUTH', cure ?? 'For a server that needs a key, give it a name of its own under `providers`.']
   }
-  if (status < 400) return ['PROVIDER_CONFIG', `Set ${urlSetting} to the address of the API itself.`]
+  if (status < 400) return ['PROVIDER_CONFIG', addressCure(callee)]
 
   const cure = `Check the model's name, and \`providers.${name}.options\` in L10N.md.`
   return ['PROVIDER_CONFIG', callee.hints?.badRequest ?? cure]

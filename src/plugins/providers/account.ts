@@ -4,6 +4,8 @@ import type { Account } from '../http/index.js'
 import { SERVICES, type Service } from './services.js'
 
 const ENDS_IN_VERSION = /\/v\d\w*(\/openai)?$/
+/** Providers' pages often show the whole URL of a call. */
+const CALL_PATH = /\/(chat\/completions|audio\/transcriptions|(?<=\/v\d\/)(messages|translate))\/*$/
 const DEEPL_FREE_URL = 'https://api-free.deepl.com/v2'
 const OLLAMA_PORT = '11434'
 
@@ -125,5 +127,7 @@ function parseUrl(text: string, setting: string): URL {
       hint: "Remove it from the URL, and set the key in the provider's key variable.",
     })
   }
+
+  url.pathname = url.pathname.replace(CALL_PATH, '')
   return url
 }

@@ -8,6 +8,10 @@ const account = (name: string, env: Record<string, string>, settings = {}) =>
 it.each([
   ['openai', 'http://127.0.0.1:8099/v1/', 'http://127.0.0.1:8099/v1'],
   ['anthropic', 'https://gateway.example/claude', 'https://gateway.example/claude/v1'],
+  ['openai', 'https://gateway.example/v1/chat/completions', 'https://gateway.example/v1'],
+  ['anthropic', 'https://gateway.example/v1/messages', 'https://gateway.example/v1'],
+  ['deepl', 'https://api-free.deepl.com/v2/translate', 'https://api-free.deepl.com/v2'],
+  ['deepl', 'https://gateway.example/translate', 'https://gateway.example/translate/v2'],
   ['anthropic', 'https://gateway.example/v1', 'https://gateway.example/v1'],
   ['azure', 'https://r.openai.azure.com/', 'https://r.openai.azure.com/openai/v1'],
   [

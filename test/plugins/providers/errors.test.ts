@@ -51,6 +51,32 @@ it("stops at Gemini's daily quota, whatever delay it offers, and waits for the m
   expect(await minute.failure()).toMatchObject({ code: 'PROVIDER_RATE_LIMITED', waitMs: 5000 })
 })
 
+it.each([
+  ['groq', 'tokens per day (TPD)', { 'retry-after': 578 }, 'QUOTA'],
+  ['openai', 'requests per day (RPD)', {}, 'QUOTA'],
+  ['openai', 'requests per day (RPD)', { 'retry-after': 9 }, 'RATE_LIMITED'],
+  ['groq', 'tokens per minute (TPM)', { 'retry-after': 90 }, 'RATE_LIMITED'],
+])('%s: a 429 on %s with %j is %s', async (name, limit, headers, code) => {
+  const error = { code: 'rate_limit_exceeded', message: `Rate limit reached for the model on ${limit}: Limit 1000` }
+  const { failure } = await served(`${name}/model`, () => ({ status: 429, headers, body: { error } }))
+
+  expect((await failure()).code).toBe(`PROVIDER_${code}`)
+})
+
+it.each([
+  [200, { error: 'Unexpected endpoint or method. (POST /chat/completions)' }, 'with an error: Unexpected endpoint'],
+  [200, { status: 'ok' }, 'with something other than a chat completion'],
+  [404, { detail: 'Not Found' }, '404: Not Found'],
+])('stops at once at a base URL without its version, answered with %i %j', async (status, body, words) => {
+  const { failure } = await served('openai/m', () => ({ status, body }))
+
+  expect(await failure()).toMatchObject({
+    code: 'PROVIDER_CONFIG',
+    message: expect.stringContaining(`openai answered ${words}`),
+    hint: expect.stringMatching(/OPENAI_BASE_URL.*ends in \/v1/),
+  })
+})
+
 it("waits out OpenRouter's 402 when it comes with a wait", async () => {
   const { failure } = await served('openrouter/m', () => ({ status: 402, headers: { 'retry-after': 3 }, body: {} }))
 

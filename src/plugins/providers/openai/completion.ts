@@ -1,10 +1,30 @@
-import type { Usage } from '../../../runtime/contracts/index.js'
-import { listAt, numberAt, quote, type Rejection, textAt, valueAt } from '../../http/index.js'
+import { ProviderError, type Usage } from '../../../runtime/contracts/index.js'
+import {
+  type Account,
+  addressCure,
+  listAt,
+  numberAt,
+  quote,
+  type Rejection,
+  textAt,
+  valueAt,
+} from '../../http/index.js'
 import { type Outcome, stringsIn, TRUNCATED, textOfParts, unusable } from '../shared/reply-strings.js'
 
 const CUT_SHORT = /^(length|model_length|max_tokens)$/i
 /** With Gemini's own spellings, which its compatible endpoint may pass on. */
 const REFUSED = /content_filter|safety|recitation|prohibited|blocklist|spii/i
+
+/** Asking again string by string cannot help with another API's reply. */
+export function assertCompletion(reply: Record<string, unknown>, account: Account): void {
+  const fields = Object.keys(reply)
+  // A gateway may lose the whole of a reply, and a filter its choices.
+  if (fields.length === 0 || fields.some((field) => ['choices', 'usage', 'object'].includes(field))) return
+
+  throw new ProviderError('PROVIDER_CONFIG', `${account.name} answered with something other than a chat completion.`, {
+    hint: addressCure(account),
+  })
+}
 
 export function outcomeOf(completion: unknown, secret: string | undefined): Outcome {
   const choice = valueAt(completion, 'choices', 0)

@@ -6,7 +6,7 @@ import { OutputCap } from '../shared/output-cap.js'
 import { type Fields, requestOptions, withOptions } from '../shared/request-options.js'
 import { RequestShape } from '../shared/request-shape.js'
 import { chatFields, firstShape, plainerShape } from './chat-request.js'
-import { outcomeOf, outcomeOfRejection, usageOf } from './completion.js'
+import { assertCompletion, outcomeOf, outcomeOfRejection, usageOf } from './completion.js'
 import { dialectOf } from './dialects.js'
 
 function connect(connection: ConnectOptions): Provider {
@@ -23,6 +23,7 @@ function connect(connection: ConnectOptions): Provider {
     try {
       const body = withOptions({ model, ...fields }, options)
       const { json, limits } = await api.postJson('/chat/completions', body, signal)
+      assertCompletion(json, account)
       return { ...outcomeOf(json, account.secret), usage: usageOf(json), limits }
     } catch (error) {
       const outcome = error instanceof Rejection && outcomeOfRejection(error)
