@@ -13,10 +13,13 @@ export type AccountOptions = Pick<ConnectOptions, 'name' | 'model' | 'settings' 
 
 const bearer = (key: string): Record<string, string> => ({ authorization: `Bearer ${key}` })
 
-/** A `base_url` comes from a repository's files, so it never gets a built-in provider's key, whatever its name. */
-export function accountOf(options: AccountOptions): Account {
+/**
+ * A `base_url` comes from a repository's files, so it never gets a built-in provider's key, whatever its name.
+ * `keylessModel` is suggested when the key is missing, by a caller that knows one fit for its work.
+ */
+export function accountOf(options: AccountOptions, keylessModel?: string): Account {
   const { name, model, settings } = options
-  const access = settings.base_url ? ownServer(options, settings.base_url) : builtInService(options)
+  const access = settings.base_url ? ownServer(options, settings.base_url) : builtInService(options, keylessModel)
 
   return { name, model, timeoutSeconds: settings.timeout, ...access }
 }
@@ -37,7 +40,7 @@ function ownServer({ name, env }: AccountOptions, baseUrl: string): Access {
   }
 }
 
-function builtInService({ name, model, env }: AccountOptions): Access {
+function builtInService({ name, model, env }: AccountOptions, keylessModel: string | undefined): Access {
   const service = new Map<string, Service>(Object.entries(SERVICES)).get(name)
   if (!service) {
     throw new ProviderError('PROVIDER_CONFIG', `The provider "${name}" has no address.`, {
@@ -48,8 +51,9 @@ function builtInService({ name, model, env }: AccountOptions): Access {
   const { keyVariable, headers = bearer } = service
   const secret = keyVariable && keyIn(env, keyVariable)
   if (keyVariable && !secret) {
+    const otherwise = keylessModel ? `, or use \`--model ${keylessModel}\`, which needs no key` : ''
     throw new ProviderError('PROVIDER_AUTH', `${name} needs a key, and ${keyVariable} is not set.`, {
-      hint: `Set ${keyVariable} in the environment, or use \`--model local\`, which needs no key.`,
+      hint: `Set ${keyVariable} in the environment${otherwise}.`,
     })
   }
 

@@ -29,7 +29,7 @@ const LEAST_SWING = 1.6
 const INAUDIBLE = 4
 
 async function open(options: EngineOptions): Promise<TranscriptionEngine> {
-  const account = speechAccountOf(options)
+  const account = accountOf(options, 'whisper/base')
   const api = new ProviderApi(account, options.env)
   // Some models give no times, and refuse the format that has them.
   let format = 'verbose_json'
@@ -60,18 +60,6 @@ async function open(options: EngineOptions): Promise<TranscriptionEngine> {
     transcribe: async (request, signal) =>
       mayHoldSpeech(request.samples) ? transcribe(request, signal) : { segments: [] },
     close: () => api.close(),
-  }
-}
-
-/** A missing key suggests the translator that needs none, which transcribes nothing. */
-function speechAccountOf(options: EngineOptions): ReturnType<typeof accountOf> {
-  try {
-    return accountOf(options)
-  } catch (error) {
-    if (!(error instanceof ProviderError) || error.code !== 'PROVIDER_AUTH') throw error
-    throw new ProviderError(error.code, error.message, {
-      hint: error.hint?.replace('--model local', '--model whisper/base'),
-    })
   }
 }
 

@@ -60,6 +60,12 @@ it.each([
   expect(() => account('openai', { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url })).toThrow(message)
 })
 
+it('suggests no other model for a missing key, since it does not know the work', () => {
+  expect(() => account('openai', {})).toThrow(
+    expect.objectContaining({ hint: 'Set OPENAI_API_KEY in the environment.' }),
+  )
+})
+
 it("asks for Azure's endpoint", () => {
   expect(() => account('azure', { AZURE_OPENAI_API_KEY: KEY })).toThrow('AZURE_OPENAI_ENDPOINT is not set.')
 })
