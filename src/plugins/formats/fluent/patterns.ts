@@ -51,7 +51,7 @@ export function checkPlaceables(text: string, form: Form): string | undefined {
   if (!/[{}]/.test(text + form.text)) return undefined
 
   const found = placeablesIn(text)
-  if (!found) return 'It is not valid Fluent: copy each { … } as it is, and add no other braces.'
+  if (!found) return 'it is not valid Fluent: copy each { … } as it is, and add no other braces'
 
   const own = placeablesIn(form.text) ?? new Set()
   const others = placeablesIn(form.alternative ?? form.text) ?? own

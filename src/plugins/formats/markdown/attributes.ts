@@ -1,42 +1,80 @@
-// The attributes that readers see, such as a tab's `label`, in tags that stand apart from any sentence.
-import type { Span } from '../../../runtime/contracts/index.js'
-import { masksOf } from '../keyed/outline.js'
-import { TEMPLATE } from './disguise.js'
-import { copiedSlot, type MarkdownSlot, proseSlot } from './slot.js'
+// The attributes that readers see, such as a tab's `label`. A tag stays one unit with only these values unmasked, so
+// that a person's version of it, which may have other attributes, is never spliced with the source's.
+import type { Form, Mask, Span } from '../../../runtime/contracts/index.js'
+import { hasWords } from '../keyless/page.js'
+import { copiedSlot, type MarkdownSlot } from './slot.js'
 
 const SHOWN = /^(?:alt|aria-label|caption|description|label|placeholder|summary|title)$/
-/** An attribute, or an expression, whose strings must not be taken for attributes. */
-const ATTRIBUTE = /(?<=\s)([^\s=<>"'{}]+)=("[^"]*"|'[^']*')|\{[^{}]*\}/g
+const ATTRIBUTE_OR_BRACE = /(?<=\s)([^\s=<>"'{}]+)=("[^"]*"|'[^']*')|[{}]/g
 /** Such as `src/app.js` or `max_size`. */
 const NAME_IN_CODE = /^[^\s./_]*[./_]\S*[^\s.]$/
-const MASKED = new RegExp(TEMPLATE, 'g')
-const ENTITIES: Record<string, string> = { '"': '&quot;', "'": '&#39;' }
+const NOT_IN_VALUE = /[\r\n{<`]/
 
-/** The values to translate in a tag, or in a part of one. */
-export function attributeSlots(file: string, tag: Span): MarkdownSlot[] {
-  return [...` ${file.slice(tag.start, tag.end)}`.matchAll(ATTRIBUTE)].flatMap((match) => {
+/** The values to translate in an opening tag. */
+export function shownValues(text: string, tag: Span): Span[] {
+  const values: Span[] = []
+  let depth = 0
+
+  for (const match of text.slice(tag.start, tag.end).matchAll(ATTRIBUTE_OR_BRACE)) {
     const { 0: found, 1: name = '', 2: quoted = '', index } = match
-    const text = quoted.slice(1, -1).replaceAll('&quot;', '"').replaceAll('&#39;', "'")
-    if (!SHOWN.test(name) || NAME_IN_CODE.test(text) || /[\r\n]/.test(text)) return []
+    const value = quoted.slice(1, -1)
+    const end = tag.start + index + found.length - 1
 
-    const end = tag.start + index + found.length - 2
-    const span = { start: end - quoted.length + 2, end }
-    const slot = proseSlot('attribute', span, { text, masks: masksOf(text, MASKED) ?? [] })
-    return slot.verbatim ? [] : { ...slot, quote: quoted[0] }
-  })
+    if (found === '{') depth++
+    else if (found === '}') depth--
+    else if (depth === 0 && SHOWN.test(name) && isProse(value)) values.push({ start: end - value.length, end })
+  }
+  return values
 }
 
-/** Adds copied slots for what stands around these, so that its links are rebased and a person's edits to it stay. */
-export function withMarkupAround(file: string, { start, end }: Span, slots: readonly MarkdownSlot[]): MarkdownSlot[] {
-  const copied = (from: number, to: number): MarkdownSlot[] =>
-    from < to ? [copiedSlot(file, { start: from, end: to })] : []
-
-  return [
-    ...slots.flatMap((slot, at) => [...copied(slots[at - 1]?.end ?? start, slot.start), slot]),
-    ...copied(slots.at(-1)?.end ?? start, end),
-  ]
+function isProse(value: string): boolean {
+  return hasWords(value) && !NAME_IN_CODE.test(value) && !NOT_IN_VALUE.test(value)
 }
 
-export function spellAttribute(text: string, quote: string): string {
-  return text.replace(/[\r\n]+/g, ' ').replaceAll(quote, ENTITIES[quote] ?? quote)
+/** Splits a mask so that each value lies between a pair. */
+export function exposing(mask: Mask, values: readonly Span[]): Mask[] {
+  const pairs = values.flatMap(({ start, end }, at): Mask[] => [
+    { start: at === 0 ? mask.start : (values[at - 1]?.end ?? 0) + 1, end: start, side: 'open' },
+    { start: end, end: end + 1, side: 'close' },
+  ])
+  return [...pairs, { ...mask, start: pairs.at(-1)?.end ?? mask.start }]
+}
+
+/** Markup that stands apart from any sentence. Without values, it is copied. */
+export function markupSlot(file: string, { start, end }: Span, values: readonly Span[]): MarkdownSlot {
+  if (values.length === 0) return copiedSlot(file, { start, end })
+
+  const inside = values.map((value) => ({ start: value.start - start, end: value.end - start }))
+  const masks = exposing({ start: 0, end: end - start }, inside)
+  return { start, end, role: 'markup', text: file.slice(start, end), masks }
+}
+
+/**
+ * A translation of such markup, with any punctuation that strayed outside its values moved into them.
+ * Undefined if it would change more than the values.
+ */
+export function fitMarkup(text: string, { text: source, masks = [] }: Form): string | undefined {
+  const pieces = masks.map(({ start, end }) => source.slice(start, end))
+  const gaps: string[] = []
+  let offset = 0
+
+  for (const piece of pieces) {
+    const at = text.indexOf(piece, offset)
+    if (at < 0) return undefined
+
+    gaps.push(text.slice(offset, at))
+    offset = at + piece.length
+  }
+  gaps.push(text.slice(offset))
+
+  const isValue = (at: number): boolean => masks[at]?.side === 'close'
+  const fits = (gap: string, at: number): boolean =>
+    isValue(at) ? hasWords(gap) && !NOT_IN_VALUE.test(gap) : !/[\p{L}\d"'<>{}=`]/u.test(gap)
+  if (!gaps.every(fits)) return undefined
+
+  const [first, last] = [masks.findIndex((_, at) => isValue(at)), masks.findLastIndex((_, at) => isValue(at))]
+  const valueAt = (at: number): string =>
+    (at === first ? (gaps[0]?.trim() ?? '') : '') + gaps[at] + (at === last ? (gaps.at(-1)?.trim() ?? '') : '')
+
+  return pieces.map((piece, at) => (isValue(at) ? valueAt(at) : '') + piece).join('')
 }

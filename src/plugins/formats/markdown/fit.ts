@@ -87,13 +87,13 @@ function problemOf(text: string, form: Form, role: string, flavour: Flavour): st
     const slots = parsePage(snippet, '', flavour).blocks[1]?.slots ?? []
     const slot = slots.find((each) => each.start === start && each.end === start + text.length)
     if (slot?.masks === undefined || (slot.heading?.pins.length ?? 0) > 0 || parsedAsOther(slot.role, role)) {
-      return 'It would not stay one block of the page. Add no Markdown, HTML or code fence of your own.'
+      return 'it would not stay one block of the page; add no Markdown, HTML or code fence of your own'
     }
     if (signatureOf(slot.text, slot.masks) === signatureOf(form.text, form.masks)) return undefined
 
-    return 'Its formatting would differ from that of the source. Keep each tag around its words, and add no Markdown.'
+    return 'its formatting would differ from that of the source; keep each tag around its words, and add no Markdown'
   } catch (error) {
-    if (error instanceof FormatError) return `It would not be valid: ${error.message}`
+    if (error instanceof FormatError) return `it would not be valid: ${error.message.replace(/\.$/, '')}`
     throw error
   }
 }
@@ -105,7 +105,7 @@ function parsedAsOther(found: string, role: string): boolean {
 export function fit(translation: string, form: Form, role: string, flavour: Flavour): Fit {
   const text = tidy(translation, role)
   if (!form.masks?.length && PLAIN.test(text)) return { text }
-  if (/[\0\uE000]/.test(text)) return { text, problem: 'It holds a control character.' }
+  if (/[\0\uE000]/.test(text)) return { text, problem: 'it holds a control character' }
 
   const problem = problemOf(text, form, role, flavour)
   if (problem === undefined) return { text }

@@ -3,7 +3,7 @@ import { type Aligned, keylessFormat } from '../keyless/format.js'
 import { hasWords, type Page, roleOf } from '../keyless/page.js'
 import type { Speller } from '../keyless/write.js'
 import { Anchors, hasStalePins } from './anchors.js'
-import { spellAttribute } from './attributes.js'
+import { fitMarkup } from './attributes.js'
 import { fit } from './fit.js'
 import { spellValue } from './front-matter.js'
 import { findLayouts } from './layouts.js'
@@ -11,6 +11,8 @@ import { withLocalLinks } from './links.js'
 import { parsePage } from './parse.js'
 import type { MarkdownSlot } from './slot.js'
 import { type Flavour, MARKDOWN } from './tree.js'
+
+const MISPLACED = 'keep the tags in order, with one line of text inside each pair, and use no straight quotes'
 
 function speller(
   pages: Aligned<MarkdownSlot>,
@@ -26,12 +28,13 @@ function speller(
     const original = [place, slot].find((own) => own?.text === text && own.indent === host.indent)
 
     if (slot.literal) return text
-    if (host.quote) return text === host.text ? rawOf(host) : spellAttribute(text, host.quote)
     if (original && !slot.heading) return original === slot ? anchors.relink(rawOf(slot)) : rawOf(original)
     if (slot.language) return spellValue(text, rawOf(host), host.language)
     if (slot.masks === undefined) return anchors.relink(text)
 
     const form = { text: slot.localText ?? slot.text, masks: slot.masks }
+    if (slot.role === 'markup') return anchors.relink(fitMarkup(text, form) ?? text)
+
     const fitted = slot.verbatim ? text : fit(text, form, slot.role, flavour).text
     return anchors.relink(fitted).replaceAll('\n', `\n${host.indent ?? ''}`) + anchors.pinsFor(text, match)
   }
@@ -50,12 +53,10 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
     isStale: hasStalePins,
 
     checkTranslation(text, form, { key }) {
-      const role = roleOf(key)
-      if (role !== 'meta' && role !== 'attribute') return fit(text, form, role, flavour).problem
-      if (role === 'attribute' && /[\r\n]/.test(text)) return 'It must stay on one line.'
-      if (role === 'attribute' && /[<>]/.test(text) && !/[<>]/.test(form.text)) return 'It must hold no tags.'
-      if (text.includes('```') && !form.text.includes('```')) return 'It is wrapped in a code fence.'
-      return hasWords(text) ? undefined : 'It has no words.'
+      if (roleOf(key) === 'markup') return fitMarkup(text, form) ? undefined : MISPLACED
+      if (roleOf(key) !== 'meta') return fit(text, form, roleOf(key), flavour).problem
+      if (text.includes('```') && !form.text.includes('```')) return 'it is wrapped in a code fence'
+      return hasWords(text) ? undefined : 'it has no words'
     },
 
     findLayouts: (paths, sourceLocale) => findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale),

@@ -1,6 +1,6 @@
 // Tags within a text, and the text within an HTML block.
 import type { Mask, Span } from '../../../runtime/contracts/index.js'
-import { attributeSlots, withMarkupAround } from './attributes.js'
+import { markupSlot, shownValues } from './attributes.js'
 import { TEMPLATE } from './disguise.js'
 import { editMasked, type MarkdownSlot, proseSlot, unindenting } from './slot.js'
 
@@ -103,13 +103,13 @@ export function htmlSlots(file: string, block: Span, quotes: number): MarkdownSl
   }
   const copyUpTo = (end: number): void => {
     const span = trimmed(copiedFrom, end)
-    const values: MarkdownSlot[] = []
+    const values: Span[] = []
 
     for (let token = tokens[nextToken]; token && block.start + token.start < end; token = tokens[++nextToken]) {
       const tag = { start: block.start + token.start, end: block.start + token.end }
-      if (token.opens && tag.start >= span.start) values.push(...attributeSlots(file, tag))
+      if (token.opens && tag.start >= span.start) values.push(...shownValues(file, tag))
     }
-    for (const slot of withMarkupAround(file, span, values)) slots.push(slot)
+    if (span.start < span.end) slots.push(markupSlot(file, span, values))
   }
 
   for (const token of [...tokens, { start: block.end - block.start, end: 0, inline: false }]) {

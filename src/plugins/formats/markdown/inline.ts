@@ -1,7 +1,9 @@
 // From a paragraph's nodes to the text that is translated, with its markup masked.
 import type { Nodes, PhrasingContent } from 'mdast'
 import { LIMITS, type Mask, type Span } from '../../../runtime/contracts/index.js'
+import { hasWords } from '../keyless/page.js'
 import type { Edit } from '../splice.js'
+import { exposing, shownValues } from './attributes.js'
 import { DISGUISED_INLINE } from './disguise.js'
 import { decodingNeighbours, unescapingLineStarts } from './escapes.js'
 import { LITERAL_ELEMENT, TagPairer } from './html.js'
@@ -48,7 +50,22 @@ function contentOf(node: PhrasingContent, place: Place): Span | undefined {
   return { start: spanOf(first, place).start, end: spanOf(last, place).end }
 }
 
-function collect(nodes: readonly PhrasingContent[], place: Place, masks: Mask[], edits: Edit[]): void {
+/** A component's opening tag. */
+export function tagOf(node: Extract<Nodes, { attributes: unknown }>, place: Place): Span {
+  const { start } = spanOf(node, place)
+  const last = node.attributes.at(-1)
+
+  return { start, end: place.file.indexOf('>', last ? spanOf(last, place).end : start) + 1 }
+}
+
+/** Components that only share a paragraph, as tabs on a line each do, are no sentence. */
+function areOnlyComponents(nodes: readonly PhrasingContent[]): boolean {
+  return nodes.every((node) =>
+    node.type === 'text' ? !hasWords(node.value) : node.type === 'mdxJsxTextElement' && /^[A-Z]/.test(node.name ?? ''),
+  )
+}
+
+function collect(nodes: readonly PhrasingContent[], place: Place, masks: Mask[], edits: Edit[], exposes = false): void {
   const pairer = new TagPairer(masks)
 
   for (const node of nodes) {
@@ -67,12 +84,13 @@ function collect(nodes: readonly PhrasingContent[], place: Place, masks: Mask[],
     }
 
     const content = contentOf(node, place)
+    const values = exposes && node.type === 'mdxJsxTextElement' ? shownValues(place.file, tagOf(node, place)) : []
     if (content === undefined) {
-      masks.push(span)
+      masks.push(...exposing(span, values))
       continue
     }
 
-    masks.push({ start: span.start, end: content.start, side: 'open' })
+    masks.push(...exposing({ start: span.start, end: content.start, side: 'open' }, values))
     if ('children' in node) collect(node.children, { ...place, depth: place.depth + 1 }, masks, edits)
     masks.push({ start: content.end, end: span.end, side: 'close' })
 
@@ -96,7 +114,7 @@ function outside(masks: readonly Mask[], edits: readonly Edit[]): Edit[] {
 export function inlineSlot(role: Role, nodes: readonly PhrasingContent[], span: Span, place: Place): MarkdownSlot {
   const masks: Mask[] = []
   const references: Edit[] = []
-  collect(nodes, place, masks, references)
+  collect(nodes, place, masks, references, role === 'text' && areOnlyComponents(nodes))
 
   const relative = <T extends Span>(spans: T[]): T[] =>
     spans

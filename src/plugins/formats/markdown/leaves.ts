@@ -2,10 +2,10 @@
 import type { Heading, Nodes, PhrasingContent, TableRow } from 'mdast'
 import { LIMITS, type Span } from '../../../runtime/contracts/index.js'
 import { shownText, slugMaker, splitPins } from './anchors.js'
-import { attributeSlots, withMarkupAround } from './attributes.js'
+import { shownValues } from './attributes.js'
 import type { Disguised } from './disguise.js'
 import { htmlSlots } from './html.js'
-import { inlineSlot, type Place, spanOf } from './inline.js'
+import { inlineSlot, type Place, spanOf, tagOf } from './inline.js'
 import { tooDeep } from './limits.js'
 import type { Leaf, MarkdownSlot, Role } from './slot.js'
 import type { Piece } from './tree.js'
@@ -30,32 +30,6 @@ function slotsOf(role: Role, nodes: readonly PhrasingContent[], place: Place): M
 
 function rowSlots(row: TableRow, place: Place): MarkdownSlot[] {
   return row.children.flatMap((cell) => slotsOf('cell', cell.children, place))
-}
-
-/** A component's opening tag, if it has attributes to translate. */
-function tagSlots(node: Nodes, place: Place): MarkdownSlot[] {
-  if (node.type !== 'mdxJsxFlowElement' && node.type !== 'mdxJsxTextElement') return []
-
-  const { file } = place
-  const spans = node.attributes.map((attribute) => spanOf(attribute, place))
-  const values = spans.flatMap((span) => (/["']/.test(file[span.end - 1] ?? '') ? attributeSlots(file, span) : []))
-  if (values.length === 0) return []
-
-  const attributesEnd = spans.at(-1)?.end ?? 0
-  const end = file.indexOf('>', attributesEnd) + 1
-  return withMarkupAround(file, { start: spanOf(node, place).start, end }, values)
-}
-
-/** Components that only share a paragraph, as tabs on a line each do, are no sentence. */
-function paragraphSlots(nodes: readonly PhrasingContent[], place: Place): MarkdownSlot[] {
-  const parts = nodes.filter((node) => node.type !== 'text' || node.value.trim() !== '')
-  const components = parts
-    .filter((node) => node.type === 'mdxJsxTextElement')
-    .filter(({ name }) => /^[A-Z]/.test(name ?? ''))
-  const tags = components.length === parts.length ? components.map((node) => tagSlots(node, place)) : []
-  if (tags.every((slots) => slots.length === 0)) return slotsOf('text', nodes, place)
-
-  return components.flatMap((node, at) => [...(tags[at] ?? []), ...slotsOf('text', node.children, place)])
 }
 
 export function leavesOf(
@@ -98,12 +72,11 @@ export function leavesOf(
 
     switch (node.type) {
       case 'paragraph':
-        return { kind: inList ? 'item' : 'paragraph', slots: paragraphSlots(node.children, place) }
+        return { kind: inList ? 'item' : 'paragraph', slots: slotsOf('text', node.children, place) }
       case 'heading':
         if (disguised.directives.has(span.start)) {
-          const kind =
-            opaque.get(span.start)?.kind ?? (/^:+\s*$/.test(file.slice(span.start, span.end)) ? 'end' : 'directive')
-          return { ...opaque.get(span.start), kind, slots: slotsOf('title', node.children, place) }
+          const kind = /^:+\s*$/.test(file.slice(span.start, span.end)) ? 'end' : 'directive'
+          return { kind, slots: slotsOf('title', node.children, place), ...opaque.get(span.start) }
         }
         return { kind: `heading ${node.depth}`, slots: headingSlots(node, place) }
       case 'tableRow':
@@ -127,9 +100,10 @@ export function leavesOf(
     }
     if (leaf || !('children' in node)) return
 
-    const slots = tagSlots(node, place)
-    if (slots.length > 0)
-      leaves.push({ start: span.start, end: slots.at(-1)?.end ?? span.end, kind: 'component', slots })
+    if (node.type === 'mdxJsxFlowElement') {
+      const tag = tagOf(node, place)
+      leaves.push({ ...tag, kind: node.name ?? '', values: shownValues(file, tag) })
+    }
 
     const quotes = place.quotes + (node.type === 'blockquote' ? 1 : 0)
     const depth = place.depth + (node.type === 'root' || node.type === 'list' ? 0 : 1)

@@ -4,12 +4,12 @@ import type { Span } from '../../../runtime/contracts/index.js'
 import type { Block, Page } from '../keyless/page.js'
 import { refuseTooMany } from '../size.js'
 import { lineFinder } from '../splice.js'
-import { withMarkupAround } from './attributes.js'
+import { markupSlot } from './attributes.js'
 import { disguise } from './disguise.js'
 import { readFrontMatter } from './front-matter.js'
 import { leavesOf } from './leaves.js'
 import { refuseCostlyLines } from './limits.js'
-import { copiedSlot, type Leaf, type MarkdownSlot } from './slot.js'
+import type { Leaf, MarkdownSlot } from './slot.js'
 import { type Flavour, parsePieces } from './tree.js'
 
 const isLineBreak = (character: string | undefined): boolean => character === '\n' || character === '\r'
@@ -46,6 +46,7 @@ function coverLines(text: string, leaves: readonly Leaf[]): Leaf[] {
     if (last && leaf.start < last.end) {
       if (leaf.end > last.end) last.end = wholeLines(text, leaf, leaf.start).end
       if (leaf.slots?.length) last.slots = [...(last.slots ?? []), ...leaf.slots]
+      for (const value of leaf.values ?? []) last.values?.push(value)
       continue
     }
 
@@ -65,19 +66,12 @@ function markupOf(text: string, { start, end, kind }: Leaf, slots: readonly Mark
   return markup === '…' ? '' : markup
 }
 
-function slotsOf(text: string, leaf: Leaf): MarkdownSlot[] {
-  const { slots = [], kind } = leaf
-  if (slots.length === 0) return [{ ...copiedSlot(text, leaf), literal: kind === 'code' }]
-
-  // Other tags may share a component's lines.
-  const hasComponent = kind !== 'html' && slots.some(({ quote }) => quote)
-  return hasComponent ? withMarkupAround(text, { start: slots[0]?.start ?? 0, end: leaf.end }, slots) : slots
-}
-
 function blockOf(text: string, leaf: Leaf, line: number, header: boolean): Block<MarkdownSlot> {
   const { start, end } = leaf
   const [first] = leaf.slots ?? []
-  const slots = slotsOf(text, leaf)
+  const slots = first
+    ? (leaf.slots ?? [])
+    : [{ ...markupSlot(text, leaf, leaf.values ?? []), literal: leaf.kind === 'code' }]
   const markup = markupOf(text, leaf, slots)
 
   if (header) {

@@ -3,7 +3,7 @@ import { hasWords, type Slot, VERBATIM } from '../keyless/page.js'
 import { applyEdits, type Edit } from '../splice.js'
 
 /** `title` is an admonition's, `meta` a value in the front matter, and `html` text in an HTML block. */
-export type Role = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta' | 'attribute'
+export type Role = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta'
 
 export interface Heading {
   /** The ids that site generators make from its text, GitHub's first. None if it has an id of its own. */
@@ -20,8 +20,6 @@ export interface MarkdownSlot extends Slot {
   heading?: Heading
   /** For a value in the front matter. */
   language?: 'yaml' | 'toml'
-  /** For an attribute's value, the mark around it. */
-  quote?: string
   /** Code, in which nothing is a link. */
   literal?: boolean
 }
@@ -30,6 +28,8 @@ export interface MarkdownSlot extends Slot {
 export interface Leaf extends Span {
   kind: string
   slots?: MarkdownSlot[]
+  /** For a leaf without slots, the values of attributes that are translated. */
+  values?: Span[]
 }
 
 /** Applies edits to a text, and moves its masks with them. Both lists are in order. */

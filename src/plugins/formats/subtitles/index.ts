@@ -75,10 +75,10 @@ function subtitles(syntax: Syntax): Format<Page<SentenceSlot>> {
     checkTranslation(text, form) {
       const tags = (of: string): string => tagsIn(of, syntax).sort().join('')
 
-      if (text.includes('\0')) return 'It holds a null character.'
-      if (/\d\s*[-–—]+>/.test(text) && !/\d\s*[-–—]+>/.test(form.text)) return 'It holds times. Give only the words.'
-      if (tags(text) !== tags(form.text)) return 'Its formatting tags differ from those of the source.'
-      return isSpoken(text, syntax) || isCounter(text) ? undefined : 'It has no words.'
+      if (text.includes('\0')) return 'it holds a null character'
+      if (/\d\s*[-–—]+>/.test(text) && !/\d\s*[-–—]+>/.test(form.text)) return 'it holds times; give only the words'
+      if (tags(text) !== tags(form.text)) return 'its formatting tags differ from those of the source'
+      return isSpoken(text, syntax) || isCounter(text) ? undefined : 'it has no words'
     },
 
     findLayouts: (paths, sourceLocale) => [

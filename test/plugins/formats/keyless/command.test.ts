@@ -169,3 +169,12 @@ it('does not take the pages of a language that is no target for sources', async 
   expect(existsSync(project.path('docs/pl/a.md'))).toBe(true)
   expect(existsSync(project.path('docs/pl/de'))).toBe(false)
 })
+
+it("keeps the pseudo model's brackets inside a tag's attributes", async () => {
+  const page = '<Card title="Boats" label="Big" />\n\n<Tab label="Sail">Wind is free</Tab>\n'
+  const { project, translate } = await setUp({ 'docs/a.mdx': page }, {}, { model: 'pseudo' })
+  await translate()
+
+  expect(project.read('pl/a.mdx')).toMatch(/^<Card title="⟦[^"]+" label="[^"]+⟧" \/>\n/)
+  await compile(project.read('pl/a.mdx'))
+})

@@ -2,6 +2,7 @@ import { compile } from '@mdx-js/mdx'
 import { describe, expect, it } from 'vitest'
 import { markdown } from '../../../../src/plugins/formats/markdown/format.js'
 import { mdx } from '../../../../src/plugins/formats/markdown/mdx.js'
+import { unmasked } from '../../../../src/plugins/formats/markdown/slot.js'
 import { Document, translated } from '../keyless/document.js'
 
 describe('MDX in a .md page', () => {
@@ -35,27 +36,42 @@ describe.each([
   const CARD = '<Card title="Big boats" icon="ship wheel" href="./a.png">\n\nThey float.\n\n</Card>\n'
 
   it('are translated if readers see them, and the links beside them are rebased', () => {
-    expect(translated(format, CARD).target).toBe(
-      '<Card title="BIG BOATS" icon="ship wheel" href="../a.png">\n\nTHEY FLOAT.\n\n</Card>\n',
-    )
+    const { text, masks } = new Document(format, CARD).read().units[0]!.forms[0]!
+
+    expect(unmasked(text, masks!).trim()).toBe('Big boats')
+    expect(text).toContain('href="../a.png"')
   })
 
-  it('hold any quotes', async () => {
-    const document = new Document(format, `<Card title="Big" label='Small' />\n`)
-    document.run(() => `L'eau "froide" {1}`)
+  it.each([
+    [`<Card title="L'eau „a”" label='B' />`, true],
+    [`<Card title="Le "a"" label='B' />`, false],
+    [`<Card title="A" label='L'eau' />`, false],
+    [`<Card title="A" et label='B' />`, false],
+    [`<Card title="A" label='B' /> too`, false],
+    [` label='B'<Card title="A" />`, false],
+  ])('take %s: %s', (reply, isSound) => {
+    const [unit] = new Document(format, `<Card title="Big" label='Small' />\n`).read().units
 
-    expect(document.target).toBe(`<Card title="L'eau &quot;froide&quot; {1}" label='L&#39;eau "froide" {1}' />\n`)
-    expect(document.run()).toEqual([])
+    expect(format.checkTranslation!(reply, unit!.forms[0]!, unit!) === undefined).toBe(isSound)
+  })
+
+  it("are never spliced with a person's own attributes", async () => {
+    const document = translated(format, 'Look.\n\n<img src="a.png" alt="Big boats" />\n')
+    document.edit('target', 'alt="Big boats"', 'title="Port" alt="Statki"').run()
+
+    expect(document.edit('source', 'Look', 'See').run()).toEqual(['See.'])
+    expect(document.target).toBe('SEE.\n\n<img src="../a.png" title="Port" alt="Statki" />\n')
+
+    document.edit('source', 'a.png', 'b.png').run()
+    expect(document.target!.match(/alt=/g)).toHaveLength(1)
     await compile(document.target!)
   })
 
-  it("cost one unit when edited, and keep a person's text", () => {
-    const document = translated(format, '<Card title="Big boats" description="They float" icon="a" />\n')
-    document.edit('target', 'BIG BOATS', 'Statki').run()
+  it('are adopted from a tag with other attributes', () => {
+    const target = 'Patrz.\n\n<img src="../a.png" />\n\n<Card icon="a" title="Statki" />\n'
+    const source = 'Look.\n\n<img src="a.png" alt="A boat" />\n\n<Card title="Boats" label="Big" icon="a" />\n'
 
-    expect(document.edit('source', 'They float', 'They sail').run()).toEqual(['They sail'])
-    expect(document.edit('source', 'icon="a"', 'icon="b"').run()).toEqual([])
-    expect(document.target).toBe('<Card title="Statki" description="THEY SAIL" icon="b" />\n')
+    expect(translated(format, source, { target }).target).toBe(target)
   })
 
   it.each([
@@ -69,11 +85,11 @@ describe.each([
   })
 })
 
-it('translates the labels of components on a line each, apart from their text', () => {
+it('translates the labels of components on a line each', () => {
   const source =
     '<Tabs>\n  <Tab label="Sail">Wind is free</Tab>\n  <Tab label="Motor"><img src="a.png" /></Tab>\n</Tabs>\n'
   const document = new Document(mdx, source)
 
-  expect(document.run()).toEqual(['Sail', 'Wind is free', 'Motor'])
+  document.run(({ forms }) => forms[0]!.text.replace(/Sail|Wind is free|Motor/g, (words) => words.toUpperCase()))
   expect(document.target).toContain('<Tab label="SAIL">WIND IS FREE</Tab>\n  <Tab label="MOTOR"><img src="../a.png" />')
 })
