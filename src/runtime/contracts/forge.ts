@@ -5,7 +5,7 @@ export interface PullRequestDraft {
   base: string
   /** The tip of `head`. */
   commit: string
-  /** False when the run pushed nothing: one is then opened only if this commit never had one, and none is updated. */
+  /** False when the run pushed nothing: one is then opened only if this commit never had one. */
   isNews: boolean
   title: string
   /** Builds the description, given that of the open pull request. */

@@ -1,7 +1,7 @@
 // From a path to its recording. The same input always finds the same one.
 import { createHash } from 'node:crypto'
-import { type BigIntStats, createReadStream, realpathSync, statSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { type BigIntStats, createReadStream, existsSync, realpathSync, statSync } from 'node:fs'
+import { rename, rm } from 'node:fs/promises'
 import { basename, extname, resolve } from 'node:path'
 import { desc, eq } from 'drizzle-orm'
 import { hashOfSamples, writeChunks } from '../audio/chunk-folder.js'
@@ -18,7 +18,7 @@ import { findSession } from '../transcripts/sessions.js'
 import { discardedAudio, recordings } from '../transcripts/tables.js'
 import type { Workspace } from '../workspace.js'
 import { addRange, type Order } from './create.js'
-import { currentJob } from './jobs.js'
+import { currentJob, unfinishedJob } from './jobs.js'
 import { whileAwake } from './keep-awake.js'
 import { addToManifest, type Listed } from './manifest.js'
 import { clockTime } from './progress.js'
@@ -94,6 +94,7 @@ export async function importFile(workspace: Workspace, input: Input, intake: Int
   if (known) {
     if (!stamped)
       database.update(recordings).set({ source: input.path, sourceStamp }).where(eq(recordings.id, known.id)).run()
+    await restoreAudio(workspace, database, known, input, signal)
     return known
   }
 
@@ -106,6 +107,31 @@ export async function importFile(workspace: Workspace, input: Input, intake: Int
     return knownRecording(database, sourceKey, session) ?? (await cutAndCommit(workspace, database, source, intake))
   } finally {
     await turn.release()
+  }
+}
+
+/** A CI cache keeps the database and not the audio. The same file gives the same chunks, so the results still hold. */
+async function restoreAudio(
+  workspace: Workspace,
+  database: Database,
+  { id }: Recording,
+  input: Input,
+  signal: AbortSignal,
+): Promise<void> {
+  const folder = ownAudioFolder(workspace, id)
+  if (existsSync(folder) || !unfinishedJob(database, id)) return
+
+  const { clock } = workspace
+  const lease = await acquireLease(sqliteLeases(database, clock), audioLease(id), { clock, signal })
+  const draft = `${folder}.restoring`
+
+  try {
+    if (existsSync(folder)) return
+    await cut(workspace, input.path, draft, signal)
+    await rename(draft, folder)
+  } finally {
+    await rm(draft, { recursive: true, force: true })
+    await lease.release()
   }
 }
 

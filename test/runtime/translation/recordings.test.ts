@@ -68,3 +68,17 @@ it('a Git LFS pointer that would have to be transcribed is named, and other file
   })
   expect(studio.read(GERMAN)).toContain('Chúnk 7.')
 })
+
+it('a half-transcribed recording goes on when only the database was kept, as in a CI cache', async () => {
+  const { studio } = await studioWithTalk()
+  studio.write('media/talk.wav', wavOf(Int16Array.from([...marked(7, 30), ...marked(8, 30)])))
+  studio.env.ENGINE_DIE_AT = '8'
+  expect((await studio.run('translate')).signal).toBe('SIGKILL')
+
+  studio.env.ENGINE_DIE_AT = undefined
+  rmSync(studio.path('.dragoman/state/audio'), { recursive: true })
+  await studio.run('recover')
+
+  expect(await studio.json('translate')).toMatchObject({ exitCode: 0 })
+  expect([studio.read(GERMAN), studio.logged]).toEqual([expect.stringMatching(/Chúnk 7.*Chúnk 8/s), [7, 8, 8]])
+})
