@@ -45,7 +45,9 @@ export function formatSummary({ files, units, usage, advice, publication, durati
 
   return [
     files.length === 0 ? idle : paint(unfinished > 0 ? 'yellow' : 'green', headline),
-    ...(unfinished > 0 ? [`${counted(unfinished, 'file is', 'files are')} not finished.`] : []),
+    ...(unfinished > 0
+      ? [`${counted(unfinished, 'file is', 'files are')} not finished. What was translated for them is saved.`]
+      : []),
     ...(usage.requests > 0 ? [`${counted(usage.requests, 'request')}${tokens}${cost}.`] : []),
     ...formatRefreshable(units.refreshable),
     ...advice,

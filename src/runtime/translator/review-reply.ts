@@ -8,7 +8,7 @@ export type Verdict = { form: OpenForm; text: string } | { form: OpenForm; rejec
 const UNUSABLE = {
   malformed: 'the reply is not a JSON array of strings',
   truncated: 'the reply was cut short',
-  refused: 'the model refused',
+  refused: 'the request was refused',
 }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
 
@@ -23,7 +23,7 @@ export function reviewReply(
 
   if ('unusable' in reply) {
     const { reason, detail } = reply.unusable
-    return rejectAll(detail ? `${UNUSABLE[reason]} (${detail.slice(0, 200)})` : UNUSABLE[reason])
+    return rejectAll(detail ? `${UNUSABLE[reason]} (${detail.slice(0, 400)})` : UNUSABLE[reason])
   }
   // With a string missing or added, there is no telling which belongs where.
   if (reply.strings.length !== forms.length) {

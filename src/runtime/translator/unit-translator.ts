@@ -3,6 +3,7 @@ import pLimit from 'p-limit'
 import { getOrCreate } from '../collections.js'
 import {
   type Check,
+  DragomanError,
   type Provider,
   ProviderError,
   type ProviderSettings,
@@ -31,6 +32,8 @@ import { type Assignment, CHECKPOINT_LIFETIME_MS, type Outcome } from './work.js
 
 /** A message that is alone in its request is given up when it has failed this often in the same way. */
 const LONE_TRIES = 3
+/** After this many replies that gave nothing, and none that gave anything, the fault is the model's and not a string's. */
+const HOPELESS_REPLIES = 256
 /** Far more than pacing admits at once, while a huge run does not build all its requests at the start. */
 const OPEN_BATCHES = 2048
 
@@ -68,6 +71,8 @@ interface Asking {
 export class UnitTranslator {
   readonly #parts: TranslatorParts
   readonly #save: ReturnType<typeof groupCommits>
+  /** Undefined once any reply has been of use. */
+  #uselessReplies: number | undefined = 0
   #failure: { error: unknown } | undefined
 
   constructor(parts: TranslatorParts) {
@@ -183,7 +188,23 @@ export class UnitTranslator {
       if (!isComplete(answers)) continue
       for (const use of uses) settle(use, { status: 'translated', forms: answers, fromCheckpoint: false })
     }
-    return verdicts.flatMap((verdict) => ('rejection' in verdict ? [verdict.rejection] : []))
+
+    const rejections = verdicts.flatMap((verdict) => ('rejection' in verdict ? [verdict.rejection] : []))
+    this.#giveUpIfHopeless(rejections[0])
+    return rejections
+  }
+
+  #giveUpIfHopeless(rejection: Rejection | undefined): void {
+    if (rejection?.code !== 'reply') this.#uselessReplies = undefined
+    if (this.#uselessReplies === undefined || ++this.#uselessReplies < HOPELESS_REPLIES) return
+
+    throw new DragomanError(
+      'MODEL_UNUSABLE',
+      `None of ${HOPELESS_REPLIES} replies could be used: ${rejection?.reason}.`,
+      {
+        hint: 'Choose a model that can answer in JSON, and check its `options` and the length of your guidance.',
+      },
+    )
   }
 
   async #call({ request, inputTokens, outputTokens }: Prompt, strings: number): Promise<TranslationReply> {
@@ -206,7 +227,7 @@ function checkpointsOf({ question, index }: OpenForm, text: string): Checkpoint[
 /** A request that is too large is split like one whose reply was bad. Any other error is thrown on. */
 function asUnusable(error: unknown): TranslationReply {
   if (!(error instanceof ProviderError) || error.code !== 'PROVIDER_REQUEST_TOO_LARGE') throw error
-  return { unusable: { reason: 'refused', detail: error.message } }
+  return { unusable: { reason: 'refused', detail: [error.message, error.hint].filter(Boolean).join(' ') } }
 }
 
 function trackOutcomes(

@@ -126,6 +126,13 @@ describe('bad replies', () => {
     expect(sim.strings()).toEqual(['Message number 5'])
   })
 
+  it('a model that never answers in JSON is given up long before every batch has been split', async () => {
+    const { sim, run } = await catalogProject(numbered(800), { provider: { answer: () => ({ content: 'Gladly!' }) } })
+
+    expect(await run()).toMatchObject({ exitCode: 1, reason: { code: 'MODEL_UNUSABLE' } })
+    expect(sim.ledger.requests).toBeLessThan(600)
+  })
+
   it('a run through errors, resets, malformed and mangled replies ends as a clean one does', async () => {
     const entries = numbered(150).map((text, index) =>
       index % 10
