@@ -25,7 +25,7 @@ import {
 } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
-import { checkPlaceables, STEP, spellPattern } from './patterns.js'
+import { checkPlaceables, STEP, spellPattern, withMasks } from './patterns.js'
 import { expand, flatten, type PlacedPattern, type Sentence, sentencesOf } from './variants.js'
 
 /** A value or an attribute, with the indentation for its further lines. */
@@ -138,7 +138,7 @@ export const fluent: Format<Outline<FluentNode>> = {
     parse,
     edits,
     rigidIndent: true,
-    formsOf: (model, locale) => sentencesFor(model, locale).map(({ form }) => form),
+    formsOf: (model, locale) => sentencesFor(model, locale).map(({ form }) => withMasks(form)),
     textsOf: ({ node }, model, locale) =>
       sentencesFor(model, locale).map(({ choices }) => (node ? flatten(node.pattern, node.file, choices) : '')),
   }),

@@ -1,12 +1,20 @@
 import { FluentParser, Message, Placeable, SelectExpression, StringLiteral, serializeExpression } from '@fluent/syntax'
 import type { Form } from '../../../runtime/contracts/index.js'
-import { unicodeEscape } from '../keyed/outline.js'
+import { masksOf, unicodeEscape } from '../keyed/outline.js'
 import { type Fork, type Sentence, unwrap } from './variants.js'
 
 export const STEP = '    '
 
 /** What a pattern would trim, or take for the start of a variant or an attribute. */
 const NOT_TEXT = /^[ \n]+|(?<![ \n])[ \n]+$|(?<=\n)(?: +|[[*.])|\r/g
+
+/** A term, a message or a call. A plain variable reads better unmasked, and the runtime knows it. */
+const REFERENCE = /\{\s*-?[A-Za-z](?:"(?:[^"\\\n]|\\.)*"|[^{}"])*\}/g
+
+export function withMasks(form: Form): Form {
+  const masks = masksOf(form.text, REFERENCE)
+  return masks ? { ...form, masks } : form
+}
 
 function literal(text: string): string {
   return `{"${text.replace(/[\n\r]/g, unicodeEscape)}"}`
@@ -56,10 +64,10 @@ export function checkPlaceables(text: string, form: Form): string | undefined {
   const own = placeablesIn(form.text) ?? new Set()
   const others = placeablesIn(form.alternative ?? form.text) ?? own
   const added = [...found].find((placeable) => !own.has(placeable) && !others.has(placeable))
-  if (added) return `It adds { ${added} }, which the source does not have.`
+  if (added) return `it adds { ${added} }, which the source does not have`
 
   const isOptional = (placeable: string): boolean =>
     !others.has(placeable) || (!!form.singleNumber && placeable.includes('$'))
   const lost = [...own].find((placeable) => !found.has(placeable) && !isOptional(placeable))
-  return lost && `It must keep { ${lost} }.`
+  return lost && `it must keep { ${lost} }`
 }

@@ -104,8 +104,8 @@ describe('Fluent', () => {
 
   it.each([
     ['{-brand} dla { $user }', undefined],
-    ['Dla { $user }', 'It must keep { -brand }.'],
-    ['{ -marka } dla { $user }', 'It adds { -marka }'],
+    ['Dla { $user }', 'it must keep { -brand }.'],
+    ['{ -marka } dla { $user }', 'it adds { -marka }'],
     ['{ -brand } dla { $user', 'not valid Fluent'],
   ])('checks the placeables of %j', (text, complaint) => {
     const [unit] = host().read('a = { -brand } for { $user }\n').units
@@ -114,4 +114,14 @@ describe('Fluent', () => {
       complaint && expect.stringContaining(complaint),
     )
   })
+})
+
+it('masks terms and calls, whose names are not words to translate', () => {
+  const { text, masks } = host().read('a = { -brand } on { DATETIME($d, month: "long") } for { $name }\n').units[0]!
+    .forms[0]!
+
+  expect(masks!.map(({ start, end }) => text.slice(start, end))).toEqual([
+    '{ -brand }',
+    '{ DATETIME($d, month: "long") }',
+  ])
 })
