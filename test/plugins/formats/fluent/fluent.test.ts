@@ -104,7 +104,7 @@ describe('Fluent', () => {
 
   it.each([
     ['{-brand} dla { $user }', undefined],
-    ['Dla { $user }', 'it must keep { -brand }.'],
+    ['Dla { $user }', 'it must keep { -brand }'],
     ['{ -marka } dla { $user }', 'it adds { -marka }'],
     ['{ -brand } dla { $user', 'not valid Fluent'],
   ])('checks the placeables of %j', (text, complaint) => {
