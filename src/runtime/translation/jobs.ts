@@ -1,11 +1,11 @@
-import { statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { isConfigFile, type ProjectConfig } from '../config/project-config.js'
 import { localeKey, UsageError } from '../contracts/index.js'
 import { projectPath, resolveInside } from '../files/inside.js'
 import type { Selection } from '../runs/run.js'
 import type { Workspace } from '../workspace.js'
-import type { Job, LoneJob } from './job.js'
+import { type Job, LOCKS_FOLDER, type LoneJob } from './job.js'
 import { withNeighbours } from './neighbours.js'
 import { catalogJobs, type RuleResult, sourceJobs } from './rules.js'
 
@@ -17,6 +17,10 @@ export async function findJobs(workspace: Workspace, config: ProjectConfig, mode
     formats: (await workspace.registry()).formats,
     model,
     sizeOf: (path: string) => statSync(join(root, path), { throwIfNoEntry: false })?.size,
+    lockedLocales(source: string) {
+      const folder = join(root, LOCKS_FOLDER, source)
+      return existsSync(folder) ? readdirSync(folder).flatMap((name) => /^([^.]+)\.lock$/.exec(name)?.[1] ?? []) : []
+    },
   }
   const results: RuleResult[] = []
 

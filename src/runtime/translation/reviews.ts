@@ -17,13 +17,22 @@ export function reviewsOf(inspection: Inspection, candidate: Candidate): Problem
 function unitReviews({ job, units }: Inspection, candidate: Candidate): Problem[] {
   const written = new Map(candidate.units.map(({ unit }) => [unit.key, unit.translation]))
 
+  // Text that has only moved to another key, as in an array that grew, is not replaced.
+  let hashes: Set<string> | undefined
+  const staying = (): Set<string> => {
+    hashes ??= new Set([...written.values()].map((kept) => hashTranslation(kept?.forms ?? [])))
+    return hashes
+  }
+
   return units.flatMap(({ unit, decision }): Problem[] => {
     const isChanged = candidate.changed.has(unit.key)
     const translation = written.get(unit.key)
     const place = { file: job.output, line: translation?.line }
     const found: Problem[] = []
 
-    if (decision.review && (decision.review !== 'SOURCE_CHANGED' || isChanged || decision.action === 'copy')) {
+    const isReplaced = (): boolean =>
+      (isChanged || decision.action === 'copy') && !staying().has(hashTranslation(unit.translation?.forms ?? []))
+    if (decision.review && (decision.review !== 'SOURCE_CHANGED' || isReplaced())) {
       const hint =
         decision.review === 'SOURCE_CHANGED' ? `It was: ${unit.translation?.forms[0]?.slice(0, 200)}` : undefined
       found.push({ ...place, code: decision.review, message: REVIEWS[decision.review], hint })

@@ -24,6 +24,8 @@ export interface RuleContext {
   model: string | undefined
   /** Undefined for a file that git lists though it has been deleted. */
   sizeOf(path: string): number | undefined
+  /** The locales that a source has lockfiles for. */
+  lockedLocales(source: string): string[]
 }
 
 export interface RuleResult {
@@ -60,6 +62,7 @@ export function sourceJobs(context: RuleContext, level: Level, glob: string, rul
   const targetsOf = targetFinder(context, { level, glob, rule })
   const result: RuleResult = { jobs: [], unknownFormats: [] }
   const spelt = new Set<string>()
+  let earlierLocales: string[] = []
   const matches = globWithin(level, [glob])
   const spell = (format: FormatEntry, locale: string): string =>
     spellings.get(localeKey(locale)) ?? format.spellLocale?.(locale) ?? locale
@@ -81,6 +84,10 @@ export function sourceJobs(context: RuleContext, level: Level, glob: string, rul
       result.unknownFormats.push(unknownFormat(context.formats, path, rule.format))
       continue
     }
+
+    // What was written for a locale that has since left `targets` is still an output.
+    if (earlierLocales.length === 0 && !recording) earlierLocales = context.lockedLocales(path)
+    for (const locale of earlierLocales) spelt.add(spell(format, locale))
 
     const outputFor = getOrCreate(outputFinders, format, () => outputFinder(format))
 

@@ -65,6 +65,16 @@ describe('sources', () => {
     expect(await outputsOf(project)).toEqual(['de/a.po'])
   })
 
+  it('are not the outputs of a locale that used to be a target', async () => {
+    const project = projectWith(
+      { sources: { 'docs/**/*.md': 'docs/{locale}/' } },
+      'docs/z.md',
+      'docs/fr/z.md',
+      '.dragoman/locks/docs/z.md/fr.lock',
+    )
+    expect(await outputsOf(project)).toEqual(['docs/de/z.md'])
+  })
+
   it('of catalogs are filled in place, and a new locale starts from another', async () => {
     const settings = { targets: ['pt-br', 'ja'], catalogs: ['**/locale/{locale}/LC_MESSAGES/*.po'] }
     const jobs = await jobsOf(projectWith(settings, 'shop/locale/pt_BR/LC_MESSAGES/django.po'))

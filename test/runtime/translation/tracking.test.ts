@@ -400,3 +400,12 @@ it("a new catalog starts from a target's messages, without its translator's comm
   for (const text of [project.read('l/it/a.po'), project.read('l/fr/a.po')])
     expect([translationsIn(text), text.includes('#')]).toEqual([{ Save: ['Sávé'] }, false])
 })
+
+it("a person's text that only moves down an array is not reported as replaced", async () => {
+  const files = { 'en.json': '{"a": ["Apple"]}', 'de.json': '{"a": ["Apfel"]}' }
+  const { project, run } = await catalogProject([], { settings: { sources: { 'en.json': '{locale}.json' } }, files })
+  await run()
+  project.write('en.json', '{"a": ["Pear", "Apple"]}')
+
+  expect([(await run()).reviews, JSON.parse(project.read('de.json'))]).toEqual([[], { a: ['Péár', 'Apfel'] }])
+})
