@@ -9,7 +9,7 @@ const CALL_PATH = /\/(chat\/completions|audio\/transcriptions|(?<=\/v\d\/)(messa
 const DEEPL_FREE_URL = 'https://api-free.deepl.com/v2'
 const OLLAMA_PORT = '11434'
 
-export type AccountOptions = Pick<ConnectOptions, 'name' | 'model' | 'settings' | 'env'>
+export type AccountOptions = Pick<ConnectOptions, 'name' | 'model' | 'settings' | 'env' | 'assertAllowed'>
 
 const bearer = (key: string): Record<string, string> => ({ authorization: `Bearer ${key}` })
 
@@ -40,7 +40,7 @@ function ownServer({ name, env }: AccountOptions, baseUrl: string): Access {
   }
 }
 
-function builtInService({ name, model, env }: AccountOptions, keylessModel: string | undefined): Access {
+function builtInService({ name, model, env, assertAllowed }: AccountOptions, keylessModel: string | undefined): Access {
   const service = new Map<string, Service>(Object.entries(SERVICES)).get(name)
   if (!service) {
     throw new ProviderError('PROVIDER_CONFIG', `The provider "${name}" has no address.`, {
@@ -50,6 +50,9 @@ function builtInService({ name, model, env }: AccountOptions, keylessModel: stri
 
   const { keyVariable, headers = bearer } = service
   const secret = keyVariable && keyIn(env, keyVariable)
+  const endpoint = endpointOf(service, env, secret)
+  assertAllowed?.(endpoint)
+
   if (keyVariable && !secret) {
     const otherwise = keylessModel ? `, or use \`--model ${keylessModel}\`, which needs no key` : ''
     throw new ProviderError('PROVIDER_AUTH', `${name} needs a key, and ${keyVariable} is not set.`, {
@@ -58,7 +61,7 @@ function builtInService({ name, model, env }: AccountOptions, keylessModel: stri
   }
 
   return {
-    endpoint: endpointOf(service, env, secret),
+    endpoint,
     headers: { ...(secret && headers(secret)), ...(service === SERVICES.openai && billingHeaders(env)) },
     secret,
     keyVariable,

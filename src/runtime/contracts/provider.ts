@@ -75,6 +75,8 @@ export interface ConnectOptions {
   settings: ProviderSettings
   env: Environment
   models: ModelStore
+  /** Throws if data may not go there. Call it before asking for a key, which would not help. */
+  assertAllowed?(endpoint: URL): void
 }
 
 export interface Provider {

@@ -6,8 +6,8 @@ import type { Destination } from '../translation/destination.js'
 import { type Execution, execute } from '../translation/execute.js'
 import { emptyPlan, makePlan } from '../translation/plan.js'
 import { startSummary } from '../translation/summary.js'
-import { connectProvider } from '../translator/open-translator.js'
 import type { Workspace } from '../workspace.js'
+import { checkAccess } from './access.js'
 import { Claims } from './claims.js'
 import { type Ending, type OwnedRun, RunHistory } from './history.js'
 import { publishOnce } from './part-publishing.js'
@@ -23,7 +23,7 @@ export async function startRun(workspace: Workspace, planned: Planned, options: 
     .filter(({ requests }) => requests.length > 0)
     .map(({ job }) => planned.channels.get(job.policy))
   for (const channel of new Set(needed)) {
-    if (channel) await (await connectProvider(workspace, { ...channel, download: false })).close?.()
+    if (channel) await checkAccess(workspace, channel)
   }
 
   const history = await RunHistory.open(workspace)

@@ -9,6 +9,7 @@ export interface EngineWish {
   threads: number
   download: boolean
   signal: AbortSignal
+  assertAllowed?(endpoint: URL): void
 }
 
 interface Slot {
@@ -63,7 +64,7 @@ export async function discardEngine(workspace: Workspace): Promise<void> {
 
 export async function openEngine(workspace: Workspace, wish: EngineWish): Promise<TranscriptionEngine> {
   const { name, model, settings, entry } = await resolveEngine(workspace, wish.model)
-  const { threads, download, signal } = wish
+  const { threads, download, signal, assertAllowed } = wish
   const models: ModelStore = {
     async ensure(spec, abort) {
       const { openModelStore } = await import('../models/model-store.js')
@@ -71,7 +72,16 @@ export async function openEngine(workspace: Workspace, wish: EngineWish): Promis
     },
   }
 
-  return (await entry.load()).open({ name, model, settings, env: workspace.env, models, threads, signal })
+  return (await entry.load()).open({
+    name,
+    model,
+    settings,
+    env: workspace.env,
+    models,
+    threads,
+    signal,
+    assertAllowed,
+  })
 }
 
 function unlessAborted(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {

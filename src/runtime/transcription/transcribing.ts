@@ -96,22 +96,23 @@ async function transcribePending(
   let { job } = attempt.current()
   const { model, vocabulary } = job.settings
 
-  const engine = await sharedEngine(workspace, { model, threads: job.threads, download, signal })
+  const assertAllowed = (endpoint: URL | undefined): void => {
+    if (endpoint && isLocalOnly(workspace, database, attempt.current().recording.sessionId))
+      assertLocal(model, endpoint)
+  }
+
+  const engine = await sharedEngine(workspace, { model, threads: job.threads, download, signal, assertAllowed })
   const identity = identityOf(engine, job)
   assertIdentity(job, identity)
 
   const { endpoint, secret } = engine
-  const assertPrivacy = (): void => {
-    if (endpoint && isLocalOnly(workspace, database, attempt.current().recording.sessionId))
-      assertLocal(model, endpoint)
-  }
-  assertPrivacy()
+  assertAllowed(endpoint)
 
   const { settings } = await resolveEngine(workspace, model)
   const sender = await openSender(workspace, { modelId: model, endpoint, secret, settings }, { signal })
   const infer: Infer = (request) =>
     sender.send({ inputTokens: 0, outputTokens: 0, rank: 0 }, () => {
-      assertPrivacy()
+      assertAllowed(endpoint)
       return stopwatch.time(() => engine.transcribe(request, signal))
     })
 

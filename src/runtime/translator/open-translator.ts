@@ -33,6 +33,9 @@ export async function connectProvider(
       return openModelStore(workspace, { download }).ensure(spec, signal)
     },
   }
+  const assertAllowed = (endpoint: URL | undefined): void => {
+    if (localOnly || workspace.settings().local_only) assertLocal(model.id, endpoint)
+  }
   const plugin = await model.entry.load()
   const provider = await plugin.connect({
     name: model.name,
@@ -40,9 +43,10 @@ export async function connectProvider(
     settings: model.settings,
     env: workspace.env,
     models,
+    assertAllowed,
   })
 
-  if (localOnly || workspace.settings().local_only) assertLocal(model.id, provider.endpoint)
+  assertAllowed(provider.endpoint)
   return provider
 }
 

@@ -78,7 +78,9 @@ it.each(PROVIDERS.filter(({ base }) => base))('$name has its usual address', asy
 it.each(providers.filter(({ keyVariable }) => keyVariable))(
   '$name names its missing key',
   async ({ example, keyVariable }) => {
-    await expect(connect(example, { [keyVariable!]: ' ' })).rejects.toMatchObject({
+    await expect(
+      connect(example, { AZURE_OPENAI_ENDPOINT: 'http://127.0.0.1', [keyVariable!]: ' ' }),
+    ).rejects.toMatchObject({
       code: 'PROVIDER_AUTH',
       exit: 2,
       hint: expect.stringContaining(keyVariable!),
