@@ -148,5 +148,5 @@ function trackProgress({ reporter }: Workspace, tasks: readonly Task[]): (locale
 
 function batchAdvice(tasks: readonly Task[]): string {
   const { strings } = tasks[0]?.job.policy.brief.batch ?? DEFAULT_BATCH
-  return `The provider's request limit held this run back. A larger batch.strings in L10N.md (now ${strings}) would be faster.`
+  return `The provider's rate limit held this run back. A larger batch.strings in L10N.md (now ${strings}) would be faster.`
 }
