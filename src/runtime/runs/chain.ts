@@ -1,7 +1,7 @@
 // How one run follows another. These are pure functions of runs and time.
 import { randomBytes } from 'node:crypto'
 import { localeKey } from '../contracts/index.js'
-import { nextRetryAt, type RetryPolicy } from '../recovery/retry-schedule.js'
+import { LONGEST_HINT_MS, nextRetryAt, type RetryPolicy } from '../recovery/retry-schedule.js'
 import type { Run, Selection } from './run.js'
 
 export const CONTINUATION_POLICY: RetryPolicy = { delaysMs: [1, 2, 3, 4, 5, 5].map((minutes) => minutes * 60_000) }
@@ -64,4 +64,10 @@ export function covers(wider: Selection, narrower: Selection): boolean {
     includes(wider.locales, narrower.locales, (one, other) => localeKey(one) === localeKey(other)) &&
     includes(wider.paths, narrower.paths, (one, other) => one === '' || other === one || other.startsWith(`${one}/`))
   )
+}
+
+/** A deadline further off than any delay means that the clock has been set back since, and is not waited for. */
+export function untilDueMs({ dueAt }: Run, now: number): number {
+  const leftMs = Date.parse(dueAt ?? '') - now
+  return leftMs > 2 * LONGEST_HINT_MS ? 0 : leftMs
 }

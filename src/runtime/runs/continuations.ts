@@ -1,6 +1,6 @@
 import { ExitCode } from '../contracts/index.js'
 import type { Workspace } from '../workspace.js'
-import { isActive } from './chain.js'
+import { isActive, untilDueMs } from './chain.js'
 import { RunHistory } from './history.js'
 import type { RunResult } from './result.js'
 import type { Run } from './run.js'
@@ -22,7 +22,7 @@ export async function continueDueRuns(workspace: Workspace, options: RunOptions)
 
   const now = await history.stores.now()
   for (const scheduled of (await history.list({ statuses: ['scheduled'] })).reverse()) {
-    if (workspace.signal.aborted || Date.parse(scheduled.dueAt ?? '') > now) continue
+    if (workspace.signal.aborted || untilDueMs(scheduled, now) > 0) continue
 
     const result = await start(workspace, scheduled, options)
     if (result) results.push(result)
@@ -37,7 +37,7 @@ export async function waitOutChain(workspace: Workspace, first: RunResult): Prom
 
   while (result.continuation && result.exitCode === ExitCode.unavailable) {
     const { id, dueAt } = result.continuation
-    workspace.reporter.info(`${result.reason?.message} Waiting until ${dueAt} to go on.`)
+    workspace.reporter.info(`Waiting until ${dueAt} to go on: ${result.reason?.message}`)
     result = await follow(workspace, history, id, result)
   }
   return result
@@ -47,7 +47,7 @@ async function follow(workspace: Workspace, history: RunHistory, id: string, bef
   for (;;) {
     await history.markDeadRuns()
     const run = await history.get(id)
-    const waitMs = Date.parse(run.dueAt ?? '') - (await history.stores.now())
+    const waitMs = untilDueMs(run, await history.stores.now())
 
     if (run.status === 'scheduled' && waitMs <= 0) {
       const result = await start(workspace, run, { download: true })

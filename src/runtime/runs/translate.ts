@@ -3,7 +3,7 @@ import type { Policy } from '../config/policy.js'
 import { FindingsCache } from '../translation/findings-cache.js'
 import type { Tally } from '../translation/inspect.js'
 import { type Channel, channelsOf } from '../translation/models.js'
-import { makePlan, type Plan } from '../translation/plan.js'
+import { emptyPlan, makePlan, type Plan } from '../translation/plan.js'
 import { type Prepared, prepare } from '../translation/prepare.js'
 import { subtitleRecordings } from '../translation/recordings.js'
 import { startSummary } from '../translation/summary.js'
@@ -36,14 +36,20 @@ export async function planRun(
   const startedAt = performance.now()
   const found = await prepare(workspace, selection, { readOnly: false, signal })
   const channels = channelsOf(found.selected, (await workspace.registry()).providers)
-  const { selected, ...subtitling } = await subtitleRecordings(workspace, found, { signal, download })
-  const prepared = { ...found, selected }
-
   const settled = new FindingsCache<Tally>(workspace, 'settled')
-  const plan = await makePlan({ ...prepared, settled, signal }, subtitling)
 
-  settled.save()
-  return { prepared, plan, channels, settled, startedAt }
+  try {
+    const { selected, ...subtitling } = await subtitleRecordings(workspace, found, { signal, download })
+    const prepared = { ...found, selected }
+    const plan = await makePlan({ ...prepared, settled, signal }, subtitling)
+
+    settled.save()
+    return { prepared, plan, channels, settled, startedAt }
+  } catch (error) {
+    // Subtitles that are finished are still published, and what stopped the run is what gets reported.
+    await found.destination.finish(startSummary(emptyPlan())).catch(() => {})
+    throw error
+  }
 }
 
 export async function translate(

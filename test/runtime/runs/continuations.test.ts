@@ -166,6 +166,15 @@ describe('a continuation', () => {
     expect(statuses(await runs())).toEqual(['unavailable', 'completed', 'superseded'])
   })
 
+  it('is not held up by a clock that has been set back', async () => {
+    const { outage, clock, run, recover } = await withOutage()
+    await run()
+    outage.answer = undefined
+    clock.advance(-DAY)
+
+    expect((await recover()).runs).toMatchObject([{ status: 'completed' }])
+  })
+
   it('that was cancelled never starts', async () => {
     const { clock, run, runs, recover, workspace } = await withOutage()
     await perform(workspace(), cancelRun, { id: (await run()).runId! })

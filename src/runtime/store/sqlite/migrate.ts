@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from 'node:fs'
 import Sqlite from 'better-sqlite3'
-import { UsageError } from '../../contracts/index.js'
+import { assertKnownVersion } from '../schema-version.js'
 
 /** The statements of each migration, in order. */
 type Migrations = readonly (readonly string[])[]
@@ -9,11 +9,7 @@ type Migrations = readonly (readonly string[])[]
 export function schemaVersionOf(client: Sqlite.Database, migrations: Migrations): number {
   const version = client.pragma('user_version', { simple: true }) as number
 
-  if (version > migrations.length) {
-    throw new UsageError('DATABASE_TOO_NEW', 'The database was made by a newer release of Dragoman.', {
-      hint: 'Upgrade Dragoman. The database has not been changed.',
-    })
-  }
+  assertKnownVersion(version, migrations.length)
   return version
 }
 
