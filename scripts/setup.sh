@@ -27,10 +27,14 @@ install_programs() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Packing installs the packages without building SQLite, so their presence is not enough.
+packages_are_ready() {
+  [ -x node_modules/.bin/tsx ] && [ ! package-lock.json -nt node_modules/.package-lock.json ] &&
+    node -e 'new (require("better-sqlite3"))(":memory:")' 2>/dev/null
+}
+
 install_packages() {
-  [ -f node_modules/.package-lock.json ] && [ ! package-lock.json -nt node_modules/.package-lock.json ] && return 0
-  # A linked folder belongs to another checkout.
-  [ ! -L node_modules ] || return 0
+  if packages_are_ready; then return; fi
 
   # If SQLite has to be compiled, Node's own headers save a download.
   local prefix
