@@ -1,6 +1,7 @@
 // Adds up the parts of a distributed run. These are pure functions of the stored runs.
 import { sum } from '../collections.js'
 import { localeKey } from '../contracts/index.js'
+import { listSome } from '../publishing/sources.js'
 import { distinct } from '../translation/plan.js'
 import { isActive } from './chain.js'
 import { resultOf } from './result.js'
@@ -64,7 +65,7 @@ function addUp(queued: Summary, chains: readonly Chain[]): Summary {
     },
     problems: distinct(latest.flatMap(({ problems }) => problems)),
     reviews: distinct(all.flatMap(({ reviews }) => reviews)),
-    advice: [...new Set(all.flatMap(({ advice }) => advice))],
+    advice: [...new Set(all.flatMap(({ advice }) => advice)), ...adviceOnLeftOut(chains)],
     publication: publicationOf(all.flatMap(({ publication }) => publication ?? [])),
   }
 }
@@ -73,20 +74,44 @@ function filesOf(queued: readonly FileOutcome[], chains: readonly Chain[]): File
   const keyOf = (output: string, locale: string): string => JSON.stringify([output, localeKey(locale)])
   const files = new Map(queued.map((file) => [keyOf(file.output, file.locale), file]))
 
-  for (const { before, runs, last } of chains) {
-    for (const file of runs.flatMap(({ summary }) => summary?.files ?? []))
+  for (const chain of chains) {
+    for (const file of chain.runs.flatMap(({ summary }) => summary?.files ?? []))
       files.set(keyOf(file.output, file.locale), file)
 
-    // A worker that died has published these without saying so, or another run has.
-    for (const key of last.status === 'completed'
-      ? last.selection.paths.map((path) => keyOf(path, before.locale))
-      : []) {
+    for (const key of unreportedOf(chain).map((path) => keyOf(path, chain.before.locale))) {
       const file = files.get(key)
-      if (file && file.outcome !== 'recorded' && file.outcome !== 'written')
+      // Unless the sources have changed, a worker that died has published it without saying so, or another run has.
+      if (hasOtherSources(chain)) files.delete(key)
+      else if (file)
         files.set(key, { ...file, outcome: 'written', translated: file.translated + file.pending, pending: 0 })
     }
   }
   return [...files.values()]
+}
+
+/** The outputs of a completed part that none of its runs claims to have finished. */
+function unreportedOf({ runs, last }: Chain): string[] {
+  if (last.status !== 'completed') return []
+
+  const finished = runs
+    .flatMap(({ summary }) => summary?.files ?? [])
+    .filter(({ outcome }) => outcome === 'written' || outcome === 'recorded')
+  const outputs = new Set(finished.map(({ output }) => output))
+  return last.selection.paths.filter((path) => !outputs.has(path))
+}
+
+/** Whether the part found other units than were queued: the base has moved, or `extract` had read uncommitted files. */
+function hasOtherSources({ before, last }: Chain): boolean {
+  return sum(last.summary?.coverage ?? [], ({ units }) => units) !== before.units
+}
+
+function adviceOnLeftOut(chains: readonly Chain[]): string[] {
+  const outputs = [...new Set(chains.filter(hasOtherSources).flatMap(unreportedOf))]
+  if (outputs.length === 0) return []
+
+  return [
+    `Workers found other sources than were queued, and left out ${listSome(outputs)}. Run again at the base's latest commit.`,
+  ]
 }
 
 function coverageOf(queued: Coverage, chains: readonly Chain[]): Coverage {
