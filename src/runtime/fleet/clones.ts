@@ -50,7 +50,7 @@ export async function contact(
   if (result.exitCode === 0) return
 
   throw new DragomanError('REMOTE_UNREACHABLE', `A worker cannot read the repository:\n${result.stderr}`, {
-    hint: "Make `git fetch` work for the worker without a prompt, and check that the run's commit is pushed.",
+    hint: "Check the address, and make `git fetch` work for the worker without a prompt. A run's commit must stay on the remote.",
   })
 }
 

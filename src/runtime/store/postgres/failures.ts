@@ -29,9 +29,14 @@ function codeOf(error: unknown): string {
   return String((error as NodeJS.ErrnoException | undefined)?.code ?? '')
 }
 
+/** The driver reads the certificates and the key that the URL names. */
+function isAboutFile(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException | undefined)?.syscall === 'open'
+}
+
 export function isAway(error: unknown): boolean {
   if (error instanceof pg.DatabaseError) return AWAY_STATES.test(codeOf(error))
-  if (error instanceof DragomanError || !(error instanceof Error)) return false
+  if (error instanceof DragomanError || !(error instanceof Error) || isAboutFile(error)) return false
 
   return AWAY_SOCKETS.test(codeOf(error)) || AWAY_MESSAGES.test(error.message)
 }
@@ -61,6 +66,12 @@ export function connectionFailure(error: unknown): DragomanError {
   const refusal = REFUSALS.find(([state]) => state.test(code))?.[1]
   const hint = `Check ${VARIABLE} (${FORM}), and that the server is running.`
   if (refusal) return new UsageError('DATABASE_REFUSED', `${VARIABLE} cannot be used. ${refusal}`, { hint })
+
+  if (isAboutFile(error)) {
+    return new UsageError('DATABASE_URL_INVALID', `A file that ${VARIABLE} names cannot be read (${code}).`, {
+      hint: 'Check its sslrootcert, sslcert and sslkey.',
+    })
+  }
 
   // A system error's message names the host, which is whatever stood in that place.
   const reason = code && !isFromServer(error) ? code : (error as Error).message

@@ -80,6 +80,7 @@ describe('a wrong URL', () => {
     ['the password as the user', 'dragoman:', `${PASSWORD}:`, 'DATABASE_REFUSED'],
     ['no such database', /postgres$/, 'nothing', 'DATABASE_REFUSED'],
     ['TLS that the server lacks', /$/, '?sslmode=verify-full', 'DATABASE_UNREACHABLE'],
+    ['a certificate that is missing', /$/, '?sslrootcert=missing.pem', 'DATABASE_URL_INVALID'],
   ])('with %s is named as such, without the password', async (_, from, to, code) => {
     const error = await open(cluster.urlOf('postgres').replace(from, to)).catch((thrown) => thrown)
 
