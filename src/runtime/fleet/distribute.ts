@@ -16,7 +16,9 @@ import { divide } from './division.js'
 import { type Origin, originOf } from './origin.js'
 import { assertFleet, closeBoss, type Order, openBoss, RepositoryQueue } from './queue.js'
 
-const POLL_MS = { least: 100, most: 2000 }
+/** Adding up the parts reads them all, while a look at the run itself reads one row. */
+const PROGRESS_MS = { least: 250, most: 2000 }
+const LOOKS_A_PAUSE = 8
 const NO_WORKER_MS = 10_000
 
 /** Returns once the work is queued, or with `wait` once it has ended. */
@@ -138,6 +140,9 @@ async function untilEnded(workspace: Workspace, history: RunHistory, id: string,
       if (!(await history.partsOf(id).list()).some(({ startedAt }) => startedAt))
         reporter.warn(`No worker has taken any of it yet. Is \`dragoman worker\` running for ${origin.repository}?`)
     }
-    await clock.sleep(Math.min(POLL_MS.most, POLL_MS.least + waitedMs / 100), signal)
+
+    const pauseMs = Math.min(PROGRESS_MS.most, PROGRESS_MS.least + waitedMs / 100)
+    for (let looks = 0; looks < LOOKS_A_PAUSE && (await history.get(id)).status === 'running'; looks++)
+      await clock.sleep(pauseMs / LOOKS_A_PAUSE, signal)
   }
 }

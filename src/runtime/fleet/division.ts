@@ -21,11 +21,36 @@ const USUAL_CHARACTERS = 200
 const MOST_PARTS_A_LOCALE = 32
 /** A file with nothing to ask still has to be written. */
 const FILE_SIZE = 0.1
+/** The share of the work that is handed out last, in parts of half the size, so that workers end together. */
+const TAIL = 1 / 6
 
 /** Largest first, so that no long part starts last. Neighbouring files stay together. */
 export function divide<Task extends Divisible>(tasks: readonly Task[]): Group<Task>[] {
   const byLocale = groupBy(tasks, ({ job }) => localeKey(job.locale))
-  return [...byLocale.values()].flatMap(fill).sort((a, b) => b.size - a.size)
+  const groups = [...byLocale.values()].flatMap(fill).sort((a, b) => a.size - b.size)
+  let room = TAIL * sum(groups, ({ size }) => size)
+
+  return groups
+    .flatMap((group) => {
+      room -= group.size
+      return room >= 0 ? halve(group) : [group]
+    })
+    .sort((a, b) => b.size - a.size)
+}
+
+/** Leaves a group whole if either half would be a remnant. */
+function halve<Task extends Divisible>(group: Group<Task>): Group<Task>[] {
+  const halves: [Group<Task>, Group<Task>] = [
+    { tasks: [], size: 0 },
+    { tasks: [], size: 0 },
+  ]
+
+  for (const task of group.tasks.toSorted((a, b) => sizeOf(b) - sizeOf(a))) {
+    const half = halves[0].size <= halves[1].size ? halves[0] : halves[1]
+    half.tasks.push(task)
+    half.size += sizeOf(task)
+  }
+  return halves.every(({ size }) => size >= REQUESTS_A_PART / 4) ? halves : [group]
 }
 
 function fill<Task extends Divisible>(tasks: readonly Task[]): Group<Task>[] {

@@ -25,7 +25,7 @@ export interface WorkerOptions extends Limits {
   onOutcome(outcome: Outcome): void
 }
 
-const PAUSES_MS = { whileFull: 20, start: 200, watch: 1000, cleanUp: 5000 }
+const PAUSES_MS = { whileFull: 20, start: 80, watch: 1000, cleanUp: 5000 }
 
 export async function work(workspace: Workspace, options: WorkerOptions): Promise<void> {
   assertFleet(workspace, 'A worker')

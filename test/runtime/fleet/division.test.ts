@@ -28,6 +28,13 @@ describe('dividing a plan', () => {
   it('keeps a little work together, and the number of parts small for much work', () => {
     const files = (count: number) => Array.from({ length: count }, () => task('de', 8))
 
-    expect([divide(files(20)).length, divide(files(3200)).length]).toEqual([1, 32])
+    expect([divide(files(20)).length, divide(files(3200)).length]).toEqual([1, 37])
+  })
+
+  it('ends with smaller parts, so that workers end together', () => {
+    const files = (locale: string) => Array.from({ length: 8 }, () => task(locale, 48))
+    const groups = divide(['de', 'fr', 'ja', 'pl'].flatMap(files))
+
+    expect(groups.map(({ tasks }) => tasks.length)).toEqual([...Array(7).fill(4), 2, 2])
   })
 })
