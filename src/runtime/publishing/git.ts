@@ -95,7 +95,11 @@ export class Git {
 
     await git
       .env(env)
-      .outputHandler((_, ...pipes) => streams.push(pipes[0], pipes[1]))
+      .outputHandler((_, stdout, stderr) => {
+        streams.push(stdout, stderr)
+        // simple-git sleeps for 50 ms after a command that it has heard nothing from, though the pipes have closed.
+        process.nextTick(() => stderr.emit('data', Buffer.of()))
+      })
       .raw([...args])
     for (const stream of streams) (stream as NodeJS.ReadStream).destroy()
 
