@@ -139,3 +139,17 @@ it('runs queued transcription and due continuations', async () => {
   await until(async () => (await service.api('jobs/list')).jobs[0].status === 'complete')
   expect(await studio.texts()).toEqual(said(1, 2))
 })
+
+it('cuts a result that is too large for an MCP client, and says so', async () => {
+  const client = await mcpClient(new Project())
+  const call = async (name: string, input: Record<string, unknown>) =>
+    (await client.callTool({ name, arguments: input })).structuredContent
+  const turns = Array.from({ length: 600 }, () => ({ text: 'word '.repeat(400) }))
+  await call('sessions_create', { name: 'talk' })
+
+  expect(await call('sessions_append', { session: 'talk', turns })).toMatchObject({
+    omitted: { turns: 500 },
+    session: { turnCount: 600 },
+  })
+  expect(await call('sessions_export', { session: 'talk' })).toMatchObject({ error: { code: 'RESULT_TOO_LARGE' } })
+})
