@@ -7,10 +7,10 @@ import type {
 } from '../../runtime/contracts/index.js'
 import { isRecord, listAt, numberAt, ProviderApi, quote, type Rejection, textAt, valueAt } from '../http/index.js'
 import { accountOf } from './account.js'
-import { AMPLE_ROOM, OutputCap } from './shared/output-cap.js'
-import { type Outcome, REPLY_SCHEMA, stringsIn, TRUNCATED, textOfParts, unusable } from './shared/reply-strings.js'
-import { type Fields, requestOptions, withOptions } from './shared/request-options.js'
-import { mayRejectSchema, RequestShape } from './shared/request-shape.js'
+import { AMPLE_ROOM, OutputCap } from './common/output-cap.js'
+import { type Outcome, REPLY_SCHEMA, stringsIn, TRUNCATED, textOfParts, unusable } from './common/reply-strings.js'
+import { type Fields, requestOptions, withOptions } from './common/request-options.js'
+import { mayRejectSchema, RequestShape } from './common/request-shape.js'
 
 /** One schema for all requests, since Anthropic limits how often it compiles a new one. */
 const FORMAT = { type: 'json_schema', schema: REPLY_SCHEMA }

@@ -1,7 +1,7 @@
 // Pseudo-localisation. Accents show text that was not extracted, padding shows tight layouts, and brackets show
 // clipped or concatenated strings. Its letters and brackets are outside ASCII, so none is syntax in any format.
 import type { ProviderPlugin, RequestItem } from '../../runtime/contracts/index.js'
-import { piecesOf } from './shared/pieces.js'
+import { piecesOf } from './common/pieces.js'
 
 const PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'
 const ACCENTED = 'áƀçďéƒĝĥíĵķľɱñóþǫŕšťúṽŵẋýžÁƁÇĎÉƑĜĤÍĴĶĽṀÑÓÞǪŔŠŤÚṼŴẊÝŽ'

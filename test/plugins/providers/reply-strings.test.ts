@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { stringsIn } from '../../../src/plugins/providers/shared/reply-strings.js'
+import { stringsIn } from '../../../src/plugins/providers/common/reply-strings.js'
 
 const WRAPPERS = [
   (json: string) => json,

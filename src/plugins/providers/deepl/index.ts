@@ -8,8 +8,8 @@ import {
 } from '../../../runtime/contracts/index.js'
 import { listAt, numberAt, ProviderApi, textAt } from '../../http/index.js'
 import { accountOf } from '../account.js'
-import { unusable } from '../shared/reply-strings.js'
-import { type Fields, requestOptions, withOptions } from '../shared/request-options.js'
+import { unusable } from '../common/reply-strings.js'
+import { type Fields, requestOptions, withOptions } from '../common/request-options.js'
 import { sourceCode, targetCode } from './languages.js'
 import { KEPT_TAG, type Marked, mark, unmark } from './markup.js'
 

@@ -2,7 +2,7 @@
 // `<x i="0">…</x>`, and is put back from the source by its number, whatever DeepL did to the tag's content.
 import { parseXml, XmlElement, XmlText } from '@rgrove/parse-xml'
 import type { RequestItem } from '../../../runtime/contracts/index.js'
-import { piecesOf } from '../shared/pieces.js'
+import { piecesOf } from '../common/pieces.js'
 
 export const KEPT_TAG = 'x'
 

@@ -1,10 +1,10 @@
 // The body of a chat request, and what to give up in it when a server refuses it.
 import type { TranslationRequest } from '../../../runtime/contracts/index.js'
 import type { Rejection } from '../../http/index.js'
-import { answerCap } from '../shared/output-cap.js'
-import { REPLY_SCHEMA } from '../shared/reply-strings.js'
-import type { Fields } from '../shared/request-options.js'
-import { mayRejectSchema } from '../shared/request-shape.js'
+import { answerCap } from '../common/output-cap.js'
+import { REPLY_SCHEMA } from '../common/reply-strings.js'
+import type { Fields } from '../common/request-options.js'
+import { mayRejectSchema } from '../common/request-shape.js'
 import { CAP_FIELDS, type CapField, type Dialect } from './dialects.js'
 
 const RESPONSE_FORMAT = { type: 'json_schema', json_schema: { name: 't', strict: true, schema: REPLY_SCHEMA } }

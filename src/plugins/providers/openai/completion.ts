@@ -9,7 +9,7 @@ import {
   textAt,
   valueAt,
 } from '../../http/index.js'
-import { type Outcome, stringsIn, TRUNCATED, textOfParts, unusable } from '../shared/reply-strings.js'
+import { type Outcome, stringsIn, TRUNCATED, textOfParts, unusable } from '../common/reply-strings.js'
 
 const CUT_SHORT = /^(length|model_length|max_tokens)$/i
 /** With Gemini's own spellings, which its compatible endpoint may pass on. */

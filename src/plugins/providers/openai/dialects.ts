@@ -1,4 +1,4 @@
-import { AMPLE_ROOM } from '../shared/output-cap.js'
+import { AMPLE_ROOM } from '../common/output-cap.js'
 
 export const CAP_FIELDS = ['max_completion_tokens', 'max_tokens'] as const
 export type CapField = (typeof CAP_FIELDS)[number]
