@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { symlinkSync } from 'node:fs'
+import { request as plainRequest } from 'node:http'
 import { request } from 'undici'
 import { expect, it } from 'vitest'
 import { catalogProject, GERMAN } from '../../support/catalogs.js'
@@ -27,7 +29,13 @@ it('refuses strangers, other sites, large bodies, outside paths and writes to th
   expect(await statusOf({ ...headers, origin: 'http://example.com' })).toBe(403)
   expect(await statusOf({ ...headers, origin: 'http://127.0.0.1:1' })).toBe(403)
   expect(await statusOf(headers, '{')).toBe(400)
-  expect(await statusOf(headers, ' '.repeat(4 * 2 ** 20 + 1))).toBe(413)
+
+  // Only announced: the refusal comes before the body, and a client that is still writing may not get to read it.
+  const announced = { method: 'POST', headers: { ...headers, 'content-length': 4 * 2 ** 20 + 1 } }
+  const oversized = plainRequest(`${url}/api/sessions/list`, announced).on('error', () => {})
+  oversized.flushHeaders()
+  expect((await once(oversized, 'response'))[0].statusCode).toBe(413)
+  oversized.destroy()
 
   for (const path of [outside.path('talk.wav'), '../talk.wav', 'link/talk.wav']) {
     expect(await api('jobs/transcribe', { path })).toMatchObject({ http: 403, error: { code: 'PATH_OUTSIDE_PROJECT' } })
