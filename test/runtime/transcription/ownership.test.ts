@@ -90,9 +90,9 @@ describe('a stale attempt', () => {
   test('cannot commit after another owner has taken over', async () => {
     const { studio, gate, running, job } = await midway()
     await studio.execute('update leases set expires_at = 0')
+    studio.engine.hook = (mark) => ({ segments: [{ start: 0, end: 1, text: `New ${mark}.` }] })
     const successor = studio.retry(job.id)
     await until(async () => (await studio.query('select 1 from transcription_jobs where timing_incomplete')).length)
-    studio.engine.hook = (mark) => ({ segments: [{ start: 0, end: 1, text: `New ${mark}.` }] })
     gate.open()
 
     expect(await Promise.all([running, successor])).toMatchObject([{ status: 'complete' }, { status: 'complete' }])
