@@ -2,6 +2,6 @@ import { defineConfig } from 'drizzle-kit'
 
 export default defineConfig({
   dialect: 'postgresql',
-  schema: './src/runtime/store/postgres/schema.ts',
+  schema: './src/runtime/core/store/postgres/schema.ts',
   out: './migrations/postgres',
 })

@@ -7,9 +7,9 @@ import { parseArgs } from 'node:util'
 import { execa, execaSync } from 'execa'
 import { stringify } from 'yaml'
 import { type Admission, admit } from '../src/plugins/pacing/admission.js'
-import type { Report } from '../src/plugins/pacing/outcomes.js'
+import type { OutcomeReport } from '../src/plugins/pacing/outcomes.js'
 import type { PacingRecord } from '../src/plugins/pacing/record.js'
-import { Workspace } from '../src/runtime/workspace.js'
+import { Workspace } from '../src/runtime/core/workspace.js'
 import { startCluster } from '../test/support/postgres.js'
 import { type SimulatorOptions, startSimulator } from '../test/support/simulator.js'
 import { judge, loadWorkload } from './peers/workload.js'
@@ -147,7 +147,7 @@ async function admissions(count: number): Promise<object> {
   await Promise.all(
     clients.map(async ({ pacing }, index) => {
       const waiting = [{ inputTokens: 200, outputTokens: 50 }]
-      let reports: Report[] = []
+      let reports: OutcomeReport[] = []
 
       for (let at = performance.now(); at < endsAt; at = performance.now()) {
         const round = { worker: `client ${index}`, configured: {}, inFlight: 0, reports, waiting }

@@ -6,19 +6,19 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
 import { builtin } from '../src/plugins/builtin.js'
-import { perform } from '../src/runtime/operation.js'
-import { packagePath } from '../src/runtime/package-path.js'
-import { TranslationController } from '../src/runtime/sessions/controller/index.js'
+import { perform } from '../src/runtime/core/operation.js'
+import { packagePath } from '../src/runtime/core/package-path.js'
+import { Workspace } from '../src/runtime/core/workspace.js'
+import { TranslationController } from '../src/runtime/speech/tracks/controller/index.js'
 import {
   appendToSession,
   exportSession,
   listSessions,
   newSession,
   showSession,
-} from '../src/runtime/sessions/operations.js'
-import { applyRetention, resumeSessions } from '../src/runtime/sessions/resume.js'
-import { appendTurns } from '../src/runtime/transcripts/source.js'
-import { Workspace } from '../src/runtime/workspace.js'
+} from '../src/runtime/speech/tracks/operations.js'
+import { applyRetention, resumeSessions } from '../src/runtime/speech/tracks/resume.js'
+import { appendTurns } from '../src/runtime/speech/transcripts/source.js'
 import { startSimulator } from '../test/support/simulator.js'
 
 const ROUNDS = 21

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import type { Command, Interfaces } from '@oclif/core'
 import * as z from 'zod'
-import { overlaySchema, settingsSchema } from '../src/runtime/config/schema.js'
+import { overlaySchema, settingsSchema } from '../src/runtime/core/config/schema.js'
 
 /** The text that each generated file should have, by path. */
 export function generatedFiles(): Record<string, string> {

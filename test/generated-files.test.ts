@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { generatedFiles } from '../scripts/generated-files.js'
-import { parseL10nDocument } from '../src/runtime/config/document.js'
-import { settingsSchema } from '../src/runtime/config/schema.js'
+import { parseL10nDocument } from '../src/runtime/core/config/document.js'
+import { settingsSchema } from '../src/runtime/core/config/schema.js'
 
 it('the generated files are up to date; `npm run generate` rewrites them', () => {
   for (const [path, text] of Object.entries(generatedFiles())) expect(readFileSync(path, 'utf8')).toBe(text)

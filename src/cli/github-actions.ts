@@ -2,11 +2,11 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Problem } from '../runtime/contracts/index.js'
-import { projectPath } from '../runtime/files/inside.js'
-import { foldersUpward, isInGit } from '../runtime/files/listing.js'
+import { projectPath } from '../runtime/core/files/inside.js'
+import { foldersUpward, isInGit } from '../runtime/core/files/listing.js'
+import type { Workspace } from '../runtime/core/workspace.js'
+import type { Survey } from '../runtime/project/survey.js'
 import { coverageTable, listOf, problemItem } from '../runtime/publishing/markdown.js'
-import type { Survey } from '../runtime/translation/survey.js'
-import type { Workspace } from '../runtime/workspace.js'
 import { counted, printable } from './terminal.js'
 
 /** A step's summary may hold 1 MiB. */

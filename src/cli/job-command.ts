@@ -1,21 +1,21 @@
 import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/operation.js'
-import { exportRecording } from '../runtime/transcription/operations/recordings.js'
-import type { JobView } from '../runtime/transcription/operations/views.js'
-import { formatOfPath, type TranscriptFormat } from '../runtime/transcripts/render.js'
-import { clockTime } from '../runtime/transcripts/timestamps.js'
+import { perform } from '../runtime/core/operation.js'
+import { exportRecording } from '../runtime/speech/transcription/operations/recordings.js'
+import type { JobView } from '../runtime/speech/transcription/operations/views.js'
+import { formatOfPath, type TranscriptFormat } from '../runtime/speech/transcripts/render.js'
+import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
 import { BaseCommand } from './base-command.js'
 import { chunksOf, stateOf } from './job-output.js'
 import { formatDuration, printable } from './terminal.js'
 import { assertReplaceable, writeTranscript } from './transcript-file.js'
 
 /** Where a transcript goes: a file, or else stdout. */
-export interface Destination {
+export interface TranscriptOutput {
   output?: string
   format: TranscriptFormat
 }
 
-export interface Delivery {
+export interface TranscriptResult {
   job: JobView
   /** The file that was written. */
   output?: string
@@ -63,7 +63,7 @@ export abstract class JobCommand extends BaseCommand {
   }
 
   /** Call it before any work, so that a wrong name costs no wait. */
-  protected destinationOf({ output, format }: Partial<Destination>): Destination {
+  protected destinationOf({ output, format }: Partial<TranscriptOutput>): TranscriptOutput {
     if (output === undefined || output === '-') return { format: format ?? 'txt' }
 
     const destination = { output, format: format ?? formatOfPath(output) }
@@ -72,7 +72,7 @@ export abstract class JobCommand extends BaseCommand {
   }
 
   /** Hands out the transcript of a job that is complete, and otherwise says why there is none. */
-  protected async deliver(job: JobView, destination: Destination): Promise<Delivery> {
+  protected async deliver(job: JobView, destination: TranscriptOutput): Promise<TranscriptResult> {
     if (job.status !== 'complete') return this.conclude(job)
 
     const { content, turns, durationMs } = await perform(this.workspace, exportRecording, {
@@ -86,7 +86,7 @@ export abstract class JobCommand extends BaseCommand {
   }
 
   /** Afterwards, it says the summary and which file was written. */
-  protected handOut(content: string, { output }: Destination, summary?: string): Omit<Delivery, 'job'> {
+  protected handOut(content: string, { output }: TranscriptOutput, summary?: string): Omit<TranscriptResult, 'job'> {
     this.reporter.settle()
 
     if (output !== undefined) writeTranscript(output, content)

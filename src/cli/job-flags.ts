@@ -1,5 +1,5 @@
 import { Args, Errors, Flags } from '@oclif/core'
-import { TRANSCRIPT_FORMATS } from '../runtime/transcripts/render.js'
+import { TRANSCRIPT_FORMATS } from '../runtime/speech/transcripts/render.js'
 
 const DURATION = /^(?:([\d.]+)h)?(?:([\d.]+)m(?:in)?)?(?:([\d.]+)s?)?$/
 /** Within what a timer can hold. */

@@ -1,5 +1,5 @@
-import type { JobView, RecordingView } from '../runtime/transcription/operations/views.js'
-import { clockTime } from '../runtime/transcripts/timestamps.js'
+import type { JobView, RecordingView } from '../runtime/speech/transcription/operations/views.js'
+import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
 import { counted, formatDuration, formatTable, grouped, printable } from './terminal.js'
 
 /** Such as "paused in transcribing (CHUNK_CHANGED)". */

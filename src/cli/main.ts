@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8'
 import { Config, flush, handle, run, settings } from '@oclif/core'
 import { ExitCode, type Problem } from '../runtime/contracts/index.js'
-import { packagePath } from '../runtime/package-path.js'
+import { packagePath } from '../runtime/core/package-path.js'
 import { formatProblem } from './terminal.js'
 
 export async function main(args: string[]): Promise<void> {
@@ -24,7 +24,7 @@ export async function main(args: string[]): Promise<void> {
 }
 
 async function unknownCommand({ commandIDs }: Config, [first = '', second = '']: string[]): Promise<Problem> {
-  const { suggestionFor } = await import('../runtime/config/near-misses.js')
+  const { suggestionFor } = await import('../runtime/core/config/near-misses.js')
   const names = commandIDs.map((id) => id.replaceAll(':', ' '))
   const isTopic = names.some((name) => name.startsWith(`${first} `))
 

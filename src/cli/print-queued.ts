@@ -1,4 +1,4 @@
-import type { RunResult } from '../runtime/runs/result.js'
+import type { RunResult } from '../runtime/core/run/result.js'
 import { counted } from './terminal.js'
 
 export function formatQueued({ runId, queued = 0, files }: RunResult): string {

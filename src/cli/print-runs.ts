@@ -1,7 +1,7 @@
+import type { RunResult } from '../runtime/core/run/result.js'
+import type { Coverage, Publication, Summary } from '../runtime/core/run/run.js'
 import { percentOf } from '../runtime/publishing/markdown.js'
-import type { RunResult } from '../runtime/runs/result.js'
-import type { Coverage, Publication, Summary } from '../runtime/runs/run.js'
-import type { Estimate } from '../runtime/translation/estimate.js'
+import type { Estimate } from '../runtime/runs/estimate.js'
 import { counted, formatDuration, formatTable, grouped, paint, printable } from './terminal.js'
 
 export { percentOf }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { Args, Flags } from '@oclif/core'
-import { projectPath } from '../runtime/files/inside.js'
-import type { Workspace } from '../runtime/workspace.js'
+import { projectPath } from '../runtime/core/files/inside.js'
+import type { Workspace } from '../runtime/core/workspace.js'
 
 export const pathArgs = {
   path: Args.string({ description: 'Sources, outputs or folders; all of them by default', ignoreStdin: true }),

@@ -1,4 +1,4 @@
-import type { Progress, Reporter } from '../runtime/reporter.js'
+import type { Progress, Reporter } from '../runtime/core/reporter.js'
 import { grouped, paint, printable } from './terminal.js'
 
 const REDRAW_MS = 80

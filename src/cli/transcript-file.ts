@@ -2,8 +2,8 @@
 
 import { closeSync, openSync, readSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { DragomanError, UsageError } from '../runtime/contracts/index.js'
-import { writeAtomically } from '../runtime/files/atomic.js'
-import { explain } from '../runtime/problems.js'
+import { writeAtomically } from '../runtime/core/files/atomic.js'
+import { explain } from '../runtime/core/problems.js'
 
 const HEAD_BYTES = 8000
 const UTF16_MARKS = ['fffe', 'feff']

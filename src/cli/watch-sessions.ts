@@ -1,12 +1,12 @@
 // The live terminal view. It only reads, through the same operations as every other view.
 import { stripVTControlCharacters } from 'node:util'
-import { perform, type ResultOf } from '../runtime/operation.js'
+import { perform, type ResultOf } from '../runtime/core/operation.js'
+import type { Workspace } from '../runtime/core/workspace.js'
 import { listRuns } from '../runtime/runs/operations.js'
-import { listSessions, type SessionView, showSession } from '../runtime/sessions/operations.js'
-import { listJobs } from '../runtime/transcription/operations/jobs.js'
-import type { JobView } from '../runtime/transcription/operations/views.js'
-import { widthOf } from '../runtime/transcripts/cues.js'
-import type { Workspace } from '../runtime/workspace.js'
+import { listSessions, type SessionView, showSession } from '../runtime/speech/tracks/operations.js'
+import { listJobs } from '../runtime/speech/transcription/operations/jobs.js'
+import type { JobView } from '../runtime/speech/transcription/operations/views.js'
+import { widthOf } from '../runtime/speech/transcripts/cues.js'
 import { formatJobs } from './job-output.js'
 import { formatSession, formatSessions, formatTurns, type SessionPage } from './print-sessions.js'
 import { formatTable, paint } from './terminal.js'
@@ -16,12 +16,12 @@ const JOBS_SHOWN = 5
 const RUNS_SHOWN = 5
 const TURNS_SHOWN = 50
 
-export type Snapshot = { jobs: JobView[] } & (
+export type WatchedState = { jobs: JobView[] } & (
   | { session: SessionPage }
   | ({ sessions: SessionView[] } & ResultOf<typeof listRuns>)
 )
 
-export async function takeSnapshot(workspace: Workspace, session?: string, language?: string): Promise<Snapshot> {
+export async function takeSnapshot(workspace: Workspace, session?: string, language?: string): Promise<WatchedState> {
   if (session !== undefined) {
     const page = await perform(workspace, showSession, { session, language, last: true, limit: TURNS_SHOWN })
     const { jobs } = await perform(workspace, listJobs, { session: page.id, limit: JOBS_SHOWN })
@@ -44,7 +44,7 @@ export async function takeSnapshot(workspace: Workspace, session?: string, langu
 }
 
 /** `head` stays in sight, and `tail` scrolls under it. With `now`, a deadline counts down. */
-function formatSnapshot(snapshot: Snapshot, now?: number): { head: string; tail: string } {
+function formatSnapshot(snapshot: WatchedState, now?: number): { head: string; tail: string } {
   const { jobs } = snapshot
 
   if ('session' in snapshot) {
@@ -94,7 +94,7 @@ export class LiveView {
     this.#live = Boolean(stream.isTTY) && term !== 'dumb'
   }
 
-  show(snapshot: Snapshot, now: number): void {
+  show(snapshot: WatchedState, now: number): void {
     const frame = this.#live ? this.#screen(snapshot, now) : this.#plain(snapshot)
     if (frame === this.#shown) return
 
@@ -109,12 +109,12 @@ export class LiveView {
     if (this.#live && this.#shown !== undefined) this.#stream.write('\x1b[?25h\x1b[?1049l')
   }
 
-  #plain(snapshot: Snapshot): string {
+  #plain(snapshot: WatchedState): string {
     const { head, tail } = formatSnapshot(snapshot)
     return tail ? `${head}\n\n${tail}\n` : `${head}\n`
   }
 
-  #screen(snapshot: Snapshot, now: number): string {
+  #screen(snapshot: WatchedState, now: number): string {
     const rows = this.#stream.rows || 24
     const lines = fitToScreen(formatSnapshot(snapshot, now), rows - 1, this.#stream.columns || 80)
 

@@ -3,8 +3,8 @@ import { BaseCommand } from '../cli/base-command.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, paint } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/operation.js'
-import { checkProject, type Survey } from '../runtime/translation/survey.js'
+import { perform } from '../runtime/core/operation.js'
+import { checkProject, type Survey } from '../runtime/project/survey.js'
 
 export default class Check extends BaseCommand {
   static override summary = 'Fail on missing, stale or broken translations'

@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { printable } from '../cli/terminal.js'
-import { type InitResult, initProject } from '../runtime/config/init.js'
-import { perform } from '../runtime/operation.js'
+import { perform } from '../runtime/core/operation.js'
+import { type InitResult, initProject } from '../runtime/project/init/init.js'
 
 export default class Init extends BaseCommand {
   static override summary = "Find the project's locale files and write an L10N.md"

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { BaseCommand } from '../cli/base-command.js'
 import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
-import { serveMcp } from '../runtime/server/mcp.js'
+import { serveMcp } from '../runtime/service/server/mcp.js'
 
 export default class Mcp extends BaseCommand {
   static override summary = "Offer this project's operations to an MCP client, over stdio"

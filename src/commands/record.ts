@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core'
-import { type Delivery, JobCommand } from '../cli/job-command.js'
+import { JobCommand, type TranscriptResult } from '../cli/job-command.js'
 import { durationFlags, engineFlags, outputFlags } from '../cli/job-flags.js'
-import { record } from '../runtime/transcription/intake/record.js'
-import { resultOf } from '../runtime/transcription/operations/jobs.js'
+import { record } from '../runtime/speech/transcription/intake/record.js'
+import { resultOf } from '../runtime/speech/transcription/operations/jobs.js'
 
 export default class Record extends JobCommand {
   static override summary = 'Record from a microphone or standard input, and transcribe while it goes on'
@@ -29,7 +29,7 @@ export default class Record extends JobCommand {
     'input-format': Flags.string({ description: "ffmpeg's name for the input's format, such as pulse or mp3" }),
   }
 
-  async run(): Promise<Delivery> {
+  async run(): Promise<TranscriptResult> {
     const { flags } = await this.parse(Record)
     const { model, language, threads, session, resume, device } = flags
     const destination = this.destinationOf(flags)

@@ -2,8 +2,8 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { formatRunResult } from '../cli/print-runs.js'
 import { counted, printable } from '../cli/terminal.js'
-import { perform } from '../runtime/operation.js'
-import { type Recovery, recover } from '../runtime/recovery/recover.js'
+import { perform } from '../runtime/core/operation.js'
+import { type Recovery, recover } from '../runtime/service/recover.js'
 
 export default class Recover extends BaseCommand {
   static override summary = 'Resume whatever is due, then clean up'

@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { paint } from '../cli/terminal.js'
 import type { DragomanError } from '../runtime/contracts/index.js'
-import { startService } from '../runtime/server/service.js'
+import { startService } from '../runtime/service/server/service.js'
 
 export default class Serve extends BaseCommand {
   static override summary = 'Serve the web page and the HTTP API, and do whatever comes due'

@@ -4,8 +4,8 @@ import { formatCoverage, formatRefreshable, percentOf } from '../cli/print-runs.
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, formatTable } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/operation.js'
-import { projectStatus, type Survey } from '../runtime/translation/survey.js'
+import { perform } from '../runtime/core/operation.js'
+import { projectStatus, type Survey } from '../runtime/project/survey.js'
 
 const FILES_SHOWN = 10
 

@@ -1,21 +1,25 @@
 import { existsSync } from 'node:fs'
 import { Args, Flags } from '@oclif/core'
-import { type Delivery, type Destination, JobCommand } from '../cli/job-command.js'
+import { JobCommand, type TranscriptOutput, type TranscriptResult } from '../cli/job-command.js'
 import { durationFlags, engineFlags, outputFlags } from '../cli/job-flags.js'
 import { counted, formatDuration, formatTable } from '../cli/terminal.js'
 import { DragomanError, ExitCode, type Problem } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/operation.js'
-import { type Benchmark, benchmark } from '../runtime/transcription/engine/benchmark.js'
-import { keepingEngine } from '../runtime/transcription/engine/engine.js'
-import { followFolder } from '../runtime/transcription/intake/follow.js'
-import { type Planned, planOutputs, severalRecordings } from '../runtime/transcription/intake/several.js'
-import { type TranscribeOptions, whyUnfinished } from '../runtime/transcription/intake/transcribe.js'
-import { resultOf, startTranscription } from '../runtime/transcription/operations/jobs.js'
-import type { JobView } from '../runtime/transcription/operations/views.js'
+import { perform } from '../runtime/core/operation.js'
+import { type Benchmark, benchmark } from '../runtime/speech/transcription/engine/benchmark.js'
+import { keepingEngine } from '../runtime/speech/transcription/engine/engine.js'
+import { followFolder } from '../runtime/speech/transcription/intake/follow.js'
+import {
+  type PlannedTranscript,
+  planOutputs,
+  severalRecordings,
+} from '../runtime/speech/transcription/intake/several.js'
+import { type TranscribeOptions, whyUnfinished } from '../runtime/speech/transcription/intake/transcribe.js'
+import { resultOf, startTranscription } from '../runtime/speech/transcription/operations/jobs.js'
+import type { JobView } from '../runtime/speech/transcription/operations/views.js'
 
 type Wish = Pick<TranscribeOptions, 'model' | 'language' | 'threads' | 'session'>
 
-interface FileResult extends Planned {
+interface FileResult extends PlannedTranscript {
   outcome: 'written' | 'kept' | 'failed'
   job?: JobView
   problem?: Problem
@@ -56,7 +60,7 @@ export default class Transcribe extends JobCommand {
     }),
   }
 
-  async run(): Promise<Delivery | Benchmark | { files: FileResult[] }> {
+  async run(): Promise<TranscriptResult | Benchmark | { files: FileResult[] }> {
     const { args, argv, flags } = await this.parse(Transcribe)
     const { model, language, threads, session } = flags
     const wish = { model, language, threads, session }
@@ -83,7 +87,7 @@ export default class Transcribe extends JobCommand {
   async #transcribeSeveral(
     paths: string[],
     wish: Wish,
-    { output, format = 'txt' }: Partial<Destination>,
+    { output, format = 'txt' }: Partial<TranscriptOutput>,
   ): Promise<FileResult[]> {
     const planned = planOutputs(this.workspace, paths, format, output)
     const files: FileResult[] = []
@@ -105,10 +109,10 @@ export default class Transcribe extends JobCommand {
   }
 
   async #transcribeOneOf(
-    { path, output }: Planned,
+    { path, output }: PlannedTranscript,
     wish: Wish,
-    format: Destination['format'],
-  ): Promise<Omit<FileResult, keyof Planned>> {
+    format: TranscriptOutput['format'],
+  ): Promise<Omit<FileResult, keyof PlannedTranscript>> {
     // Nobody named this file, and it may hold a person's own subtitles.
     if (existsSync(output)) return { outcome: 'kept' }
 

@@ -4,12 +4,12 @@ import { formatQueued } from '../cli/print-queued.js'
 import { formatEstimate, formatRunResult } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/operation.js'
-import { explain } from '../runtime/problems.js'
-import type { RunResult } from '../runtime/runs/result.js'
-import type { Selection } from '../runtime/runs/run.js'
+import { perform } from '../runtime/core/operation.js'
+import { explain } from '../runtime/core/problems.js'
+import type { RunResult } from '../runtime/core/run/result.js'
+import type { Selection } from '../runtime/core/run/run.js'
+import type { Estimate } from '../runtime/runs/estimate.js'
 import { translate } from '../runtime/runs/translate.js'
-import type { Estimate } from '../runtime/translation/estimate.js'
 
 export default class Translate extends BaseCommand {
   static override summary = 'Translate what is missing or stale'
@@ -59,7 +59,7 @@ export default class Translate extends BaseCommand {
     if (flags.watch) return this.#watch(selection)
 
     let result = flags.distribute
-      ? await (await import('../runtime/fleet/distribute.js')).distribute(this.workspace, selection, flags)
+      ? await (await import('../runtime/runs/fleet/distribute.js')).distribute(this.workspace, selection, flags)
       : await translate(this.workspace, selection)
     if (flags.wait && result.continuation) {
       result = await (await import('../runtime/runs/continuations.js')).waitOutChain(this.workspace, result)
@@ -78,7 +78,7 @@ export default class Translate extends BaseCommand {
 
   /** Returns the last run's result. */
   async #watch(selection: Selection): Promise<RunResult> {
-    const { watch } = await import('../runtime/watching/watch.js')
+    const { watch } = await import('../runtime/runs/watching/watch.js')
     const { signal } = this.workspace
     let last: RunResult | undefined
 
@@ -96,7 +96,7 @@ export default class Translate extends BaseCommand {
   }
 
   async #estimate(selection: Selection): Promise<Estimate> {
-    const { estimateRun } = await import('../runtime/translation/estimate.js')
+    const { estimateRun } = await import('../runtime/runs/estimate.js')
     const estimate = await perform(this.workspace, estimateRun, selection)
 
     this.printProblems(estimate.problems)

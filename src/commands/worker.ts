@@ -1,7 +1,7 @@
 import { Args, Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { counted, printable } from '../cli/terminal.js'
-import { explain } from '../runtime/problems.js'
+import { explain } from '../runtime/core/problems.js'
 
 export default class Worker extends BaseCommand {
   static override summary = 'Translate and publish the work that `translate --distribute` queues'
@@ -34,7 +34,7 @@ export default class Worker extends BaseCommand {
 
   async run(): Promise<{ parts: number; translated: number }> {
     const { argv, flags } = await this.parse(Worker)
-    const { work } = await import('../runtime/fleet/worker.js')
+    const { work } = await import('../runtime/service/worker/worker.js')
     const total = { parts: 0, translated: 0 }
 
     await work(this.workspace, {

@@ -1,10 +1,10 @@
 // The page's only way to the service. Its types are those of the operations themselves.
 import type * as z from 'zod'
 import type { Problem } from '../runtime/contracts/index.js'
+import type * as survey from '../runtime/project/survey.js'
 import type * as runs from '../runtime/runs/operations.js'
-import type * as sessions from '../runtime/sessions/operations.js'
-import type * as jobs from '../runtime/transcription/operations/jobs.js'
-import type * as survey from '../runtime/translation/survey.js'
+import type * as sessions from '../runtime/speech/tracks/operations.js'
+import type * as jobs from '../runtime/speech/transcription/operations/jobs.js'
 
 interface Operations {
   'project/status': typeof survey.projectStatus
@@ -26,10 +26,10 @@ interface Operations {
 }
 
 export type Route = keyof Operations
-export type Input<Of extends Route> = z.input<Operations[Of]['input']>
-export type Result<Of extends Route> = z.output<Operations[Of]['result']>
+export type RouteInput<Of extends Route> = z.input<Operations[Of]['input']>
+export type RouteResult<Of extends Route> = z.output<Operations[Of]['result']>
 
-export class Failure extends Error {
+export class ApiError extends Error {
   readonly problem: Problem
 
   constructor(problem: Problem) {
@@ -45,7 +45,7 @@ export const UNREACHABLE = {
 }
 
 export function problemOf(error: unknown): Problem {
-  return error instanceof Failure ? error.problem : { code: 'PAGE_ERROR', message: String(error) }
+  return error instanceof ApiError ? error.problem : { code: 'PAGE_ERROR', message: String(error) }
 }
 
 /** Takes the token out of the address, so that it is in no bookmark or screenshot. Storage is for this port alone. */
@@ -61,13 +61,13 @@ export function signInFromLink(): boolean {
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = { authorization: `Bearer ${localStorage.getItem('token') ?? ''}`, 'content-type': 'application/json' }
   const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() =>
-    Promise.reject(new Failure(UNREACHABLE)),
+    Promise.reject(new ApiError(UNREACHABLE)),
   )
 
-  if (!response.ok) throw new Failure(((await response.json()) as { error: Problem }).error)
+  if (!response.ok) throw new ApiError(((await response.json()) as { error: Problem }).error)
   return response
 }
 
-export async function call<Of extends Route>(route: Of, input: Input<Of>): Promise<Result<Of>> {
+export async function call<Of extends Route>(route: Of, input: RouteInput<Of>): Promise<RouteResult<Of>> {
   return (await request(route, { method: 'POST', body: JSON.stringify(input) })).json()
 }

@@ -3,9 +3,9 @@ import { useState } from 'preact/hooks'
 import { call } from './api.js'
 import { useAction } from './live.js'
 import { ActionButton, Badge, Countdown, count, Notice } from './parts.js'
-import type { Session } from './session.js'
+import type { SessionDetails } from './session.js'
 
-export function Automation({ session }: { session: Session }): VNode {
+export function Automation({ session }: { session: SessionDetails }): VNode {
   const { id, metadata, effective, tracks, language, turnCount } = session
   const automation = metadata.translation_automation
   const translated = tracks.find((track) => track.language === language)?.translated ?? 0
@@ -50,7 +50,7 @@ export function Automation({ session }: { session: Session }): VNode {
   )
 }
 
-function TurnOn({ session }: { session: Session }): VNode {
+function TurnOn({ session }: { session: SessionDetails }): VNode {
   const [language, setLanguage] = useState(session.language ?? '')
   const { problem, run } = useAction()
 

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { groupBy } from '../runtime/collections.js'
+import { groupBy } from '../runtime/core/collections.js'
 import { percentOf } from '../runtime/publishing/markdown.js'
-import { call, Failure, type Result } from './api.js'
+import { ApiError, call, type RouteResult } from './api.js'
 import { useQuery } from './live.js'
 import { ActionButton, count, Empty, Notice, Show, Table } from './parts.js'
 
-type Status = Result<'project/status'>
+type Status = RouteResult<'project/status'>
 type Cell = Status['files'][number]
 
 const ROWS_AT_ONCE = 100
@@ -17,7 +17,7 @@ const needsWork = (cell: Cell): boolean => cell.translated < cell.units || cell.
 async function translateNow(): Promise<void> {
   const { reason, problems } = await call('runs/start', {})
   const problem = reason ?? problems[0]
-  if (problem) throw new Failure(problem)
+  if (problem) throw new ApiError(problem)
 }
 
 export function CoverageView(): VNode {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import { clockTime } from '../runtime/transcripts/timestamps.js'
-import { call, type Result } from './api.js'
+import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
+import { call, type RouteResult } from './api.js'
 import { useQuery } from './live.js'
 import { ActionButton, Badge, Empty, Notice, Show, Table, When } from './parts.js'
 
@@ -28,7 +28,7 @@ export function JobsView(): VNode {
   )
 }
 
-function JobRow({ job }: { job: Result<'jobs/list'>['jobs'][number] }): VNode {
+function JobRow({ job }: { job: RouteResult<'jobs/list'>['jobs'][number] }): VNode {
   const { id, status, chunksDone, chunksTotal } = job
 
   return (

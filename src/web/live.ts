@@ -1,9 +1,9 @@
 // Keeps what is on the page as it is in the database: the service says when to look again.
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks'
 import type { Problem } from '../runtime/contracts/index.js'
-import { call, type Input, problemOf, type Result, type Route, request } from './api.js'
+import { call, problemOf, type Route, type RouteInput, type RouteResult, request } from './api.js'
 
-export interface Connection {
+export interface LiveConnection {
   state: 'connecting' | 'live' | 'offline' | 'signed out'
   project?: string
 }
@@ -31,8 +31,8 @@ async function listen(onReady: (project: string) => void): Promise<void> {
   }
 }
 
-export function useConnection(): Connection {
-  const [connection, setConnection] = useState<Connection>({ state: 'connecting' })
+export function useConnection(): LiveConnection {
+  const [connection, setConnection] = useState<LiveConnection>({ state: 'connecting' })
 
   useEffect(() => {
     async function stayConnected(): Promise<never> {
@@ -61,8 +61,8 @@ function afterFailure(problem: Problem): Loaded<never> {
   return problem.code.endsWith('_NOT_FOUND') ? { value: undefined, problem } : { problem }
 }
 
-export function useQuery<Of extends Route>(route: Of, input: Input<Of>): Loaded<Result<Of>> {
-  const [loaded, setLoaded] = useState<Loaded<Result<Of>>>({})
+export function useQuery<Of extends Route>(route: Of, input: RouteInput<Of>): Loaded<RouteResult<Of>> {
+  const [loaded, setLoaded] = useState<Loaded<RouteResult<Of>>>({})
   const inputText = JSON.stringify(input)
 
   useEffect(() => {

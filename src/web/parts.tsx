@@ -3,7 +3,7 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Problem } from '../runtime/contracts/index.js'
-import { clockTime } from '../runtime/transcripts/timestamps.js'
+import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
 import { UNREACHABLE } from './api.js'
 import { type Loaded, useAction } from './live.js'
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
-import { clockTime } from '../runtime/transcripts/timestamps.js'
-import { call, type Result } from './api.js'
+import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
+import { call, type RouteResult } from './api.js'
 import { useQuery } from './live.js'
 import { ActionButton, Badge, Countdown, count, Empty, Notice, Show, Table, When } from './parts.js'
 
-type Run = Result<'runs/list'>['runs'][number]
+type Run = RouteResult<'runs/list'>['runs'][number]
 
 const ROWS_SHOWN = 200
 

@@ -1,19 +1,22 @@
 // One session: the state of its translation, and its source beside a track.
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { call, Failure, type Input, type Result } from './api.js'
+import { ApiError, call, type RouteInput, type RouteResult } from './api.js'
 import { Automation } from './automation.js'
 import { useQuery } from './live.js'
 import { ActionButton, count, Empty, Notice, Show } from './parts.js'
 import { usePlayer } from './player.js'
 import { TurnRow } from './turn.js'
 
-export type Session = Result<'sessions/show'>
+export type SessionDetails = RouteResult<'sessions/show'>
 
 const PAGE = 200
 const FORMATS = ['txt', 'srt', 'vtt'] as const
 
-async function download({ id, name, language }: Session, format: Input<'sessions/export'>['format']): Promise<void> {
+async function download(
+  { id, name, language }: SessionDetails,
+  format: RouteInput<'sessions/export'>['format'],
+): Promise<void> {
   const { content, untranslated } = await call('sessions/export', {
     session: id,
     format,
@@ -29,7 +32,7 @@ async function download({ id, name, language }: Session, format: Input<'sessions
 
   if (untranslated > 0) {
     const message = `Saved, but not all of it is in ${language}: ${count(untranslated)} of its turns kept their source.`
-    throw new Failure({ code: 'TRANSLATION_MISSING', message })
+    throw new ApiError({ code: 'TRANSLATION_MISSING', message })
   }
 }
 

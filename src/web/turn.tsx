@@ -1,15 +1,15 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
-import { clockTime } from '../runtime/transcripts/timestamps.js'
+import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
 import { call } from './api.js'
 import { useAction } from './live.js'
 import { Notice } from './parts.js'
 import type { Player } from './player.js'
-import type { Session } from './session.js'
+import type { SessionDetails } from './session.js'
 
-type Turn = Session['turns'][number]
+type Turn = SessionDetails['turns'][number]
 
-export function TurnRow({ session, turn, player }: { session: Session; turn: Turn; player: Player }): VNode {
+export function TurnRow({ session, turn, player }: { session: SessionDetails; turn: Turn; player: Player }): VNode {
   const { position, revision, recordingId, startMs, endMs, translation } = turn
   const { language } = session
   const target = { session: session.id, turnId: turn.id }

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseAssignments, readLines } from '../../src/cli/session-input.js'
 import { DragomanError } from '../../src/runtime/contracts/index.js'
-import { WRITABLE_KEYS } from '../../src/runtime/sessions/metadata.js'
+import { WRITABLE_KEYS } from '../../src/runtime/speech/tracks/metadata.js'
 
 const read = (...parts: Uint8Array[]) => readLines(Readable.from(parts.map((part) => Buffer.from(part))))
 

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { expect, it, vi } from 'vitest'
-import { sendStart, startHub, WEIGHTS } from '../runtime/models/hub.js'
+import { sendStart, startHub, WEIGHTS } from '../runtime/translator/models/hub.js'
 import { l10n, Project } from '../support/project.js'
 import { barrier } from '../support/provider.js'
 

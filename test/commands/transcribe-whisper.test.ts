@@ -1,7 +1,7 @@
 // The whole command with its default model, in a folder that has no L10N.md and no git.
 import { beforeAll, expect, test } from 'vitest'
 import { SAMPLE_RATE } from '../../src/runtime/contracts/index.js'
-import { resumeTranscription } from '../../src/runtime/transcription/jobs/resume.js'
+import { resumeTranscription } from '../../src/runtime/speech/transcription/jobs/resume.js'
 import { openEngine } from '../plugins/transcription/whisper/engine.js'
 import {
   concatenate,

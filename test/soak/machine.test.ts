@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { execa, execaSync } from 'execa'
 import { expect, it, onTestFinished } from 'vitest'
-import { systemClock } from '../../src/runtime/system-clock.js'
+import { systemClock } from '../../src/runtime/core/system-clock.js'
 import { catalog, catalogProject, GERMAN, numbered, SOURCE } from '../support/catalogs.js'
 import { hurriedClock } from '../support/clock.js'
 import type { Project } from '../support/project.js'

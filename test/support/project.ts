@@ -6,7 +6,7 @@ import { execa, execaSync } from 'execa'
 import { onTestFinished } from 'vitest'
 import { stringify } from 'yaml'
 import { builtin } from '../../src/plugins/builtin.js'
-import { Workspace, type WorkspaceOptions } from '../../src/runtime/workspace.js'
+import { Workspace, type WorkspaceOptions } from '../../src/runtime/core/workspace.js'
 
 export const CLI = fileURLToPath(new URL('../../bin/run.js', import.meta.url))
 

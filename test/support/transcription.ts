@@ -2,7 +2,6 @@ import { existsSync, utimesSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { vi } from 'vitest'
 import { builtin } from '../../src/plugins/builtin.js'
-import { chunkName } from '../../src/runtime/audio/chunk-folder.js'
 import {
   type ChunkRequest,
   type ChunkTranscript,
@@ -10,9 +9,10 @@ import {
   SAMPLE_RATE,
   wavOf,
 } from '../../src/runtime/contracts/index.js'
-import { type Operation, perform } from '../../src/runtime/operation.js'
-import { listJobs, retryJob, startTranscription } from '../../src/runtime/transcription/operations/jobs.js'
-import type { WorkspaceOptions } from '../../src/runtime/workspace.js'
+import { type Operation, perform } from '../../src/runtime/core/operation.js'
+import type { WorkspaceOptions } from '../../src/runtime/core/workspace.js'
+import { chunkName } from '../../src/runtime/speech/audio/chunk-folder.js'
+import { listJobs, retryJob, startTranscription } from '../../src/runtime/speech/transcription/operations/jobs.js'
 import { countingTranscript } from './counting-engine.mjs'
 import { l10n, Project } from './project.js'
 import { barrier } from './provider.js'

@@ -1,8 +1,8 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { jobArgs } from '../../cli/job-flags.js'
 import { chunksOf } from '../../cli/job-output.js'
-import { perform } from '../../runtime/operation.js'
-import { cancelJob, type JobResult } from '../../runtime/transcription/operations/jobs.js'
+import { perform } from '../../runtime/core/operation.js'
+import { cancelJob, type JobResult } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsCancel extends BaseCommand {
   static override summary = 'Stop a transcription job, and keep its finished chunks'

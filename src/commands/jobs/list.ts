@@ -1,9 +1,9 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { listFlags } from '../../cli/job-flags.js'
 import { formatJobs } from '../../cli/job-output.js'
-import { perform } from '../../runtime/operation.js'
-import { listJobs } from '../../runtime/transcription/operations/jobs.js'
-import type { JobView } from '../../runtime/transcription/operations/views.js'
+import { perform } from '../../runtime/core/operation.js'
+import { listJobs } from '../../runtime/speech/transcription/operations/jobs.js'
+import type { JobView } from '../../runtime/speech/transcription/operations/views.js'
 
 export default class JobsList extends BaseCommand {
   static override summary = 'List transcription jobs, newest first'

@@ -1,7 +1,7 @@
 import { JobCommand } from '../../cli/job-command.js'
 import { durationFlags, engineFlags, jobArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/operation.js'
-import { type JobResult, restartTranscription } from '../../runtime/transcription/operations/jobs.js'
+import { perform } from '../../runtime/core/operation.js'
+import { type JobResult, restartTranscription } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsRestart extends JobCommand {
   static override summary = "Transcribe a job's audio afresh, as a new generation, and keep the old one"

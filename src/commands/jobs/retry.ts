@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core'
 import { JobCommand } from '../../cli/job-command.js'
 import { durationFlags, jobArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/operation.js'
-import { type JobResult, retryJob } from '../../runtime/transcription/operations/jobs.js'
+import { perform } from '../../runtime/core/operation.js'
+import { type JobResult, retryJob } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsRetry extends JobCommand {
   static override summary = 'Go on with a paused, cancelled or interrupted job, from where it stopped'

@@ -2,8 +2,8 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { jobArgs } from '../../cli/job-flags.js'
 import { formatJob } from '../../cli/job-output.js'
 import { formatProblem } from '../../cli/terminal.js'
-import { perform } from '../../runtime/operation.js'
-import { type JobResult, showJob } from '../../runtime/transcription/operations/jobs.js'
+import { perform } from '../../runtime/core/operation.js'
+import { type JobResult, showJob } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsShow extends BaseCommand {
   static override summary = 'Show how far a transcription job is, and why it stopped'

@@ -1,8 +1,8 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatTable, printable } from '../../cli/terminal.js'
-import { megabytes } from '../../runtime/models/model-store.js'
-import { listModels, type ModelsResult } from '../../runtime/models/operations.js'
-import { perform } from '../../runtime/operation.js'
+import { perform } from '../../runtime/core/operation.js'
+import { megabytes } from '../../runtime/translator/models/model-store.js'
+import { listModels, type ModelsResult } from '../../runtime/translator/models/operations.js'
 
 export default class ModelsList extends BaseCommand {
   static override summary = 'List the embedded models, and which of them are downloaded'

@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { printable } from '../../cli/terminal.js'
-import { type ModelsResult, pullModels } from '../../runtime/models/operations.js'
-import { perform } from '../../runtime/operation.js'
+import { perform } from '../../runtime/core/operation.js'
+import { type ModelsResult, pullModels } from '../../runtime/translator/models/operations.js'
 
 export default class ModelsPull extends BaseCommand {
   static override summary = 'Download embedded models, so that later runs need no network'

@@ -3,8 +3,8 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatTranslationJobs } from '../../cli/print-sessions.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/operation.js'
-import { repairProvider } from '../../runtime/sessions/operations.js'
+import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import { repairProvider } from '../../runtime/speech/tracks/operations.js'
 
 export default class ProvidersRepair extends BaseCommand {
   static override summary = 'Say that a provider works again, and wake the sessions that wait for it'

@@ -2,8 +2,8 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { counted } from '../../cli/terminal.js'
-import { perform } from '../../runtime/operation.js'
-import { adoptRecordingText } from '../../runtime/transcription/operations/recordings.js'
+import { perform } from '../../runtime/core/operation.js'
+import { adoptRecordingText } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsAdopt extends BaseCommand {
   static override summary = "Make a recording's polished text the source of its session"

@@ -1,7 +1,7 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/operation.js'
-import { removeRecording } from '../../runtime/transcription/operations/recordings.js'
+import { perform } from '../../runtime/core/operation.js'
+import { removeRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsDelete extends BaseCommand {
   static override summary = 'Delete a recording, with its turns, jobs and stored audio'

@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core'
-import { type Delivery, JobCommand } from '../../cli/job-command.js'
+import { JobCommand, type TranscriptResult } from '../../cli/job-command.js'
 import { outputFlags, recordingArgs } from '../../cli/job-flags.js'
 import { stateOf } from '../../cli/job-output.js'
-import { perform } from '../../runtime/operation.js'
-import { exportRecording } from '../../runtime/transcription/operations/recordings.js'
+import { perform } from '../../runtime/core/operation.js'
+import { exportRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsExport extends JobCommand {
   static override summary = "Write a recording's transcript as text, subtitles or JSON"
@@ -19,7 +19,7 @@ export default class RecordingsExport extends JobCommand {
     }),
   }
 
-  async run(): Promise<Omit<Delivery, 'job'>> {
+  async run(): Promise<Omit<TranscriptResult, 'job'>> {
     const { args, flags } = await this.parse(RecordingsExport)
     const destination = this.destinationOf(flags)
     const input = { ...args, format: destination.format, version: flags.version }

@@ -1,7 +1,7 @@
-import { type Delivery, JobCommand } from '../../cli/job-command.js'
+import { JobCommand, type TranscriptResult } from '../../cli/job-command.js'
 import { outputFlags, recordingArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/operation.js'
-import { finishOpenRecording } from '../../runtime/transcription/operations/recordings.js'
+import { perform } from '../../runtime/core/operation.js'
+import { finishOpenRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsFinish extends JobCommand {
   static override summary = 'End a recording that is still open, and complete its transcript'
@@ -9,7 +9,7 @@ export default class RecordingsFinish extends JobCommand {
   static override args = recordingArgs
   static override flags = outputFlags
 
-  async run(): Promise<Delivery> {
+  async run(): Promise<TranscriptResult> {
     const { args, flags } = await this.parse(RecordingsFinish)
     const destination = this.destinationOf(flags)
 

@@ -1,9 +1,9 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { listFlags } from '../../cli/job-flags.js'
 import { formatRecordings } from '../../cli/job-output.js'
-import { perform } from '../../runtime/operation.js'
-import { listRecordings } from '../../runtime/transcription/operations/recordings.js'
-import type { RecordingView } from '../../runtime/transcription/operations/views.js'
+import { perform } from '../../runtime/core/operation.js'
+import { listRecordings } from '../../runtime/speech/transcription/operations/recordings.js'
+import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 
 export default class RecordingsList extends BaseCommand {
   static override summary = 'List recordings, and how far their transcripts are'

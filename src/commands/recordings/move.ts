@@ -2,9 +2,9 @@ import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/operation.js'
-import { moveToSession } from '../../runtime/transcription/operations/recordings.js'
-import type { RecordingView } from '../../runtime/transcription/operations/views.js'
+import { perform } from '../../runtime/core/operation.js'
+import { moveToSession } from '../../runtime/speech/transcription/operations/recordings.js'
+import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 
 export default class RecordingsMove extends BaseCommand {
   static override summary = 'Move a recording, with its turns, to the end of another session'

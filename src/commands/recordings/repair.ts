@@ -1,9 +1,9 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { formatDuration, printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/operation.js'
-import { repairRecording } from '../../runtime/transcription/operations/recordings.js'
-import type { RecordingView } from '../../runtime/transcription/operations/views.js'
+import { perform } from '../../runtime/core/operation.js'
+import { repairRecording } from '../../runtime/speech/transcription/operations/recordings.js'
+import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 
 export default class RecordingsRepair extends BaseCommand {
   static override summary = 'Rescue the end of a capture that was cut off, and keep the original'

@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
-import { perform } from '../../runtime/operation.js'
+import { perform } from '../../runtime/core/operation.js'
+import type { Run } from '../../runtime/core/run/run.js'
 import { cancelRun } from '../../runtime/runs/operations.js'
-import type { Run } from '../../runtime/runs/run.js'
 
 export default class RunsCancel extends BaseCommand {
   static override summary = 'Stop a run, and end its chain of continuations for good'

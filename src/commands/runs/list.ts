@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatDuration, formatTable } from '../../cli/terminal.js'
-import { perform, type ResultOf } from '../../runtime/operation.js'
+import { perform, type ResultOf } from '../../runtime/core/operation.js'
 import { listRuns } from '../../runtime/runs/operations.js'
 
 export default class RunsList extends BaseCommand {

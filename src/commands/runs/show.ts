@@ -2,9 +2,9 @@ import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSummary } from '../../cli/print-runs.js'
 import { formatProblem, formatTable, printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/operation.js'
+import { perform } from '../../runtime/core/operation.js'
+import type { Run } from '../../runtime/core/run/run.js'
 import { showRun } from '../../runtime/runs/operations.js'
-import type { Run } from '../../runtime/runs/run.js'
 
 export default class RunsShow extends BaseCommand {
   static override summary = "Show a run's outcome by file, its requests, tokens and time"

@@ -3,8 +3,8 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatTurns } from '../../cli/print-sessions.js'
 import { readLines, sessionArgs } from '../../cli/session-input.js'
 import { counted, printable } from '../../cli/terminal.js'
-import { parseInput, perform, type ResultOf } from '../../runtime/operation.js'
-import { appendToSession, newTurnSchema } from '../../runtime/sessions/operations.js'
+import { parseInput, perform, type ResultOf } from '../../runtime/core/operation.js'
+import { appendToSession, newTurnSchema } from '../../runtime/speech/tracks/operations.js'
 
 const MOST_ECHOED = 20
 

@@ -4,8 +4,8 @@ import { formatTurns } from '../../cli/print-sessions.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { UsageError } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/operation.js'
-import { correctSession, editTranslation, showSession } from '../../runtime/sessions/operations.js'
+import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import { correctSession, editTranslation, showSession } from '../../runtime/speech/tracks/operations.js'
 
 export default class SessionsCorrect extends BaseCommand {
   static override summary = 'Correct a turn, or its translation'

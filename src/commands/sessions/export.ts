@@ -1,13 +1,13 @@
 import { Flags } from '@oclif/core'
-import { type Delivery, JobCommand } from '../../cli/job-command.js'
+import { JobCommand, type TranscriptResult } from '../../cli/job-command.js'
 import { outputFlags } from '../../cli/job-flags.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/operation.js'
-import { exportSession } from '../../runtime/sessions/operations.js'
+import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import { exportSession } from '../../runtime/speech/tracks/operations.js'
 
-type Exported = Omit<Delivery, 'job'> & Omit<ResultOf<typeof exportSession>, 'content'>
+type Exported = Omit<TranscriptResult, 'job'> & Omit<ResultOf<typeof exportSession>, 'content'>
 
 export default class SessionsExport extends JobCommand {
   static override summary = 'Write a session as text, subtitles or JSON, in one language or two'

@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSessions } from '../../cli/print-sessions.js'
-import { perform, type ResultOf } from '../../runtime/operation.js'
-import { STATES } from '../../runtime/sessions/automation/state.js'
-import { listSessions } from '../../runtime/sessions/operations.js'
+import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import { STATES } from '../../runtime/speech/tracks/automation/state.js'
+import { listSessions } from '../../runtime/speech/tracks/operations.js'
 
 export default class SessionsList extends BaseCommand {
   static override summary = 'List sessions with the state of their translation, newest first'

@@ -2,9 +2,9 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatSession } from '../../cli/print-sessions.js'
 import { parseAssignments, sessionArgs } from '../../cli/session-input.js'
 import { UsageError } from '../../runtime/contracts/index.js'
-import { perform } from '../../runtime/operation.js'
-import { WRITABLE_KEYS } from '../../runtime/sessions/metadata.js'
-import { type SessionView, setSession } from '../../runtime/sessions/operations.js'
+import { perform } from '../../runtime/core/operation.js'
+import { WRITABLE_KEYS } from '../../runtime/speech/tracks/metadata.js'
+import { type SessionView, setSession } from '../../runtime/speech/tracks/operations.js'
 
 const SETTINGS = `The settings are ${WRITABLE_KEYS.join(', ')}.`
 

@@ -1,6 +1,6 @@
 import { Args, Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
-import { LiveView, type Snapshot, takeSnapshot } from '../../cli/watch-sessions.js'
+import { LiveView, takeSnapshot, type WatchedState } from '../../cli/watch-sessions.js'
 
 const REFRESH_MS = 250
 
@@ -16,7 +16,7 @@ export default class SessionsWatch extends BaseCommand {
   }
   static override examples = ['<%= config.bin %> sessions watch', '<%= config.bin %> sessions watch standup']
 
-  async run(): Promise<Snapshot> {
+  async run(): Promise<WatchedState> {
     const { args, flags } = await this.parse(SessionsWatch)
     const { clock, signal } = this.workspace
     const view = new LiveView(process.stdout, flags.once ? 'dumb' : process.env.TERM)

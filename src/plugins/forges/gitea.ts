@@ -3,7 +3,7 @@ import type { Environment, ForgePlugin } from '../../runtime/contracts/index.js'
 import { listAt, numberAt, textAt } from '../http/json.js'
 import { pullRequestOf } from './github.js'
 import { addressIn, findHosting, firstOf, forgeOf, inPath, isGiteaActions, type Server } from './hosting.js'
-import type { Call, Dialect } from './pull-requests.js'
+import type { Call, ForgeDialect } from './pull-requests.js'
 
 const PUBLIC = ['https://codeberg.org', 'https://gitea.com']
 /** Open pull requests are read to the end; of closed ones, only the latest matter. */
@@ -52,7 +52,7 @@ async function* pages(call: Call, path: string, most: number): AsyncGenerator<un
   }
 }
 
-function dialectFor(repository: string): Dialect {
+function dialectFor(repository: string): ForgeDialect {
   const root = `/repos/${inPath(repository)}`
 
   async function labelIds(call: Call, names: readonly string[]): Promise<number[]> {

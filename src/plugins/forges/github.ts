@@ -1,7 +1,7 @@
 import type { Environment, ForgePlugin } from '../../runtime/contracts/index.js'
 import { listAt, numberAt, textAt } from '../http/json.js'
 import { addressIn, findHosting, firstOf, forgeOf, inPath, isGiteaActions, type Server } from './hosting.js'
-import type { Dialect, PullRequest } from './pull-requests.js'
+import type { ForgeDialect, PullRequest } from './pull-requests.js'
 
 const PUBLIC = { web: 'https://github.com', api: 'https://api.github.com' }
 
@@ -46,7 +46,7 @@ export function pullRequestOf(json: unknown): PullRequest {
   }
 }
 
-function dialectFor(repository: string): Dialect {
+function dialectFor(repository: string): ForgeDialect {
   const root = `/repos/${inPath(repository)}`
 
   return {

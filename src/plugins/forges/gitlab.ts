@@ -1,7 +1,7 @@
 import type { Environment, ForgePlugin } from '../../runtime/contracts/index.js'
 import { listAt, numberAt, textAt } from '../http/json.js'
 import { addressIn, findHosting, firstOf, forgeOf, inPath, type Server } from './hosting.js'
-import type { Dialect, PullRequest } from './pull-requests.js'
+import type { ForgeDialect, PullRequest } from './pull-requests.js'
 
 const PUBLIC = 'https://gitlab.com'
 
@@ -41,7 +41,7 @@ function mergeRequestOf(json: unknown): PullRequest {
   }
 }
 
-function dialectFor(repository: string): Dialect {
+function dialectFor(repository: string): ForgeDialect {
   const root = `/projects/${encodeURIComponent(repository)}/merge_requests`
 
   return {

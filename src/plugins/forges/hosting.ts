@@ -1,7 +1,7 @@
 // Matches a remote with a server. Servers are named by the environment or built in, and never by a repository's
 // files, so a token goes only where its owner meant it to.
 import { type Environment, type Forge, splitRemote } from '../../runtime/contracts/index.js'
-import type { Dialect } from './pull-requests.js'
+import type { ForgeDialect } from './pull-requests.js'
 
 export interface Server {
   /** Both without a slash at the end. */
@@ -62,7 +62,7 @@ export function inPath(name: string): string {
 export function forgeOf(
   { web, api, token }: Hosting,
   env: Environment,
-  parts: { compareUrl: Forge['compareUrl']; gitUser: string; dialect: Dialect },
+  parts: { compareUrl: Forge['compareUrl']; gitUser: string; dialect: ForgeDialect },
 ): Forge {
   const { compareUrl, gitUser, dialect } = parts
   if (!token) return { compareUrl }

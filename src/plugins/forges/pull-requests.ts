@@ -24,7 +24,7 @@ export interface PullRequest {
 /** Returns the reply's JSON. `path` follows the API's address. */
 export type Call = (method: 'GET' | 'POST' | 'PUT' | 'PATCH', path: string, body?: object) => Promise<unknown>
 
-export interface Dialect {
+export interface ForgeDialect {
   /** What the token must be allowed to do. */
   permissionHint: string
   /** The pull requests from the draft's branch to its base: the open one, or the recent ones in any state. */
@@ -47,7 +47,7 @@ const LONGEST_WAIT_MS = 60_000
 
 export async function keepOpen(
   connection: Connection,
-  dialect: Dialect,
+  dialect: ForgeDialect,
   draft: PullRequestDraft,
 ): Promise<string | undefined> {
   const client = new HttpClient(connection.env)
@@ -83,7 +83,7 @@ export async function keepOpen(
 async function send(
   client: HttpClient,
   { api, token, signal }: Connection,
-  { permissionHint }: Dialect,
+  { permissionHint }: ForgeDialect,
   [method, path, body]: Parameters<Call>,
 ): Promise<unknown> {
   const url = new URL(api + path)

@@ -1,5 +1,5 @@
 export * from './client.js'
 export * from './json.js'
 export * from './provider-api.js'
-export { addressCure, quote, Rejection } from './provider-failure.js'
+export { addressCure, ErrorReply, quote } from './provider-failure.js'
 export { waitHintOf } from './rate-limits.js'

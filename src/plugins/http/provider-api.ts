@@ -5,7 +5,7 @@ import { addressCure, type Callee, connectionFailure, rejectionOf } from './prov
 import { rateLimitsOf } from './rate-limits.js'
 
 /** Where a provider is, and how to sign in to it. */
-export interface Account extends Callee {
+export interface ProviderAddress extends Callee {
   headers: Readonly<Record<string, string>>
   timeoutSeconds?: number
   dailyLimit?: keyof RateLimits
@@ -18,10 +18,10 @@ export interface ApiReply {
 
 /** Calls one account's API. Each call is one attempt, and throws a `ProviderError` or the signal's reason. */
 export class ProviderApi {
-  readonly #account: Account
+  readonly #account: ProviderAddress
   readonly #client: HttpClient
 
-  constructor(account: Account, env: Environment) {
+  constructor(account: ProviderAddress, env: Environment) {
     this.#account = account
     this.#client = new HttpClient(env)
   }
@@ -56,7 +56,7 @@ export class ProviderApi {
   }
 }
 
-function readReply(reply: HttpReply, account: Account): ApiReply {
+function readReply(reply: HttpReply, account: ProviderAddress): ApiReply {
   const limits = rateLimitsOf(reply.headers, account.dailyLimit)
   if (reply.status >= 300) throw rejectionOf(reply, account, limits)
 

@@ -42,7 +42,7 @@ export interface Callee {
 }
 
 /** A `ProviderError` that came as a reply, which a plugin may know how to work around. */
-export class Rejection extends ProviderError {
+export class ErrorReply extends ProviderError {
   status = 0
   /** The reply's body, without the key. */
   said = ''
@@ -99,7 +99,7 @@ export function rejectionOf(
   callee: Callee,
   limits?: RateLimits,
   answer = `${reply.status}`,
-): Rejection {
+): ErrorReply {
   const error = errorIn(parseJson(reply.text))
   const said = withoutKey(reply.text, callee.secret)
   const waitMs = waitHintOf(reply.headers, error)
@@ -107,7 +107,7 @@ export function rejectionOf(
 
   const words = quote(wordsOf(error, reply), callee.secret)
   const message = `${callee.name} answered ${answer}${words ? `: ${words}` : '.'}`
-  return Object.assign(new Rejection(code, message, { hint, waitMs, limits }), { status: reply.status, said })
+  return Object.assign(new ErrorReply(code, message, { hint, waitMs, limits }), { status: reply.status, said })
 }
 
 /** Gemini wraps its error in an array; Mistral and DeepL do not wrap theirs at all. */

@@ -2,10 +2,9 @@
 // for this very moment, so the cooldown is checked just before each send, and a worker that dies has booked nothing.
 import { guessedLimit, guessedSlot, resumeGuess, takeGuessedSlot } from './guess.js'
 import { newOpening, takeOpeningSlot } from './opening.js'
-import { applyReport, type Report } from './outcomes.js'
+import { applyReport, type OutcomeReport } from './outcomes.js'
 import {
   type Amounts,
-  type Estimate,
   type Hindrance,
   IDLE_MS,
   type Limit,
@@ -13,9 +12,10 @@ import {
   markTime,
   type PacingRecord,
   recordAt,
-  type Slot,
+  type SendSlot,
   startSpan,
   type Ticket,
+  type TokenEstimate,
   type Worker,
 } from './record.js'
 import { type Configured, costOf, statedSlot, takeStatedSlot } from './stated-limits.js'
@@ -27,9 +27,9 @@ export interface Round {
   configured: Configured
   /** Not counting the requests in `reports`. */
   inFlight: number
-  reports: readonly Report[]
+  reports: readonly OutcomeReport[]
   /** In the order in which they should go. */
-  waiting: readonly Estimate[]
+  waiting: readonly TokenEstimate[]
 }
 
 export interface Admission {
@@ -112,7 +112,7 @@ function waitForSlot(
   return { waitMs: worker.turn.at - time, heldBackBy: slot.limit }
 }
 
-function nextSlot(record: PacingRecord, configured: Configured, cost: Amounts): Slot {
+function nextSlot(record: PacingRecord, configured: Configured, cost: Amounts): SendSlot {
   const { guess, opening } = record
   const stated = statedSlot(record, configured, cost)
   const guessed = guessedSlot(record, cost)
@@ -146,7 +146,7 @@ function issueTicket(
   record: PacingRecord,
   worker: Worker,
   configured: Configured,
-  estimate: Estimate,
+  estimate: TokenEstimate,
   cost: Amounts,
 ): Ticket {
   const { time, opening, sent, wave } = record

@@ -22,7 +22,7 @@ import {
   RATES,
   type Rate,
   type Rates,
-  type Slot,
+  type SendSlot,
   slotAfter,
   startSpan,
 } from './record.js'
@@ -228,7 +228,7 @@ export function guessedSpacingMs({ guess }: PacingRecord, cost: Amounts): number
   return guess?.kind === 'rate' ? cost[guess.of] / guess.perMs : 0
 }
 
-export function guessedSlot(record: PacingRecord, cost: Amounts): Slot {
+export function guessedSlot(record: PacingRecord, cost: Amounts): SendSlot {
   const { guess, sent, wave } = record
   // A probe waits for the cooldown alone.
   const isSpaced = guess?.kind === 'rate' && !wave && sent[guess.of] + cost[guess.of] > guess.roomUntil

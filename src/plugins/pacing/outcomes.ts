@@ -3,22 +3,22 @@ import type { RateLimits, Usage } from '../../runtime/contracts/index.js'
 import { raiseGuess } from './guess.js'
 import { type PacingRecord, RATES, type Ticket } from './record.js'
 import { type Configured, freeTokenSlots, noteLimits, noteUsage } from './stated-limits.js'
-import { noteAccepted, noteLost, noteRejection, type Rejection } from './wave.js'
+import { noteAccepted, noteLost, noteRejection, type RateLimitHit } from './wave.js'
 import { narrowWindow, widenWindow } from './window.js'
 
-export type Outcome =
+export type RequestOutcome =
   | { kind: 'success'; usage?: Usage; limits?: RateLimits }
-  | ({ kind: 'rejection'; limits?: RateLimits } & Rejection)
+  | ({ kind: 'rejection'; limits?: RateLimits } & RateLimitHit)
   | { kind: 'failure' }
   /** It never left, or ended in a way that says nothing of the provider's load. */
   | { kind: 'void' }
 
-export interface Report {
+export interface OutcomeReport {
   ticket: Ticket
-  outcome: Outcome
+  outcome: RequestOutcome
 }
 
-export function applyReport(record: PacingRecord, { ticket, outcome }: Report, configured: Configured): void {
+export function applyReport(record: PacingRecord, { ticket, outcome }: OutcomeReport, configured: Configured): void {
   switch (outcome.kind) {
     case 'success':
       record.succeeded++

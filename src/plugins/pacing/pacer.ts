@@ -8,7 +8,7 @@ import {
 } from '../../runtime/contracts/index.js'
 import { type Admission, admit, HEARTBEAT_MS, type Round } from './admission.js'
 import { backoffMs, hintMs } from './backoff.js'
-import type { Outcome, Report } from './outcomes.js'
+import type { OutcomeReport, RequestOutcome } from './outcomes.js'
 import type { Hindrance, Limit, PacingRecord } from './record.js'
 import { type Waiter, WaitingRoom } from './waiting-room.js'
 import { DEFAULT_CONCURRENCY } from './window.js'
@@ -31,7 +31,7 @@ export class SharedPacer implements Pacer {
   readonly #heldMs = new Map<Hindrance, number>()
   readonly #heartbeat = setInterval(() => this.#inFlight > 0 && this.#askForRound(), HEARTBEAT_MS).unref()
 
-  #reports: Report[] = []
+  #reports: OutcomeReport[] = []
   #inFlight = 0
   #succeeded = 0
   #callUpCount = FEWEST_CALLED_UP
@@ -55,7 +55,7 @@ export class SharedPacer implements Pacer {
     if (!this.#alarm?.isSoon) this.#askForRound()
     const ticket = await admitted
 
-    let outcome: Outcome = { kind: 'void' }
+    let outcome: RequestOutcome = { kind: 'void' }
     try {
       request.signal.throwIfAborted()
       const result = await send()
@@ -179,7 +179,7 @@ export class SharedPacer implements Pacer {
   }
 }
 
-function outcomeOf(error: unknown, { overtaken = 0 }: PacedRequest): Outcome {
+function outcomeOf(error: unknown, { overtaken = 0 }: PacedRequest): RequestOutcome {
   if (!(error instanceof ProviderError) || !error.retryable) return { kind: 'void' }
   if (error.code !== 'PROVIDER_RATE_LIMITED') return { kind: 'failure' }
 

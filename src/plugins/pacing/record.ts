@@ -27,13 +27,13 @@ export type Limit = 'requests' | 'tokens' | 'concurrency'
 export type Hindrance = Limit | 'guess'
 
 export type TokenKind = 'inputTokens' | 'outputTokens'
-export type Estimate = Pick<PacedRequest, TokenKind | 'cap'>
+export type TokenEstimate = Pick<PacedRequest, TokenKind | 'cap'>
 
 /** Leave to send one request. It comes back with the outcome. */
 export interface Ticket {
   at: number
   wave: number
-  estimate: Estimate
+  estimate: TokenEstimate
   cost: Amounts
   /** The record's total, with this request. */
   sent: Amounts
@@ -61,7 +61,7 @@ export interface StatedLimit {
   roomUntil: number
 }
 
-export interface Slot {
+export interface SendSlot {
   at: number
   /** How long the request will hold up the next. */
   spacingMs: number
@@ -69,7 +69,7 @@ export interface Slot {
 }
 
 /** A stretch of steady sending, over which the accepted rate is measured. */
-export interface Span {
+export interface MeasuredPeriod {
   from: number
   accepted: Rates
   /** It began at a wave, so no saved-up allowance is counted in it. */
@@ -103,7 +103,7 @@ export interface PacingRecord {
   rejectedAt: number
   waves: number
   wave?: Wave
-  span: Span
+  span: MeasuredPeriod
   /** What had been accepted at a few moments that cover the last minute, oldest first. */
   marks: { at: number; accepted: Rates }[]
 

@@ -2,15 +2,15 @@
 import type { PacerOptions, RateLimits, Usage } from '../../runtime/contracts/index.js'
 import {
   type Amounts,
-  type Estimate,
   LONG_AGO,
   MINUTE_MS,
   type PacingRecord,
-  type Slot,
+  type SendSlot,
   STATED_MEASURES,
   type StatedMeasure,
   slotAfter,
   type Ticket,
+  type TokenEstimate,
   type TokenKind,
 } from './record.js'
 
@@ -25,7 +25,7 @@ const USAGE_MEMORY = 0.97
 const WIDEST_MISS = 500
 const TOKEN_KINDS = ['inputTokens', 'outputTokens'] as const
 
-export function costOf(record: PacingRecord, estimate: Estimate): Amounts {
+export function costOf(record: PacingRecord, estimate: TokenEstimate): Amounts {
   const corrected = (kind: TokenKind): number => {
     const { estimated, real } = record.usage[kind]
     return estimated > 0 ? (estimate[kind] * real) / estimated : estimate[kind]
@@ -38,12 +38,12 @@ export function costOf(record: PacingRecord, estimate: Estimate): Amounts {
 }
 
 /** What the provider takes from the minute's tokens. */
-function counted({ inputTokens, outputTokens, cap }: Estimate): number {
+function counted({ inputTokens, outputTokens, cap }: TokenEstimate): number {
   if (!cap) return inputTokens + outputTokens
   return cap.addsToInput ? inputTokens + cap.tokens : Math.max(inputTokens, cap.tokens)
 }
 
-export function noteUsage(record: PacingRecord, estimate: Estimate, usage: Usage): void {
+export function noteUsage(record: PacingRecord, estimate: TokenEstimate, usage: Usage): void {
   for (const kind of TOKEN_KINDS) {
     if (!(usage[kind] > 0 && estimate[kind] > 0)) continue
 
@@ -106,8 +106,8 @@ function lanesFor(record: PacingRecord, configured: Configured, cost: Amounts): 
   })
 }
 
-export function statedSlot(record: PacingRecord, configured: Configured, cost: Amounts): Slot {
-  const slot: Slot = { at: LONG_AGO, spacingMs: 0 }
+export function statedSlot(record: PacingRecord, configured: Configured, cost: Amounts): SendSlot {
+  const slot: SendSlot = { at: LONG_AGO, spacingMs: 0 }
 
   for (const { measure, spacingMs, hasRoom } of lanesFor(record, configured, cost)) {
     if (hasRoom) continue

@@ -32,7 +32,7 @@ export interface Wave {
   probe?: Ticket
 }
 
-export interface Rejection {
+export interface RateLimitHit {
   hintMs: number
   /** How often it was rejected before while other requests went on to succeed. */
   overtaken: number
@@ -53,7 +53,7 @@ const LONGEST_WAVE_MS = 1.25 * MINUTE_MS
 const LONGEST_CLEARING_MS = 16_000
 const CLEARING_TRIES = 5
 
-export function noteRejection(record: PacingRecord, ticket: Ticket, { hintMs, overtaken }: Rejection): void {
+export function noteRejection(record: PacingRecord, ticket: Ticket, { hintMs, overtaken }: RateLimitHit): void {
   const clearingMs = clearingPauseMs(record, ticket, overtaken)
   const ownMs = ticket.wave === record.waves ? joinWave(record, ticket, hintMs) : 0
 

@@ -1,7 +1,7 @@
 // Decides where a provider's requests go and which key goes with them. Transcription engines use it too.
 import { type ConnectOptions, type Environment, ProviderError } from '../../runtime/contracts/index.js'
-import type { Account } from '../http/index.js'
-import { SERVICES, type Service } from './services.js'
+import type { ProviderAddress } from '../http/index.js'
+import { type HostedProvider, SERVICES } from './services.js'
 
 const ENDS_IN_VERSION = /\/v\d\w*(\/openai)?$/
 /** Providers' pages often show the whole URL of a call. */
@@ -17,14 +17,14 @@ const bearer = (key: string): Record<string, string> => ({ authorization: `Beare
  * A `base_url` comes from a repository's files, so it never gets a built-in provider's key, whatever its name.
  * `keylessModel` is suggested when the key is missing, by a caller that knows one fit for its work.
  */
-export function accountOf(options: AccountOptions, keylessModel?: string): Account {
+export function accountOf(options: AccountOptions, keylessModel?: string): ProviderAddress {
   const { name, model, settings } = options
   const access = settings.base_url ? ownServer(options, settings.base_url) : builtInService(options, keylessModel)
 
   return { name, model, timeoutSeconds: settings.timeout, ...access }
 }
 
-type Access = Omit<Account, 'name' | 'model'>
+type Access = Omit<ProviderAddress, 'name' | 'model'>
 
 function ownServer({ name, env }: AccountOptions, baseUrl: string): Access {
   const keyVariable = `DRAGOMAN_KEY_${name.toUpperCase().replace(/[^A-Z0-9]/g, '_')}`
@@ -41,7 +41,7 @@ function ownServer({ name, env }: AccountOptions, baseUrl: string): Access {
 }
 
 function builtInService({ name, model, env, assertAllowed }: AccountOptions, keylessModel: string | undefined): Access {
-  const service = new Map<string, Service>(Object.entries(SERVICES)).get(name)
+  const service = new Map<string, HostedProvider>(Object.entries(SERVICES)).get(name)
   if (!service) {
     throw new ProviderError('PROVIDER_CONFIG', `The provider "${name}" has no address.`, {
       hint: `Set \`providers.${name}.base_url\` in L10N.md.`,
@@ -86,7 +86,7 @@ function keyIn(env: Environment, variable: string): string | undefined {
   })
 }
 
-function endpointOf(service: Service, env: Environment, secret: string | undefined): URL {
+function endpointOf(service: HostedProvider, env: Environment, secret: string | undefined): URL {
   const { urlVariable, apiPath } = service
   const given = env[urlVariable]?.trim()
 

@@ -5,10 +5,10 @@ import type {
   TranslationRequest,
   Usage,
 } from '../../runtime/contracts/index.js'
-import { isRecord, listAt, numberAt, ProviderApi, quote, type Rejection, textAt, valueAt } from '../http/index.js'
+import { type ErrorReply, isRecord, listAt, numberAt, ProviderApi, quote, textAt, valueAt } from '../http/index.js'
 import { accountOf } from './account.js'
 import { AMPLE_ROOM, OutputCap } from './common/output-cap.js'
-import { type Outcome, REPLY_SCHEMA, stringsIn, TRUNCATED, textOfParts, unusable } from './common/reply-strings.js'
+import { REPLY_SCHEMA, type ReplyStrings, stringsIn, TRUNCATED, textOfParts, unusable } from './common/reply-strings.js'
 import { type Fields, requestOptions, withOptions } from './common/request-options.js'
 import { mayRejectSchema, RequestShape } from './common/request-shape.js'
 
@@ -22,7 +22,7 @@ interface Shape {
   highestCap: number
 }
 
-function plainerShape(shape: Shape, rejection: Rejection): Shape | undefined {
+function plainerShape(shape: Shape, rejection: ErrorReply): Shape | undefined {
   const highestCap = Number(MODEL_MAXIMUM.exec(rejection.message)?.[1])
   if (highestCap < shape.highestCap) return { ...shape, highestCap }
 
@@ -38,7 +38,7 @@ function promptOf({ messages }: TranslationRequest): Fields {
   return { ...(system.length > 0 && { system }), messages: messages.filter(({ role }) => role !== 'system') }
 }
 
-function outcomeOf(message: unknown, secret: string | undefined): Outcome {
+function outcomeOf(message: unknown, secret: string | undefined): ReplyStrings {
   switch (textAt(message, 'stop_reason')) {
     case 'max_tokens':
     case 'model_context_window_exceeded':

@@ -1,6 +1,6 @@
 import type { ProviderEntry } from '../../runtime/contracts/index.js'
 import { localEntry } from './local/entry.js'
-import { SERVICES, type Service } from './services.js'
+import { type HostedProvider, SERVICES } from './services.js'
 
 type Load = ProviderEntry['load']
 
@@ -11,7 +11,7 @@ const OWN_APIS: Record<string, Load> = {
   deepl: async () => (await import('./deepl/index.js')).deepl,
 }
 
-const hosted = Object.entries<Service>(SERVICES).map(
+const hosted = Object.entries<HostedProvider>(SERVICES).map(
   ([name, { example, keyVariable }]): ProviderEntry => ({
     name,
     example,

@@ -1,7 +1,7 @@
 // The built-in hosted providers, as data. The list of plugins reads it too, so it imports nothing that runs.
-import type { Account } from '../http/index.js'
+import type { ProviderAddress } from '../http/index.js'
 
-export interface Service {
+export interface HostedProvider {
   /** A complete `model` setting. */
   example: string
   keyVariable?: string
@@ -12,8 +12,8 @@ export interface Service {
   urlVariable: string
   /** Added to the variable's URL unless that ends in a version, since the provider's own tools take a bare host. */
   apiPath?: string
-  dailyLimit?: Account['dailyLimit']
-  hints?: (model: string) => Account['hints']
+  dailyLimit?: ProviderAddress['dailyLimit']
+  hints?: (model: string) => ProviderAddress['hints']
 }
 
 /** In the order in which `init` prefers them. */
@@ -96,4 +96,4 @@ export const SERVICES = {
       notFound: `Run \`ollama pull ${model}\`.`,
     }),
   },
-} satisfies Record<string, Service>
+} satisfies Record<string, HostedProvider>

@@ -11,7 +11,7 @@ import {
   type TranscriptionPlugin,
   wavOf,
 } from '../../runtime/contracts/index.js'
-import { listAt, numberAt, ProviderApi, Rejection, textAt, valueAt } from '../http/index.js'
+import { ErrorReply, listAt, numberAt, ProviderApi, textAt, valueAt } from '../http/index.js'
 import { accountOf } from '../providers/account.js'
 import { languageCodeOf } from './language-names.js'
 
@@ -43,7 +43,7 @@ async function open(options: EngineOptions): Promise<TranscriptionEngine> {
       return { segments, language: request.language ?? languageCodeOf(textAt(json, 'language')), limits }
     } catch (error) {
       const blamesFormat =
-        error instanceof Rejection && error.status < 500 && /response_format|verbose_json/.test(error.said)
+        error instanceof ErrorReply && error.status < 500 && /response_format|verbose_json/.test(error.said)
       if (!blamesFormat || format === 'json') throw error
 
       format = 'json'

@@ -1,27 +1,27 @@
 import { DragomanError, type Problem } from '../contracts/index.js'
-import type { Publication, Summary } from '../runs/run.js'
-import type { Delivery, Destination } from '../translation/delivery/destination.js'
-import type { Job } from '../translation/jobs/job.js'
-import { findDeletedLocks } from '../translation/locks/deleted-locks.js'
-import { parseLock } from '../translation/locks/lockfile.js'
-import { distinct } from '../translation/planning/plan.js'
-import type { Workspace } from '../workspace.js'
+import type { Publication, Summary } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import type { Delivery, Destination } from '../project/delivery/destination.js'
+import { findDeletedLocks } from '../project/locks/deleted-locks.js'
+import { parseLock } from '../project/locks/lockfile.js'
+import { distinct } from '../project/planning/plan.js'
+import type { Target } from '../project/targets/target.js'
+import type { Upstream } from './branches.js'
 import type { Locator } from './locator.js'
 import type { HeldBack } from './merge-trees.js'
 import { isPseudoLocale } from './pseudo.js'
 import type { Publisher } from './publisher.js'
 import type { Edits, Repository } from './repository.js'
 import type { Snapshot } from './snapshot.js'
-import type { Target } from './target.js'
 
 export interface BranchContext {
   workspace: Workspace
   repository: Repository
-  target: Target
+  upstream: Upstream
   publisher: Publisher
   locate: Locator
-  jobs: readonly Job[]
-  selected: readonly Job[]
+  targets: readonly Target[]
+  selected: readonly Target[]
   /** Says whether the run may be validating candidates of its own. */
   setDelivering(isDelivering: boolean): void
 }
@@ -96,7 +96,7 @@ export class BranchDestination implements Destination {
   }
 
   async finish(summary: Summary): Promise<Publication> {
-    const { publisher, target } = this.#context
+    const { publisher, upstream } = this.#context
     clearTimeout(this.#timer)
     this.#isFinishing = true
     this.#context.setDelivering(false)
@@ -110,12 +110,12 @@ export class BranchDestination implements Destination {
     summary.problems.push(...publisher.heldBack.map(describeHeldBack))
 
     const { commits } = publisher
-    const publication = { branch: target.branch, commits, pushed: target.hasRemote && commits > 0 }
-    if (!target.forge || !publisher.foundation.isAhead) return publication
+    const publication = { branch: upstream.branch, commits, pushed: upstream.hasRemote && commits > 0 }
+    if (!upstream.forge || !publisher.foundation.isAhead) return publication
 
     const { proposeBranch } = await import('./pull-request.js')
     const proposal = { ...this.#context, snapshot: this.#snapshot, otherParts: this.#otherParts }
-    return { ...publication, ...(await proposeBranch(proposal, target.forge, summary)) }
+    return { ...publication, ...(await proposeBranch(proposal, upstream.forge, summary)) }
   }
 
   #schedule(): void {

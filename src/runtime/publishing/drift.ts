@@ -1,10 +1,10 @@
 // What a run can still do when the base has other files than the checkout.
-import { isConfigFile } from '../config/project-config.js'
-import { type Job, LOCKS_FOLDER } from '../translation/jobs/job.js'
+import { isConfigFile } from '../core/config/project-config.js'
+import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
+import { describeBase, type Upstream } from './branches.js'
 import type { Difference, Repository } from './repository.js'
 import { filesOf } from './snapshot.js'
 import { listSome, originsOf, type SourceContext } from './sources.js'
-import { describeBase, type Target } from './target.js'
 
 /** From HEAD to the base, by path in the repository. */
 type Drift = ReadonlyMap<string, Difference>
@@ -24,17 +24,17 @@ export async function extractedEarlier(repository: Repository, tree: string, dri
 /** The commands read the working tree's code, which says nothing about a base that has other code. */
 export function canExtract(
   { workspace, repository, locate }: SourceContext,
-  target: Target,
-  jobs: readonly Job[],
+  upstream: Upstream,
+  targets: readonly Target[],
   drift: Drift,
 ): boolean {
   const { prefix } = repository.facts
-  const catalogs = new Set(filesOf(jobs).map(locate))
+  const catalogs = new Set(filesOf(targets).map(locate))
   const isCode = (path: string): boolean =>
     path.startsWith(prefix) && !catalogs.has(path) && !path.startsWith(prefix + LOCKS_FOLDER)
   if (![...drift.keys()].some(isCode)) return true
 
-  const base = describeBase(target)
+  const base = describeBase(upstream)
   workspace.reporter.warn(
     `\`extract\` was not run, because ${base} has other files than this checkout. Check out ${base}.`,
   )
@@ -44,26 +44,27 @@ export function canExtract(
 /** Where the base has another source than HEAD, the base's is translated, unless that takes the working tree's. */
 export function matchingBase(
   { workspace, locate }: SourceContext,
-  target: Target,
-  jobs: readonly Job[],
+  upstream: Upstream,
+  targets: readonly Target[],
   drift: Drift,
-): Job[] {
-  const differs = (job: Job): boolean => job.source !== job.output && drift.has(locate(originsOf(job)[0] as string))
-  const needsTree = (job: Job): boolean => Boolean(job.recording ?? job.policy.validation)
-  const say = (own: readonly Job[], consequence: string): void => {
-    const names = [...new Set(own.map((job) => job.recording ?? job.source))]
+): Target[] {
+  const differs = (target: Target): boolean =>
+    target.source !== target.output && drift.has(locate(originsOf(target)[0] as string))
+  const needsTree = (target: Target): boolean => Boolean(target.recording ?? target.policy.validation)
+  const say = (own: readonly Target[], consequence: string): void => {
+    const names = [...new Set(own.map((target) => target.recording ?? target.source))]
     if (names.length > 0)
       workspace.reporter.warn(
-        `${describeBase(target)} differs from this checkout in ${listSome(names)}. ${consequence}`,
+        `${describeBase(upstream)} differs from this checkout in ${listSome(names)}. ${consequence}`,
       )
   }
 
-  const different = jobs.filter(differs)
+  const different = targets.filter(differs)
   say(
-    different.filter((job) => !needsTree(job)),
+    different.filter((target) => !needsTree(target)),
     'The branch is translated from that version.',
   )
   say(different.filter(needsTree), 'Check it out to have them translated.')
 
-  return jobs.filter((job) => !differs(job) || !needsTree(job))
+  return targets.filter((target) => !differs(target) || !needsTree(target))
 }

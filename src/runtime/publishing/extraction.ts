@@ -1,12 +1,12 @@
 // Runs the `extract` commands on the branch's catalogs, takes what they change, and leaves the working tree as it was.
 import { DragomanError } from '../contracts/index.js'
-import { readIfPresent } from '../files/atomic.js'
-import { resolveInside } from '../files/inside.js'
-import type { Job } from '../translation/jobs/job.js'
-import { Inspector } from '../translation/planning/inspect.js'
-import type { Discovery } from '../translation/prepare.js'
-import { pathsOnTrial } from '../translation/validation/undo.js'
-import { borrowTree } from '../translation/validation/undo-extraction.js'
+import { readIfPresent } from '../core/files/atomic.js'
+import { resolveInside } from '../core/files/inside.js'
+import { Inspector } from '../project/planning/inspect.js'
+import type { Discovery } from '../project/prepare.js'
+import type { Target } from '../project/targets/target.js'
+import { pathsOnTrial } from '../project/validation/undo.js'
+import { borrowTree } from '../project/validation/undo-extraction.js'
 import type { Publisher } from './publisher.js'
 import type { Edits } from './repository.js'
 import { Snapshot } from './snapshot.js'
@@ -19,14 +19,14 @@ interface ExtractionContext extends SourceContext {
 }
 
 export interface Extraction {
-  jobs: Job[]
+  targets: Target[]
   /** The catalogs that the commands wrote, whether or not they changed. */
   touched: Set<string>
 }
 
 const POLL_MS = 50
 
-export async function extractOnto(context: ExtractionContext, known: readonly Job[]): Promise<Extraction> {
+export async function extractOnto(context: ExtractionContext, known: readonly Target[]): Promise<Extraction> {
   const { workspace, repository, locate, publisher, discovery, signal } = context
   const { prefix, head } = repository.facts
   const snapshot = await (await Snapshot.of(repository, locate, publisher.tree)).expect(catalogsOf(known))
@@ -51,19 +51,19 @@ export async function extractOnto(context: ExtractionContext, known: readonly Jo
     const written = await loan
       .watch(() => discovery.extract())
       .catch((error) => Promise.reject(pointingAtBranch(error, fromBranch)))
-    const jobs = await discovery.findJobs()
-    const touched = new Set(catalogsOf(jobs).filter((path) => written.has(path)))
+    const targets = await discovery.findTargets()
+    const touched = new Set(catalogsOf(targets).filter((path) => written.has(path)))
     loan.expect(touched)
 
-    await snapshot.expect(catalogsOf(jobs))
-    const edits = await newsOf(context, jobs, touched, snapshot)
+    await snapshot.expect(catalogsOf(targets))
+    const edits = await newsOf(context, targets, touched, snapshot)
     await publisher.edit(edits)
 
-    const catalogs = new Set(catalogsOf(jobs).map(locate))
+    const catalogs = new Set(catalogsOf(targets).map(locate))
     if (edits.size > 0 && [...uncommitted].some((path) => !catalogs.has(path) && !path.includes('.dragoman/')))
       workspace.reporter.warn('`extract` read uncommitted files, so the branch may get messages that the base lacks.')
 
-    return { jobs, touched }
+    return { targets, touched }
   } finally {
     loan.giveBack()
   }
@@ -80,14 +80,14 @@ function pointingAtBranch(error: unknown, fromBranch: readonly string[]): unknow
   return new DragomanError(error.code, error.message, { file: error.file, line: error.line, hint })
 }
 
-function catalogsOf(jobs: readonly Job[]): string[] {
-  return [...new Set(jobs.filter(({ recording }) => !recording).flatMap(({ source, output }) => [source, output]))]
+function catalogsOf(targets: readonly Target[]): string[] {
+  return [...new Set(targets.filter(({ recording }) => !recording).flatMap(({ source, output }) => [source, output]))]
 }
 
 /** A catalog in which only dates, references or layout have changed is not news. */
 async function newsOf(
   { workspace, repository, inspector, locate }: ExtractionContext,
-  jobs: readonly Job[],
+  targets: readonly Target[],
   touched: ReadonlySet<string>,
   snapshot: Snapshot,
 ): Promise<Edits> {
@@ -99,14 +99,16 @@ async function newsOf(
   const after = (path: string): Buffer | undefined => extracted.get(path) ?? before(path)
   const edits: Edits = new Map()
 
-  for (const job of jobs) {
-    const paths = [job.source, job.output].filter((path) => extracted.has(path))
+  for (const target of targets) {
+    const paths = [target.source, target.output].filter((path) => extracted.has(path))
     if (paths.every((path) => before(path)?.equals(after(path) as Buffer))) continue
 
     const [was, is] = await Promise.all(
-      [before, after].map((read) => meaningOf(inspector, job, { source: read(job.source), target: read(job.output) })),
+      [before, after].map((read) =>
+        meaningOf(inspector, target, { source: read(target.source), output: read(target.output) }),
+      ),
     )
-    if (!is) await assertReadable(job, after)
+    if (!is) await assertReadable(target, after)
     if (JSON.stringify(was) === JSON.stringify(is)) continue
 
     for (const path of paths) edits.set(locate(path), { mode: snapshot.modeFor(path), bytes: after(path) as Buffer })
@@ -115,9 +117,9 @@ async function newsOf(
 }
 
 /** Nothing broken is published: this throws the format's own error, with its file and line. */
-async function assertReadable(job: Job, read: (path: string) => Buffer | undefined): Promise<void> {
+async function assertReadable(target: Target, read: (path: string) => Buffer | undefined): Promise<void> {
   await new Inspector(
-    { read: (path) => (path === job.lock ? undefined : read(path)), readDeletedLock: () => undefined },
+    { read: (path) => (path === target.lock ? undefined : read(path)), readDeletedLock: () => undefined },
     [],
-  ).inspect(job)
+  ).inspect(target)
 }

@@ -1,8 +1,8 @@
 // Decides what new commits stand on: the base, the branch, or a merge of the two.
 import { DragomanError, type Problem, UsageError } from '../contracts/index.js'
+import { baseCommit, describeBase, type Upstream } from './branches.js'
 import type { TreeMerger } from './merge-trees.js'
 import type { Repository } from './repository.js'
-import { baseCommit, describeBase, type Target } from './target.js'
 import { BASE_TRAILER } from './unpushed.js'
 
 export interface Foundation {
@@ -21,7 +21,7 @@ export interface Foundation {
 }
 
 /** Ends a commit message, so that a later run can tell what the branch was built on. */
-export function baseTrailer({ base, branch }: Target, commit: string): string {
+export function baseTrailer({ base, branch }: Upstream, commit: string): string {
   return base === branch ? '' : `\n${BASE_TRAILER}: ${commit}${base ? ` ${base}` : ''}\n`
 }
 
@@ -30,16 +30,16 @@ export interface Tips {
   base: string
 }
 
-export async function fetchTips(repository: Repository, target: Target): Promise<Tips> {
-  const { host, branch, base } = target
+export async function fetchTips(repository: Repository, upstream: Upstream): Promise<Tips> {
+  const { host, branch, base } = upstream
   const tips = await host.fetch(base === undefined ? [branch] : [branch, base])
 
-  return { tip: tips.get(branch), base: await baseCommit(repository, target, base && tips.get(base)) }
+  return { tip: tips.get(branch), base: await baseCommit(repository, upstream, base && tips.get(base)) }
 }
 
 export async function follow(
   repository: Repository,
-  target: Target,
+  upstream: Upstream,
   merger: TreeMerger,
   { tip, base }: Tips,
 ): Promise<Foundation> {
@@ -47,7 +47,7 @@ export async function follow(
   const afresh = { tip, base, tree, parents: [base], isAhead: false, isUrgent: false, reviews: [] }
   if (tip === undefined) return afresh
 
-  const fork = await findFork(repository, target, tip, base)
+  const fork = await findFork(repository, upstream, tip, base)
   if (fork === tip) return afresh
 
   const recorded = await recordedBase(repository, tip, base)
@@ -60,9 +60,13 @@ export async function follow(
       .exitCode === 0
   const ancestor = isRewritten ? recorded.commit : fork
   if (ancestor === undefined) {
-    throw new DragomanError('BRANCH_UNRELATED', `${target.branch} shares no history with ${describeBase(target)}.`, {
-      hint: 'Delete the branch, or set publish.branch in L10N.md to another name.',
-    })
+    throw new DragomanError(
+      'BRANCH_UNRELATED',
+      `${upstream.branch} shares no history with ${describeBase(upstream)}.`,
+      {
+        hint: 'Delete the branch, or set publish.branch in L10N.md to another name.',
+      },
+    )
   }
 
   const merged =
@@ -73,12 +77,12 @@ export async function follow(
           ours: tree,
           theirs: tip,
           ranges: [`${ancestor}..${base}`, `${ancestor}..${tip}`],
-          oursName: describeBase(target),
+          oursName: describeBase(upstream),
         })
   // Squashed or rebased onto the base.
   if (merged.tree === tree && merged.reviews.length === 0) return afresh
 
-  await assertSameBase(target, recorded?.name)
+  await assertSameBase(upstream, recorded?.name)
   return {
     ...afresh,
     tree: merged.tree,
@@ -92,7 +96,7 @@ export async function follow(
 /** A shallow clone can show an older common commit, by way of a merged branch, and hide the true one. */
 async function findFork(
   repository: Repository,
-  { host }: Target,
+  { host }: Upstream,
   tip: string,
   base: string,
 ): Promise<string | undefined> {
@@ -123,7 +127,7 @@ async function recordedBase(
 }
 
 /** Following a second base would bring all its commits into the first one's pull request. */
-async function assertSameBase({ host, branch, base }: Target, earlier: string | undefined): Promise<void> {
+async function assertSameBase({ host, branch, base }: Upstream, earlier: string | undefined): Promise<void> {
   if (earlier === undefined || earlier === base || !(await host.fetch([earlier])).has(earlier)) return
 
   throw new UsageError(

@@ -1,5 +1,5 @@
 import type { Forge, ForgePlugin } from '../contracts/index.js'
-import type { Workspace } from '../workspace.js'
+import type { Workspace } from '../core/workspace.js'
 
 /** The forge of the first of these addresses that is on one. */
 export async function detectForge(workspace: Workspace, addresses: readonly string[]): Promise<Forge | undefined> {

@@ -1,7 +1,7 @@
 // Runs git so that nothing can hang a run: no hooks, no prompts, and a deadline after a stop signal.
 import { execFile } from 'node:child_process'
 import { DragomanError, type Environment } from '../contracts/index.js'
-import type { Secrets } from '../process/secrets.js'
+import type { Secrets } from '../core/process/secrets.js'
 
 export interface GitOptions {
   input?: string | Buffer

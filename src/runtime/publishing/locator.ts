@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { getOrCreate, groupBy } from '../collections.js'
-import { projectPath, resolveInside, staysInside } from '../files/inside.js'
+import { getOrCreate, groupBy } from '../core/collections.js'
+import { projectPath, resolveInside, staysInside } from '../core/files/inside.js'
 
 export type Locator = (path: string) => string
 

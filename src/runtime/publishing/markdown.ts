@@ -1,6 +1,6 @@
 // Markdown for pull requests and job summaries, in which a user's or a model's text stays text.
 import type { Problem } from '../contracts/index.js'
-import type { Coverage } from '../runs/run.js'
+import type { Coverage } from '../core/run/run.js'
 
 const LONGEST_QUOTE = 400
 const ZERO_WIDTH_SPACE = '\u200B'

@@ -1,12 +1,13 @@
 // Merges two trees: translations by unit, together with their lockfiles, and other files as git would.
-import { chunked, groupBy } from '../collections.js'
+
 import { DragomanError, type Problem } from '../contracts/index.js'
-import { type Job, LOCKS_FOLDER } from '../translation/jobs/job.js'
-import type { Inspector } from '../translation/planning/inspect.js'
+import { chunked, groupBy } from '../core/collections.js'
+import type { Inspector } from '../project/planning/inspect.js'
+import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
 import { type LineMerger, lineMerger, SIDES } from './merge-lines.js'
 import { favoursFor, mergeUnits, type Side } from './merge-units.js'
 import { withRenamedFiles } from './renamed-files.js'
-import { type Difference, type Edits, type Entry, FILE_MODE, type Repository } from './repository.js'
+import { type Difference, type Edits, FILE_MODE, type Repository, type TreeEntry } from './repository.js'
 
 export interface MergeInput {
   /** Each is a commit or a tree, but `ours` is a tree. It wins where both sides have edited the same thing. */
@@ -43,17 +44,17 @@ export interface MergeContext {
   /** Files that the `extract` commands make anew, so that a conflict in them loses nothing. */
   isExtracted(path: string): boolean
   /** Has the project's commands judge a merged file. Throws if they must not be passed over. */
-  validate(job: Job, merged: Side, previous: Buffer | undefined): Promise<Problem[]>
+  validate(target: Target, merged: Side, previous: Buffer | undefined): Promise<Problem[]>
 }
 
 /** A file on each of the three sides. */
-type Versions = Record<(typeof SIDES)[number], Entry | undefined>
+type Versions = Record<(typeof SIDES)[number], TreeEntry | undefined>
 
 /** A merge under way, with the contents of the files that are next. */
 interface Work extends MergeInput {
   edits: Edits
   versionsOf(path: string): Versions
-  contentOf(entry: Entry | undefined): Buffer | undefined
+  contentOf(entry: TreeEntry | undefined): Buffer | undefined
   mergeLines: LineMerger
 }
 
@@ -62,25 +63,25 @@ const READ_AT_ONCE = 100
 
 export class TreeMerger {
   readonly #context: MergeContext
-  #jobs: readonly Job[] = []
-  #knownFamilies: Map<string, Job[]> | undefined
+  #jobs: readonly Target[] = []
+  #knownFamilies: Map<string, Target[]> | undefined
 
   constructor(context: MergeContext) {
     this.#context = context
   }
 
-  /** Files of no known job are merged as plain text. */
-  learn(jobs: readonly Job[]): void {
-    this.#jobs = jobs
+  /** Files of no known target are merged as plain text. */
+  learn(targets: readonly Target[]): void {
+    this.#jobs = targets
     this.#knownFamilies = undefined
   }
 
-  /** The jobs that share an output, by that path and by those of their lockfiles. Most runs merge nothing. */
-  get #families(): Map<string, Job[]> {
+  /** The targets that share an output, by that path and by those of their lockfiles. Most runs merge nothing. */
+  get #families(): Map<string, Target[]> {
     if (this.#knownFamilies) return this.#knownFamilies
 
     this.#knownFamilies = new Map()
-    for (const family of groupBy(this.#jobs, (job) => job.output).values()) {
+    for (const family of groupBy(this.#jobs, (target) => target.output).values()) {
       for (const path of this.#pathsOf(family)) this.#knownFamilies.set(path, family)
     }
     return this.#knownFamilies
@@ -117,7 +118,7 @@ export class TreeMerger {
 
     const reviews: Problem[] = []
     const heldBack: HeldBack[] = []
-    const ourFiles = contested.length > 0 ? await repository.list(input.ours) : new Map<string, Entry>()
+    const ourFiles = contested.length > 0 ? await repository.list(input.ours) : new Map<string, TreeEntry>()
     const versionsOf = (path: string): Versions =>
       versionsFrom(ourChanges.get(path), theirChanges.get(path), shared.get(path)) ?? unchanged(ourFiles.get(path))
 
@@ -134,7 +135,7 @@ export class TreeMerger {
           if (typeof owner === 'string' || !input.mayHoldBack || !isUnvalidated(cause)) throw cause
 
           for (const path of paths) edits.delete(path)
-          heldBack.push({ output: (owner[0] as Job).output, paths, cause })
+          heldBack.push({ output: (owner[0] as Target).output, paths, cause })
         }
       }
     }
@@ -144,25 +145,25 @@ export class TreeMerger {
 
   /** Reads the files, and makes the line merge that each output will try first. */
   async #load(
-    batch: readonly { owner: string | Job[]; paths: string[] }[],
+    batch: readonly { owner: string | Target[]; paths: string[] }[],
     versionsOf: Work['versionsOf'],
   ): Promise<Pick<Work, 'contentOf' | 'mergeLines'>> {
     const { repository, locate } = this.#context
-    const jobs = batch.flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner.slice(0, 1)))
-    const paths = [...batch.flatMap((own) => own.paths), ...jobs.map(({ source }) => locate(source))]
+    const targets = batch.flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner.slice(0, 1)))
+    const paths = [...batch.flatMap((own) => own.paths), ...targets.map(({ source }) => locate(source))]
     const ids = paths.flatMap((path) => Object.values(versionsOf(path))).flatMap((entry) => entry?.id ?? [])
 
     const contents = await repository.read([...new Set(ids)])
-    const contentOf = (entry: Entry | undefined): Buffer | undefined => entry && contents.get(entry.id)
+    const contentOf = (entry: TreeEntry | undefined): Buffer | undefined => entry && contents.get(entry.id)
 
-    const expected = jobs.flatMap((job) => {
-      const [ancestor, ours, theirs] = SIDES.map((side) => contentOf(versionsOf(locate(job.output))[side]))
-      return ours && theirs ? [{ ancestor, ours, theirs, favour: favoursFor(job)[0] }] : []
+    const expected = targets.flatMap((target) => {
+      const [ancestor, ours, theirs] = SIDES.map((side) => contentOf(versionsOf(locate(target.output))[side]))
+      return ours && theirs ? [{ ancestor, ours, theirs, favour: favoursFor(target)[0] }] : []
     })
     return { contentOf, mergeLines: await lineMerger(repository.git, expected) }
   }
 
-  #pathsOf(family: readonly Job[]): string[] {
+  #pathsOf(family: readonly Target[]): string[] {
     return [...new Set(family.flatMap(({ output, lock }) => [output, lock]))].map(this.#context.locate)
   }
 
@@ -188,7 +189,7 @@ export class TreeMerger {
 
     const isLock = path.includes(`${LOCKS_FOLDER}/`)
     if (ours && theirs && [ours, theirs].every(({ mode }) => mode.startsWith('100'))) {
-      const of = (entry: Entry | undefined): Buffer => contentOf(entry) ?? Buffer.of()
+      const of = (entry: TreeEntry | undefined): Buffer => contentOf(entry) ?? Buffer.of()
       // With no ancestor, a lockfile keeps every line of both sides, and one of them is true of each text.
       const bytes = isLock
         ? await mergeLines({ ours: of(ours), theirs: of(theirs), favour: 'union' })
@@ -203,17 +204,17 @@ export class TreeMerger {
   }
 
   async #mergeFamily(
-    family: readonly Job[],
+    family: readonly Target[],
     { oursName, edits, versionsOf, contentOf, mergeLines }: Work,
   ): Promise<Problem[]> {
     const { inspector, locate, validate } = this.#context
-    const [job] = family as [Job]
-    const paths = [...new Set([job.source, job.output, ...family.map(({ lock }) => lock)])]
+    const [target] = family as [Target]
+    const paths = [...new Set([target.source, target.output, ...family.map(({ lock }) => lock)])]
 
     const bytesOf = (path: string, side: keyof Versions): Buffer | undefined => {
       const versions = versionsOf(locate(path))
       // All sides are read against one source: the one that the merge keeps.
-      const isSource = path === job.source && path !== job.output
+      const isSource = path === target.source && path !== target.output
       const kept = isSame(versions.ancestor, versions.ours) ? 'theirs' : 'ours'
       return contentOf(versions[isSource ? kept : side])
     }
@@ -222,7 +223,7 @@ export class TreeMerger {
     ) as [Side, Side, Side]
 
     const merged = await mergeUnits({ family, inspector, mergeLines, ancestor, ours, theirs, oursName })
-    if (!merged) return [fileConflict(job.output, oursName)]
+    if (!merged) return [fileConflict(target.output, oursName)]
 
     for (const [path, bytes] of merged.files) {
       const { ours: own, theirs: other } = versionsOf(locate(path))
@@ -230,9 +231,9 @@ export class TreeMerger {
         edits.set(locate(path), bytes && { mode: (own ?? other)?.mode ?? FILE_MODE, bytes })
     }
 
-    const output = merged.files.get(job.output)
-    const isNew = output && [ours, theirs].every((side) => !isEqual(output, side.get(job.output)))
-    return [...merged.reviews, ...(isNew ? await validate(job, merged.files, theirs.get(job.output)) : [])]
+    const output = merged.files.get(target.output)
+    const isNew = output && [ours, theirs].every((side) => !isEqual(output, side.get(target.output)))
+    return [...merged.reviews, ...(isNew ? await validate(target, merged.files, theirs.get(target.output)) : [])]
   }
 }
 
@@ -258,11 +259,11 @@ function versionsFrom(
   }
 }
 
-function unchanged(entry: Entry | undefined): Versions {
+function unchanged(entry: TreeEntry | undefined): Versions {
   return { ancestor: entry, ours: entry, theirs: entry }
 }
 
-function isSame(one: Entry | undefined, other: Entry | undefined): boolean {
+function isSame(one: TreeEntry | undefined, other: TreeEntry | undefined): boolean {
   return one?.id === other?.id && one?.mode === other?.mode
 }
 

@@ -1,10 +1,10 @@
 // Merges two versions of an output unit by unit, in any format. Git's line merge goes first where it can, since it
 // also keeps comments and headers; the format then writes whichever units that got wrong.
 import { type Change, DragomanError, type Problem } from '../contracts/index.js'
-import { encodeText } from '../files/text.js'
-import type { Job } from '../translation/jobs/job.js'
-import { formatLock, hashTranslation, type LockEntry, parseLock } from '../translation/locks/lockfile.js'
-import { type InspectedUnit, type Inspection, type Inspector, parseFile } from '../translation/planning/inspect.js'
+import { encodeText } from '../core/files/text.js'
+import { formatLock, hashTranslation, type LockEntry, parseLock } from '../project/locks/lockfile.js'
+import { type InspectedUnit, type Inspection, type Inspector, parseFile } from '../project/planning/inspect.js'
+import type { Target } from '../project/targets/target.js'
 import type { Favour, LineMerger } from './merge-lines.js'
 import { followRenamedKeys, lostOrphans, quoted } from './renamed-keys.js'
 import { authorOf, isPersonsText, isPseudo, rankOf, textOf } from './unit-standing.js'
@@ -13,8 +13,8 @@ import { authorOf, isPersonsText, isPseudo, rankOf, textOf } from './unit-standi
 export type Side = ReadonlyMap<string, Buffer | undefined>
 
 export interface UnitMerge {
-  /** The jobs that share the output. */
-  family: readonly Job[]
+  /** The targets that share the output. */
+  family: readonly Target[]
   inspector: Inspector
   mergeLines: LineMerger
   ancestor: Side
@@ -23,32 +23,32 @@ export interface UnitMerge {
   oursName: string
 }
 
-/** One side of one job. */
-export interface Version extends Omit<Inspection, 'lockText'> {
+/** One side of one target. */
+export interface MergeSide extends Omit<Inspection, 'lockText'> {
   byKey: Map<string, InspectedUnit>
 }
 
-/** What the merged file should hold for one job. */
+/** What the merged file should hold for one target. */
 interface Goal {
-  job: Job
-  ancestor: Version
-  ours: Version
-  theirs: Version
+  target: Target
+  ancestor: MergeSide
+  ours: MergeSide
+  theirs: MergeSide
   /** The side that wins each unit. */
-  winners: Map<string, Version>
+  winners: Map<string, MergeSide>
 }
 
 interface Attempt {
   output: Buffer | undefined
-  versions: Version[]
+  versions: MergeSide[]
   misses: number
 }
 
 /** The output and its lockfiles. Undefined when a side cannot be read by unit and the lines conflict. */
 export async function mergeUnits(merge: UnitMerge): Promise<{ files: Side; reviews: Problem[] } | undefined> {
   const { family } = merge
-  const [{ output }] = family as [Job]
-  const goals = await unlessUnreadable(() => Promise.all(family.map((job) => goalOf(merge, job))))
+  const [{ output }] = family as [Target]
+  const goals = await unlessUnreadable(() => Promise.all(family.map((target) => goalOf(merge, target))))
   let best: Attempt | undefined
 
   for await (const start of goals ? startingPoints(merge) : []) {
@@ -60,12 +60,12 @@ export async function mergeUnits(merge: UnitMerge): Promise<{ files: Side; revie
 
   const { versions } = best
   const locks = goals.map((goal, index): [string, Buffer | undefined] => [
-    goal.job.lock,
-    lockFor(merge, goal, versions[index] as Version),
+    goal.target.lock,
+    lockFor(merge, goal, versions[index] as MergeSide),
   ])
   return {
     files: new Map([[output, best.output], ...locks]),
-    reviews: goals.flatMap((goal, index) => conflictsOf(goal, versions[index] as Version, merge.oursName)),
+    reviews: goals.flatMap((goal, index) => conflictsOf(goal, versions[index] as MergeSide, merge.oursName)),
   }
 }
 
@@ -78,30 +78,36 @@ async function unlessUnreadable<Result>(action: () => Promise<Result>): Promise<
   }
 }
 
-async function examine({ inspector }: UnitMerge, job: Job, side: Side, entries?: string): Promise<Version> {
-  const format = await job.format.load()
-  const [sourceBytes, outputBytes] = [side.get(job.source), side.get(job.output)]
+async function examine({ inspector }: UnitMerge, target: Target, side: Side, entries?: string): Promise<MergeSide> {
+  const format = await target.format.load()
+  const [sourceBytes, outputBytes] = [side.get(target.source), side.get(target.output)]
   if (!sourceBytes) throw new DragomanError('SOURCE_MISSING', 'The source does not exist.')
 
-  const source = parseFile(format, sourceBytes, job.source, job.policy.brief.sourceLocale)
-  const own = outputBytes?.length && job.output !== job.source
-  const target = own
-    ? parseFile(format, outputBytes, job.output, job.locale)
-    : job.output === job.source
+  const source = parseFile(format, sourceBytes, target.source, target.policy.brief.sourceLocale)
+  const own = outputBytes?.length && target.output !== target.source
+  const output = own
+    ? parseFile(format, outputBytes, target.output, target.locale)
+    : target.output === target.source
       ? source
       : undefined
-  const lock = entries ?? side.get(job.lock)?.toString()
-  const examined = inspector.examine({ job, format, source, target }, lock ? parseLock(lock, job.lock) : undefined)
+  const lock = entries ?? side.get(target.lock)?.toString()
+  const examined = inspector.examine(
+    { target, format, source, output },
+    lock ? parseLock(lock, target.lock) : undefined,
+  )
   if (examined.reading.doubt) throw new DragomanError('ALIGNMENT_IN_DOUBT', examined.reading.doubt)
 
   return { ...examined, byKey: new Map(examined.units.map((inspected) => [inspected.unit.key, inspected])) }
 }
 
-async function goalOf(merge: UnitMerge, job: Job): Promise<Goal> {
-  const ours = await examine(merge, job, merge.ours)
-  const theirs = await examine(merge, job, merge.theirs)
-  const ancestor = (await unlessUnreadable(() => examine(merge, job, merge.ancestor))) ?? { ...ours, byKey: new Map() }
-  const winners = new Map<string, Version>()
+async function goalOf(merge: UnitMerge, target: Target): Promise<Goal> {
+  const ours = await examine(merge, target, merge.ours)
+  const theirs = await examine(merge, target, merge.theirs)
+  const ancestor = (await unlessUnreadable(() => examine(merge, target, merge.ancestor))) ?? {
+    ...ours,
+    byKey: new Map(),
+  }
+  const winners = new Map<string, MergeSide>()
   followRenamedKeys(ancestor, ours, theirs)
 
   for (const key of new Set([...ours.byKey.keys(), ...theirs.byKey.keys()])) {
@@ -113,41 +119,41 @@ async function goalOf(merge: UnitMerge, job: Job): Promise<Goal> {
 
     winners.set(key, takesTheirs || (isPseudo(our) && outranks) ? theirs : ours)
   }
-  return { job, ancestor, ours, theirs, winners }
+  return { target, ancestor, ours, theirs, winners }
 }
 
 /** The line merges to try, in order. */
-export function favoursFor({ format, catalog }: Job): (Favour | undefined)[] {
+export function favoursFor({ format, catalog }: Target): (Favour | undefined)[] {
   // A file that is also a source holds more than its units show, so our side of a conflict is never given up.
   return format.holdsAllLocales ? [undefined] : ['ours', 'theirs', ...(catalog ? (['union'] as const) : [])]
 }
 
 /** Files to build on, those that keep the most of both sides first. */
 async function* startingPoints(merge: UnitMerge): AsyncGenerator<Buffer | undefined> {
-  const [job] = merge.family as [Job]
-  const [ancestor, ours, theirs] = [merge.ancestor, merge.ours, merge.theirs].map((side) => side.get(job.output))
+  const [target] = merge.family as [Target]
+  const [ancestor, ours, theirs] = [merge.ancestor, merge.ours, merge.theirs].map((side) => side.get(target.output))
 
-  for (const favour of favoursFor(job)) {
+  for (const favour of favoursFor(target)) {
     const merged = ours && theirs && (await merge.mergeLines({ ancestor, ours, theirs, favour }))
     if (merged) yield merged
   }
   yield ours
-  if (!job.format.holdsAllLocales) yield theirs
+  if (!target.format.holdsAllLocales) yield theirs
 }
 
 /** Writes the winning units into a file, and counts those that it still lacks. */
 async function reach(merge: UnitMerge, goals: readonly Goal[], start: Buffer | undefined): Promise<Attempt> {
   let output = start
-  const read = ({ job, ours, theirs }: Goal): Promise<Version> =>
+  const read = ({ target, ours, theirs }: Goal): Promise<MergeSide> =>
     examine(
       merge,
-      job,
-      new Map([...merge.ours, [job.output, output]]),
+      target,
+      new Map([...merge.ours, [target.output, output]]),
       formatLock([...ours.lock.entries, ...theirs.lock.entries]),
     )
 
   for (const goal of goals) {
-    const { format, pair, source, target, units } = await read(goal)
+    const { format, pair, source, output: existing, units } = await read(goal)
     const changes = new Map<string, Change>()
 
     for (const inspected of units) {
@@ -166,22 +172,22 @@ async function reach(merge: UnitMerge, goals: readonly Goal[], start: Buffer | u
     const text = changes.size > 0 ? format.write(pair, changes) : undefined
     if (text === undefined) continue
 
-    output = await encodeText(text, (target ?? goal.theirs.target ?? source).style)
+    output = await encodeText(text, (existing ?? goal.theirs.output ?? source).style)
     await format.validate?.((await read(goal)).pair, changes)
   }
 
   const versions = await Promise.all(goals.map(read))
-  const misses = goals.reduce((count, goal, index) => count + missesOf(goal, versions[index] as Version), 0)
+  const misses = goals.reduce((count, goal, index) => count + missesOf(goal, versions[index] as MergeSide), 0)
   return { output, versions, misses }
 }
 
-function missesOf({ ancestor, ours, theirs, winners }: Goal, merged: Version): number {
+function missesOf({ ancestor, ours, theirs, winners }: Goal, merged: MergeSide): number {
   const units = [...winners].filter(([key, winner]) => textOf(winner.byKey.get(key)) !== textOf(merged.byKey.get(key)))
   // No number of other units, or of deletions, makes up for the loss of what a person wrote.
   const peoples = units.filter(([key, winner]) => isPersonsText(winner.byKey.get(key)))
 
   // A renamed key gets its translation back from an orphan, so one that a side has just written must stay.
-  const orphansOf = ({ reading }: Version): string[] =>
+  const orphansOf = ({ reading }: MergeSide): string[] =>
     reading.orphans.map(({ id, forms }) => id + hashTranslation(forms))
   const [old, kept] = [new Set(orphansOf(ancestor)), new Set(orphansOf(merged))]
   const lost = [...orphansOf(ours), ...orphansOf(theirs)].filter((orphan) => !old.has(orphan) && !kept.has(orphan))
@@ -192,10 +198,10 @@ function missesOf({ ancestor, ours, theirs, winners }: Goal, merged: Version): n
 /** Each unit takes the lock lines of the side that its text came from, so that planning sees what that side would. */
 function lockFor(
   merge: UnitMerge,
-  { job, ancestor, ours, theirs, winners }: Goal,
-  merged: Version,
+  { target, ancestor, ours, theirs, winners }: Goal,
+  merged: MergeSide,
 ): Buffer | undefined {
-  const linesOf = ({ lock }: Version, id: string): string => formatLock(lock.entriesOf(id))
+  const linesOf = ({ lock }: MergeSide, id: string): string => formatLock(lock.entriesOf(id))
   const settled = new Map<string, readonly LockEntry[]>()
 
   for (const inspected of merged.units) {
@@ -221,10 +227,10 @@ function lockFor(
   ]
   const text = formatLock(entries)
 
-  return text === formatLock(ours.lock.entries) ? merge.ours.get(job.lock) : Buffer.from(text)
+  return text === formatLock(ours.lock.entries) ? merge.ours.get(target.lock) : Buffer.from(text)
 }
 
-function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, oursName: string): Problem[] {
+function conflictsOf({ target, ancestor, ours, theirs }: Goal, merged: MergeSide, oursName: string): Problem[] {
   const conflicts = [ours, theirs].flatMap((side) =>
     side.units.flatMap((inspected): Problem[] => {
       const { key, translation } = inspected.unit
@@ -240,8 +246,8 @@ function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, our
       return [
         {
           code: 'EDIT_CONFLICT',
-          message: `This ${job.locale} translation changed on two sides. ${winner}`,
-          file: job.output,
+          message: `This ${target.locale} translation changed on two sides. ${winner}`,
+          file: target.output,
           line: kept?.unit.translation?.line,
           hint: translation?.omitted
             ? 'The other side had deleted it.'
@@ -256,7 +262,7 @@ function conflictsOf({ job, ancestor, ours, theirs }: Goal, merged: Version, our
 /** For files that the format cannot read or align. Every lock line stays, so each text keeps its author. */
 async function mergeByLine(merge: UnitMerge): Promise<{ files: Side; reviews: Problem[] } | undefined> {
   const { family, mergeLines } = merge
-  const [{ output }] = family as [Job]
+  const [{ output }] = family as [Target]
   const [ancestor, ours, theirs] = [merge.ancestor, merge.ours, merge.theirs].map((side) => side.get(output))
   const bytes = ours && theirs && (await mergeLines({ ancestor, ours, theirs }))
   if (!bytes) return undefined

@@ -1,20 +1,20 @@
 // Runs for other locales or files share one pull request. A failure stays in it until a run has tried that work again.
 import * as z from 'zod'
-import { addTo } from '../collections.js'
 import { localeKey } from '../contracts/index.js'
-import { problemSchema } from '../problems.js'
-import type { Summary } from '../runs/run.js'
-import type { Job } from '../translation/jobs/job.js'
+import { addTo } from '../core/collections.js'
+import { problemSchema } from '../core/problems.js'
+import type { Summary } from '../core/run/run.js'
+import type { Target } from '../project/targets/target.js'
 
 /** A problem in a source does not say which locales it holds up, so they are kept beside it. */
 export const failureSchema = problemSchema.extend({ locales: z.array(z.string()) })
 
-export type Failure = z.output<typeof failureSchema>
+export type OpenFailure = z.output<typeof failureSchema>
 
-type Work = Pick<Job, 'source' | 'output' | 'locale'> & Partial<Pick<Job, 'lock' | 'recording'>>
+type Work = Pick<Target, 'source' | 'output' | 'locale'> & Partial<Pick<Target, 'lock' | 'recording'>>
 
-/** `selected` are the jobs that the run was for. */
-export function failuresOf({ problems, files }: Summary, selected: readonly Job[]): Failure[] {
+/** `selected` are the targets that the run was for. */
+export function failuresOf({ problems, files }: Summary, selected: readonly Target[]): OpenFailure[] {
   if (problems.length === 0) return []
 
   const unfinished = localesByFile(files.filter(({ outcome }) => outcome === 'failed' || outcome === 'partial'))
@@ -29,16 +29,16 @@ export function failuresOf({ problems, files }: Summary, selected: readonly Job[
 
 /** Leaves out what this run has tried again, and what is no longer part of the project. */
 export function stillOpen(
-  failures: readonly Failure[],
-  { summary, jobs, selected }: { summary: Summary; jobs: readonly Job[]; selected: readonly Job[] },
-): Failure[] {
+  failures: readonly OpenFailure[],
+  { summary, targets, selected }: { summary: Summary; targets: readonly Target[]; selected: readonly Target[] },
+): OpenFailure[] {
   if (failures.length === 0) return []
 
   const keyOf = ({ output, locale }: Work): string => JSON.stringify([output, locale])
   const unreached = new Set(summary.files.filter(({ outcome }) => outcome === 'pending').map(keyOf))
   // A run that only pushes, or that failed before it had a plan, has looked at nothing.
-  const tried = new Set(summary.coverage.length > 0 ? selected.filter((job) => !unreached.has(keyOf(job))) : [])
-  const untried = localesByFile(jobs.filter((job) => !tried.has(job)))
+  const tried = new Set(summary.coverage.length > 0 ? selected.filter((target) => !unreached.has(keyOf(target))) : [])
+  const untried = localesByFile(targets.filter((target) => !tried.has(target)))
 
   return failures
     .map((failure) => {

@@ -1,15 +1,16 @@
 // Prepares a run that publishes: reads the branch, follows its base, and checks that the sources match.
 
 import { DragomanError } from '../contracts/index.js'
-import type { Selection } from '../runs/run.js'
-import type { Job } from '../translation/jobs/job.js'
-import { selectJobs } from '../translation/jobs/jobs.js'
-import { withNeighbours } from '../translation/jobs/neighbours.js'
-import { Inspector } from '../translation/planning/inspect.js'
-import type { Discovery, Prepared, PrepareOptions } from '../translation/prepare.js'
-import { untilTreeIsFree } from '../translation/validation/undo-extraction.js'
-import type { Workspace } from '../workspace.js'
+import type { Selection } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import { Inspector } from '../project/planning/inspect.js'
+import { type Prepared, type PrepareOptions, startDiscovery } from '../project/prepare.js'
+import { selectTargets } from '../project/targets/find-targets.js'
+import { withNeighbours } from '../project/targets/neighbours.js'
+import type { Target } from '../project/targets/target.js'
+import { untilTreeIsFree } from '../project/validation/undo-extraction.js'
 import { BranchDestination } from './branch-destination.js'
+import { findUpstream } from './branches.js'
 import { canExtract, extractedEarlier, matchingBase } from './drift.js'
 import { fetchTips } from './follow.js'
 import { type Locator, locatorFor } from './locator.js'
@@ -19,14 +20,14 @@ import { Publisher } from './publisher.js'
 import { Repository } from './repository.js'
 import { filesOf, Snapshot } from './snapshot.js'
 import { assertCommitted, assertUnfiltered, listSome } from './sources.js'
-import { findTarget } from './target.js'
 
 export async function prepareBranch(
   workspace: Workspace,
   selection: Selection,
-  discovery: Discovery,
-  { readOnly, signal }: PrepareOptions,
+  options: PrepareOptions,
 ): Promise<Prepared> {
+  const { readOnly, signal } = options
+  const discovery = await startDiscovery(workspace, selection, options)
   const { providers } = await workspace.registry()
   const repository = await Repository.open(workspace)
   const locate = locatorFor(workspace.root, repository.facts.prefix)
@@ -34,69 +35,69 @@ export async function prepareBranch(
   const inspector = new Inspector({ read: () => undefined, readDeletedLock: () => undefined }, providers)
   const context = { workspace, repository, inspector, locate }
 
-  const check = async (all: Job[], extracted: ReadonlySet<string>): Promise<void> => {
-    const own = selectJobs(all, selection)
+  const check = async (all: Target[], extracted: ReadonlySet<string>): Promise<void> => {
+    const own = selectTargets(all, selection)
     assertNoPseudoModel(own, inspector)
     await Promise.all([assertCommitted(context, own, extracted), assertUnfiltered(context, own)])
   }
   await untilTreeIsFree(workspace, signal)
-  let jobs = await discovery.findJobs({ quietly: discovery.extracts })
-  if (!discovery.extracts) await check(jobs, new Set())
+  let targets = await discovery.findTargets({ quietly: discovery.extracts })
+  if (!discovery.extracts) await check(targets, new Set())
 
-  const target = await findTarget(workspace, repository, selection.branches)
-  const tips = await fetchTips(repository, target)
+  const upstream = await findUpstream(workspace, repository, selection.branches)
+  const tips = await fetchTips(repository, upstream)
   const drift = await repository.diff(repository.facts.head, tips.base)
   signal.throwIfAborted()
 
   let isDelivering = false
   const merger = new TreeMerger({
     ...context,
-    isExtracted: (path) => discovery.extracts && jobs.some(({ source }) => locate(source) === path),
-    validate: async (job, merged, previous) => {
-      if (readOnly || !job.policy.validation) return []
+    isExtracted: (path) => discovery.extracts && targets.some(({ source }) => locate(source) === path),
+    validate: async (target, merged, previous) => {
+      if (readOnly || !target.policy.validation) return []
       // Two candidates must not be on trial at once, so this one waits for the run's end.
       if (isDelivering) throw new DragomanError('MERGE_POSTPONED', 'The merge waits for the run to end.')
-      return (await import('./validate-merge.js')).validateMerged(workspace, job, merged, previous, signal)
+      return (await import('./validate-merge.js')).validateMerged(workspace, target, merged, previous, signal)
     },
   })
-  merger.learn(jobs)
+  merger.learn(targets)
 
-  const subjectFor = (paths: readonly string[]): string => subjectOf(jobs, locate, new Set(paths))
-  const publisher = await Publisher.open({ workspace, repository, target, merger, subjectFor }, tips)
+  const subjectFor = (paths: readonly string[]): string => subjectOf(targets, locate, new Set(paths))
+  const publisher = await Publisher.open({ workspace, repository, upstream, merger, subjectFor }, tips)
 
-  if (discovery.extracts && !readOnly && canExtract(context, target, jobs, drift)) {
+  if (discovery.extracts && !readOnly && canExtract(context, upstream, targets, drift)) {
     const { extractOnto } = await import('./extraction.js')
-    const extraction = await extractOnto({ ...context, publisher, discovery, signal }, jobs)
-    jobs = extraction.jobs
-    await check(jobs, extraction.touched)
+    const extraction = await extractOnto({ ...context, publisher, discovery, signal }, targets)
+    targets = extraction.targets
+    await check(targets, extraction.touched)
   } else if (discovery.extracts) {
     const elsewhere = await extractedEarlier(repository, publisher.tree, drift)
-    const found = await discovery.findJobs({ quietly: readOnly, elsewhere })
+    const found = await discovery.findTargets({ quietly: readOnly, elsewhere })
     // A recording is read from the working tree.
-    jobs = found.filter(({ recording }) => !recording || !elsewhere.has(recording))
-    if (!readOnly) await check(jobs, elsewhere)
+    targets = found.filter(({ recording }) => !recording || !elsewhere.has(recording))
+    if (!readOnly) await check(targets, elsewhere)
   }
 
   const snapshot = await Snapshot.of(repository, locate, publisher.tree)
-  const isOnBranch = (job: Job): boolean => snapshot.has(job.recording ?? job.source)
-  jobs = withNeighbours(jobs, () => snapshot.locks())
-  merger.learn(jobs)
+  const isOnBranch = (target: Target): boolean => snapshot.has(target.recording ?? target.source)
+  targets = withNeighbours(targets, () => snapshot.locks())
+  merger.learn(targets)
 
-  const onBranch = jobs.filter(isOnBranch)
-  const selected = matchingBase(context, target, selectJobs(jobs, selection), drift).filter(isOnBranch)
+  const onBranch = targets.filter(isOnBranch)
+  const selected = matchingBase(context, upstream, selectTargets(targets, selection), drift).filter(isOnBranch)
   await snapshot.expect(filesRead(onBranch, selected))
 
   const setDelivering = (value: boolean): void => {
     isDelivering = value
   }
   const destination = new BranchDestination(
-    { ...context, target, publisher, jobs: onBranch, selected, setDelivering },
+    { ...context, upstream, publisher, targets: onBranch, selected, setDelivering },
     snapshot,
   )
-  const { remote, branch, base } = target
+  const { remote, branch, base } = upstream
 
   return {
-    jobs: onBranch,
+    targets: onBranch,
     selected,
     destination,
     inspector: new Inspector(destination, providers, selection.refresh),
@@ -105,15 +106,15 @@ export async function prepareBranch(
 }
 
 /** A run looks for reusable text in all the files of its locales, and in what their former sources have left behind. */
-function filesRead(jobs: readonly Job[], selected: readonly Job[]): string[] {
+function filesRead(targets: readonly Target[], selected: readonly Target[]): string[] {
   const locales = new Set(selected.map(({ neighbours }) => neighbours))
   const strays = [...locales].flatMap((own) => [...own.strayLocks(), ...filesOf(own.leftBehind())])
 
-  return [...filesOf(jobs.filter(({ neighbours }) => locales.has(neighbours))), ...strays]
+  return [...filesOf(targets.filter(({ neighbours }) => locales.has(neighbours))), ...strays]
 }
 
 /** Only locales are named: a path could hold words that a forge acts on. */
-function subjectOf(jobs: readonly Job[], locate: Locator, paths: ReadonlySet<string>): string {
-  const locales = new Set(jobs.filter(({ lock }) => paths.has(locate(lock))).map(({ locale }) => locale))
+function subjectOf(targets: readonly Target[], locate: Locator, paths: ReadonlySet<string>): string {
+  const locales = new Set(targets.filter(({ lock }) => paths.has(locate(lock))).map(({ locale }) => locale))
   return locales.size > 0 ? `Update translations: ${listSome([...locales].sort())}` : 'Update the catalogs'
 }

@@ -2,18 +2,18 @@
 // since the last one over to the branch as it then is. Until a push succeeds, a ref keeps the commit.
 import { randomUUID } from 'node:crypto'
 import { DragomanError, type Problem } from '../contracts/index.js'
-import { digest } from '../digest.js'
-import type { Workspace } from '../workspace.js'
+import { digest } from '../core/digest.js'
+import type { Workspace } from '../core/workspace.js'
+import type { Upstream } from './branches.js'
 import { baseTrailer, type Foundation, fetchTips, follow, type Tips } from './follow.js'
 import { type HeldBack, isUnvalidated, type Merged, type TreeMerger } from './merge-trees.js'
 import type { Edits, Repository } from './repository.js'
-import type { Target } from './target.js'
 import { UNPUSHED_REFS } from './unpushed.js'
 
 export interface PublisherContext {
   workspace: Workspace
   repository: Repository
-  target: Target
+  upstream: Upstream
   merger: TreeMerger
   /** Names what a commit changes, given its paths. */
   subjectFor(paths: readonly string[]): string
@@ -44,8 +44,8 @@ export class Publisher {
   #publishedTree: string
 
   private constructor(context: PublisherContext, foundation: Foundation) {
-    const { target, repository } = context
-    const project = digest(JSON.stringify([target.remote, target.branch, target.base, repository.facts.prefix]))
+    const { upstream, repository } = context
+    const project = digest(JSON.stringify([upstream.remote, upstream.branch, upstream.base, repository.facts.prefix]))
 
     this.#context = context
     this.#refs = `${UNPUSHED_REFS}/${project}`
@@ -56,7 +56,7 @@ export class Publisher {
   }
 
   static async open(context: PublisherContext, tips: Tips): Promise<Publisher> {
-    const publisher = new Publisher(context, await follow(context.repository, context.target, context.merger, tips))
+    const publisher = new Publisher(context, await follow(context.repository, context.upstream, context.merger, tips))
     await publisher.#adoptUnpushed()
     return publisher
   }
@@ -88,7 +88,7 @@ export class Publisher {
 
   /** Commits and pushes whatever is new. With `push` false, it only commits. */
   async publish(push = true): Promise<void> {
-    const { workspace, target } = this.#context
+    const { workspace, upstream } = this.#context
     let collisions = 0
 
     for (let races = 0; ; races++) {
@@ -104,7 +104,7 @@ export class Publisher {
       if (!push) return
 
       await this.#confirm()
-      const refusal = await target.host.push(target.branch, tip, foundation.tip)
+      const refusal = await upstream.host.push(upstream.branch, tip, foundation.tip)
       // A remote that cannot be read either has refused for the same reason.
       if (refusal !== undefined) await this.#look().catch((error) => rethrowUnlessUnreachable(error))
 
@@ -123,14 +123,14 @@ export class Publisher {
   }
 
   async #look(): Promise<void> {
-    const { repository, target, merger } = this.#context
-    const tips = await fetchTips(repository, target)
+    const { repository, upstream, merger } = this.#context
+    const tips = await fetchTips(repository, upstream)
     if (tips.tip === this.#foundation.tip && tips.base === this.#foundation.base) return
 
-    this.#foundation = await follow(repository, target, merger, tips).catch((error) => {
+    this.#foundation = await follow(repository, upstream, merger, tips).catch((error) => {
       if (!isUnvalidated(error) || tips.base === this.#foundation.base) throw error
       // Following the base can wait for the next run, and the finished files need not.
-      return follow(repository, target, merger, { ...tips, base: this.#foundation.base })
+      return follow(repository, upstream, merger, { ...tips, base: this.#foundation.base })
     })
   }
 
@@ -140,21 +140,21 @@ export class Publisher {
     if (this.#tree === this.#publishedTree) return { tree, reviews: [], heldBack: [] }
     if (tree === this.#publishedTree) return { tree: this.#tree, reviews: [], heldBack: [] }
 
-    const { merger, target } = this.#context
+    const { merger, upstream } = this.#context
     return merger.merge({
       ancestor: this.#publishedTree,
       ours: tree,
       theirs: this.#tree,
-      oursName: target.branch,
+      oursName: upstream.branch,
       mayHoldBack,
     })
   }
 
   /** The new commits, oldest first: one that follows the base, where that is needed, and one with the work. */
   async #commit(foundation: Foundation, tree: string): Promise<string[]> {
-    const { repository, target, subjectFor } = this.#context
+    const { repository, upstream, subjectFor } = this.#context
     const { parents, base } = foundation
-    const trailer = baseTrailer(target, base)
+    const trailer = baseTrailer(upstream, base)
     const commits: string[] = []
 
     if (parents.length > 1 || (await repository.treeOf(parents[0] as string)) !== foundation.tree) {
@@ -179,7 +179,7 @@ export class Publisher {
   }
 
   async #adoptUnpushed(): Promise<void> {
-    const { repository, merger, target } = this.#context
+    const { repository, merger, upstream } = this.#context
 
     for (const [ref, commit] of await repository.refs(this.#refs)) {
       if (this.#keptRefs.has(ref)) continue
@@ -188,7 +188,7 @@ export class Publisher {
         ancestor: `${commit}^`,
         ours: this.#tree,
         theirs: commit,
-        oursName: target.branch,
+        oursName: upstream.branch,
         mayHoldBack: true,
       })
       // A rejected file is planned again, from the branch's version and the checkpoints, and can then be repaired.
@@ -229,9 +229,9 @@ export class Publisher {
 
   /** A commit whose change is what the branch still lacks. */
   async #commitUnpublished(): Promise<string> {
-    const { repository, target } = this.#context
+    const { repository, upstream } = this.#context
     const published = await repository.commit(this.#publishedTree, [], 'Published\n')
-    return repository.commit(this.#tree, [published], `Held back\n${baseTrailer(target, this.#foundation.base)}`)
+    return repository.commit(this.#tree, [published], `Held back\n${baseTrailer(upstream, this.#foundation.base)}`)
   }
 
   async #confirm(): Promise<void> {
@@ -239,7 +239,7 @@ export class Publisher {
   }
 
   #refused(reason: string): DragomanError {
-    const { remote, branch } = this.#context.target
+    const { remote, branch } = this.#context.upstream
     const kept = this.#keptRefs.has(this.#ownRef) ? `The work is committed as ${this.#ownRef}. ` : ''
 
     return new DragomanError('PUSH_REFUSED', `The push to ${branch} on ${remote} failed:\n${reason}`, {

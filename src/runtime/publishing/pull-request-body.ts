@@ -1,12 +1,12 @@
 // The pull request's description. A comment at its end carries what earlier runs have reported.
 import * as z from 'zod'
 import type { Problem } from '../contracts/index.js'
-import { problemSchema } from '../problems.js'
-import { type Coverage, coverageSchema, type Summary, summarySchema } from '../runs/run.js'
-import { totalUsage } from '../runs/usage.js'
-import { distinct } from '../translation/planning/plan.js'
+import { problemSchema } from '../core/problems.js'
+import { type Coverage, coverageSchema, type Summary, summarySchema } from '../core/run/run.js'
+import { totalUsage } from '../core/run/usage.js'
+import { distinct } from '../project/planning/plan.js'
 import { coverageTable, inert, listOf, problemItem, shortened } from './markdown.js'
-import { type Failure, failureSchema } from './open-failures.js'
+import { failureSchema, type OpenFailure } from './open-failures.js'
 
 export interface FileChange {
   path: string
@@ -15,7 +15,7 @@ export interface FileChange {
 
 export interface BranchReport extends Pick<Summary, 'usage' | 'reviews'> {
   /** All that are still open, of whichever run. */
-  problems: readonly Failure[]
+  problems: readonly OpenFailure[]
   coverage: readonly Coverage[]
   changes: readonly FileChange[]
   /** The branch's tip. */
@@ -75,8 +75,8 @@ export function ledgerIn(body: string | undefined): Ledger {
 }
 
 /** Whether the description has these problems, and no others. */
-export function isListed(problems: readonly Failure[], ledger: Ledger): boolean {
-  const items = (own: readonly Failure[]): string => own.map(problemItem).sort().join()
+export function isListed(problems: readonly OpenFailure[], ledger: Ledger): boolean {
+  const items = (own: readonly OpenFailure[]): string => own.map(problemItem).sort().join()
   return items(remembered(problems)) === items(ledger.problems)
 }
 
@@ -106,7 +106,7 @@ function addRun(before: Ledger, { usage, reviews, problems, coverage, commit }: 
 }
 
 /** A command's output may be long, and only the start of it is shown. */
-function remembered(problems: readonly Failure[]): Failure[] {
+function remembered(problems: readonly OpenFailure[]): OpenFailure[] {
   const short = problems.map((problem) => failureSchema.parse({ ...problem, message: shortened(problem.message) }))
   return fitting(
     [...new Map(short.map((problem) => [JSON.stringify(problem), problem])).values()],

@@ -1,12 +1,12 @@
-import { groupBy } from '../collections.js'
 import { type Forge, localeKey, type Problem } from '../contracts/index.js'
-import { explain } from '../problems.js'
-import type { Coverage, Publication, Summary } from '../runs/run.js'
-import { totalUsage } from '../runs/usage.js'
-import { type Job, LOCKS_FOLDER } from '../translation/jobs/job.js'
-import { FindingsCache } from '../translation/planning/findings-cache.js'
-import { type Counts, Inspector, tallyOf } from '../translation/planning/inspect.js'
-import { coverageOf, inspectAll } from '../translation/planning/plan.js'
+import { groupBy } from '../core/collections.js'
+import { explain } from '../core/problems.js'
+import type { Coverage, Publication, Summary } from '../core/run/run.js'
+import { totalUsage } from '../core/run/usage.js'
+import { FindingsCache } from '../project/planning/findings-cache.js'
+import { type Counts, Inspector, tallyOf } from '../project/planning/inspect.js'
+import { coverageOf, inspectAll } from '../project/planning/plan.js'
+import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
 import type { BranchContext } from './branch-destination.js'
 import { deadlineAfter } from './git.js'
 import { failuresOf, stillOpen } from './open-failures.js'
@@ -26,8 +26,8 @@ export async function proposeBranch(
   forge: Forge,
   summary: Summary,
 ): Promise<Pick<Publication, 'pullRequest' | 'compareUrl'>> {
-  const { workspace, publisher, target } = context
-  const { branch, base } = target
+  const { workspace, publisher, upstream } = context
+  const { branch, base } = upstream
   const { pull_request: isWanted = true, labels = [] } = workspace.settings().publish ?? {}
   if (!isWanted || base === undefined || base === branch) return {}
 
@@ -58,7 +58,7 @@ async function describe(
   previous: string | undefined,
   signal: AbortSignal,
 ): Promise<string> {
-  const { workspace, publisher, jobs, selected } = context
+  const { workspace, publisher, targets, selected } = context
   const { redact } = await workspace.secrets()
   const clean = <Own extends Problem>(problems: readonly Own[]): Own[] =>
     problems.map((problem) => ({ ...problem, message: redact(problem.message), hint: redact(problem.hint ?? '') }))
@@ -67,8 +67,8 @@ async function describe(
   const commit = publisher.foundation.tip as string
   // Parts that failed outright before there was a pull request have had nowhere to say so.
   const unheard = previous === undefined ? ((await context.otherParts?.()) ?? []) : []
-  const earlier = [...ledger.problems, ...unheard.flatMap((other) => failuresOf(other, jobs))]
-  const problems = clean([...failuresOf(summary, selected), ...stillOpen(earlier, { summary, jobs, selected })])
+  const earlier = [...ledger.problems, ...unheard.flatMap((other) => failuresOf(other, targets))]
+  const problems = clean([...failuresOf(summary, selected), ...stillOpen(earlier, { summary, targets, selected })])
 
   // A run that pushed nothing may have spent tokens, or follow one that died between its push and the description.
   const isSame = ledger.commit === commit && summary.usage.requests === 0 && isListed(problems, ledger)
@@ -81,36 +81,37 @@ async function describe(
 
 /** Of the whole project, since other runs publish other locales to the same branch. */
 async function coverageOnBranch(context: Proposal, ledger: Ledger, signal: AbortSignal): Promise<Coverage[]> {
-  const { workspace, publisher, jobs } = context
+  const { workspace, publisher, targets } = context
   const unchanged = await unchangedCoverage(context, ledger)
-  const toCount = jobs.filter(({ locale }) => !unchanged.has(localeKey(locale)))
+  const toCount = targets.filter(({ locale }) => !unchanged.has(localeKey(locale)))
 
   const snapshot = await (await context.snapshot.at(publisher.foundation.tree)).expect(filesOf(toCount))
   const files = { read: (path: string) => snapshot.read(path), readDeletedLock: () => undefined }
   const inspector = new Inspector(files, (await workspace.registry()).providers)
   const findings = new FindingsCache(workspace, { destination: files, selection: { publish: true } })
-  const counts = new Map<Job, Counts>()
+  const counts = new Map<Target, Counts>()
 
-  for (const job of toCount) {
-    const known = findings.get(job)?.tally
-    if (known) counts.set(job, known)
-    else for (const { units } of await inspectAll({ inspector, signal }, [job], [])) counts.set(job, tallyOf(units))
+  for (const target of toCount) {
+    const known = findings.get(target)?.tally
+    if (known) counts.set(target, known)
+    else
+      for (const { units } of await inspectAll({ inspector, signal }, [target], [])) counts.set(target, tallyOf(units))
   }
 
   const all = new Map([...unchanged, ...coverageOf(counts).map((own) => [localeKey(own.locale), own] as const)])
-  return [...groupBy(jobs, ({ locale }) => localeKey(locale)).keys()].flatMap((locale) => all.get(locale) ?? [])
+  return [...groupBy(targets, ({ locale }) => localeKey(locale)).keys()].flatMap((locale) => all.get(locale) ?? [])
 }
 
 /** What the description says of the locales that no commit has touched since, by `localeKey`. */
 async function unchangedCoverage(
-  { repository, publisher, locate, jobs }: Proposal,
+  { repository, publisher, locate, targets }: Proposal,
   { commit, coverage }: Ledger,
 ): Promise<Map<string, Coverage>> {
   if (!commit || !(await repository.has(commit))) return new Map()
 
   const changed = new Set((await repository.diff(commit, publisher.foundation.tree)).keys())
-  const touched = jobs.filter(({ output, lock }) => changed.has(locate(output)) || changed.has(locate(lock)))
-  const sources = new Set(jobs.map(({ source }) => locate(source)))
+  const touched = targets.filter(({ output, lock }) => changed.has(locate(output)) || changed.has(locate(lock)))
+  const sources = new Set(targets.map(({ source }) => locate(source)))
   for (const path of touched.flatMap(({ output, lock }) => [locate(output), locate(lock)])) {
     if (!sources.has(path)) changed.delete(path)
   }

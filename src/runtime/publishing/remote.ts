@@ -1,7 +1,7 @@
 // Where the branch lives: on a remote, or in this repository when it has none.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DragomanError, type Forge, UsageError } from '../contracts/index.js'
-import { digest } from '../digest.js'
+import { digest } from '../core/digest.js'
 import { type Contact, contactFor } from './contact.js'
 import type { GitResult } from './git.js'
 import { parseRefs, type Repository } from './repository.js'

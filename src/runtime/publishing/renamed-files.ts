@@ -1,5 +1,5 @@
 // When our side renames a source, what their side has done to its translations goes along to the new paths.
-import { type Job, lockPath } from '../translation/jobs/job.js'
+import { lockPath, type Target } from '../project/targets/target.js'
 import type { MergeContext, MergeInput } from './merge-trees.js'
 import type { Difference, Edits } from './repository.js'
 
@@ -8,12 +8,12 @@ type Move = [from: string, to: string]
 /** The ancestor and their side, as if they had known the new names. Undefined when that changes nothing. */
 export async function withRenamedFiles(
   context: MergeContext,
-  jobs: readonly Job[],
+  targets: readonly Target[],
   input: MergeInput,
   ourChanges: ReadonlyMap<string, Difference>,
 ): Promise<Pick<MergeInput, 'ancestor' | 'theirs'> | undefined> {
   const { repository } = context
-  const candidates = await movesOf(context, jobs, input, ourChanges)
+  const candidates = await movesOf(context, targets, input, ourChanges)
   if (candidates.length === 0) return undefined
 
   const [ancestor, ours, theirs] = await Promise.all([
@@ -48,16 +48,16 @@ export async function withRenamedFiles(
   }
 }
 
-/** For each job whose source our side has renamed, the moves of its output and its lockfile. */
+/** For each target whose source our side has renamed, the moves of its output and its lockfile. */
 async function movesOf(
   { repository, locate }: MergeContext,
-  jobs: readonly Job[],
+  targets: readonly Target[],
   { ancestor, ours }: MergeInput,
   ourChanges: ReadonlyMap<string, Difference>,
 ): Promise<Move[][]> {
-  const originOf = (job: Job): string => (job.catalog ? job.output : job.source)
-  const added = jobs.filter((job) => {
-    const change = ourChanges.get(locate(originOf(job)))
+  const originOf = (target: Target): string => (target.catalog ? target.output : target.source)
+  const added = targets.filter((target) => {
+    const change = ourChanges.get(locate(originOf(target)))
     return change && !change.before
   })
   if (added.length === 0 || [...ourChanges.values()].every(({ after }) => after)) return []
@@ -65,12 +65,12 @@ async function movesOf(
   const { prefix } = repository.facts
   const formerPaths = await repository.renames(ancestor, ours)
 
-  return added.flatMap((job): Move[][] => {
-    const origin = formerPaths.get(locate(originOf(job)))?.slice(prefix.length)
-    const output = origin && (originOf(job) === job.output ? origin : job.outputFor?.(origin, job.locale))
+  return added.flatMap((target): Move[][] => {
+    const origin = formerPaths.get(locate(originOf(target)))?.slice(prefix.length)
+    const output = origin && (originOf(target) === target.output ? origin : target.outputFor?.(origin, target.locale))
     if (!origin || !output) return []
 
-    const lock: Move = [prefix + lockPath(origin, job.locale), locate(job.lock)]
-    return [[[prefix + output, locate(job.output)], lock]]
+    const lock: Move = [prefix + lockPath(origin, target.locale), locate(target.lock)]
+    return [[[prefix + output, locate(target.output)], lock]]
   })
 }

@@ -1,11 +1,11 @@
 // A person may correct a translation on one side while the other side renames or removes its key.
 import type { Orphan, Problem } from '../contracts/index.js'
-import { hashTranslation } from '../translation/locks/lockfile.js'
-import type { InspectedUnit } from '../translation/planning/inspect.js'
-import type { Version } from './merge-units.js'
+import { hashTranslation } from '../project/locks/lockfile.js'
+import type { InspectedUnit } from '../project/planning/inspect.js'
+import type { MergeSide } from './merge-units.js'
 
 /** Has the ancestor and their side hold such a translation under its new key, so that it merges as any other. */
-export function followRenamedKeys(ancestor: Version, ours: Version, theirs: Version): void {
+export function followRenamedKeys(ancestor: MergeSide, ours: MergeSide, theirs: MergeSide): void {
   const edited = new Map(
     editedOrphans(ancestor, theirs).flatMap((orphan) =>
       theirs.lock.entriesOf(orphan.id).map(({ input }) => [input, orphan] as const),
@@ -24,7 +24,7 @@ export function followRenamedKeys(ancestor: Version, ours: Version, theirs: Vers
 }
 
 /** People's corrections to keys that are gone, and whose text the merged file holds nowhere. */
-export function lostOrphans(ancestor: Version, theirs: Version, merged: Version): Problem[] {
+export function lostOrphans(ancestor: MergeSide, theirs: MergeSide, merged: MergeSide): Problem[] {
   const edited = editedOrphans(ancestor, theirs)
   if (edited.length === 0) return []
 
@@ -35,8 +35,8 @@ export function lostOrphans(ancestor: Version, theirs: Version, merged: Version)
     .filter(({ forms }) => !kept.has(hashTranslation(forms)))
     .map(({ forms }) => ({
       code: 'EDIT_CONFLICT',
-      message: `A person changed this ${merged.job.locale} translation, but its key has been removed or changed.`,
-      file: merged.job.output,
+      message: `A person changed this ${merged.target.locale} translation, but its key has been removed or changed.`,
+      file: merged.target.output,
       hint: `It was: ${quoted(forms)}`,
     }))
 }
@@ -45,7 +45,7 @@ export function quoted(forms: readonly string[]): string {
   return forms.join(' / ').replace(/\s+/g, ' ').slice(0, 300)
 }
 
-function editedOrphans(ancestor: Version, { reading, lock }: Version): Orphan[] {
+function editedOrphans(ancestor: MergeSide, { reading, lock }: MergeSide): Orphan[] {
   const old = new Set(ancestor.reading.orphans.map(({ id, forms }) => id + hashTranslation(forms)))
 
   return reading.orphans.filter(({ id, forms, retired }) => {

@@ -1,24 +1,24 @@
 // Reads and writes git objects directly, so that the user's HEAD, index and working tree play no part.
 import { posix } from 'node:path'
 import { UsageError } from '../contracts/index.js'
-import { isInGit } from '../files/listing.js'
-import type { Reporter } from '../reporter.js'
-import { splitBlobs } from '../translation/locks/deleted-locks.js'
-import type { Workspace } from '../workspace.js'
+import { isInGit } from '../core/files/listing.js'
+import type { Reporter } from '../core/reporter.js'
+import type { Workspace } from '../core/workspace.js'
+import { splitBlobs } from '../project/locks/deleted-locks.js'
 import { deadlineAfter, Git } from './git.js'
 
-export interface Entry {
+export interface TreeEntry {
   mode: string
   id: string
 }
 
 export interface Difference {
-  before: Entry | undefined
-  after: Entry | undefined
+  before: TreeEntry | undefined
+  after: TreeEntry | undefined
 }
 
 /** By path from the top of the repository. Undefined deletes a file. */
-export type Edits = Map<string, Entry | { mode: string; bytes: Buffer } | undefined>
+export type Edits = Map<string, TreeEntry | { mode: string; bytes: Buffer } | undefined>
 
 export const FILE_MODE = '100644'
 const SIGNING_SILENCE_MS = 30_000
@@ -113,7 +113,7 @@ export class Repository {
   }
 
   /** The project's files in a tree. */
-  async list(tree: string): Promise<Map<string, Entry>> {
+  async list(tree: string): Promise<Map<string, TreeEntry>> {
     const { prefix } = this.facts
     const lines = await this.git.fields(['ls-tree', '-r', '-z', tree, ...(prefix ? ['--', prefix] : [])])
 
@@ -232,7 +232,7 @@ export function parseRefs(listing: string): Map<string, string> {
 }
 
 function parseRawDiff(output: string): [string, Difference][] {
-  const entry = (mode = '', id = ''): Entry | undefined => (Number(mode) === 0 ? undefined : { mode, id })
+  const entry = (mode = '', id = ''): TreeEntry | undefined => (Number(mode) === 0 ? undefined : { mode, id })
 
   return [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)/g)].map(
     ([, oldMode, newMode, oldId, newId, path = '']) => [

@@ -1,23 +1,23 @@
 import { DragomanError, LIMITS } from '../contracts/index.js'
-import { type Job, LOCKS_FOLDER } from '../translation/jobs/job.js'
-import { readBlobs } from '../translation/locks/deleted-locks.js'
+import { readBlobs } from '../project/locks/deleted-locks.js'
+import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
 import type { Locator } from './locator.js'
-import { type Entry, FILE_MODE, type Repository } from './repository.js'
+import { FILE_MODE, type Repository, type TreeEntry } from './repository.js'
 
-/** Every file that the jobs read or write. */
-export function filesOf(jobs: readonly Job[]): string[] {
-  return [...new Set(jobs.flatMap(({ source, output, lock }) => [source, output, lock]))]
+/** Every file that the targets read or write. */
+export function filesOf(targets: readonly Target[]): string[] {
+  return [...new Set(targets.flatMap(({ source, output, lock }) => [source, output, lock]))]
 }
 
 /** The project's files in one tree, for reading without waiting. */
 export class Snapshot {
   readonly #repository: Repository
   readonly #locate: Locator
-  readonly #entries: Map<string, Entry>
+  readonly #entries: Map<string, TreeEntry>
   readonly #contents = new Map<string, Buffer>()
   readonly #expected = new Set<string>()
 
-  private constructor(repository: Repository, locate: Locator, entries: Map<string, Entry>) {
+  private constructor(repository: Repository, locate: Locator, entries: Map<string, TreeEntry>) {
     this.#repository = repository
     this.#locate = locate
     this.#entries = entries

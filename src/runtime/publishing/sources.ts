@@ -1,12 +1,12 @@
 // The branch has to match the sources, so they must be committed, and the same on the base.
 import { DragomanError, UsageError } from '../contracts/index.js'
-import { resolveInside } from '../files/inside.js'
-import { readTextBytes } from '../files/text.js'
-import type { Job } from '../translation/jobs/job.js'
-import { hashTranslation } from '../translation/locks/lockfile.js'
-import { type Inspector, parseFile } from '../translation/planning/inspect.js'
-import { pathsOnTrial } from '../translation/validation/undo.js'
-import type { Workspace } from '../workspace.js'
+import { resolveInside } from '../core/files/inside.js'
+import { readTextBytes } from '../core/files/text.js'
+import type { Workspace } from '../core/workspace.js'
+import { hashTranslation } from '../project/locks/lockfile.js'
+import { type Inspector, parseFile } from '../project/planning/inspect.js'
+import type { Target } from '../project/targets/target.js'
+import { pathsOnTrial } from '../project/validation/undo.js'
 import type { Locator } from './locator.js'
 import type { Repository } from './repository.js'
 import { filesOf } from './snapshot.js'
@@ -27,15 +27,15 @@ export async function uncommittedPaths({ git, facts }: Repository): Promise<Set<
   return new Set(lines.map((line) => line.slice(3)))
 }
 
-/** The files that a person wrote and that a job's units come from. */
-export function originsOf({ recording, source, output, catalog }: Job): string[] {
+/** The files that a person wrote and that a target's units come from. */
+export function originsOf({ recording, source, output, catalog }: Target): string[] {
   return recording ? [recording] : catalog ? [source, output] : [source]
 }
 
 /** `extracted` are made by the run itself. */
 export async function assertCommitted(
   context: SourceContext,
-  jobs: readonly Job[],
+  targets: readonly Target[],
   extracted: ReadonlySet<string>,
 ): Promise<void> {
   const { workspace, repository, locate } = context
@@ -44,10 +44,10 @@ export async function assertCommitted(
   for (const path of pathsOnTrial(workspace)) onTrial.add(path)
 
   const paths = new Set<string>()
-  for (const job of jobs) {
-    for (const path of originsOf(job)) {
+  for (const target of targets) {
+    for (const path of originsOf(target)) {
       if (paths.has(path) || !uncommitted.has(locate(path)) || extracted.has(path) || onTrial.has(path)) continue
-      if (path !== job.output || (await hasNewMessages(context, job))) paths.add(path)
+      if (path !== target.output || (await hasNewMessages(context, target))) paths.add(path)
     }
   }
   if (paths.size === 0) return
@@ -57,32 +57,38 @@ export async function assertCommitted(
 }
 
 /** A file that is filled in place is a source only as far as its messages go. */
-async function hasNewMessages({ workspace, repository, inspector, locate }: SourceContext, job: Job): Promise<boolean> {
-  const name = `${repository.facts.head}:${locate(job.output)}`
+async function hasNewMessages(
+  { workspace, repository, inspector, locate }: SourceContext,
+  target: Target,
+): Promise<boolean> {
+  const name = `${repository.facts.head}:${locate(target.output)}`
   const committed = (await repository.read([name])).get(name)
-  const present = readTextBytes(resolveInside(workspace.root, job.output))
+  const present = readTextBytes(resolveInside(workspace.root, target.output))
   // A new locale's catalog is made from another one.
-  if (!committed && job.source !== job.output) return false
+  if (!committed && target.source !== target.output) return false
 
   const [before, after] = await Promise.all(
-    [committed, present].map((bytes) => meaningOf(inspector, job, { source: bytes })),
+    [committed, present].map((bytes) => meaningOf(inspector, target, { source: bytes })),
   )
   return !before || before.messages !== after?.messages
 }
 
-/** What a job's files say, without dates, references and layout. Undefined when they cannot be read. */
+/** What a target's files say, without dates, references and layout. Undefined when they cannot be read. */
 export async function meaningOf(
   inspector: Inspector,
-  job: Job,
-  files: { source: Buffer | undefined; target?: Buffer | undefined },
+  target: Target,
+  files: { source: Buffer | undefined; output?: Buffer | undefined },
 ): Promise<{ messages: string; translations: string } | undefined> {
   if (!files.source) return undefined
 
   try {
-    const format = await job.format.load()
-    const source = parseFile(format, files.source, job.source, job.policy.brief.sourceLocale)
-    const target = files.target?.length ? parseFile(format, files.target, job.output, job.locale) : undefined
-    const { units } = inspector.examine({ job, format, source, target: 'target' in files ? target : source }, undefined)
+    const format = await target.format.load()
+    const source = parseFile(format, files.source, target.source, target.policy.brief.sourceLocale)
+    const output = files.output?.length ? parseFile(format, files.output, target.output, target.locale) : undefined
+    const { units } = inspector.examine(
+      { target, format, source, output: 'output' in files ? output : source },
+      undefined,
+    )
     const inOrder = (lines: string[]): string => lines.sort().join()
 
     return {
@@ -98,10 +104,13 @@ export async function meaningOf(
 }
 
 /** Git would store such a file encrypted or as a pointer, and the branch gets bytes as they are. */
-export async function assertUnfiltered({ repository, locate }: SourceContext, jobs: readonly Job[]): Promise<void> {
-  if (jobs.length === 0 || ![...repository.facts.config.keys()].some((key) => key.startsWith('filter.'))) return
+export async function assertUnfiltered(
+  { repository, locate }: SourceContext,
+  targets: readonly Target[],
+): Promise<void> {
+  if (targets.length === 0 || ![...repository.facts.config.keys()].some((key) => key.startsWith('filter.'))) return
 
-  const input = filesOf(jobs).map((path) => `${locate(path)}\0`)
+  const input = filesOf(targets).map((path) => `${locate(path)}\0`)
   const fields = await repository.git.fields(['check-attr', '-z', '--stdin', 'filter'], { input: input.join('') })
   const index = fields.findIndex((value, at) => at % 3 === 2 && repository.facts.config.has(`filter.${value}.smudge`))
   if (index < 0) return

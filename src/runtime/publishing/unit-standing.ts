@@ -1,7 +1,7 @@
 // What a unit's translation counts for in a merge.
 
-import { hashTranslation, type LockEntry } from '../translation/locks/lockfile.js'
-import type { InspectedUnit } from '../translation/planning/inspect.js'
+import { hashTranslation, type LockEntry } from '../project/locks/lockfile.js'
+import type { InspectedUnit } from '../project/planning/inspect.js'
 
 /** Equal for equal translations. A guess that the format carried over from another unit is none. */
 export function textOf(inspected: InspectedUnit | undefined): string | undefined {

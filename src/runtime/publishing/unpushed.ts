@@ -1,7 +1,7 @@
-import { isInGit, queryGit } from '../files/listing.js'
-import { type RunResult, resultOf } from '../runs/result.js'
-import { selectionSchema } from '../runs/run.js'
-import type { Workspace } from '../workspace.js'
+import { isInGit, queryGit } from '../core/files/listing.js'
+import { type RunResult, resultOf } from '../core/run/result.js'
+import { selectionSchema } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
 
 export const UNPUSHED_REFS = 'refs/dragoman/unpushed'
 export const BASE_TRAILER = 'Dragoman-Base'
@@ -23,13 +23,13 @@ export async function retryPushes(workspace: Workspace): Promise<RunResult[]> {
   const results: RunResult[] = []
 
   for (const base of bases) {
-    const { prepare } = await import('../translation/prepare.js')
-    const { startSummary } = await import('../translation/summary.js')
-    const { DEFAULT_BRANCHES } = await import('./target.js')
+    const { prepareBranch } = await import('./prepare-branch.js')
+    const { startSummary } = await import('../project/summary.js')
+    const { DEFAULT_BRANCHES } = await import('./branches.js')
     const branches = { ...DEFAULT_BRANCHES, ...workspace.settings().publish, base }
 
     const selection = selectionSchema.parse({ publish: true, branches })
-    const { destination } = await prepare(workspace, selection, { readOnly: false, signal })
+    const { destination } = await prepareBranch(workspace, selection, { readOnly: false, signal })
     const summary = startSummary({ tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] })
     summary.publication = await destination.finish(summary)
     if (summary.publication?.commits) results.push(resultOf(summary))

@@ -1,8 +1,8 @@
 import { ProviderError } from '../contracts/index.js'
-import { defaultModel } from '../providers/model.js'
-import type { Channel } from '../translation/models.js'
+import type { Workspace } from '../core/workspace.js'
+import type { Channel } from '../project/channels.js'
 import { connectProvider } from '../translator/open-translator.js'
-import type { Workspace } from '../workspace.js'
+import { defaultModel } from '../translator/providers/model.js'
 
 /** Checks a provider's key and settings before a run begins, while another model can still be chosen. */
 export async function checkAccess(workspace: Workspace, channel: Channel): Promise<void> {

@@ -1,8 +1,8 @@
 // How one run follows another. These are pure functions of runs and time.
 import { randomBytes } from 'node:crypto'
 import { LONGEST_HINT_MS, localeKey } from '../contracts/index.js'
-import { nextRetryAt, type RetryPolicy } from '../recovery/retry-schedule.js'
-import type { Run, Selection } from './run.js'
+import { nextRetryAt, type RetryPolicy } from '../core/retry-schedule.js'
+import type { Run, Selection } from '../core/run/run.js'
 
 const CONTINUATION_POLICY: RetryPolicy = { delaysMs: [1, 2, 3, 4, 5, 5].map((minutes) => minutes * 60_000) }
 

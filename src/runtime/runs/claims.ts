@@ -1,11 +1,11 @@
 // Keeps two live runs from writing one output or paying for one unit.
 import { localeKey } from '../contracts/index.js'
-import { fingerprint } from '../digest.js'
-import { acquireLease, isLeaseHeld, type Lease } from '../recovery/lease.js'
-import type { Job } from '../translation/jobs/job.js'
-import type { Workspace } from '../workspace.js'
+import { fingerprint } from '../core/digest.js'
+import { acquireLease, isLeaseHeld, type Lease } from '../core/lease.js'
+import type { Run } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import type { Target } from '../project/targets/target.js'
 import type { RunHistory } from './history.js'
-import type { Run } from './run.js'
 
 const POLL_MS = 250
 
@@ -30,8 +30,8 @@ export class Claims {
   }
 
   /** Always in the same order, so that two runs cannot wait for each other. */
-  async take(jobs: readonly Job[]): Promise<void> {
-    for (const locale of [...new Set(jobs.map((job) => localeKey(job.locale)))].sort()) {
+  async take(targets: readonly Target[]): Promise<void> {
+    for (const locale of [...new Set(targets.map((target) => localeKey(target.locale)))].sort()) {
       const onWait = (): void => {
         this.waited = true
         this.#workspace.reporter.info(`Waiting for another run that is translating into ${locale}.`)
@@ -51,19 +51,19 @@ export class Claims {
     }
   }
 
-  holds(job: Job): boolean {
-    return this.#leases.has(localeKey(job.locale))
+  holds(target: Target): boolean {
+    return this.#leases.has(localeKey(target.locale))
   }
 
-  /** Runs `work` as the only writer of the job's output. `confirm` throws if the hold has been lost. */
-  async exclusively<Done>(job: Job, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done> {
-    const shared = job.format.holdsAllLocales
-      ? await this.#acquire(['file', this.#workspace.root, job.output])
+  /** Runs `work` as the only writer of the target's output. `confirm` throws if the hold has been lost. */
+  async exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done> {
+    const shared = target.format.holdsAllLocales
+      ? await this.#acquire(['file', this.#workspace.root, target.output])
       : undefined
 
     try {
       return await work(async () => {
-        await this.#leases.get(localeKey(job.locale))?.confirm()
+        await this.#leases.get(localeKey(target.locale))?.confirm()
         await shared?.confirm()
       })
     } finally {

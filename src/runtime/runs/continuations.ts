@@ -1,11 +1,11 @@
 import { type DragomanError, ExitCode } from '../contracts/index.js'
-import { emptyPlan } from '../translation/planning/plan.js'
-import { startSummary } from '../translation/summary.js'
-import type { Workspace } from '../workspace.js'
+import type { RunResult } from '../core/run/result.js'
+import type { Run } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import { emptyPlan } from '../project/planning/plan.js'
+import { startSummary } from '../project/summary.js'
 import { isActive, untilDueMs } from './chain.js'
 import { RunHistory } from './history.js'
-import type { RunResult } from './result.js'
-import type { Run } from './run.js'
 import type { RunOptions } from './translate.js'
 
 const POLL_MS = 1000
@@ -15,7 +15,7 @@ const LOOK_AGAIN_MS = 60_000
 const putOff = new WeakMap<Workspace, Map<string, number>>()
 
 async function start(workspace: Workspace, scheduled: Run, options: RunOptions): Promise<RunResult | undefined> {
-  return (await import('./conduct.js')).continueRun(workspace, scheduled, options)
+  return (await import('./perform-run.js')).continueRun(workspace, scheduled, options)
 }
 
 /** Starts the continuations that are due, oldest first, after finding the runs whose process died. */

@@ -1,12 +1,12 @@
 // The stored runs of one project, and the changes of state that they go through.
 import { UsageError } from '../contracts/index.js'
-import { isLeaseHeld, type Lease, tryAcquireLease } from '../recovery/lease.js'
-import type { Scope, SharedStores } from '../store/stores.js'
-import type { Workspace } from '../workspace.js'
+import { isLeaseHeld, type Lease, tryAcquireLease } from '../core/lease.js'
+import type { Run, RunStatus, Selection } from '../core/run/run.js'
+import { scopeOf } from '../core/run/scope.js'
+import type { Scope, SharedStores } from '../core/store/stores.js'
+import type { Workspace } from '../core/workspace.js'
 import { continuationOf, covers, firstRun, isActive, isoTime, newRunId } from './chain.js'
 import { combineParts } from './parts.js'
-import type { Run, RunStatus, Selection } from './run.js'
-import { scopeOf } from './scope.js'
 
 /** A run that this process has the right to carry out. */
 export interface OwnedRun {

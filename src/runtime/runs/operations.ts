@@ -1,9 +1,9 @@
 import * as z from 'zod'
-import { defineOperation } from '../operation.js'
-import type { Workspace } from '../workspace.js'
+import { defineOperation } from '../core/operation.js'
+import { runResultSchema } from '../core/run/result.js'
+import { runSchema, selectionSchema, summarySchema } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
 import { RunHistory, runNotFound } from './history.js'
-import { runResultSchema } from './result.js'
-import { runSchema, selectionSchema, summarySchema } from './run.js'
 
 const byId = z.object({ id: z.string() })
 

@@ -1,6 +1,6 @@
 // Parts that pushed as they went would spend their time losing races to each other. So each publishes once, at its
 // end and in its turn. Its checkpoints keep its work until then.
-import type { Destination } from '../translation/delivery/destination.js'
+import type { Destination } from '../project/delivery/destination.js'
 import type { Claims } from './claims.js'
 import type { RunHistory } from './history.js'
 

@@ -1,12 +1,13 @@
 // Adds up the parts of a distributed run. These are pure functions of the stored runs.
-import { sum } from '../collections.js'
+
 import { localeKey } from '../contracts/index.js'
+import { sum } from '../core/collections.js'
+import { resultOf } from '../core/run/result.js'
+import type { Coverage, FileOutcome, Publication, Run, RunStatus, Summary } from '../core/run/run.js'
+import { totalUsage } from '../core/run/usage.js'
+import { distinct } from '../project/planning/plan.js'
 import { listSome } from '../publishing/sources.js'
-import { distinct } from '../translation/planning/plan.js'
 import { isActive } from './chain.js'
-import { resultOf } from './result.js'
-import type { Coverage, FileOutcome, Publication, Run, RunStatus, Summary } from './run.js'
-import { totalUsage } from './usage.js'
 
 /** A part's first run with its continuations. */
 interface Chain {

@@ -1,14 +1,15 @@
 // Cron and services often lack what the user's shell has. That must not cost a chain its continuation.
 import { type DragomanError, ProviderError } from '../contracts/index.js'
-import { explain } from '../problems.js'
-import type { Job } from '../translation/jobs/job.js'
-import { channelsOf } from '../translation/models.js'
-import { FindingsCache } from '../translation/planning/findings-cache.js'
-import { makePlan } from '../translation/planning/plan.js'
-import { prepare, quietly } from '../translation/prepare.js'
+import { explain } from '../core/problems.js'
+import type { Selection } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import { channelsOf } from '../project/channels.js'
+import { FindingsCache } from '../project/planning/findings-cache.js'
+import { makePlan } from '../project/planning/plan.js'
+import { quietly } from '../project/prepare.js'
+import type { Target } from '../project/targets/target.js'
 import { connectProvider } from '../translator/open-translator.js'
-import type { Workspace } from '../workspace.js'
-import type { Selection } from './run.js'
+import { prepareRun } from './prepare-run.js'
 
 /** What this process lacks for a run: a key, a provider's address or the remote. Any other fault is the run's to report. */
 export async function findObstacle(given: Workspace, selection: Selection): Promise<DragomanError | undefined> {
@@ -16,13 +17,13 @@ export async function findObstacle(given: Workspace, selection: Selection): Prom
   const { signal } = workspace
 
   try {
-    const prepared = await prepare(workspace, selection, { readOnly: true, signal })
+    const prepared = await prepareRun(workspace, selection, { readOnly: true, signal })
     if (!(await refusalAmong(workspace, prepared.selected))) return undefined
 
     const { tasks } = await makePlan({ ...prepared, findings: new FindingsCache(workspace, prepared), signal })
     return await refusalAmong(
       workspace,
-      tasks.flatMap(({ job, requests }) => (requests.length > 0 ? [job] : [])),
+      tasks.flatMap(({ target, requests }) => (requests.length > 0 ? [target] : [])),
     )
   } catch (error) {
     signal.throwIfAborted()
@@ -31,8 +32,8 @@ export async function findObstacle(given: Workspace, selection: Selection): Prom
   }
 }
 
-async function refusalAmong(workspace: Workspace, jobs: readonly Job[]): Promise<ProviderError | undefined> {
-  for (const channel of new Set(channelsOf(jobs, (await workspace.registry()).providers).values())) {
+async function refusalAmong(workspace: Workspace, targets: readonly Target[]): Promise<ProviderError | undefined> {
+  for (const channel of new Set(channelsOf(targets, (await workspace.registry()).providers).values())) {
     try {
       await (await connectProvider(workspace, { ...channel, download: false })).close?.()
     } catch (error) {

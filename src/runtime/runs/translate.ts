@@ -1,14 +1,15 @@
 // The main job. A run with nothing to do ends here, before any database, provider or translator is loaded.
-import type { Policy } from '../config/policy.js'
-import { type Channel, channelsOf } from '../translation/models.js'
-import { FindingsCache } from '../translation/planning/findings-cache.js'
-import { emptyPlan, makePlan, type Plan } from '../translation/planning/plan.js'
-import { type Prepared, prepare } from '../translation/prepare.js'
-import { subtitleRecordings } from '../translation/recordings.js'
-import { startSummary } from '../translation/summary.js'
-import type { Workspace } from '../workspace.js'
-import { type RunResult, resultOf } from './result.js'
-import type { Selection, Summary } from './run.js'
+import type { Policy } from '../core/config/policy.js'
+import { type RunResult, resultOf } from '../core/run/result.js'
+import type { Selection, Summary } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import { type Channel, channelsOf } from '../project/channels.js'
+import { FindingsCache } from '../project/planning/findings-cache.js'
+import { emptyPlan, makePlan, type Plan } from '../project/planning/plan.js'
+import type { Prepared } from '../project/prepare.js'
+import { subtitleRecordings } from '../project/recordings.js'
+import { startSummary } from '../project/summary.js'
+import { prepareRun } from './prepare-run.js'
 
 export interface RunOptions {
   /** False for recovery, which downloads no model. */
@@ -17,7 +18,7 @@ export interface RunOptions {
   continueAfterStop?: boolean
 }
 
-export interface Planned {
+export interface PlannedRun {
   prepared: Prepared
   plan: Plan
   channels: Map<Policy, Channel>
@@ -31,9 +32,9 @@ export async function planRun(
   selection: Selection,
   signal: AbortSignal,
   { download }: RunOptions,
-): Promise<Planned> {
+): Promise<PlannedRun> {
   const startedAt = performance.now()
-  const found = await prepare(workspace, selection, { readOnly: false, signal })
+  const found = await prepareRun(workspace, selection, { readOnly: false, signal })
   const channels = channelsOf(found.selected, (await workspace.registry()).providers)
   const findings = new FindingsCache(workspace, found)
 
@@ -57,13 +58,13 @@ export async function translate(
   options: RunOptions = { download: true },
 ): Promise<RunResult> {
   const planned = await planRun(workspace, selection, workspace.signal, options)
-  if (planned.plan.tasks.length > 0) return (await import('./conduct.js')).startRun(workspace, planned, options)
+  if (planned.plan.tasks.length > 0) return (await import('./perform-run.js')).startRun(workspace, planned, options)
 
   return resultOf(await finishPlanning(planned))
 }
 
 /** Publishes what planning itself has made, such as extracted catalogs, and translates nothing. */
-export async function finishPlanning({ plan, prepared, startedAt }: Planned): Promise<Summary> {
+export async function finishPlanning({ plan, prepared, startedAt }: PlannedRun): Promise<Summary> {
   const summary = startSummary(plan)
   const publication = await prepared.destination.finish(summary)
   return { ...summary, publication, durationMs: Math.round(performance.now() - startedAt) }

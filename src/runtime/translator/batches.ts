@@ -1,6 +1,7 @@
-import { groupBy, sum } from '../collections.js'
+import { groupBy, sum } from '../core/collections.js'
+import { DEFAULT_BATCH } from '../core/config/brief.js'
 import { openForms, type Question, type Topic } from './questions.js'
-import { type Assignment, DEFAULT_BATCH } from './work.js'
+import type { Assignment } from './work.js'
 
 export interface Batch {
   topic: Topic

@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../store/stores.js'
+import type { Checkpoint } from '../core/store/stores.js'
 
 type Save = (checkpoints: readonly Checkpoint[]) => Promise<void>
 

@@ -1,5 +1,5 @@
 import { DragomanError, type ProviderSettings, type Usage } from '../contracts/index.js'
-import type { Summary } from '../runs/run.js'
+import type { Summary } from '../core/run/run.js'
 
 /** Counts what a run spends, across its models, and holds it to its budget. */
 export class Meter {

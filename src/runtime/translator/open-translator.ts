@@ -1,11 +1,11 @@
 import type { ModelStore, Provider, ProviderEntry } from '../contracts/index.js'
-import { fingerprint } from '../digest.js'
-import type { ResolvedModel } from '../providers/model.js'
-import { assertLocal } from '../providers/privacy.js'
-import { accountParts, openSender } from '../providers/sender.js'
-import { scopeOf } from '../runs/scope.js'
-import type { Workspace } from '../workspace.js'
+import { fingerprint } from '../core/digest.js'
+import { scopeOf } from '../core/run/scope.js'
+import type { Workspace } from '../core/workspace.js'
 import { Meter } from './meter.js'
+import type { ResolvedModel } from './providers/model.js'
+import { assertLocal } from './providers/privacy.js'
+import { accountParts, openSender } from './providers/sender.js'
 import { type TranslatorParts, UnitTranslator } from './unit-translator.js'
 
 export interface TranslatorOptions extends Pick<TranslatorParts, 'signal' | 'fence' | 'beforeRequest'> {
@@ -29,7 +29,7 @@ export async function connectProvider(
 ): Promise<Provider> {
   const models: ModelStore = {
     ensure: async (spec, signal) => {
-      const { openModelStore } = await import('../models/model-store.js')
+      const { openModelStore } = await import('./models/model-store.js')
       return openModelStore(workspace, { download }).ensure(spec, signal)
     },
   }

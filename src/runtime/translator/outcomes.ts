@@ -1,4 +1,4 @@
-import { getOrCreate } from '../collections.js'
+import { getOrCreate } from '../core/collections.js'
 import type { Use } from './questions.js'
 import type { Assignment, Outcome } from './work.js'
 

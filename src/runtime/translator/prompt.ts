@@ -1,9 +1,10 @@
 // Every word here is paid for in every request.
-import { getOrCreate, sum } from '../collections.js'
+
 import { type ChatMessage, languageName, type RequestItem, type TranslationRequest } from '../contracts/index.js'
+import { getOrCreate, sum } from '../core/collections.js'
+import type { Brief } from '../core/config/brief.js'
 import type { OpenForm, Topic } from './questions.js'
 import { spansToKeep } from './segment.js'
-import type { Brief } from './work.js'
 
 export interface Prompt {
   request: TranslationRequest

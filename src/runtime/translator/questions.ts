@@ -1,8 +1,9 @@
 // Turns assignments into the distinct questions that no checkpoint answers.
-import { getOrCreate } from '../collections.js'
-import { fingerprint } from '../digest.js'
-import { type Segment, toSegment } from './segment.js'
-import type { Assignment, Brief, Message } from './work.js'
+import { getOrCreate } from '../core/collections.js'
+import type { Brief } from '../core/config/brief.js'
+import { fingerprint } from '../core/digest.js'
+import { type PreparedForm, toSegment } from './segment.js'
+import type { Assignment, Message } from './work.js'
 
 /** One message of one assignment. */
 export interface Use {
@@ -16,7 +17,7 @@ export interface Use {
 /** A message to ask about once, however many documents hold it. */
 export interface Question {
   message: Message
-  segments: Segment[]
+  segments: PreparedForm[]
   /** By form; undefined until it is answered. */
   answers: (string | undefined)[]
   uses: Use[]
@@ -93,7 +94,7 @@ export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<stri
 export interface OpenForm {
   question: Question
   index: number
-  segment: Segment
+  segment: PreparedForm
 }
 
 /** The strings that a request for these questions carries, in order. */

@@ -1,7 +1,7 @@
 import type { Check, TranslationReply } from '../contracts/index.js'
+import type { Brief } from '../core/config/brief.js'
 import { checkModelText, type Rejection } from './checks/model-text.js'
 import type { OpenForm } from './questions.js'
-import type { Brief } from './work.js'
 
 export type Verdict = { form: OpenForm; text: string } | { form: OpenForm; rejection: Rejection }
 

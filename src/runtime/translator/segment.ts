@@ -4,7 +4,7 @@ import { findEntities, findTags, findUrls } from './checks/markup.js'
 import { findDirectives, findVariables, syntaxOf } from './checks/variables.js'
 
 /** A form as the model sees it: trimmed, masked, and with the target's plural categories. */
-export interface Segment {
+export interface PreparedForm {
   form: Form
   text: string
   syntax: VariableSyntax
@@ -12,7 +12,7 @@ export interface Segment {
   restore(reply: string): string
 }
 
-export function toSegment(form: Form, variables: VariableSyntax | undefined, locale: string): Segment {
+export function toSegment(form: Form, variables: VariableSyntax | undefined, locale: string): PreparedForm {
   const { masked, unmask } = mask(form)
   const text = masked.trim()
   const leading = masked.slice(0, masked.length - masked.trimStart().length)
@@ -58,7 +58,7 @@ function mask({ text, masks = [] }: Form): { masked: string; unmask(reply: strin
 }
 
 /** The parts of a segment that must come back unchanged, in order and without overlap. */
-export function spansToKeep({ text, syntax }: Segment, terms: readonly Span[]): Span[] {
+export function spansToKeep({ text, syntax }: PreparedForm, terms: readonly Span[]): Span[] {
   const icu = parseBranching(text)
   const spans = [
     ...(icu ? syntaxSpans(icu, text.length) : findDirectives(text)),

@@ -8,15 +8,15 @@ import {
   type ProviderSettings,
   type TranslationReply,
 } from '../contracts/index.js'
-import { letOthersRun } from '../event-loop.js'
-import type { Sender } from '../providers/sender.js'
-import type { Checkpoint, CheckpointStore, Fence } from '../store/stores.js'
+import { letOthersRun } from '../core/event-loop.js'
+import type { Checkpoint, CheckpointStore, Fence } from '../core/store/stores.js'
 import { type Batch, planBatches, wavesOf } from './batches.js'
 import type { Rejection } from './checks/model-text.js'
 import { groupCommits } from './group-commit.js'
 import type { Meter } from './meter.js'
 import { type Listener, type Settle, trackOutcomes } from './outcomes.js'
 import { buildPrompt, type Prompt } from './prompt.js'
+import type { Sender } from './providers/sender.js'
 import {
   gatherTopics,
   isComplete,

@@ -1,27 +1,9 @@
 // What callers hand to the unit translator, and what they get back.
-import type { Glossary } from '../config/glossary.js'
+
 import type { Form, VariableSyntax } from '../contracts/index.js'
+import type { Brief } from '../core/config/brief.js'
 
-export interface BatchSize {
-  strings: number
-  bytes: number
-}
-
-export const DEFAULT_BATCH: BatchSize = { strings: 8, bytes: 8000 }
 export const CHECKPOINT_LIFETIME_MS = 7 * 24 * 3600 * 1000
-
-/** What is the same for a whole locale. */
-export interface Brief {
-  sourceLocale: string
-  locale: string
-  guidance: string
-  glossary?: Glossary
-  /** Takes the place of "Translate from … to …", for work such as cleaning up a transcript. */
-  instructions?: string
-  /** The reply need not resemble its source in length, as with a title. */
-  anyLength?: boolean
-  batch?: BatchSize
-}
 
 export interface Example {
   source: string

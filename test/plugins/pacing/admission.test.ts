@@ -5,7 +5,7 @@ import { admit, type Round } from '../../../src/plugins/pacing/admission.js'
 import { createPacer } from '../../../src/plugins/pacing/plugin.js'
 import { WaitingRoom } from '../../../src/plugins/pacing/waiting-room.js'
 import { type PacerOptions, ProviderError } from '../../../src/runtime/contracts/index.js'
-import { systemClock } from '../../../src/runtime/system-clock.js'
+import { systemClock } from '../../../src/runtime/core/system-clock.js'
 import { Project } from '../../support/project.js'
 import { requestSizes, virtualWorld } from './virtual/world.js'
 

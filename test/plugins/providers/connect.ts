@@ -6,7 +6,7 @@ import type {
   RequestItem,
   TranslationRequest,
 } from '../../../src/runtime/contracts/index.js'
-import { resolveModel } from '../../../src/runtime/providers/model.js'
+import { resolveModel } from '../../../src/runtime/translator/providers/model.js'
 import { httpServer, type Responder } from '../../support/http-server.js'
 
 export const KEY = 'sk-test-0123456789abcdef'

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { projectPath, resolveInside } from '../../../src/runtime/files/inside.js'
+import { projectPath, resolveInside } from '../../../src/runtime/core/files/inside.js'
 import { locatorFor } from '../../../src/runtime/publishing/locator.js'
 import { Project } from '../../support/project.js'
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { selectionSchema } from '../../../src/runtime/core/run/run.js'
+import { assemble } from '../../../src/runtime/project/delivery/assemble.js'
+import { Inspector } from '../../../src/runtime/project/planning/inspect.js'
+import { prepareWorkingTree } from '../../../src/runtime/project/prepare.js'
 import { lineMerger } from '../../../src/runtime/publishing/merge-lines.js'
 import { mergeUnits } from '../../../src/runtime/publishing/merge-units.js'
 import { Repository } from '../../../src/runtime/publishing/repository.js'
-import { selectionSchema } from '../../../src/runtime/runs/run.js'
-import { assemble } from '../../../src/runtime/translation/delivery/assemble.js'
-import { Inspector } from '../../../src/runtime/translation/planning/inspect.js'
-import { prepare } from '../../../src/runtime/translation/prepare.js'
 import { config, hosted, pot } from './hosted.js'
 
 const WORDS = ['one', 'two', 'three', 'four']
@@ -28,15 +28,15 @@ async function translated(path: string, text: string) {
   const { user } = await hosted({ 'L10N.md': config({ sources: { 'en/*': '{locale}/{relpath}' } }), [path]: text })
   const workspace = user.workspace()
   const mergeLines = await lineMerger((await Repository.open(workspace)).git)
-  const { jobs, inspector } = await prepare(workspace, selectionSchema.parse({}), {
+  const { targets, inspector } = await prepareWorkingTree(workspace, selectionSchema.parse({}), {
     readOnly: true,
     signal: workspace.signal,
   })
-  const job = jobs[0]!
+  const target = targets[0]!
 
   type Files = Map<string, Buffer | undefined>
   const inspect = (files: Files) =>
-    new Inspector({ read: (name) => files.get(name), readDeletedLock: () => undefined }, []).inspect(job)
+    new Inspector({ read: (name) => files.get(name), readDeletedLock: () => undefined }, []).inspect(target)
 
   /** A model's text comes with a lock line, and a person's without. */
   async function edited(before: Files, side: string, authors: (string | undefined)[]) {
@@ -44,7 +44,7 @@ async function translated(path: string, text: string) {
 
     for (const kind of ['model', 'person']) {
       const inspection = await inspect(files)
-      const author = { kind: 'model', model: 'openai/sim', guidance: job.policy.guidanceId } as const
+      const author = { kind: 'model', model: 'openai/sim', guidance: target.policy.guidanceId } as const
       const results = inspection.units.flatMap(({ unit, identity }, index) =>
         authors[index] === kind
           ? [[unit.key, { identity, forms: [`${side} ${index}`], author, repairs: true }] as const]
@@ -52,8 +52,8 @@ async function translated(path: string, text: string) {
       )
       const delivery = (await assemble(inspector, inspection, new Map(results)))?.delivery
 
-      if (delivery?.output) files.set(job.output, delivery.output.bytes)
-      if (delivery && kind === 'model') files.set(job.lock, Buffer.from(delivery.lock.text))
+      if (delivery?.output) files.set(target.output, delivery.output.bytes)
+      if (delivery && kind === 'model') files.set(target.lock, Buffer.from(delivery.lock.text))
     }
     return files
   }
@@ -64,9 +64,9 @@ async function translated(path: string, text: string) {
   )
 
   const merge = (ours: Files, theirs: Files) =>
-    mergeUnits({ family: [job], inspector, mergeLines, ancestor, ours, theirs, oursName: 'main' })
+    mergeUnits({ family: [target], inspector, mergeLines, ancestor, ours, theirs, oursName: 'main' })
 
-  return { job, ancestor, edited, inspect, merge }
+  return { target, ancestor, edited, inspect, merge }
 }
 
 test.each(Object.entries(SOURCES))('every unit of %s keeps the right text and its author', async (path, text) => {
@@ -107,18 +107,18 @@ const damage = fc.record({
 })
 
 test.each(Object.entries(SOURCES))('damage to one side of %s costs the other no correction', async (path, text) => {
-  const { job, ancestor, edited, merge } = await translated(path, text)
+  const { target, ancestor, edited, merge } = await translated(path, text)
 
   await fc.assert(
     fc.asyncProperty(edits, edits, damage, async (byUs, byThem, { inLock, at, length, text: put }) => {
       const [ours, theirs] = [await edited(ancestor, 'ours', byUs), await edited(ancestor, 'theirs', byThem)]
-      const file = inLock ? job.lock : job.output
+      const file = inLock ? target.lock : target.output
       const before = String(theirs.get(file))
       const start = at % before.length
       theirs.set(file, Buffer.from(before.slice(0, start) + put + before.slice(start + length)))
 
       // With no merge, our side stays as it is.
-      const output = String(((await merge(ours, theirs))?.files ?? ours).get(job.output))
+      const output = String(((await merge(ours, theirs))?.files ?? ours).get(target.output))
       for (const [index, author] of byUs.entries()) if (author === 'person') expect(output).toContain(`ours ${index}`)
     }),
     { numRuns: Number(process.env.RUNS ?? 20) },
@@ -126,10 +126,10 @@ test.each(Object.entries(SOURCES))('damage to one side of %s costs the other no 
 })
 
 test("a correction on the base outweighs the branch's deletion of the paragraphs around it", async () => {
-  const { job, ancestor, edited, merge } = await translated('en/app.md', SOURCES['en/app.md'])
+  const { target, ancestor, edited, merge } = await translated('en/app.md', SOURCES['en/app.md'])
   const ours = await edited(ancestor, 'ours', [undefined, 'person'])
-  const merged = await merge(ours, new Map([...ancestor, [job.output, Buffer.from('old 3\n')]]))
+  const merged = await merge(ours, new Map([...ancestor, [target.output, Buffer.from('old 3\n')]]))
 
-  expect(String(merged?.files.get(job.output))).toContain('ours 1')
+  expect(String(merged?.files.get(target.output))).toContain('ours 1')
   expect(merged?.reviews).toContainEqual(expect.objectContaining({ hint: 'The other side had deleted it.' }))
 })

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest'
+import type { FileOutcome, Run, RunStatus, Summary } from '../../../src/runtime/core/run/run.js'
+import { emptyPlan } from '../../../src/runtime/project/planning/plan.js'
+import { startSummary } from '../../../src/runtime/project/summary.js'
 import { combineParts } from '../../../src/runtime/runs/parts.js'
-import type { FileOutcome, Run, RunStatus, Summary } from '../../../src/runtime/runs/run.js'
-import { emptyPlan } from '../../../src/runtime/translation/planning/plan.js'
-import { startSummary } from '../../../src/runtime/translation/summary.js'
-import { runOf } from '../store/shared.js'
+import { runOf } from '../core/store/shared.js'
 
 const coverage = (translated: number, units = 10) => ({
   locale: 'de',

@@ -18,10 +18,10 @@ import {
 import { refuseLongSpelling } from '../limits.js'
 import type { Edit } from '../splice.js'
 import { findAndroidLayouts } from './folders.js'
-import { type Content, readComposeContent, readContent, spellContent } from './text.js'
+import { readComposeContent, readContent, type StyledText, spellContent } from './text.js'
 
 /** An element that holds a string. */
-type AndroidNode = { element: XmlElement; content: Content } | undefined
+type AndroidNode = { element: XmlElement; content: StyledText } | undefined
 type AndroidEntry = Entry<AndroidNode>
 
 const RESOURCES = { description: 'a file of Android resources', root: 'resources', entryTag: /<(?:string|item)\b/g }

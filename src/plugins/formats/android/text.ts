@@ -4,7 +4,7 @@ import type { Span } from '../../../runtime/contracts/index.js'
 import { escapeXml, innerOf, isWellFormed, NOT_XML } from '../keyed/xml.js'
 import { masksOf, occurrencesOf, unicodeEscape } from '../patterns.js'
 
-export interface Content {
+export interface StyledText {
   /** With styling tags as they are spelled, and without `<xliff:g>`. */
   text: string
   masks?: Span[]
@@ -27,8 +27,8 @@ const STYLE_TAG = /^(a|annotation|b|big|br|cite|del|dfn|em|font|i|li|s|small|str
 /** The runtime checks these itself, and lets a form for one number leave them out. */
 const VARIABLE = /^(%(\d+\$)?[-#+ 0,(]*\d*(\.\d+)?[a-zA-Z]|\{\w+\}|#)$/
 
-export function readContent(file: string, element: XmlElement): Content {
-  const content: Content = { text: '', tags: new Set(), spellings: new Map() }
+export function readContent(file: string, element: XmlElement): StyledText {
+  const content: StyledText = { text: '', tags: new Set(), spellings: new Map() }
   const masks: Span[] = []
   let quoted = false
   let spaceWaits = false
@@ -93,7 +93,7 @@ export function readContent(file: string, element: XmlElement): Content {
 }
 
 /** Compose Multiplatform knows no quoting, and shows the backslash of `\'`. */
-export function readComposeContent(element: XmlElement): Content {
+export function readComposeContent(element: XmlElement): StyledText {
   const text = element.text.replace(COMPOSE_ESCAPE, (_, escaped: string) => unescaped(escaped))
   return { text, tags: new Set(), spellings: new Map(), compose: true }
 }
@@ -114,7 +114,7 @@ function escapeEnds(xml: string): string {
 }
 
 /** Spells a translation of `source`, to stand in place of `old`, whose XML is `oldXml`. */
-export function spellContent(text: string, source: Content, old: Content, oldXml: string): string {
+export function spellContent(text: string, source: StyledText, old: StyledText, oldXml: string): string {
   if (source.compose) return escapeXml(text.replace(/[^'" ]+/g, escapeText))
 
   if (oldXml.trimStart().startsWith('<![CDATA[') && source.tags.size + source.spellings.size === 0) {
@@ -138,7 +138,7 @@ export function spellContent(text: string, source: Content, old: Content, oldXml
   return !hasTags && /^".*"$/s.test(oldXml) ? `"${escapeEnds(xml)}"` : escapeEnds(xml)
 }
 
-function spellRun(text: string, { spellings }: Content): string {
+function spellRun(text: string, { spellings }: StyledText): string {
   const plain = (start: number, end?: number): string => escapeXml(escapeText(text.slice(start, end)))
   let xml = ''
   let offset = 0

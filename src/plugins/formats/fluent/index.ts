@@ -19,7 +19,7 @@ import { refuseDeepNesting, refuseLargeEntries, tooDeep } from '../limits.js'
 import { indentAt, malformed } from '../lines.js'
 import type { Edit } from '../splice.js'
 import { checkPlaceables, LONG_SPACE, STEP, spellPattern, withMasks } from './patterns.js'
-import { expand, flatten, type PlacedPattern, type Sentence, sentencesOf } from './variants.js'
+import { expand, flatten, type PlacedPattern, sentencesOf, type VariantSentence } from './variants.js'
 
 /** A value or an attribute, with the indentation for its further lines. */
 type FluentNode = (PlacedPattern & { indent: string }) | undefined
@@ -128,7 +128,7 @@ function edits({ entry, model, file, forms, locale }: Rewrite<FluentNode>): Edit
   ]
 }
 
-const sentencesFor = ({ node }: FluentEntry, locale: string): Sentence[] =>
+const sentencesFor = ({ node }: FluentEntry, locale: string): VariantSentence[] =>
   node ? sentencesOf(expand(node, locale)) : []
 
 export const fluent: Format<Outline<FluentNode>> = {

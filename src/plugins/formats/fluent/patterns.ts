@@ -9,7 +9,7 @@ import {
 } from '@fluent/syntax'
 import type { Form } from '../../../runtime/contracts/index.js'
 import { masksOf, unicodeEscape } from '../patterns.js'
-import { type Fork, type Sentence, unwrap } from './variants.js'
+import { type Fork, unwrap, type VariantSentence } from './variants.js'
 
 export const STEP = '    '
 
@@ -38,7 +38,7 @@ function spellText(text: string, indent: string, startsLine: boolean): string {
 }
 
 /** Takes the texts for the tree's sentences off the front of `texts`. */
-function spellTree(tree: Fork | Sentence, texts: string[], indent: string, startsLine: boolean): string {
+function spellTree(tree: Fork | VariantSentence, texts: string[], indent: string, startsLine: boolean): string {
   if ('form' in tree) return spellText(texts.shift() ?? '', indent, startsLine)
 
   const variants = tree.branches.map(({ key, isDefault, next }) => {
@@ -49,7 +49,7 @@ function spellTree(tree: Fork | Sentence, texts: string[], indent: string, start
 }
 
 /** What follows an `=` or a variant's key. It starts on a line of its own if `asBlock`, or if it has several. */
-export function spellPattern(tree: Fork | Sentence, texts: string[], indent: string, asBlock: boolean): string {
+export function spellPattern(tree: Fork | VariantSentence, texts: string[], indent: string, asBlock: boolean): string {
   const startsLine = asBlock || !('form' in tree) || /[^\n]\n+[^\n]/.test(texts[0] ?? '')
   return (startsLine ? `\n${indent}` : ' ') + spellTree(tree, texts, indent, startsLine)
 }

@@ -27,14 +27,14 @@ export interface PlacedPattern {
   path: string
 }
 
-export interface Sentence {
+export interface VariantSentence {
   form: Form
   choices: Choices
 }
 
 export interface Fork {
   selector: string
-  branches: { key: string; isDefault: boolean; next: Fork | Sentence }[]
+  branches: { key: string; isDefault: boolean; next: Fork | VariantSentence }[]
 }
 
 interface Way {
@@ -141,7 +141,7 @@ function waysThrough(selects: SelectExpression[], file: string, locale: string):
 }
 
 /** The selectors and sentences that a locale needs of a source's pattern. */
-export function expand({ pattern, file, path }: PlacedPattern, locale: string): Fork | Sentence {
+export function expand({ pattern, file, path }: PlacedPattern, locale: string): Fork | VariantSentence {
   const tooComplex = (message: string): FormatError =>
     new FormatError(message, {
       file: path,
@@ -150,7 +150,7 @@ export function expand({ pattern, file, path }: PlacedPattern, locale: string): 
     })
   let sentences = 0
 
-  function follow({ choices, wordings, alternatives, hint }: Trail): Fork | Sentence {
+  function follow({ choices, wordings, alternatives, hint }: Trail): Fork | VariantSentence {
     const open = openSelects(pattern, wordings)
     const [first] = open
 
@@ -191,6 +191,6 @@ function joinHints(outer: Way['hint'], inner: NonNullable<Way['hint']>, selector
   }
 }
 
-export function sentencesOf(tree: Fork | Sentence): Sentence[] {
+export function sentencesOf(tree: Fork | VariantSentence): VariantSentence[] {
   return 'form' in tree ? [tree] : tree.branches.flatMap(({ next }) => sentencesOf(next))
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Change } from '../../../runtime/contracts/index.js'
 import type { Edit } from '../splice.js'
-import { type Catalog, commentsOf, type Entry, hasText } from './parse.js'
+import { type Catalog, commentsOf, hasText, type PoEntry } from './parse.js'
 import { formatField } from './strings.js'
 
 const FROM_THE_CODE = /^#[.:]/
@@ -10,10 +10,10 @@ const NOT_A_TRANSLATORS = /^#([.:,|]|~\|)/
 
 interface EntryParts {
   /** The message, in its template. */
-  entry: Entry
+  entry: PoEntry
   template: Catalog
   /** What the target has for it so far. */
-  own: Entry | undefined
+  own: PoEntry | undefined
   target: Catalog
   change: Change
   wrap: boolean
@@ -59,12 +59,12 @@ function commentsFor({ entry, template, own, target, change, isForeign }: EntryP
 }
 
 /** `msgfmt` refuses any translation of such a message, unless it is fuzzy. */
-function hasUnevenEnds({ id, plural = id }: Entry): boolean {
+function hasUnevenEnds({ id, plural = id }: PoEntry): boolean {
   return id.startsWith('\n') !== plural.startsWith('\n') || id.endsWith('\n') !== plural.endsWith('\n')
 }
 
 /** Makes an entry obsolete where it stands. One that was never translated has nothing to keep. */
-export function retire(target: Catalog, entry: Entry): Edit {
+export function retire(target: Catalog, entry: PoEntry): Edit {
   const { text } = target
   const { start, end } = entry
   if (!hasText(entry)) return { start, end: text[end] === '\n' ? end + 1 : end, text: '' }
@@ -81,7 +81,7 @@ export function retire(target: Catalog, entry: Entry): Edit {
 }
 
 /** Rewrites the flags of an entry, and no other line of it. */
-export function reflag(target: Catalog, entry: Entry, flags: readonly string[]): Edit {
+export function reflag(target: Catalog, entry: PoEntry, flags: readonly string[]): Edit {
   return { start: entry.start, end: entry.idStart, text: asLines(withFlags(commentsOf(target, entry), flags)) }
 }
 

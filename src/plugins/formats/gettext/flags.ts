@@ -2,12 +2,12 @@
 // Other flags, such as those of a translation platform, are the target's own business.
 import type { Form } from '../../../runtime/contracts/index.js'
 import { keepsArguments } from './forms.js'
-import type { Entry } from './parse.js'
+import type { PoEntry } from './parse.js'
 
 const isFormatFlag = (flag: string): boolean => flag.endsWith('-format')
 
 /** The flags that `own` should have, or undefined if it has them. */
-export function refreshedFlags(own: Entry, wanted: Entry, formsOf: () => readonly Form[]): string[] | undefined {
+export function refreshedFlags(own: PoEntry, wanted: PoEntry, formsOf: () => readonly Form[]): string[] | undefined {
   if (own.obsolete || own.plural !== wanted.plural || own.flags.join() === wanted.flags.join()) return undefined
 
   const [held, needed] = [new Set(own.flags.filter(isFormatFlag)), new Set(wanted.flags.filter(isFormatFlag))]

@@ -5,7 +5,7 @@ import { refuseBareReturns } from '../lines.js'
 import { type Field, fieldsIn } from './fields.js'
 
 /** From its first comment to the end of its last line. */
-export interface Entry extends Span {
+export interface PoEntry extends Span {
   key: string
   /** Of its first keyword. */
   line: number
@@ -23,10 +23,10 @@ export interface Entry extends Span {
 
 export interface Catalog {
   text: string
-  header?: Entry
+  header?: PoEntry
   /** The entries in use, in order, without the header. */
-  active: Map<string, Entry>
-  obsolete: Map<string, Entry>
+  active: Map<string, PoEntry>
+  obsolete: Map<string, PoEntry>
 }
 
 const FIRST_STRING = /\bmsgstr(?:\[0\])?\s*"/g
@@ -45,17 +45,17 @@ export function parseCatalog(text: string): Catalog {
   return catalog
 }
 
-export function hasText(entry: Entry | undefined): entry is Entry {
+export function hasText(entry: PoEntry | undefined): entry is PoEntry {
   return entry?.strings.some(Boolean) ?? false
 }
 
 /** Whole lines, without their ends. They are cut out when needed, since few ever are. */
-export function commentsOf({ text }: Catalog, { start, idStart }: Entry): string[] {
+export function commentsOf({ text }: Catalog, { start, idStart }: PoEntry): string[] {
   const lines = text.slice(start, idStart).split(/\r?\n/)
   return lines.map((line) => line.slice(line.search(/#(?!~(?!\|))|$/))).filter(Boolean)
 }
 
-function register(catalog: Catalog, entry: Entry): void {
+function register(catalog: Catalog, entry: PoEntry): void {
   if (entry.obsolete) {
     catalog.obsolete.set(entry.key, entry)
     return
@@ -84,7 +84,7 @@ class EntryReader {
   }
 
   /** Undefined at the end of the file. */
-  read(): Entry | undefined {
+  read(): PoEntry | undefined {
     const first = this.next
     if (!first) return undefined
 

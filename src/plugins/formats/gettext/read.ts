@@ -10,7 +10,7 @@ import {
 import { refreshedFlags } from './flags.js'
 import { pluralFormsOfEntry, variablesOf } from './forms.js'
 import { headerField, pluralFormsFor } from './header.js'
-import { type Catalog, commentsOf, type Entry, hasText } from './parse.js'
+import { type Catalog, commentsOf, hasText, type PoEntry } from './parse.js'
 import type { PluralForms } from './plural-forms.js'
 import { findRewordings } from './rewordings.js'
 
@@ -20,7 +20,7 @@ export function templateOf({ source, target, catalog }: Pair<Catalog>): Catalog 
 }
 
 /** Returns a function that gives what to translate for an entry of the template. */
-export function formsFinder(pair: Pair<Catalog>): (entry: Entry) => Form[] {
+export function formsFinder(pair: Pair<Catalog>): (entry: PoEntry) => Form[] {
   const wordings = wordingsOf(pair)
   let pluralForms: PluralForms | undefined
 
@@ -62,7 +62,7 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
 }
 
 /** The entries whose messages the template lacks. */
-export function strangersIn(entries: ReadonlyMap<string, Entry> | undefined, { active }: Catalog): Entry[] {
+export function strangersIn(entries: ReadonlyMap<string, PoEntry> | undefined, { active }: Catalog): PoEntry[] {
   return entries && entries !== active ? [...entries.values()].filter(({ key }) => !active.has(key)) : []
 }
 
@@ -72,7 +72,7 @@ function wordingsOf({ source, sourceLocale, catalog }: Pair<Catalog>): Catalog |
   return !catalog?.sourceIsTranslation && languageOf(language) === languageOf(sourceLocale) ? source : undefined
 }
 
-function noteOf(catalog: Catalog, entry: Entry): string | undefined {
+function noteOf(catalog: Catalog, entry: PoEntry): string | undefined {
   if (!catalog.text.slice(entry.start, entry.idStart).includes('#.')) return undefined
 
   // Joined with spaces, so that a note which was only wrapped anew has not changed.
@@ -82,7 +82,7 @@ function noteOf(catalog: Catalog, entry: Entry): string | undefined {
   return note.replace(/^translators?:\s*/i, '').trim() || undefined
 }
 
-function translationOf(target: Catalog, held: Entry, wanted: Entry, formCount: number): Translation {
+function translationOf(target: Catalog, held: PoEntry, wanted: PoEntry, formCount: number): Translation {
   const { strings, line } = held
   const draft = draftOf(target, held, wanted)
   // A surplus form that is empty means nothing; one with text is reported as broken.
@@ -92,7 +92,7 @@ function translationOf(target: Catalog, held: Entry, wanted: Entry, formCount: n
   return { forms, line, draft }
 }
 
-function draftOf(target: Catalog, held: Entry, wanted: Entry): Translation['draft'] {
+function draftOf(target: Catalog, held: PoEntry, wanted: PoEntry): Translation['draft'] {
   if (held.key !== wanted.key) return 'guessed'
   if (!held.flags.includes('fuzzy') && held.plural === wanted.plural) return undefined
 

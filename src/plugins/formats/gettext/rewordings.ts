@@ -1,11 +1,11 @@
 // Editing a `msgid` looks like one message gone and another one new. Where the two stand in the same place and share
 // most of their words, the old translation is worth showing to the model.
-import { type Catalog, type Entry, hasText } from './parse.js'
+import { type Catalog, hasText, type PoEntry } from './parse.js'
 
 /** The target's old entries, by the keys of the messages that they have become. */
-export function findRewordings(template: Catalog, target: Catalog): Map<string, Entry> {
+export function findRewordings(template: Catalog, target: Catalog): Map<string, PoEntry> {
   const goneByPlace = placesOfStrangers(target, template)
-  const rewordings = new Map<string, Entry>()
+  const rewordings = new Map<string, PoEntry>()
 
   for (const [place, added] of placesOfStrangers(template, target)) {
     const gone = goneByPlace.get(place)
@@ -15,8 +15,8 @@ export function findRewordings(template: Catalog, target: Catalog): Map<string, 
 }
 
 /** The entries that the other catalog lacks, by their distance from the last one that it has. */
-function placesOfStrangers(catalog: Catalog, other: Catalog): Map<string, Entry> {
-  const places = new Map<string, Entry>()
+function placesOfStrangers(catalog: Catalog, other: Catalog): Map<string, PoEntry> {
+  const places = new Map<string, PoEntry>()
   let anchor = ''
   let distance = 0
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Change, FormatError } from '../../../runtime/contracts/index.js'
-import type { Catalog, Entry } from './parse.js'
+import type { Catalog, PoEntry } from './parse.js'
 
 /** gettext-parser needs about a hundred times a catalog's size in memory, so it gets a part at a time. */
 const ENTRIES_AT_ONCE = 1000
@@ -8,7 +8,7 @@ const ENTRIES_AT_ONCE = 1000
 const MISREAD_ESCAPE = /\\[abfvx0-7]/
 
 interface Written {
-  entry: Entry
+  entry: PoEntry
   /** Its `msgstr` lines. */
   spelled: string
   forms: readonly string[]

@@ -4,7 +4,7 @@ import { applyEdits, type Edit } from '../splice.js'
 import { formatEntry, reflag, retire } from './entry-text.js'
 import { refreshedFlags } from './flags.js'
 import { mendHeader, newHeader } from './header.js'
-import { type Catalog, type Entry, hasText, parseCatalog } from './parse.js'
+import { type Catalog, hasText, type PoEntry, parseCatalog } from './parse.js'
 import { formsFinder, strangersIn, templateOf } from './read.js'
 import { isUnfolded, WIDTH } from './strings.js'
 
@@ -61,19 +61,19 @@ function idsAreFolded({ text, active }: Catalog): boolean | undefined {
   return folded + unfolded === 0 ? undefined : folded >= unfolded
 }
 
-function holds(own: Entry | undefined, { plural }: Entry, { forms, draft = false, keepDraft }: Change): boolean {
+function holds(own: PoEntry | undefined, { plural }: PoEntry, { forms, draft = false, keepDraft }: Change): boolean {
   if (!own || own.obsolete || own.plural !== plural || keepDraft) return false
   return own.flags.includes('fuzzy') === draft && isDeepStrictEqual(own.strings, forms)
 }
 
 /** A message that has come back takes up its obsolete translation again. */
-function revival(own: Entry | undefined, entry: Entry): Change | undefined {
+function revival(own: PoEntry | undefined, entry: PoEntry): Change | undefined {
   if (!hasText(own) || !own.obsolete || own.plural !== entry.plural) return undefined
   return { forms: own.strings, draft: own.flags.includes('fuzzy') }
 }
 
 /** A new catalog that is filled in place must list every message, or the untranslated ones would be forgotten. */
-function placeholder({ catalog, target }: Pair<Catalog>, entry: Entry): Change | undefined {
+function placeholder({ catalog, target }: Pair<Catalog>, entry: PoEntry): Change | undefined {
   return catalog && !target ? { forms: entry.strings.map(() => '') } : undefined
 }
 

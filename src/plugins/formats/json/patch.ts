@@ -1,5 +1,5 @@
 import type { Outline } from '../keyed/outline.js'
-import { frameOf, indentOf, layOut, type Piece, pieceOf, stepOf } from '../keyed/spacing.js'
+import { frameOf, indentOf, layOut, pieceOf, stepOf, type WrittenChild } from '../keyed/spacing.js'
 import type { JsonEntry, JsonNode } from './tree.js'
 
 /** New members for an object: JSON text for a value, a patch for an object, or null to remove one. */
@@ -54,7 +54,7 @@ export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): str
     const indent = indentOf(text, object) ?? outerIndent
     const present = new Set(siblings.map(({ key }) => key))
     const added = spellMembers(new Map([...members].filter(([key]) => !present.has(key))), indent)
-    const pieces: Piece[] = []
+    const pieces: WrittenChild[] = []
 
     for (const [index, entry] of siblings.entries()) {
       while (added[0] && precedes(added[0].key, entry.key)) pieces.push({ body: added.shift()?.body })

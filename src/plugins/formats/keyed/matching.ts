@@ -3,10 +3,10 @@ import type { Form, Locked, Orphan, Unit } from '../../../runtime/contracts/inde
 import { lineFinder } from '../lines.js'
 import { byKey, childOf, type Entry, type Outline, type PluralMark } from './outline.js'
 import { CATEGORIES, choosePlurals, type PluralChoice } from './plurals.js'
-import type { Sides, Syntax } from './syntax.js'
+import type { KeyedDialect, Sides } from './syntax.js'
 
 /** An entry that the target needs. */
-export interface Slot<Node> {
+export interface WantedEntry<Node> {
   key: string
   /** The source's entry, which a new one is copied from. */
   model: Entry<Node>
@@ -19,7 +19,7 @@ export interface Slot<Node> {
   formIndex?: number
   held?: readonly string[]
 
-  children?: Slot<Node>[]
+  children?: WantedEntry<Node>[]
   /** The keys of `found`'s children that must go. */
   dropped?: Set<string>
 }
@@ -37,14 +37,14 @@ const textsOf = (forms: Map<string, Entry>): Map<string, string> =>
   new Map([...forms].map(([category, { text = '' }]) => [category, text]))
 const isPlural = (entry: Entry): boolean => entry.children?.some(({ plural }) => plural?.prefix === '') ?? false
 
-function unitsIn(slot: Slot<unknown>): Unit[] {
+function unitsIn(slot: WantedEntry<unknown>): Unit[] {
   return slot.unit ? [slot.unit] : (slot.children ?? []).flatMap(unitsIn)
 }
 
 export class Matching<Node> {
   readonly units: Unit[] = []
   readonly orphans: Orphan[] = []
-  readonly root: Slot<Node>
+  readonly root: WantedEntry<Node>
   /** Some entry of the target has a patch waiting. */
   outdated = false
 
@@ -54,7 +54,7 @@ export class Matching<Node> {
   private own: Matching<Node> | undefined
 
   constructor(
-    private readonly syntax: Syntax<Node>,
+    private readonly syntax: KeyedDialect<Node>,
     private readonly sides: Sides<Node>,
     private readonly locale: string,
     private readonly locked: Locked,
@@ -65,7 +65,7 @@ export class Matching<Node> {
     this.root = this.matchGroup(source.root, target?.root, { path: '' })
   }
 
-  private matchGroup(model: Entry<Node>, found: Entry<Node> | undefined, place: Place): Slot<Node> {
+  private matchGroup(model: Entry<Node>, found: Entry<Node> | undefined, place: Place): WantedEntry<Node> {
     // A language with one form may hold a plain string where the source has a plural message.
     const single = found?.role === 'text' ? found : undefined
     const held = single ? new Map(CATEGORIES.map((category) => [category, single])) : byKey(found?.children)
@@ -77,11 +77,15 @@ export class Matching<Node> {
     return { key: model.key, model, found, reshaped, children, dropped }
   }
 
-  private matchEntries(entries: readonly Entry<Node>[], held: Map<string, Entry<Node>>, place: Place): Slot<Node>[] {
+  private matchEntries(
+    entries: readonly Entry<Node>[],
+    held: Map<string, Entry<Node>>,
+    place: Place,
+  ): WantedEntry<Node>[] {
     const models = byKey(entries)
     const families = new Set<string>()
     const numbered = new Set<string>()
-    const slots: Slot<Node>[] = []
+    const slots: WantedEntry<Node>[] = []
 
     for (const model of entries) {
       if (models.get(model.key) !== model || numbered.has(model.key)) continue
@@ -101,7 +105,7 @@ export class Matching<Node> {
     return slots
   }
 
-  private matchEntry(model: Entry<Node>, candidate: Entry<Node> | undefined, place: Place): Slot<Node> {
+  private matchEntry(model: Entry<Node>, candidate: Entry<Node> | undefined, place: Place): WantedEntry<Node> {
     const { key, role } = model
     const found = candidate && canStandFor(candidate, model) ? candidate : undefined
     if (role === 'fixed' || role === 'ignored') return { key, model, found }
@@ -124,7 +128,7 @@ export class Matching<Node> {
     models: Map<string, Entry<Node>>,
     held: Map<string, Entry<Node>>,
     place: Place,
-  ): Slot<Node>[] {
+  ): WantedEntry<Node>[] {
     const sources = new Map<string, Entry<Node>>()
     for (const category of CATEGORIES) {
       const entry = models.get(keyOf(mark, category))
@@ -149,7 +153,7 @@ export class Matching<Node> {
     models: Map<string, Entry<Node>>,
     held: Map<string, Entry<Node>>,
     place: Place,
-  ): Slot<Node>[] {
+  ): WantedEntry<Node>[] {
     const singular = models.get(base)
     const categories = this.syntax.numberedPlurals?.(this.locale) ?? []
     // In a source, such keys are messages of their own.
@@ -170,14 +174,14 @@ export class Matching<Node> {
     choices: (PluralChoice & { key: string })[],
     held: Map<string, Entry<Node>>,
     place: Place,
-  ): Slot<Node>[] {
+  ): WantedEntry<Node>[] {
     const modelOf = (category: string): Entry<Node> => sources.get(category) ?? sources.get('other') ?? first
 
     const forms = choices.map(({ wording, alternative, plural, singleNumber }): Form => {
       const { text = '', masks } = modelOf(wording)
       return { text, masks, plural, singleNumber, alternative: alternative && sources.get(alternative)?.text }
     })
-    const slots = choices.map(({ key, category }, formIndex): Slot<Node> => {
+    const slots = choices.map(({ key, category }, formIndex): WantedEntry<Node> => {
       const model = modelOf(category)
       const found = held.get(key)
       return {
@@ -242,7 +246,11 @@ export class Matching<Node> {
   }
 
   /** Records the orphans among a group's entries, and returns the keys to drop. */
-  private findStrays(entries: readonly Entry<Node>[], slots: Slot<Node>[], place: Place): Set<string> | undefined {
+  private findStrays(
+    entries: readonly Entry<Node>[],
+    slots: WantedEntry<Node>[],
+    place: Place,
+  ): Set<string> | undefined {
     const used = new Set<string>()
     for (const { key, model, found } of slots) {
       if (found) used.add(key)
@@ -278,7 +286,7 @@ export class Matching<Node> {
   }
 
   /** Reads entries of the target as their own source, which gives them the keys and forms that they once had. */
-  private readAlone(entries: readonly Entry<Node>[], place: Place): Slot<Node>[] {
+  private readAlone(entries: readonly Entry<Node>[], place: Place): WantedEntry<Node>[] {
     const { text, root } = this.sides.target ?? this.sides.source
     const bare: Outline<Node> = { text, root: { ...root, children: [] } }
 

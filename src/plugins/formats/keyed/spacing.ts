@@ -8,7 +8,7 @@ export type Shift = (text: string) => string
 export const unshifted: Shift = (text) => text
 
 /** A child of a group, as it will be written. */
-export interface Piece {
+export interface WrittenChild {
   /** What stands before it. Undefined takes the group's usual gap. */
   gap?: string
   /** With its comments above. Undefined for a child that is left out. */
@@ -31,7 +31,12 @@ const endOf = (entry: Entry): number => entry.after ?? entry.end
 const trailingSpace = (text: string): string => text.slice(text.trimEnd().length)
 
 /** A piece for the child at `index`, with the text around it as it stands. */
-export function pieceOf(text: string, siblings: readonly Entry[], index: number, body: string | undefined): Piece {
+export function pieceOf(
+  text: string,
+  siblings: readonly Entry[],
+  index: number,
+  body: string | undefined,
+): WrittenChild {
   const entry = siblings[index]
   const previous = siblings[index - 1]
   if (!entry) return { body }
@@ -120,7 +125,7 @@ export function borrowFrame(source: Outline, model: Entry, target: Outline, foun
 }
 
 /** Joins pieces. The loose comments before one that is left out stay, and so does a blank line. */
-export function layOut(pieces: readonly Piece[], frame: Frame): string {
+export function layOut(pieces: readonly WrittenChild[], frame: Frame): string {
   if (pieces.length === 0) return frame.head + frame.tail
 
   const last = pieces.findLast(({ body }) => body !== undefined)

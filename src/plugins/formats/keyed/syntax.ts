@@ -29,7 +29,7 @@ export interface Sketch {
 }
 
 /** What a format adds to its outlines. */
-export interface Syntax<Node> {
+export interface KeyedDialect<Node> {
   /** The edits, within the entry, that put a translation in it. */
   edits(rewrite: Rewrite<Node>): Edit[]
 

@@ -2,7 +2,7 @@
 // their comments, attributes and quoting along.
 import type { Change, Span } from '../../../runtime/contracts/index.js'
 import type { Edit } from '../splice.js'
-import type { Slot } from './matching.js'
+import type { WantedEntry } from './matching.js'
 import type { Entry, Outline } from './outline.js'
 import {
   borrowFrame,
@@ -10,18 +10,18 @@ import {
   frameOf,
   indentOf,
   layOut,
-  type Piece,
   pieceOf,
   type Shift,
   shiftBetween,
   stepOf,
   unshifted,
   usualGapIn,
+  type WrittenChild,
 } from './spacing.js'
-import type { Sides, Sketch, Syntax } from './syntax.js'
+import type { KeyedDialect, Sides, Sketch } from './syntax.js'
 
 /** A slot, with what this write does to it. */
-interface Task<Node> extends Omit<Slot<Node>, 'children'> {
+interface Task<Node> extends Omit<WantedEntry<Node>, 'children'> {
   change?: Change
   /** Some translation in it changes. */
   changed: boolean
@@ -39,7 +39,7 @@ export class Writer<Node> {
   private hasGap = false
 
   constructor(
-    private readonly syntax: Syntax<Node>,
+    private readonly syntax: KeyedDialect<Node>,
     { source, target }: Sides<Node>,
     private readonly locale: string,
     private readonly changes: ReadonlyMap<string, Change>,
@@ -50,7 +50,7 @@ export class Writer<Node> {
   }
 
   /** Undefined if a gap would corrupt the file. */
-  write(root: Slot<Node>): string | undefined {
+  write(root: WantedEntry<Node>): string | undefined {
     const task = this.plan(root)
     if (this.hasGap) return undefined
 
@@ -63,7 +63,7 @@ export class Writer<Node> {
   }
 
   /** Adds to the slots themselves: copying each with a spread would triple the time of a write. */
-  private plan(slot: Slot<Node>): Task<Node> {
+  private plan(slot: WantedEntry<Node>): Task<Node> {
     const { unit, formIndex, held, found, model } = slot
 
     if (unit) {
@@ -155,10 +155,10 @@ export class Writer<Node> {
     base: Entry<Node>,
     shift: Shift,
     bodyOf: (entry: Entry<Node>, task: Task<Node> | undefined) => string | undefined,
-  ): Piece[] {
+  ): WrittenChild[] {
     const inSource = base === group.model
     const tasks = new Map<Entry<Node>, Task<Node>>()
-    const followers = new Map<Entry<Node> | undefined, Piece[]>()
+    const followers = new Map<Entry<Node> | undefined, WrittenChild[]>()
     let predecessor: Entry<Node> | undefined
 
     for (const task of group.children ?? []) {

@@ -4,10 +4,10 @@ import { Matcher } from './match.js'
 import { isLocked, markupMemo } from './memos.js'
 import type { Page, Slot } from './page.js'
 import {
-  type Content,
   Recogniser,
   type SourceBlock,
   type SourceSlot,
+  type SourceText,
   type TargetBlock,
   type TargetSlot,
 } from './recognise.js'
@@ -70,7 +70,7 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
 
 /** A locked block that the target lacks was taken out by a person. Of repeated texts, only as many as were locked. */
 function findOmitted(blocks: readonly SourceBlock[]): Set<SourceBlock> {
-  const accounted = new Map<Content, number>()
+  const accounted = new Map<SourceText, number>()
   const account = ({ slots }: SourceBlock): void => {
     for (const { content } of slots) accounted.set(content, (accounted.get(content) ?? 0) + 1)
   }

@@ -13,7 +13,8 @@ export interface Aligned<S extends Slot> {
 }
 
 /** What a format without keys supplies. Aligning, reading and splicing are the same for all of them. */
-export interface Dialect<S extends Slot> extends Pick<Format<Page<S>>, 'parse' | 'checkTranslation' | 'findLayouts'> {
+export interface KeylessDialect<S extends Slot>
+  extends Pick<Format<Page<S>>, 'parse' | 'checkTranslation' | 'findLayouts'> {
   /** Adapts the two pages to each other before they are aligned. */
   prepare?(pair: Pair<Page<S>>): Pick<Pair<Page<S>>, 'source' | 'target'>
 
@@ -29,7 +30,7 @@ export interface Dialect<S extends Slot> extends Pick<Format<Page<S>>, 'parse' |
 /** Prose has no interpolation: what looks like a variable in it is text, and real syntax is masked. */
 const NO_VARIABLES: VariableSyntax = { printf: 'off', braces: 'off' }
 
-export function keylessFormat<S extends Slot>(dialect: Dialect<S>): Format<Page<S>> {
+export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Format<Page<S>> {
   const { checkTranslation, findLayouts, isStale = () => false } = dialect
 
   function aligned(pair: Pair<Page<S>>): Aligned<S> {

@@ -3,10 +3,10 @@ import { closeLengths, likeness, sharedStems } from './likeness.js'
 import { isLocked, orderMemo, PAGE_START } from './memos.js'
 import type { Slot } from './page.js'
 import {
-  type Content,
   cachedProfile,
   type Recogniser,
   type SourceBlock,
+  type SourceText,
   type TargetBlock,
   textOf,
 } from './recognise.js'
@@ -149,7 +149,7 @@ export class Matcher<S extends Slot> {
   }
 
   private pairUniqueContents(): void {
-    const holders = new Map<Content, TargetBlock[]>()
+    const holders = new Map<SourceText, TargetBlock[]>()
     const counts = new Map<object, number>()
     const slots = this.targets.flatMap((target) => target.slots.map(({ wording }) => ({ target, wording })))
     for (const { wording } of slots) counts.set(wording, (counts.get(wording) ?? 0) + 1)
@@ -230,7 +230,7 @@ export class Matcher<S extends Slot> {
 
   /** A repeated text has no anchor of its own, so it is looked for anywhere once it has left its neighbours. */
   private pairMovedRepeats(): boolean {
-    const strays = new Map<Content, TargetBlock[]>()
+    const strays = new Map<SourceText, TargetBlock[]>()
     const seen = new Map<object, TargetBlock[]>()
 
     for (const target of this.targets.toReversed()) {

@@ -5,7 +5,7 @@ import { insertionMemo, isLocked, orderMemo, PAGE_START } from './memos.js'
 import { type Block, contentKey, fingerprintOf, type Page, type Slot, unitKey } from './page.js'
 
 /** All the source's slots that have one text. */
-export interface Content {
+export interface SourceText {
   /** Of its first occurrence. */
   id: string
   inSource: number
@@ -14,11 +14,11 @@ export interface Content {
 }
 
 /** All the target's slots that have one text. */
-export interface Wording {
+export interface TargetText {
   /** What it was locked as a translation of. Empty if a person has just written it. */
   ids: ReadonlySet<string>
   /** The source's contents among those, each with one of its ids. */
-  contents: Map<Content, string>
+  contents: Map<SourceText, string>
   /** Those of the ids whose units have left the source. An id is taken out once it is accounted for. */
   goneIds: string[]
   /** A few ids, among which is that of the first occurrence of what it translates. Markup is locked under that. */
@@ -31,12 +31,12 @@ export interface SourceSlot<S extends Slot = Slot> {
   slot: S
   key: string
   id: string
-  content: Content
+  content: SourceText
 }
 
 export interface TargetSlot<S extends Slot = Slot> {
   slot: S
-  wording: Wording
+  wording: TargetText
 }
 
 interface Placed<S extends Slot> {
@@ -78,10 +78,10 @@ export class Recogniser<S extends Slot> {
   readonly source: SourceBlock<S>[]
   /** The lock knows something of this page. */
   readonly hasHistory: boolean
-  private readonly contents = new Map<string, Content>()
-  private readonly contentsById = new Map<string, Content>()
+  private readonly contents = new Map<string, SourceText>()
+  private readonly contentsById = new Map<string, SourceText>()
   private readonly currentIds = new Set<string>()
-  private readonly wordings = new Map<string, Wording>()
+  private readonly wordings = new Map<string, TargetText>()
 
   constructor(source: Page<S>, locked: Locked) {
     this.locked = locked
@@ -115,7 +115,7 @@ export class Recogniser<S extends Slot> {
     }
   }
 
-  wordingOf(text: string): Wording {
+  wordingOf(text: string): TargetText {
     let wording = this.wordings.get(text)
     if (wording) return wording
 
@@ -148,7 +148,7 @@ export class Recogniser<S extends Slot> {
     return { block, index, slots, signature: fingerprintOf(contentKeys.join()), locked, oldNeighbours: 0 }
   }
 
-  private contentOf(name: string): Content {
+  private contentOf(name: string): SourceText {
     let content = this.contents.get(name)
     if (content) return content
 

@@ -3,7 +3,7 @@ import { type FormatError, LIMITS } from '../../../runtime/contracts/index.js'
 import { refuseDeepNesting, refuseTooMany, tooDeep, tooLong } from '../limits.js'
 import type { Line } from '../lines.js'
 import { malformed } from '../lines.js'
-import { CONTAINER_PREFIX, type Disguised } from './disguise.js'
+import { CONTAINER_PREFIX, type Normalised } from './directives.js'
 
 /** Lines and table cells in a part of the page that cannot be parsed piece by piece. */
 export const LONGEST_STRETCH = 30_000
@@ -91,7 +91,7 @@ function passageAt(start: number) {
   return { start, length: 0, marks: 0, elements: 0 }
 }
 
-export function refuseCostlyLines({ text: file, lines }: Disguised, mdx: boolean): void {
+export function refuseCostlyLines({ text: file, lines }: Normalised, mdx: boolean): void {
   let allowance = BASE_EFFORT
   let block: BlockKind | undefined
   let passage = passageAt(0)

@@ -3,7 +3,7 @@ import { DragomanError, type Form, type Mask } from '../../../runtime/contracts/
 import { occurrencesOf } from '../patterns.js'
 import { applyEdits } from '../splice.js'
 import { markupWithoutValues } from './attributes.js'
-import { stretchesOpenedIn } from './disguise.js'
+import { stretchesOpenedIn } from './directives.js'
 import { escapeLineStarts, escapePipes, holdingEmphasis } from './escapes.js'
 import { parsePage } from './parse.js'
 import type { Flavour } from './tree.js'
@@ -58,7 +58,7 @@ function setOffUrls(text: string, markup: readonly string[]): string {
   return applyEdits(text, spaces)
 }
 
-function repair(text: string, form: Form, role: string): string {
+function withLayoutFixed(text: string, form: Form, role: string): string {
   const markup = markupOf(form.text, form.masks)
   const spaced = setOffUrls(text, markup)
   const hidden = markup.filter((piece) => /[*_~]/.test(piece) && !EMPHASIS.test(piece))
@@ -114,7 +114,7 @@ export function whyUnfit(translation: string, form: Form, role: string, flavour:
   }
 
   const problem = problemOf(text, form, role, flavour)
-  const repaired = problem === undefined ? text : repair(text, form, role)
+  const repaired = problem === undefined ? text : withLayoutFixed(text, form, role)
 
   return repaired !== text && problemOf(repaired, form, role, flavour) === undefined ? undefined : problem
 }
@@ -122,7 +122,7 @@ export function whyUnfit(translation: string, form: Form, role: string, flavour:
 /** A translation with the escapes that it needs, and without the indentation of further lines. */
 export function fit(translation: string, form: Form, role: string, flavour: Flavour): string {
   const text = tidy(translation, role)
-  const repaired = repair(text, form, role)
+  const repaired = withLayoutFixed(text, form, role)
   const isSound = (candidate: string): boolean => problemOf(candidate, form, role, flavour) === undefined
 
   // Parsing is the costly part, and most texts leave nothing to choose between.

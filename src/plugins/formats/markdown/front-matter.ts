@@ -6,7 +6,7 @@ import { malformed } from '../lines.js'
 import { masksOf } from '../patterns.js'
 import { yamlDocuments } from '../yaml/documents.js'
 import { doubleQuoted, isPlain } from '../yaml/scalars.js'
-import { TEMPLATE } from './disguise.js'
+import { TEMPLATE } from './directives.js'
 import { type Leaf, type MarkdownSlot, proseSlot } from './slot.js'
 
 interface FrontMatter {

@@ -1,7 +1,7 @@
 // Tags within a text, and the text within an HTML block.
 import type { Mask, Span } from '../../../runtime/contracts/index.js'
 import { exposeValues, markupSlot, shownValues } from './attributes.js'
-import { TEMPLATE } from './disguise.js'
+import { TEMPLATE } from './directives.js'
 import { editMasked, type MarkdownSlot, proseSlot, unindenting } from './slot.js'
 
 /** Elements whose content is not prose. */

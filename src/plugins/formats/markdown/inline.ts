@@ -5,15 +5,15 @@ import { refuseDeepNesting } from '../limits.js'
 import { masksOf } from '../patterns.js'
 import type { Edit } from '../splice.js'
 import { exposeValues } from './attributes.js'
-import { DISGUISED_INLINE } from './disguise.js'
+import { INLINE_STAND_IN } from './directives.js'
 import { decodingNeighbours, unescapingLineStarts, unescapingPipes } from './escapes.js'
 import { LITERAL_ELEMENT, TagPairer } from './html.js'
-import { editMasked, type MarkdownSlot, proseSlot, type Role, unindenting } from './slot.js'
+import { editMasked, type MarkdownSlot, proseSlot, type SlotRole, unindenting } from './slot.js'
 
 /** Where a node stands. */
-export interface Place {
+export interface NodeContext {
   file: string
-  disguised: string
+  normalised: string
   /** Added to a node's offsets, this gives the file's. */
   shift: number
   quotes: number
@@ -27,18 +27,18 @@ const ATTACHED_ATTRIBUTES = /^[)\]`:]\{[^{%/]/
 
 /** Keys such as `++ctrl+c++`, emoji names and wiki links, `[[toc]]` among them. */
 const OPAQUE_WORDS = new RegExp(
-  String.raw`${DISGUISED_INLINE}|${KEYS}|(?<![\w:]):(?:[a-z][a-z\d_+-]+|[+-]1|100):(?![a-z\d])|\[\[[^[\]\n]+\]\]`,
+  String.raw`${INLINE_STAND_IN}|${KEYS}|(?<![\w:]):(?:[a-z][a-z\d_+-]+|[+-]1|100):(?![a-z\d])|\[\[[^[\]\n]+\]\]`,
   'g',
 )
 
-export function spanOf({ position }: Pick<Nodes, 'position'>, { shift }: Place): Span {
+export function spanOf({ position }: Pick<Nodes, 'position'>, { shift }: NodeContext): Span {
   return { start: (position?.start.offset ?? 0) + shift, end: (position?.end.offset ?? 0) + shift }
 }
 
 /** The part of a node that is translated, if it has one. */
-function contentOf(node: PhrasingContent, place: Place): Span | undefined {
+function contentOf(node: PhrasingContent, place: NodeContext): Span | undefined {
   const span = spanOf(node, place)
-  const raw = place.disguised.slice(span.start, span.end)
+  const raw = place.normalised.slice(span.start, span.end)
 
   if (node.type === 'image' || node.type === 'imageReference') {
     const alt = /^!\[([^[\]`\\\uE000]+)\](?:\(|\[[^\]])/.exec(raw)?.[1]
@@ -55,14 +55,14 @@ function contentOf(node: PhrasingContent, place: Place): Span | undefined {
 }
 
 /** A component's opening tag. */
-export function tagOf(node: Extract<Nodes, { attributes: unknown }>, place: Place): Span {
+export function tagOf(node: Extract<Nodes, { attributes: unknown }>, place: NodeContext): Span {
   const { start } = spanOf(node, place)
   const last = node.attributes.at(-1)
 
   return { start, end: place.file.indexOf('>', last ? spanOf(last, place).end : start) + 1 }
 }
 
-function collect(nodes: readonly PhrasingContent[], place: Place, masks: Mask[], edits: Edit[]): void {
+function collect(nodes: readonly PhrasingContent[], place: NodeContext, masks: Mask[], edits: Edit[]): void {
   const pairer = new TagPairer(masks)
 
   for (const node of nodes) {
@@ -70,7 +70,7 @@ function collect(nodes: readonly PhrasingContent[], place: Place, masks: Mask[],
     refuseDeepNesting(place.depth, place.file, span.start)
 
     if (node.type === 'text') {
-      for (const word of masksOf(place.disguised.slice(span.start, span.end), OPAQUE_WORDS) ?? []) {
+      for (const word of masksOf(place.normalised.slice(span.start, span.end), OPAQUE_WORDS) ?? []) {
         const [start, end] = [span.start + word.start, span.start + word.end]
         const last = masks.at(-1)
 
@@ -112,7 +112,12 @@ function outside(masks: readonly Mask[], edits: readonly Edit[]): Edit[] {
 }
 
 /** `span` holds the nodes, or their start if the rest is not part of the text. */
-export function inlineSlot(role: Role, nodes: readonly PhrasingContent[], span: Span, place: Place): MarkdownSlot {
+export function inlineSlot(
+  role: SlotRole,
+  nodes: readonly PhrasingContent[],
+  span: Span,
+  place: NodeContext,
+): MarkdownSlot {
   const masks: Mask[] = []
   const references: Edit[] = []
   collect(nodes, place, masks, references)

@@ -4,16 +4,16 @@ import type { Span } from '../../../runtime/contracts/index.js'
 import { refuseDeepNesting } from '../limits.js'
 import { shownText, slugMaker, splitPins } from './anchors.js'
 import { shownValues } from './attributes.js'
-import type { Disguised } from './disguise.js'
+import type { Normalised } from './directives.js'
 import { htmlSlots } from './html.js'
-import { inlineSlot, type Place, spanOf, tagOf } from './inline.js'
-import type { Leaf, MarkdownSlot, Role } from './slot.js'
-import type { Piece } from './tree.js'
+import { inlineSlot, type NodeContext, spanOf, tagOf } from './inline.js'
+import type { Leaf, MarkdownSlot, SlotRole } from './slot.js'
+import type { Subtree } from './tree.js'
 
 /** `{#id}`, MkDocs's `{: #id .class }`, or a comment that stands for one in MDX. */
 const HEADING_ATTRIBUTES = /\{(?::? ?(?:[#.]|[\w-]+=)[^{}#]*(?:#[^{}#]*)?|\/\* *#[^{}]*\*\/)\}$/
 
-function spanOfAll(nodes: readonly PhrasingContent[], place: Place): Span | undefined {
+function spanOfAll(nodes: readonly PhrasingContent[], place: NodeContext): Span | undefined {
   const [first, last] = [nodes[0], nodes.at(-1)]
   if (first === undefined || last === undefined) return undefined
 
@@ -23,22 +23,22 @@ function spanOfAll(nodes: readonly PhrasingContent[], place: Place): Span | unde
   return span.start < span.end ? span : undefined
 }
 
-function slotsOf(role: Role, nodes: readonly PhrasingContent[], place: Place): MarkdownSlot[] {
+function slotsOf(role: SlotRole, nodes: readonly PhrasingContent[], place: NodeContext): MarkdownSlot[] {
   const span = spanOfAll(nodes, place)
   return span ? [inlineSlot(role, nodes, span, place)] : []
 }
 
-function rowSlots(row: TableRow, place: Place): MarkdownSlot[] {
+function rowSlots(row: TableRow, place: NodeContext): MarkdownSlot[] {
   return row.children.flatMap((cell) => slotsOf('cell', cell.children, place))
 }
 
-export function leavesOf(file: string, disguised: Disguised, pieces: readonly Piece[]): Leaf[] {
+export function leavesOf(file: string, normalised: Normalised, pieces: readonly Subtree[]): Leaf[] {
   const leaves: Leaf[] = []
   const slugsOf = slugMaker()
-  const opaque = new Map(disguised.opaque.map((span) => [span.start, span]))
+  const opaque = new Map(normalised.opaque.map((span) => [span.start, span]))
   let hasProse = false
 
-  function headingSlots(node: Heading, place: Place): MarkdownSlot[] {
+  function headingSlots(node: Heading, place: NodeContext): MarkdownSlot[] {
     const whole = spanOfAll(node.children, place)
     if (whole === undefined) return []
 
@@ -62,14 +62,14 @@ export function leavesOf(file: string, disguised: Disguised, pieces: readonly Pi
     ]
   }
 
-  function leafOf(node: Nodes, place: Place, inList: boolean): Omit<Leaf, keyof Span> | undefined {
+  function leafOf(node: Nodes, place: NodeContext, inList: boolean): Omit<Leaf, keyof Span> | undefined {
     const span = spanOf(node, place)
 
     switch (node.type) {
       case 'paragraph':
         return { kind: inList ? 'item' : 'paragraph', slots: slotsOf('text', node.children, place) }
       case 'heading':
-        if (disguised.directives.has(span.start)) {
+        if (normalised.directives.has(span.start)) {
           const kind = /^[:/]+\s*$/.test(file.slice(span.start, span.end)) ? 'end' : 'directive'
           return { kind, slots: slotsOf('title', node.children, place), ...opaque.get(span.start) }
         }
@@ -83,7 +83,7 @@ export function leavesOf(file: string, disguised: Disguised, pieces: readonly Pi
     }
   }
 
-  function visit(node: Nodes, place: Place, pieceStart: number, opensItem: boolean): void {
+  function visit(node: Nodes, place: NodeContext, pieceStart: number, opensItem: boolean): void {
     const span = spanOf(node, place)
     if (span.end <= pieceStart && node.type !== 'root') return
     refuseDeepNesting(place.depth, place.file, span.start)
@@ -102,13 +102,13 @@ export function leavesOf(file: string, disguised: Disguised, pieces: readonly Pi
 
     const quotes = place.quotes + (node.type === 'blockquote' ? 1 : 0)
     const depth = place.depth + (node.type === 'root' || node.type === 'list' ? 0 : 1)
-    const inner = { file, disguised: place.disguised, shift: place.shift, quotes, depth }
+    const inner = { file, normalised: place.normalised, shift: place.shift, quotes, depth }
     for (const [at, child] of node.children.entries())
       visit(child, inner, pieceStart, at === 0 && node.type === 'listItem')
   }
 
   for (const { root, shift, start } of pieces) {
-    visit(root, { file, disguised: disguised.text, shift, quotes: 0, depth: 0 }, start, false)
+    visit(root, { file, normalised: normalised.text, shift, quotes: 0, depth: 0 }, start, false)
   }
   return leaves
 }

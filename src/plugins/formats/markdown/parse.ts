@@ -6,7 +6,7 @@ import { refuseTooMany } from '../limits.js'
 import { lineFinder, linesIn } from '../lines.js'
 import { markupSlot } from './attributes.js'
 import { refuseCostlyLines } from './cost.js'
-import { disguise } from './disguise.js'
+import { normalise } from './directives.js'
 import { readFrontMatter } from './front-matter.js'
 import { leavesOf } from './leaves.js'
 import type { Leaf, MarkdownSlot } from './slot.js'
@@ -93,10 +93,10 @@ export function parsePage(text: string, path: string, flavour: Flavour): Page<Ma
   refuseTooMany('lines of Markdown', lineAt(text.length))
 
   const frontMatter = readFrontMatter(text)
-  const disguised = disguise(text, frontMatter.end, flavour.mdx)
-  refuseCostlyLines(disguised, flavour.mdx)
+  const normalised = normalise(text, frontMatter.end, flavour.mdx)
+  refuseCostlyLines(normalised, flavour.mdx)
 
-  const body = leavesOf(text, disguised, parsePieces(disguised, flavour, lineAt))
+  const body = leavesOf(text, normalised, parsePieces(normalised, flavour, lineAt))
   const leaves = coverLines(text, [...frontMatter.leaves, ...body])
 
   return {

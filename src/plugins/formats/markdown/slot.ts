@@ -3,7 +3,7 @@ import { hasWords, type Slot, VERBATIM } from '../keyless/page.js'
 import { applyEdits, type Edit } from '../splice.js'
 
 /** `title` is an admonition's, `meta` a value in the front matter, and `html` text in an HTML block. */
-export type Role = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta'
+export type SlotRole = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta'
 
 export interface Heading {
   /** The ids that site generators make from its text, GitHub's first. None if it has an id of its own. */
@@ -61,7 +61,7 @@ export function unmasked(text: string, masks: readonly Mask[]): string {
 }
 
 /** A slot is copied if there is nothing to translate between its masks. */
-export function proseSlot(role: Role, span: Span, { text, masks }: { text: string; masks: Mask[] }): MarkdownSlot {
+export function proseSlot(role: SlotRole, span: Span, { text, masks }: { text: string; masks: Mask[] }): MarkdownSlot {
   const verbatim = !hasWords(unmasked(text, masks).replace(/&\w+;/g, ''))
   return { start: span.start, end: span.end, role: verbatim ? VERBATIM : role, text, masks, verbatim }
 }

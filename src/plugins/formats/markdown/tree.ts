@@ -6,7 +6,7 @@ import { gfm } from 'micromark-extension-gfm'
 import { FormatError } from '../../../runtime/contracts/index.js'
 import type { Line } from '../lines.js'
 import { elementsOpenedIn, LONGEST_STRETCH, tooComplex, weightOf } from './cost.js'
-import type { Disguised } from './disguise.js'
+import type { Normalised } from './directives.js'
 import { plainBlocks } from './shortcut.js'
 
 /** Markdown or MDX. */
@@ -18,7 +18,7 @@ export interface Flavour {
   thorough?: boolean
 }
 
-export interface Piece {
+export interface Subtree {
   root: Root
   /** Added to a node's offsets, this gives the file's. */
   shift: number
@@ -88,9 +88,13 @@ function syntaxError(error: unknown, firstLine: number): FormatError | undefined
   return new FormatError(message, { line: Math.max(1, firstLine + Number(opened ?? line ?? 1) - 1), cause: error })
 }
 
-export function parsePieces({ text, lines }: Disguised, flavour: Flavour, lineAt: (offset: number) => number): Piece[] {
+export function parsePieces(
+  { text, lines }: Normalised,
+  flavour: Flavour,
+  lineAt: (offset: number) => number,
+): Subtree[] {
   const defined = new Set(lines.flatMap((line) => DEFINITION.exec(line.text)?.[1] ?? []).map(normalLabel))
-  const pieces: Piece[] = []
+  const pieces: Subtree[] = []
   let start = lines[0]?.start ?? text.length
   let open = freshPiece()
   const options = flavour.options(text.length)

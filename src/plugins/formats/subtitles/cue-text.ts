@@ -2,9 +2,9 @@
 import type { Mask } from '../../../runtime/contracts/index.js'
 import { hasWords } from '../keyless/page.js'
 import { breakPoints, cutAt, joinLines, widthOf, wrap } from '../keyless/wrap.js'
-import type { Syntax } from './parse.js'
+import type { SubtitleKind } from './parse.js'
 
-const TAG: Record<Syntax, RegExp> = {
+const TAG: Record<SubtitleKind, RegExp> = {
   srt: /<\/?(?:[biu]|font(?:\s[^<>]*)?)>|\{\\[^{}]*\}/gi,
   vtt: /<\/?(?:[biucv]|lang|ruby|rt)(?:[.\s][^<>]*)?>|<\d[\d:.]*>/g,
 }
@@ -15,8 +15,8 @@ const LINE_WIDTH = 42
 const PAUSE_PULL = 0.3
 
 export const startsTurn = (line: string): boolean => SPEAKER.test(line)
-export const tagsIn = (text: string, syntax: Syntax): string[] => text.match(TAG[syntax]) ?? []
-export const withoutTags = (text: string, syntax: Syntax): string => text.replace(TAG[syntax], '')
+export const tagsIn = (text: string, syntax: SubtitleKind): string[] => text.match(TAG[syntax]) ?? []
+export const withoutTags = (text: string, syntax: SubtitleKind): string => text.replace(TAG[syntax], '')
 
 /** Joins lines, except where another speaker starts. */
 export function joinTurns(lines: readonly string[]): string {
@@ -29,7 +29,7 @@ export function joinTurns(lines: readonly string[]): string {
   return turns.map(joinLines).join('\n')
 }
 
-export function readBody(body: string, syntax: Syntax): string {
+export function readBody(body: string, syntax: SubtitleKind): string {
   const text = joinTurns(body.split(/[\r\n]/))
   if (syntax === 'srt') return text
 
@@ -37,7 +37,7 @@ export function readBody(body: string, syntax: Syntax): string {
   return text.replace(/&amp;(?!#?\w+;)|&lt;(?![/\w])|&gt;/g, (entity) => ENTITIES[entity] ?? entity)
 }
 
-export function spellBody(text: string, syntax: Syntax): string {
+export function spellBody(text: string, syntax: SubtitleKind): string {
   const turns = joinTurns(text.split(/[\r\n\u2028\u2029]/)).split('\n')
   const body = turns.flatMap((turn) => (turns.length > 1 ? turn : linesFor(turn, syntax))).join('\n')
   if (syntax === 'srt') return body
@@ -46,7 +46,7 @@ export function spellBody(text: string, syntax: Syntax): string {
   return body.replace(special, (found) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[found] ?? found)
 }
 
-function linesFor(turn: string, syntax: Syntax): string[] {
+function linesFor(turn: string, syntax: SubtitleKind): string[] {
   const width = widthOf(withoutTags(turn, syntax))
   if (width <= LINE_WIDTH) return [turn]
   if (width > 2 * LINE_WIDTH + 16 && tagsIn(turn, syntax).length === 0) {
@@ -59,7 +59,7 @@ function linesFor(turn: string, syntax: Syntax): string[] {
 }
 
 /** Break points outside tags, and not where a line would seem to start a new speaker. */
-function safePoints(text: string, syntax: Syntax): number[] {
+function safePoints(text: string, syntax: SubtitleKind): number[] {
   const hidden = text.replace(TAG[syntax], (tag) => 'x'.repeat(tag.length))
   return breakPoints(hidden).filter((point) => !startsTurn(text.slice(point, point + 40).trimStart()))
 }
@@ -88,7 +88,7 @@ function choose(text: string, points: readonly number[], weights: readonly numbe
 }
 
 /** Shares a sentence out over cues whose texts were this long. No cue is left empty. */
-export function shareOut(text: string, lengths: readonly number[], syntax: Syntax): string[] {
+export function shareOut(text: string, lengths: readonly number[], syntax: SubtitleKind): string[] {
   if (lengths.length === 1) return [text]
 
   const turnEnds = [...text.matchAll(/\n/g)].map(({ index }) => index)
@@ -100,7 +100,7 @@ export function shareOut(text: string, lengths: readonly number[], syntax: Synta
   return lengths.map((_, at) => words[Math.floor((at * words.length) / lengths.length)] ?? text)
 }
 
-export function tagMasks(text: string, syntax: Syntax): Mask[] {
+export function tagMasks(text: string, syntax: SubtitleKind): Mask[] {
   const masks: Mask[] = []
   const open: { name: string; mask: Mask }[] = []
 
@@ -120,6 +120,6 @@ export function tagMasks(text: string, syntax: Syntax): Mask[] {
   return masks
 }
 
-export function isSpoken(text: string, syntax: Syntax): boolean {
+export function isSpoken(text: string, syntax: SubtitleKind): boolean {
   return hasWords(withoutTags(text, syntax).replace(/&\w+;/g, ''))
 }

@@ -7,12 +7,12 @@ import type { Page } from '../keyless/page.js'
 import type { Speller } from '../keyless/write.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { isSpoken, shareOut, spellBody, tagsIn } from './cue-text.js'
-import { isCounter, isCue, parseCues, type Syntax } from './parse.js'
+import { isCounter, isCue, parseCues, type SubtitleKind } from './parse.js'
 import { recordingLayouts } from './recordings.js'
 import { regroup } from './regroup.js'
 import { gatherSentences, type SentenceSlot } from './sentences.js'
 
-function speller({ source, target }: Aligned<SentenceSlot>, syntax: Syntax): Speller<SentenceSlot> {
+function speller({ source, target }: Aligned<SentenceSlot>, syntax: SubtitleKind): Speller<SentenceSlot> {
   return (text, host, { slot, place }) => {
     const { cues } = host
     if (cues.length === 0) return text
@@ -41,7 +41,7 @@ function speller({ source, target }: Aligned<SentenceSlot>, syntax: Syntax): Spe
 }
 
 /** The edits that would number the cues from 1, or undefined if they are not all numbered. */
-function renumbering(text: string, syntax: Syntax): Edit[] | undefined {
+function renumbering(text: string, syntax: SubtitleKind): Edit[] | undefined {
   const labels = parseCues(text, syntax)
     .filter(isCue)
     .map(({ label }) => label)
@@ -55,7 +55,7 @@ function renumbering(text: string, syntax: Syntax): Edit[] | undefined {
   return edits
 }
 
-function subtitles(syntax: Syntax): Format<Page<SentenceSlot>> {
+function subtitles(syntax: SubtitleKind): Format<Page<SentenceSlot>> {
   return keylessFormat<SentenceSlot>({
     parse: (text, { path }) => ({ text, path, blocks: gatherSentences(parseCues(text, syntax), text, syntax) }),
 

@@ -3,9 +3,9 @@ import { FormatError, type Span } from '../../../runtime/contracts/index.js'
 import { paragraphsOf } from '../keyless/page.js'
 import { type Line, lineFinder, linesIn } from '../lines.js'
 
-export type Syntax = 'srt' | 'vtt'
+export type SubtitleKind = 'srt' | 'vtt'
 
-export interface Cue extends Span {
+export interface ParsedCue extends Span {
   line: number
   /** A SubRip counter or a WebVTT identifier. */
   label?: Span
@@ -29,9 +29,12 @@ const TIMING = new RegExp(String.raw`^\s*${TIME}\s*-->\s*${TIME}(?:\s|$)`)
 /** Also times that have run into a line of text. */
 const BROKEN_TIMING = /^\s*\d+:\d[\d:.,]*\s*[-–—]+>|:\d\d[.,]\d{1,3} ?--> ?\d/
 const ASIDE = /^(WEBVTT|NOTE|STYLE|REGION)(?:\s|$)/
-const EXAMPLE: Record<Syntax, string> = { srt: '00:01:02,500 --> 00:01:04,000', vtt: '00:01:02.500 --> 00:01:04.000' }
+const EXAMPLE: Record<SubtitleKind, string> = {
+  srt: '00:01:02,500 --> 00:01:04,000',
+  vtt: '00:01:02.500 --> 00:01:04.000',
+}
 
-export const isCue = (item: Cue | Aside): item is Cue => 'timing' in item
+export const isCue = (item: ParsedCue | Aside): item is ParsedCue => 'timing' in item
 export const isCounter = (text: string): boolean => /^\s*\d+\s*$/.test(text)
 
 function milliseconds([hours = '0', minutes, seconds, fraction = '']: (string | undefined)[]): number {
@@ -39,17 +42,17 @@ function milliseconds([hours = '0', minutes, seconds, fraction = '']: (string | 
 }
 
 /** Whether a line is meant as a cue's times, readable or not. */
-function isTiming(line: Line | undefined, syntax: Syntax): boolean {
+function isTiming(line: Line | undefined, syntax: SubtitleKind): boolean {
   return line !== undefined && (BROKEN_TIMING.test(line.text) || (syntax === 'vtt' && line.text.includes('-->')))
 }
 
 class CueReader {
-  readonly items: (Cue | Aside)[] = []
+  readonly items: (ParsedCue | Aside)[] = []
   private readonly lineAt: (offset: number) => number
 
   constructor(
     text: string,
-    private readonly syntax: Syntax,
+    private readonly syntax: SubtitleKind,
   ) {
     this.lineAt = lineFinder(text)
   }
@@ -82,7 +85,7 @@ class CueReader {
     }
   }
 
-  private cueAt(line: Line, label: Line | undefined): Cue {
+  private cueAt(line: Line, label: Line | undefined): ParsedCue {
     const times = TIMING.exec(line.text)
     if (!times) throw this.fault('These times cannot be read.', line)
 
@@ -105,7 +108,7 @@ class CueReader {
   }
 }
 
-function extend(item: Cue | Aside, line: Line): void {
+function extend(item: ParsedCue | Aside, line: Line): void {
   item.end = line.end
   if (!isCue(item)) return
 
@@ -113,7 +116,7 @@ function extend(item: Cue | Aside, line: Line): void {
   item.body = { start: start < end ? start : line.start, end: line.end }
 }
 
-export function parseCues(text: string, syntax: Syntax): (Cue | Aside)[] {
+export function parseCues(text: string, syntax: SubtitleKind): (ParsedCue | Aside)[] {
   if (syntax === 'vtt' && text.trim() !== '' && !/^WEBVTT(\s|$)/.test(text.trimStart())) {
     throw new FormatError('A WebVTT file starts with "WEBVTT".', { line: 1 })
   }

@@ -1,7 +1,7 @@
 // A translation's punctuation need not follow its source's, so its sentences are found by the lock, then by times.
 import type { Locked } from '../../../runtime/contracts/index.js'
 import type { Page } from '../keyless/page.js'
-import type { Syntax } from './parse.js'
+import type { SubtitleKind } from './parse.js'
 import {
   cuesOf,
   MOST_CUES,
@@ -75,7 +75,7 @@ export function regroup(
   target: Page<SentenceSlot>,
   source: Page<SentenceSlot>,
   locked: Locked,
-  syntax: Syntax,
+  syntax: SubtitleKind,
 ): Sentence[] {
   const items = target.blocks.flatMap((block) =>
     (cuesOf(block).length > 0 ? cuesOf(block) : [undefined]).map((cue) => ({ cue, block })),

@@ -1,9 +1,9 @@
 // Gathers cues into sentences, by punctuation and pauses.
 import { type Block, type Slot, VERBATIM } from '../keyless/page.js'
 import { isSpoken, joinTurns, readBody, startsTurn, tagMasks, tagsIn, withoutTags } from './cue-text.js'
-import { type Aside, type Cue, isCounter, isCue, type Syntax } from './parse.js'
+import { type Aside, isCounter, isCue, type ParsedCue, type SubtitleKind } from './parse.js'
 
-export interface SpokenCue extends Cue {
+export interface SpokenCue extends ParsedCue {
   /** Its own text, without `frame`. */
   text: string
   /** Tags that stand around the whole text, such as italics, a voice or a position. */
@@ -24,7 +24,7 @@ const ELLIPSIS_END = /(\.\.\.|…)$/
 const ELLIPSIS_START = /^(\.\.\.|…)/
 const ABBREVIATION_END = /\b(Mr|Mrs|Ms|Dr|Prof|vs|e\.g|i\.e)\.$/
 
-function spoken(cue: Cue, file: string, syntax: Syntax): SpokenCue {
+function spoken(cue: ParsedCue, file: string, syntax: SubtitleKind): SpokenCue {
   const body = file.slice(cue.body.start, cue.body.end).trim()
   const tags = tagsIn(body, syntax)
   const closers = tags.filter((tag) => tag.startsWith('</'))
@@ -47,7 +47,7 @@ function markupOf({ label, timing, frame }: SpokenCue, file: string): string {
   return [isCounter(name) ? '' : name, timing, ...frame].join(' ')
 }
 
-export function sentenceOf(cues: SpokenCue[], file: string, syntax: Syntax): Sentence {
+export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind): Sentence {
   const [first, last] = [cues[0] as SpokenCue, cues.at(-1) as SpokenCue]
   const text = sentenceText(cues)
   const verbatim = !isSpoken(text, syntax)
@@ -74,7 +74,7 @@ export function sentenceOf(cues: SpokenCue[], file: string, syntax: Syntax): Sen
   }
 }
 
-function copied(item: Cue | Aside, file: string): Sentence {
+function copied(item: ParsedCue | Aside, file: string): Sentence {
   const { start, end, line } = item
   const from = isCue(item) && item.label ? file.indexOf(item.timing, item.label.end) : start
   const slot = { start: from, end, role: VERBATIM, text: file.slice(from, end), verbatim: true, cues: [] }
@@ -84,7 +84,7 @@ function copied(item: Cue | Aside, file: string): Sentence {
 }
 
 /** Tags inside a cue tie its words to it, and so does a change of speaker. */
-function continues(previous: SpokenCue, next: SpokenCue, syntax: Syntax): boolean {
+function continues(previous: SpokenCue, next: SpokenCue, syntax: SubtitleKind): boolean {
   const isPlain = ({ text }: SpokenCue): boolean => isSpoken(text, syntax) && withoutTags(text, syntax) === text
   const pause = next.from - previous.to
   if (!isPlain(previous) || !isPlain(next) || pause > LONGEST_PAUSE_MS || next.from <= previous.from) return false
@@ -96,7 +96,7 @@ function continues(previous: SpokenCue, next: SpokenCue, syntax: Syntax): boolea
   return !SENTENCE_END.test(ending) || ABBREVIATION_END.test(ending)
 }
 
-export function gatherSentences(items: readonly (Cue | Aside)[], file: string, syntax: Syntax): Sentence[] {
+export function gatherSentences(items: readonly (ParsedCue | Aside)[], file: string, syntax: SubtitleKind): Sentence[] {
   const groups: (SpokenCue[] | Sentence)[] = []
 
   for (const item of items) {

@@ -9,7 +9,7 @@ import { indentAt } from '../lines.js'
 import { escapeGlob } from '../paths.js'
 import type { Edit } from '../splice.js'
 import { spellInline } from './inline.js'
-import { parseXliff, REVIEW_SUBSTATE, type Segment, type XliffEntry, type XliffNode } from './tree.js'
+import { parseXliff, REVIEW_SUBSTATE, type XliffEntry, type XliffNode, type XliffSegment } from './tree.js'
 
 type Xliff = Outline<XliffNode>
 
@@ -69,7 +69,7 @@ function stateEdits({ file, draft }: Rewrite<XliffNode>, element: XmlElement, is
 function targetEdits(
   rewrite: Rewrite<XliffNode>,
   element: XmlElement,
-  { source, target }: Segment,
+  { source, target }: XliffSegment,
   content: string,
 ): Edit[] {
   const { entry, model, file, draft, keepDraft, shift } = rewrite

@@ -7,7 +7,7 @@ import { malformed } from '../lines.js'
 import { type Inline, readInline } from './inline.js'
 
 /** A `<trans-unit>` of XLIFF 1.2, or a `<segment>` of 2.0. */
-export interface Segment {
+export interface XliffSegment {
   source: XmlElement
   sourceXml: string
   target: XmlElement | undefined
@@ -16,7 +16,7 @@ export interface Segment {
   translation: Inline
 }
 
-export type XliffNode = { element: XmlElement; segment?: Segment } | undefined
+export type XliffNode = { element: XmlElement; segment?: XliffSegment } | undefined
 export type XliffEntry = Entry<XliffNode>
 
 interface Scope {

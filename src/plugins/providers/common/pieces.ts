@@ -1,14 +1,14 @@
 import type { RequestItem } from '../../../runtime/contracts/index.js'
 
-export interface Piece {
+export interface TextPiece {
   text: string
   /** It must come back unchanged. */
   kept: boolean
 }
 
 /** Cuts an item at its kept spans. Spans that touch or overlap become one piece. */
-export function piecesOf({ text, keep }: RequestItem): Piece[] {
-  const pieces: Piece[] = []
+export function piecesOf({ text, keep }: RequestItem): TextPiece[] {
+  const pieces: TextPiece[] = []
   let position = 0
 
   function take(end: number, kept: boolean): void {

@@ -15,9 +15,9 @@ const THOUGHT_START = /^\s*<(?:think|thinking|thought)>/
 const JSON_START = /^\s*(\[\s*)?[[{]\s*"/
 const FENCE = '```'
 
-export type Outcome = { strings: string[] } | { unusable: UnusableReply }
+export type ReplyStrings = { strings: string[] } | { unusable: UnusableReply }
 
-export function unusable(reason: UnusableReply['reason'], detail?: string): Outcome {
+export function unusable(reason: UnusableReply['reason'], detail?: string): ReplyStrings {
   return { unusable: { reason, detail } }
 }
 
@@ -28,7 +28,7 @@ export function textOfParts(parts: unknown[]): string {
   return parts.map((part) => (textAt(part, 'type') === 'text' && textAt(part, 'text')) || '').join('')
 }
 
-export function stringsIn(content: string): Outcome {
+export function stringsIn(content: string): ReplyStrings {
   // The whole reply is tried first, since a translation may itself hold a fence or a closing tag.
   const reply = parseJson(content) ?? unwrapped(content)
   if (reply === undefined) return unusable('malformed', 'the reply is not valid JSON')

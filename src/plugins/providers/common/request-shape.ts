@@ -1,4 +1,4 @@
-import { Rejection } from '../../http/index.js'
+import { ErrorReply } from '../../http/index.js'
 
 /**
  * Servers differ in the optional fields that they accept, and say so only by refusing. This finds a shape of request
@@ -6,10 +6,10 @@ import { Rejection } from '../../http/index.js'
  */
 export class RequestShape<Shape> {
   #working: Shape
-  readonly #plainer: (shape: Shape, rejection: Rejection) => Shape | undefined
+  readonly #plainer: (shape: Shape, rejection: ErrorReply) => Shape | undefined
 
   /** `plainer` gives the next shape to try, and must run out of them. */
-  constructor(first: Shape, plainer: (shape: Shape, rejection: Rejection) => Shape | undefined) {
+  constructor(first: Shape, plainer: (shape: Shape, rejection: ErrorReply) => Shape | undefined) {
     this.#working = first
     this.#plainer = plainer
   }
@@ -29,7 +29,7 @@ export class RequestShape<Shape> {
         if (shape !== first) this.#working = shape
         return reply
       } catch (error) {
-        const next = error instanceof Rejection ? this.#plainer(shape, error) : undefined
+        const next = error instanceof ErrorReply ? this.#plainer(shape, error) : undefined
         if (next === undefined) throw error
         shape = next
       }
@@ -38,7 +38,7 @@ export class RequestShape<Shape> {
 }
 
 /** Few servers say plainly that they lack structured output, so any unexplained bad request may mean it. */
-export function mayRejectSchema({ status, code, said }: Rejection): boolean {
+export function mayRejectSchema({ status, code, said }: ErrorReply): boolean {
   const isNamed = /response_format|json_schema|structured.output/i.test(said)
   return code === 'PROVIDER_CONFIG'
     ? isNamed || status === 400 || status === 422

@@ -1,11 +1,11 @@
 // The body of a chat request, and what to give up in it when a server refuses it.
 import type { TranslationRequest } from '../../../runtime/contracts/index.js'
-import type { Rejection } from '../../http/index.js'
+import type { ErrorReply } from '../../http/index.js'
 import { answerCap } from '../common/output-cap.js'
 import { REPLY_SCHEMA } from '../common/reply-strings.js'
 import type { Fields } from '../common/request-options.js'
 import { mayRejectSchema } from '../common/request-shape.js'
-import { CAP_FIELDS, type CapField, type Dialect } from './dialects.js'
+import { CAP_FIELDS, type CapField, type ChatDialect } from './dialects.js'
 
 const RESPONSE_FORMAT = { type: 'json_schema', json_schema: { name: 't', strict: true, schema: REPLY_SCHEMA } }
 
@@ -22,7 +22,7 @@ export interface ChatShape {
   merged: boolean
 }
 
-export function firstShape({ capField, reasoningRoom }: Dialect, options: Fields): ChatShape {
+export function firstShape({ capField, reasoningRoom }: ChatDialect, options: Fields): ChatShape {
   const isCapped = Number.isFinite(reasoningRoom) && !CAP_FIELDS.some((field) => field in options)
 
   return {
@@ -33,7 +33,7 @@ export function firstShape({ capField, reasoningRoom }: Dialect, options: Fields
   }
 }
 
-export function plainerShape(shape: ChatShape, rejection: Rejection): ChatShape | undefined {
+export function plainerShape(shape: ChatShape, rejection: ErrorReply): ChatShape | undefined {
   const { status, said, code } = rejection
   const blamesCap = BLAMES_CAP.test(said)
   // Groq sets the cap against the minute's allowance, and OpenRouter against the account's credit.

@@ -1,22 +1,22 @@
 import { ProviderError, type Usage } from '../../../runtime/contracts/index.js'
 import {
-  type Account,
   addressCure,
+  type ErrorReply,
   listAt,
   numberAt,
+  type ProviderAddress,
   quote,
-  type Rejection,
   textAt,
   valueAt,
 } from '../../http/index.js'
-import { type Outcome, stringsIn, TRUNCATED, textOfParts, unusable } from '../common/reply-strings.js'
+import { type ReplyStrings, stringsIn, TRUNCATED, textOfParts, unusable } from '../common/reply-strings.js'
 
 const CUT_SHORT = /^(length|model_length|max_tokens)$/i
 /** With Gemini's own spellings, which its compatible endpoint may pass on. */
 const REFUSED = /content_filter|safety|recitation|prohibited|blocklist|spii/i
 
 /** Asking again string by string cannot help with another API's reply. */
-export function assertCompletion(reply: Record<string, unknown>, account: Account): void {
+export function assertCompletion(reply: Record<string, unknown>, account: ProviderAddress): void {
   const fields = Object.keys(reply)
   // A gateway may lose the whole of a reply, and a filter its choices.
   if (fields.length === 0 || fields.some((field) => ['choices', 'usage', 'object'].includes(field))) return
@@ -26,7 +26,7 @@ export function assertCompletion(reply: Record<string, unknown>, account: Accoun
   })
 }
 
-export function outcomeOf(completion: unknown, secret: string | undefined): Outcome {
+export function outcomeOf(completion: unknown, secret: string | undefined): ReplyStrings {
   const choice = valueAt(completion, 'choices', 0)
   const finish = textAt(choice, 'finish_reason') ?? ''
   const refusal = textAt(choice, 'message', 'refusal')
@@ -44,7 +44,7 @@ function contentOf(message: unknown): string {
 }
 
 /** Some 400s are about this one text or reply. They must not stop the rest of the work. */
-export function outcomeOfRejection({ status, said, message }: Rejection): Outcome | undefined {
+export function outcomeOfRejection({ status, said, message }: ErrorReply): ReplyStrings | undefined {
   if (status === 400 && said.includes('json_validate_failed')) {
     return unusable(/max completion tokens/i.test(said) ? 'truncated' : 'malformed', 'the reply is not valid JSON')
   }

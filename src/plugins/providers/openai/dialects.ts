@@ -4,7 +4,7 @@ export const CAP_FIELDS = ['max_completion_tokens', 'max_tokens'] as const
 export type CapField = (typeof CAP_FIELDS)[number]
 
 /** How one OpenAI-compatible provider wants its output capped. */
-export interface Dialect {
+export interface ChatDialect {
   capField: CapField
   /** Tokens beyond the answer, for a model that may reason. */
   reasoningRoom: number
@@ -21,14 +21,14 @@ const REASONING_VARIANT = /r1|think|reason|nemotron/i
  * would waste most of it. Groq charges it too, but its own default is too low and its smallest allowance is a few
  * thousand tokens.
  */
-const DIALECTS = new Map<string, Dialect>([
+const DIALECTS = new Map<string, ChatDialect>([
   ['openai', { capField: 'max_completion_tokens', reasoningRoom: Number.POSITIVE_INFINITY, capCounts: 'if larger' }],
   ['azure', { capField: 'max_completion_tokens', reasoningRoom: Number.POSITIVE_INFINITY, capCounts: 'with input' }],
   ['groq', { capField: 'max_completion_tokens', reasoningRoom: 2048, capCounts: 'with input' }],
   ['openrouter', { capField: 'max_completion_tokens', reasoningRoom: AMPLE_ROOM }],
 ])
 
-export function dialectOf(name: string, model: string): Dialect {
+export function dialectOf(name: string, model: string): ChatDialect {
   const dialect = DIALECTS.get(name) ?? { capField: 'max_tokens', reasoningRoom: AMPLE_ROOM }
   return PLAIN_MODEL.test(model) && !REASONING_VARIANT.test(model) ? { ...dialect, reasoningRoom: 0 } : dialect
 }

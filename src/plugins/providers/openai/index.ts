@@ -1,6 +1,6 @@
 // Any server with OpenAI's `/chat/completions`: the presets, and the user's own.
 import type { ConnectOptions, Provider, ProviderPlugin, TranslationReply } from '../../../runtime/contracts/index.js'
-import { numberAt, ProviderApi, Rejection } from '../../http/index.js'
+import { ErrorReply, numberAt, ProviderApi } from '../../http/index.js'
 import { accountOf } from '../account.js'
 import { OutputCap } from '../common/output-cap.js'
 import { type Fields, requestOptions, withOptions } from '../common/request-options.js'
@@ -26,7 +26,7 @@ function connect(connection: ConnectOptions): Provider {
       assertCompletion(json, account)
       return { ...outcomeOf(json, account.secret), usage: usageOf(json), limits }
     } catch (error) {
-      const outcome = error instanceof Rejection && outcomeOfRejection(error)
+      const outcome = error instanceof ErrorReply && outcomeOfRejection(error)
       if (!outcome) throw error
       return { ...outcome, limits: error.limits }
     }

@@ -1,5 +1,5 @@
 import type { Spectrogram } from './network/spectrogram.js'
-import type { Span } from './spans.js'
+import type { FrameSpan } from './spans.js'
 
 /** Frames kept on each side of a sound, for the faint beginnings and ends of words. */
 const MARGIN = 25
@@ -17,8 +17,8 @@ export class Excerpt {
 
   constructor(
     private readonly spectrogram: Spectrogram,
-    speech: Span[],
-    bounds: Span,
+    speech: FrameSpan[],
+    bounds: FrameSpan,
   ) {
     let next = bounds.start
 

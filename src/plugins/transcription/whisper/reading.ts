@@ -21,7 +21,7 @@ export interface ReadingOptions {
   forbidLoops: boolean
 }
 
-export interface Reading extends Decoded {
+export interface Hypothesis extends Decoded {
   language: string
   /** The probability of the likeliest language. Sound that is not speech resembles none in particular. */
   languageCertainty: number
@@ -56,7 +56,7 @@ export async function read(
   { network, vocabulary }: Model,
   excerpt: Excerpt,
   options: ReadingOptions,
-): Promise<Reading> {
+): Promise<Hypothesis> {
   const { startOfTranscript, startOfPrompt, transcribe, languages } = vocabulary
   const { prompt, forbidLoops } = options
   const beginDecoding = await network.encode(excerpt.features(options.window))
@@ -75,12 +75,12 @@ export async function read(
   return { ...decoded, ...impression, language }
 }
 
-export function isDoubtful(reading: Reading): boolean {
+export function isDoubtful(reading: Hypothesis): boolean {
   return reading.meanLogProbability < DOUBTFUL_LOG_PROBABILITY
 }
 
 /** Whether the last phrase has far too many words for the last second, which is how a short window goes wrong. */
-export function endsInRush({ phrases }: Reading, excerpt: Excerpt): boolean {
+export function endsInRush({ phrases }: Hypothesis, excerpt: Excerpt): boolean {
   const last = phrases.at(-1)
   if (!last || phrases.length === 1) return false
 
@@ -88,12 +88,12 @@ export function endsInRush({ phrases }: Reading, excerpt: Excerpt): boolean {
   return framesLeft < FRAMES_PER_SECOND && last.tokens.length > framesLeft * RUSHED_TOKENS_PER_FRAME
 }
 
-export function hasClearLanguage(reading: Reading): boolean {
+export function hasClearLanguage(reading: Hypothesis): boolean {
   return reading.languageCertainty >= NO_CLEAR_LANGUAGE
 }
 
 /** No single sign is enough: hard speech is doubtful too, and related languages share their probability. */
-export function isNotSpeech(reading: Reading): boolean {
+export function isNotSpeech(reading: Hypothesis): boolean {
   const { noSpeechProbability, phrases } = reading
 
   if (noSpeechProbability > LIKELY_SILENT && isDoubtful(reading)) return true
@@ -102,7 +102,7 @@ export function isNotSpeech(reading: Reading): boolean {
   return noSpeechProbability > POSSIBLY_SILENT && !hasClearLanguage(reading) && (isStray || reading.looped)
 }
 
-function firstImpression(logits: Float32Array, { languages, noSpeech }: Vocabulary): Omit<Reading, keyof Decoded> {
+function firstImpression(logits: Float32Array, { languages, noSpeech }: Vocabulary): Omit<Hypothesis, keyof Decoded> {
   const noSpeechProbability = Math.exp((logits[noSpeech] ?? 0) - summarise(logits).logSum)
   if (languages.size === 0) return { language: 'en', languageCertainty: 1, noSpeechProbability }
 

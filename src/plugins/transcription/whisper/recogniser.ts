@@ -6,20 +6,20 @@ import { FRAMES_PER_SECOND, type Spectrogram } from './network/spectrogram.js'
 import {
   endsInRush,
   FULL_WINDOW,
+  type Hypothesis,
   hasClearLanguage,
   isDoubtful,
   isNotSpeech,
   type Model,
-  type Reading,
   read,
   shortWindow,
 } from './reading.js'
-import { extent, gaps, lengthOf, type Span, totalLength, within } from './spans.js'
+import { extent, type FrameSpan, gaps, lengthOf, totalLength, within } from './spans.js'
 import { detectSpeech, quietestFrame } from './speech-detection.js'
 import { fitToSpeech, missedStretches } from './timing.js'
 import { knownLanguage, type Vocabulary } from './vocabulary.js'
 
-interface TimedText extends Span {
+interface TimedText extends FrameSpan {
   text: string
   tokenCount: number
 }
@@ -62,7 +62,7 @@ export async function recognise(model: Model, request: ChunkRequest): Promise<Ch
 }
 
 class Recogniser {
-  readonly #speech: Span[]
+  readonly #speech: FrameSpan[]
 
   constructor(
     private readonly model: Model,
@@ -87,7 +87,7 @@ class Recogniser {
     return texts.sort((a, b) => a.start - b.start)
   }
 
-  async #stretch(bounds: Span, prompt: number[]): Promise<TimedText[]> {
+  async #stretch(bounds: FrameSpan, prompt: number[]): Promise<TimedText[]> {
     const speech = within(this.#speech, bounds)
     if (speech.length === 0) return []
 
@@ -116,7 +116,7 @@ class Recogniser {
     return this.#withMissedSpeech(texts, bounds, prompt)
   }
 
-  async #halves(bounds: Span, prompt: number[]): Promise<TimedText[]> {
+  async #halves(bounds: FrameSpan, prompt: number[]): Promise<TimedText[]> {
     const { start, end } = extent(within(this.#speech, bounds))
     const quarter = Math.floor((end - start) / 4)
     const cut = quietestFrame(this.spectrogram, { start: start + quarter, end: end - quarter })
@@ -128,7 +128,7 @@ class Recogniser {
   }
 
   /** Whisper often stops before the last phrase of a window, expecting to meet it again in the next. */
-  async #withMissedSpeech(texts: TimedText[], bounds: Span, prompt: number[]): Promise<TimedText[]> {
+  async #withMissedSpeech(texts: TimedText[], bounds: FrameSpan, prompt: number[]): Promise<TimedText[]> {
     const all: TimedText[] = []
     for (const text of texts) all.push(...(await this.#inFull(text)))
 
@@ -152,7 +152,7 @@ class Recogniser {
     return letters(parts).length >= letters([text]).length * MUCH_MORE_TEXT ? parts : [text]
   }
 
-  #texts({ phrases }: Reading, excerpt: Excerpt): TimedText[] {
+  #texts({ phrases }: Hypothesis, excerpt: Excerpt): TimedText[] {
     return phrases
       .map(({ start, end, tokens }) => ({
         start: excerpt.source(start),
@@ -163,7 +163,7 @@ class Recogniser {
       .filter((phrase) => letters([phrase]) !== '')
   }
 
-  #speechLength(bounds: Span): number {
+  #speechLength(bounds: FrameSpan): number {
     return totalLength(within(this.#speech, bounds))
   }
 }

@@ -1,26 +1,26 @@
 /** Frames from `start` up to, but not including, `end`. Lists of spans are in order and do not overlap. */
-export interface Span {
+export interface FrameSpan {
   start: number
   end: number
 }
 
-export function lengthOf({ start, end }: Span): number {
+export function lengthOf({ start, end }: FrameSpan): number {
   return end - start
 }
 
-export function totalLength(spans: Span[]): number {
+export function totalLength(spans: FrameSpan[]): number {
   return spans.reduce((sum, span) => sum + lengthOf(span), 0)
 }
 
 /** The parts of the spans that lie within the bounds. */
-export function within(spans: Span[], bounds: Span): Span[] {
+export function within(spans: FrameSpan[], bounds: FrameSpan): FrameSpan[] {
   return spans
     .map(({ start, end }) => ({ start: Math.max(start, bounds.start), end: Math.min(end, bounds.end) }))
     .filter((span) => lengthOf(span) > 0)
 }
 
 /** The parts of the bounds that the spans leave free. */
-export function gaps(spans: Span[], bounds: Span): Span[] {
+export function gaps(spans: FrameSpan[], bounds: FrameSpan): FrameSpan[] {
   const starts = [bounds.start, ...spans.map(({ end }) => end)]
   return within(
     starts.map((start, index) => ({ start, end: spans[index]?.start ?? bounds.end })),
@@ -29,6 +29,6 @@ export function gaps(spans: Span[], bounds: Span): Span[] {
 }
 
 /** From the start of the first span to the end of the last. */
-export function extent(spans: Span[]): Span {
+export function extent(spans: FrameSpan[]): FrameSpan {
   return { start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? 0 }
 }

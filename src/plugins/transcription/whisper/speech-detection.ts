@@ -2,7 +2,7 @@
 // hold steady. So each frame is compared with the steady level around it, never with a fixed loudness, and quiet
 // speech counts as much as loud. Whisper itself has the last word on what passes.
 import type { Spectrogram } from './network/spectrogram.js'
-import type { Span } from './spans.js'
+import type { FrameSpan } from './spans.js'
 
 const BAND_GROUPS = 8
 const SMOOTHING_RADIUS = 2
@@ -26,9 +26,9 @@ const SHORTEST_SOUND = 9
 /** Longer than the gap before a consonant. */
 const QUIET_MOMENT = 30
 
-export function detectSpeech(spectrogram: Spectrogram): Span[] {
+export function detectSpeech(spectrogram: Spectrogram): FrameSpan[] {
   const rise = riseAboveBackground(spectrogram)
-  const spans: Span[] = []
+  const spans: FrameSpan[] = []
   let start = 0
   let clearFrames = 0
 
@@ -46,7 +46,7 @@ export function detectSpeech(spectrogram: Spectrogram): Span[] {
 }
 
 /** The middle of the quietest moment within the bounds, where a cut is least likely to split a word. */
-export function quietestFrame({ power, bands, frames }: Spectrogram, bounds: Span): number {
+export function quietestFrame({ power, bands, frames }: Spectrogram, bounds: FrameSpan): number {
   let quietest = { frame: bounds.start, level: Number.POSITIVE_INFINITY }
 
   for (let frame = bounds.start; frame + QUIET_MOMENT <= bounds.end; frame++) {

@@ -1,5 +1,5 @@
 // Whisper's timestamps are rough, and it hands pauses to the phrases beside them. The detected speech corrects both.
-import { extent, gaps, lengthOf, type Span, totalLength, within } from './spans.js'
+import { extent, type FrameSpan, gaps, lengthOf, totalLength, within } from './spans.js'
 
 /** Shorter gaps occur inside words. */
 const SHORTEST_PAUSE = 15
@@ -11,7 +11,11 @@ const TIMESTAMP_ERROR = 70
 const CLEARLY_MISSED = 100
 
 /** Moves each phrase's edges out of pauses and out of its neighbours' words. The phrases stay in order. */
-export function fitToSpeech<Phrase extends Span>(phrases: Phrase[], speech: Span[], bounds: Span): Phrase[] {
+export function fitToSpeech<Phrase extends FrameSpan>(
+  phrases: Phrase[],
+  speech: FrameSpan[],
+  bounds: FrameSpan,
+): Phrase[] {
   const pauses = pausesIn(speech, bounds)
   let earliest = bounds.start
 
@@ -30,7 +34,7 @@ export function fitToSpeech<Phrase extends Span>(phrases: Phrase[], speech: Span
  * The stretches with speech that no phrase accounts for. A word or two counts only after the last pause, which is
  * where Whisper drops them. Elsewhere they are in the text already, and merely timed badly.
  */
-export function missedStretches(phrases: Span[], speech: Span[], bounds: Span): Span[] {
+export function missedStretches(phrases: FrameSpan[], speech: FrameSpan[], bounds: FrameSpan): FrameSpan[] {
   const pauses = pausesIn(speech, bounds)
   const isPause = (frame: number): boolean => pauses.some(({ start, end }) => start <= frame && frame <= end)
 
@@ -40,14 +44,14 @@ export function missedStretches(phrases: Span[], speech: Span[], bounds: Span): 
   })
 }
 
-function pausesIn(speech: Span[], bounds: Span): Span[] {
+function pausesIn(speech: FrameSpan[], bounds: FrameSpan): FrameSpan[] {
   return gaps(speech, bounds).filter(
     (gap) => lengthOf(gap) >= SHORTEST_PAUSE || gap.start === bounds.start || gap.end === bounds.end,
   )
 }
 
 /** The nearest frame of a pause, if one is close by, or else the frame itself. */
-function snap(frame: number, pauses: Span[]): number {
+function snap(frame: number, pauses: FrameSpan[]): number {
   const [nearest = frame] = pauses
     .map(({ start, end }) => Math.min(Math.max(frame, start), end))
     .filter((candidate) => Math.abs(candidate - frame) <= TIMESTAMP_ERROR)

@@ -8,13 +8,13 @@ import { MalformedWeights } from './network/safetensors.js'
 import type { Model } from './reading.js'
 import { recognise } from './recogniser.js'
 import { readVocabulary } from './vocabulary.js'
-import type { Failure, ModelLocation, Reply, Task } from './worker-process.js'
+import type { ModelLocation, Reply, WorkerFailure, WorkerTask } from './worker-process.js'
 
 const LAYERS_OF_SMALL = 12
 
 let model: Model | undefined
 
-async function perform(task: Task): Promise<Reply> {
+async function perform(task: WorkerTask): Promise<Reply> {
   if (task.kind === 'convert') {
     convert(task.checkpoint, task.output)
     return { result: undefined }
@@ -52,7 +52,7 @@ async function load({ checkpoint, converted, packages, threads }: ModelLocation)
   }
 }
 
-function describe(error: NodeJS.ErrnoException): Failure {
+function describe(error: NodeJS.ErrnoException): WorkerFailure {
   const { code, message } = error
   return error instanceof DragomanError ? { code, message, hint: error.hint, exit: error.exit } : { code, message }
 }
@@ -61,6 +61,6 @@ function describe(error: NodeJS.ErrnoException): Failure {
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {})
 
 process.on('disconnect', () => process.exit())
-process.on('message', async (task: Task) => {
+process.on('message', async (task: WorkerTask) => {
   process.send?.(await perform(task).catch((error) => ({ failure: describe(error) })))
 })

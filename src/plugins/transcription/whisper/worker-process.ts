@@ -18,7 +18,7 @@ export interface ModelLocation {
   threads: number
 }
 
-export type Task =
+export type WorkerTask =
   | { kind: 'convert'; checkpoint: string; output: string }
   | { kind: 'transcribe'; model: ModelLocation; request: ChunkRequest }
 
@@ -28,14 +28,14 @@ interface Results {
 }
 
 /** An error in transit. Only a `DragomanError` has an exit code. */
-export interface Failure {
+export interface WorkerFailure {
   code?: string
   message: string
   hint?: string
   exit?: ExitCode
 }
 
-export type Reply = { result: Results[Task['kind']] } | { failure: Failure }
+export type Reply = { result: Results[WorkerTask['kind']] } | { failure: WorkerFailure }
 
 interface Running {
   child: ChildProcess
@@ -51,7 +51,10 @@ export class WorkerProcess {
   #lastTask: Promise<unknown> = Promise.resolve()
 
   /** Tasks take turns. An abort rejects at once and ends the process, and the next task starts another. */
-  async perform<Kind extends Task['kind']>(task: Task & { kind: Kind }, signal: AbortSignal): Promise<Results[Kind]> {
+  async perform<Kind extends WorkerTask['kind']>(
+    task: WorkerTask & { kind: Kind },
+    signal: AbortSignal,
+  ): Promise<Results[Kind]> {
     signal.throwIfAborted()
     const reply = this.#lastTask.then(() => this.#exchange(task, signal))
     this.#lastTask = reply.catch(() => {})
@@ -72,7 +75,7 @@ export class WorkerProcess {
     await this.#running?.ended
   }
 
-  async #exchange(task: Task, signal: AbortSignal): Promise<Reply> {
+  async #exchange(task: WorkerTask, signal: AbortSignal): Promise<Reply> {
     signal.throwIfAborted()
     this.#running ??= this.#start()
 
@@ -111,7 +114,7 @@ export class WorkerProcess {
   }
 }
 
-function toError({ code, message, hint, exit }: Failure): Error {
+function toError({ code, message, hint, exit }: WorkerFailure): Error {
   if (code && exit) return new DragomanError(code, message, { hint, exit })
   return Object.assign(new Error(message), { code })
 }

@@ -1,6 +1,6 @@
 // What a model's translation must satisfy before it is saved.
 import type { VariableSyntax } from '../../contracts/index.js'
-import type { Segment } from '../segment.js'
+import type { PreparedForm } from '../segment.js'
 import { parseBranching, parseIcu, structureOf } from './icu.js'
 import { type Found, findTags, findUrls, isWellNested } from './markup.js'
 import { findStraySyntax, findVariables, isCount, type Variable } from './variables.js'
@@ -20,7 +20,7 @@ const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu
 const HOLE = /^\s|\s$|\s\s|\s[.,)\]]|[([]\s|\(\)/
 
 /** `reply` is as the model wrote it, still masked. */
-export function checkModelText(reply: string, segment: Segment, locale: string): Rejection | undefined {
+export function checkModelText(reply: string, segment: PreparedForm, locale: string): Rejection | undefined {
   const text = reply.trim()
   const source = segment.text
 
@@ -45,7 +45,7 @@ export function checkModelText(reply: string, segment: Segment, locale: string):
   return undefined
 }
 
-function checkLength(text: string, { text: source, form }: Segment): string | undefined {
+function checkLength(text: string, { text: source, form }: PreparedForm): string | undefined {
   const weight = (of: string): number => of.length + 2 * (of.match(DENSE_SCRIPT)?.length ?? 0)
   const breaks = (of: string): number => of.split('\n').length - 1
 
@@ -57,7 +57,7 @@ function checkLength(text: string, { text: source, form }: Segment): string | un
   return undefined
 }
 
-function checkVariables(reply: string, segment: Segment, locale: string): string | undefined {
+function checkVariables(reply: string, segment: PreparedForm, locale: string): string | undefined {
   const { text: source, syntax, form } = segment
   const icu = parseBranching(source)
   if (icu) {

@@ -1,7 +1,7 @@
 // The real pacer and the real retry loop, with everything around them in virtual time.
 import { SharedPacer } from '../../../../src/plugins/pacing/pacer.js'
 import type { PacerOptions, PacingStore } from '../../../../src/runtime/contracts/index.js'
-import { retryingSender } from '../../../../src/runtime/providers/sender.js'
+import { retryingSender } from '../../../../src/runtime/translator/providers/sender.js'
 import { seededRandom } from '../../../support/simulator.js'
 import { type ProviderOptions, type Size, virtualProvider } from './provider.js'
 import { VirtualTime } from './time.js'

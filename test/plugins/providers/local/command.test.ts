@@ -1,7 +1,7 @@
 // `dragoman translate` with the real model, which the first run downloads.
 import { execaSync } from 'execa'
 import { beforeAll, expect, it, vi } from 'vitest'
-import { startHub } from '../../../runtime/models/hub.js'
+import { startHub } from '../../../runtime/translator/models/hub.js'
 import { CLEAN_ENV, CLI, l10n, Project } from '../../../support/project.js'
 
 beforeAll(

@@ -2,9 +2,9 @@
 import { execaSync } from 'execa'
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { local } from '../../../../src/plugins/providers/local/index.js'
-import { openModelStore } from '../../../../src/runtime/models/model-store.js'
-import { silentReporter } from '../../../../src/runtime/reporter.js'
-import { systemClock } from '../../../../src/runtime/system-clock.js'
+import { silentReporter } from '../../../../src/runtime/core/reporter.js'
+import { systemClock } from '../../../../src/runtime/core/system-clock.js'
+import { openModelStore } from '../../../../src/runtime/translator/models/model-store.js'
 import { item } from './items.js'
 
 const NEVER = new AbortController().signal

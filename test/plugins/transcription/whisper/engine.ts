@@ -1,9 +1,9 @@
 import { onTestFinished } from 'vitest'
 import { whisper } from '../../../../src/plugins/transcription/whisper/index.js'
 import type { ChunkTranscript } from '../../../../src/runtime/contracts/index.js'
-import { openModelStore } from '../../../../src/runtime/models/model-store.js'
-import { silentReporter } from '../../../../src/runtime/reporter.js'
-import { systemClock } from '../../../../src/runtime/system-clock.js'
+import { silentReporter } from '../../../../src/runtime/core/reporter.js'
+import { systemClock } from '../../../../src/runtime/core/system-clock.js'
+import { openModelStore } from '../../../../src/runtime/translator/models/model-store.js'
 
 export const NEVER = new AbortController().signal
 

@@ -9,7 +9,7 @@ export interface T5 {
   Tensor: TensorConstructor
 }
 
-export interface Prompt {
+export interface TokenPrompt {
   tokens: number[]
   /** Whether the model may write its token for a character that it lacks. */
   allowUnknown: boolean
@@ -34,7 +34,7 @@ export function paddedWidth(tokens: number[]): number {
 }
 
 /** Gives each input's output tokens, or none where the model went on without ending. */
-export async function generate(model: T5, prompts: Prompt[]): Promise<number[][]> {
+export async function generate(model: T5, prompts: TokenPrompt[]): Promise<number[][]> {
   const inputs = prompts.map(({ tokens }) => tokens)
   const width = Math.max(...inputs.map(paddedWidth))
   const state = await encode(model, inputs, width)
@@ -83,7 +83,7 @@ class Rows {
 /** The decoder's inputs that last from step to step, by name. */
 type State = Map<string, Rows>
 
-function bannedTokens(prompts: Prompt[]): Rows {
+function bannedTokens(prompts: TokenPrompt[]): Rows {
   const banned = new Float32Array(prompts.length * TOKENS.count)
 
   prompts.forEach(({ allowUnknown }, row) => {

@@ -7,14 +7,14 @@ import type { InstalledModel } from '../../../../runtime/contracts/index.js'
 import { loadOnnxRuntime } from '../../../embedded/onnx-runtime.js'
 import type { Language } from '../languages.js'
 import { FILES, type T5Shape } from './files.js'
-import { generate, type Prompt, paddedWidth, type T5 } from './generate.js'
+import { generate, paddedWidth, type T5, type TokenPrompt } from './generate.js'
 
 /** A step's matrices are too small to keep more threads busy. */
 const MAX_THREADS = 4
 const BATCH_TOKENS = 512
 const UNKNOWN = '<unk>'
 
-interface Job extends Prompt {
+interface QueuedPrompt extends TokenPrompt {
   resolve(output: number[]): void
   reject(error: unknown): void
 }
@@ -25,7 +25,7 @@ export class SentenceModel {
   readonly #tokenizer: Tokenizer
   readonly #alphabet: Set<string>
   /** By padded width. */
-  readonly #waiting = new Map<number, Job[]>()
+  readonly #waiting = new Map<number, QueuedPrompt[]>()
   #running = false
 
   static async load({ directory, packages }: InstalledModel, shape: T5Shape): Promise<SentenceModel> {
@@ -67,7 +67,7 @@ export class SentenceModel {
     return reply.includes(UNKNOWN) ? this.#complete({ tokens, allowUnknown: false }) : reply
   }
 
-  async #complete({ tokens, allowUnknown }: Prompt): Promise<string> {
+  async #complete({ tokens, allowUnknown }: TokenPrompt): Promise<string> {
     const output = await new Promise<number[]>((resolve, reject) => {
       const jobs = this.#waiting.get(paddedWidth(tokens)) ?? []
       jobs.push({ tokens, allowUnknown, resolve, reject })
@@ -94,7 +94,7 @@ export class SentenceModel {
     this.#running = false
   }
 
-  async #decode(batch: Job[]): Promise<void> {
+  async #decode(batch: QueuedPrompt[]): Promise<void> {
     try {
       const outputs = await generate(this.#t5, batch)
       for (const [index, job] of batch.entries()) job.resolve(outputs[index] ?? [])

@@ -1,0 +1,121 @@
+import * as z from 'zod'
+import { LOCALE_PATTERN } from '../../contracts/index.js'
+
+export const localeSchema = z
+  .string({ error: 'must be a locale such as de, pt_BR or zh-Hant' })
+  .regex(LOCALE_PATTERN, { error: ({ input }) => `"${input}" is not a locale such as de, pt_BR or zh-Hant` })
+
+const count = z.int().positive()
+const amount = z.number().positive()
+/** A day: far more than any command needs, and within what a timer can hold. */
+const seconds = amount.max(86_400)
+const text = z.string().min(1)
+const texts = z.union([z.array(text), text.transform((only) => [only])], { error: 'must be a list of strings' })
+const targets = z.array(localeSchema, { error: 'must be a list of locales, such as [de, pt_BR]' })
+
+const COMMAND_SHAPE = 'must be a list of a program and its arguments, such as ["make", "check"]; no shell is used'
+const argument = z.union([z.string(), z.number().transform(String), z.boolean().transform(String)])
+const command = z.array(argument, { error: COMMAND_SHAPE }).min(1, { error: COMMAND_SHAPE })
+const commands = z.union([z.array(command), command.transform((only) => [only])], { error: COMMAND_SHAPE })
+
+const model = text.describe('provider/name, such as openai/gpt-5; or deepl, local or pseudo')
+const validation = commands.describe('A command, or a list of commands, that must accept each translated file')
+
+export const ruleSchema = z.object({
+  output: text.describe('The output template'),
+  targets: targets.optional(),
+  validation: validation.optional(),
+  format: text.optional().describe("The format's name, where the extension does not tell"),
+  locales: z.record(localeSchema, text).optional().describe("How this rule's paths spell a locale"),
+})
+
+const providerSchema = z.object({
+  rpm: amount.optional().describe('Requests a minute'),
+  tpm: amount.optional().describe('Tokens a minute'),
+  concurrency: count.optional().describe('Requests at once'),
+  attempts: count.optional().describe('Failures of one request before the run stops; 8 by default'),
+  timeout: seconds.optional().describe('Seconds for one request'),
+  price: z
+    .object({ input: z.number().nonnegative(), output: z.number().nonnegative() })
+    .optional()
+    .describe('The price of a million tokens'),
+  options: z.record(z.string(), z.unknown()).optional().describe('Extra fields for each request'),
+  base_url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('For a provider of your own'),
+})
+
+const inlineGlossarySchema = z.object({
+  keep: texts.optional().describe('Terms that stay as they are'),
+  terms: z.record(text, z.record(localeSchema, text)).optional().describe('Fixed translations, by term and locale'),
+})
+
+export const overlaySchema = z.object({
+  locale: localeSchema.optional().describe('The language that this overlay refines; its file name by default'),
+  model: model.optional(),
+  validation: validation.optional(),
+})
+
+export const settingsSchema = z
+  .object({
+    source_language: localeSchema.describe('The language of the sources'),
+    targets: targets.describe('The locales to translate into'),
+    model,
+    sources: z
+      .record(
+        text,
+        z.union([text.transform((output): Rule => ({ output })), ruleSchema], {
+          error: 'must be an output template, or a map with `output`',
+        }),
+        { error: 'must map a glob to an output template, such as "docs/*.md": "i18n/{locale}/{relpath}"' },
+      )
+      .describe('Globs of source files, each with its output template'),
+    catalogs: texts.describe('Catalogs to fill in place from their own message ids'),
+    exclude: texts.describe('Globs to skip'),
+    extract: commands.describe('A command, or a list of commands, to run before planning, such as makemessages'),
+    validation,
+    validation_timeout: seconds.describe('Seconds for one command; 600 by default'),
+    validation_concurrency: count.describe('Files validated at once; 1 by default'),
+    repairs: z.int().nonnegative().describe('Repair attempts after a file fails validation; 2 by default'),
+    batch: z.object({ strings: count, bytes: count }).partial().describe('The size of a request'),
+    providers: z.record(text, providerSchema).describe('Limits and options, by provider'),
+    glossary: z
+      .union([text, inlineGlossarySchema], {
+        error: 'must be the path of a CSV file, or a map with `keep` and `terms`',
+      })
+      .describe('Terms to keep and fixed translations, or the path of a CSV file'),
+    mark_fuzzy: z.boolean().describe('Flag new translations for review'),
+    publish: z
+      .object({ branch: text, remote: text, base: text, pull_request: z.boolean(), labels: texts })
+      .partial()
+      .describe('Where `translate --publish` puts its work'),
+    local_only: z.boolean().describe('Refuse any provider that is not embedded or on loopback'),
+    transcription: z
+      .object({
+        model: text,
+        language: localeSchema,
+        polish: z.union([z.boolean(), model]).describe('true to clean transcripts with `model`, or another model'),
+        title_model: model,
+        notify: command,
+      })
+      .partial()
+      .describe('How recordings are transcribed'),
+    sessions: z
+      .object({
+        auto_translate: z.boolean(),
+        translation_language: localeSchema,
+        translation_provider: text,
+        translation_model: text,
+        local_only: z.boolean(),
+        retention_days: amount,
+      })
+      .partial()
+      .describe('Defaults for sessions'),
+    plugins: texts.describe('npm packages or relative paths'),
+  })
+  .partial()
+
+export type Rule = z.output<typeof ruleSchema>
+export type Settings = z.output<typeof settingsSchema>
+export type OverlaySettings = z.output<typeof overlaySchema>

@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto'
+import { type Clock, DragomanError } from '../contracts/index.js'
+import { livenessOf, thisProcess } from './process/owner.js'
+import type { Fence, LeaseRecord, LeaseStore } from './store/stores.js'
+
+const LIFETIME_MS = 30_000
+const RENEW_EVERY_MS = 5000
+const POLL_MS = 100
+
+export function leaseLost(): DragomanError {
+  return new DragomanError('LEASE_LOST', 'Another process has taken over this work.', {
+    hint: 'Nothing is lost. This happens when a process is frozen or cut off for half a minute.',
+  })
+}
+
+/** The right to do one piece of work. It renews itself until it is released. */
+export class Lease implements Fence {
+  readonly name: string
+  readonly token: string
+  readonly #store: LeaseStore
+  readonly #lost = new AbortController()
+  readonly #timer: NodeJS.Timeout
+  #renewedAt = Date.now()
+
+  constructor(store: LeaseStore, { name, token }: Fence) {
+    this.name = name
+    this.token = token
+    this.#store = store
+    // A renewal that fails is tried again; the fence guards the writes meanwhile.
+    this.#timer = setInterval(() => this.confirm().catch(() => {}), RENEW_EVERY_MS).unref()
+  }
+
+  /** Aborted once the lease is known to be lost. */
+  get signal(): AbortSignal {
+    return this.#lost.signal
+  }
+
+  /** Throws unless the lease has time left. Call it before a write that no transaction covers, such as a file or a push. */
+  async confirm(): Promise<void> {
+    // A renewal waits for the disk, and one that is fresh leaves plenty of time.
+    const isFresh = Math.abs(Date.now() - this.#renewedAt) < RENEW_EVERY_MS / 2
+    const record = isFresh ? await this.#store.read(this.name) : undefined
+    if (record?.token === this.token && !record.expired) return
+
+    const askedAt = Date.now()
+    if (await this.#store.renew(this, LIFETIME_MS)) {
+      this.#renewedAt = askedAt
+      return
+    }
+
+    clearInterval(this.#timer)
+    this.#lost.abort(leaseLost())
+    this.signal.throwIfAborted()
+  }
+
+  async release(): Promise<void> {
+    clearInterval(this.#timer)
+    // A lease that cannot be released lapses, and the error in hand matters more.
+    await this.#store.release(this).catch(() => {})
+  }
+}
+
+/** A dead owner on this machine is noticed at once; any other keeps its lease until it lapses. */
+function isLive(record: LeaseRecord | undefined): boolean {
+  return record !== undefined && !record.expired && livenessOf(record.owner) !== 'dead'
+}
+
+export async function isLeaseHeld(store: LeaseStore, name: string): Promise<boolean> {
+  return isLive(await store.read(name))
+}
+
+/** Undefined when a live owner has it. */
+export async function tryAcquireLease(store: LeaseStore, name: string): Promise<Lease | undefined> {
+  const current = await store.read(name)
+  if (isLive(current)) return undefined
+
+  const fence = { name, token: randomUUID() }
+  return (await store.swap(fence, current?.token, thisProcess(), LIFETIME_MS)) ? new Lease(store, fence) : undefined
+}
+
+export interface WaitOptions {
+  clock: Clock
+  signal: AbortSignal
+  /** Called once, if the lease is not free at first. */
+  onWait?(): void
+}
+
+export async function acquireLease(store: LeaseStore, name: string, options: WaitOptions): Promise<Lease> {
+  for (let tries = 0; ; tries++) {
+    const lease = await tryAcquireLease(store, name)
+    if (lease) return lease
+
+    if (tries === 0) options.onWait?.()
+    await options.clock.sleep(POLL_MS, options.signal)
+  }
+}

@@ -1,0 +1,61 @@
+import { and, eq, lt, type SQL } from 'drizzle-orm'
+import type { Clock } from '../../../contracts/index.js'
+import { leaseLost } from '../../lease.js'
+import type { Fence, LeaseStore } from '../stores.js'
+import type { Database } from './database.js'
+import { given, prepared } from './prepared.js'
+import { leases } from './tables.js'
+
+function heldWith({ name, token }: Fence): SQL | undefined {
+  return and(eq(leases.name, name), eq(leases.token, token))
+}
+
+const leaseNamed = prepared((database) =>
+  database
+    .select()
+    .from(leases)
+    .where(eq(leases.name, given('name'))),
+)
+
+/** Call this inside every transaction that writes under a lease. */
+export function assertHeld(database: Database, { name, token }: Fence): void {
+  if (leaseNamed(database).get({ name })?.token !== token) throw leaseLost()
+}
+
+export function sqliteLeases(database: Database, clock: Clock): LeaseStore {
+  return {
+    async read(name) {
+      const row = leaseNamed(database).get({ name })
+      return row && { token: row.token, owner: row.owner, expired: row.expiresAt <= clock.now() }
+    },
+
+    async swap({ name, token }, previousToken, owner, lifetimeMs) {
+      const row = { name, token, owner, expiresAt: clock.now() + lifetimeMs }
+      const statement =
+        previousToken === undefined
+          ? database.insert(leases).values(row).onConflictDoNothing()
+          : database
+              .update(leases)
+              .set(row)
+              .where(heldWith({ name, token: previousToken }))
+
+      return statement.run().changes > 0
+    },
+
+    async renew(fence, lifetimeMs) {
+      const expiresAt = clock.now() + lifetimeMs
+      return database.update(leases).set({ expiresAt }).where(heldWith(fence)).run().changes > 0
+    },
+
+    async release(fence) {
+      database.delete(leases).where(heldWith(fence)).run()
+    },
+
+    async deleteExpired(forAtLeastMs) {
+      return database
+        .delete(leases)
+        .where(lt(leases.expiresAt, clock.now() - forAtLeastMs))
+        .run().changes
+    },
+  }
+}

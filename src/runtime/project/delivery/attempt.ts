@@ -1,0 +1,174 @@
+// One try at a target's files: assemble them from the translations in hand, have them judged, and save them.
+import pLimit, { type LimitFunction } from 'p-limit'
+import type { Problem } from '../../contracts/index.js'
+import { getOrCreate } from '../../core/collections.js'
+import type { FileOutcome } from '../../core/run/run.js'
+import type { Workspace } from '../../core/workspace.js'
+import type { FindingsCache } from '../planning/findings-cache.js'
+import type { Counts, InspectedUnit, Inspection } from '../planning/inspect.js'
+import type { Task } from '../planning/tasks.js'
+import type { Prepared } from '../prepare.js'
+import type { Target } from '../targets/target.js'
+import type { Refusal } from '../validation/validate.js'
+import { assemble, type Candidate, StructureError } from './assemble.js'
+import { type Delivery, saveOver } from './destination.js'
+import { reviewsOf } from './reviews.js'
+
+export interface AttemptContext extends Pick<Prepared, 'destination' | 'inspector' | 'selected'> {
+  workspace: Workspace
+  findings: FindingsCache
+  signal: AbortSignal
+  /** Runs `work` while no other process may write the target's output. `confirm` throws if that right has been lost. */
+  exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done>
+}
+
+export interface FileReport {
+  outcome: FileOutcome['outcome']
+  /** Undefined when the output stays as it was. */
+  counts?: Counts
+  translated: number
+  adopted: number
+  repairs: number
+  problems: Problem[]
+  reviews: Problem[]
+}
+
+/** A file that only has to be saved. It holds no parsed file, so that many can wait for the disk. */
+export interface Ready extends Pick<Candidate, 'delivery' | 'evidence' | 'findings'> {
+  target: Target
+  /** The output that the candidate was built on. */
+  seen: Buffer | undefined
+  report: FileReport
+}
+
+/** A candidate that was turned down, in a way that other translations might cure. */
+export interface RejectedFile {
+  problem: Problem
+  /** For the model. */
+  failure: string
+  inspection: Inspection
+  units: readonly InspectedUnit[]
+  /** Set when a project's command turned it down, and not its own format. */
+  byCommand?: Refusal & { ready: Ready; onTrial: Required<Delivery> }
+}
+
+/** Files that wait for the disk together share its flushes. */
+const FILES_IN_HAND = 32
+
+export function unchanged(outcome: 'failed' | 'pending', ...problems: Problem[]): FileReport {
+  return { outcome, problems, translated: 0, adopted: 0, repairs: 0, reviews: [] }
+}
+
+export class Attempts {
+  readonly #context: AttemptContext
+  readonly #inHand: LimitFunction
+  readonly #judgingTurn: LimitFunction
+  readonly #turnsByOutput = new Map<string, LimitFunction>()
+
+  constructor(context: AttemptContext) {
+    const judgedAtOnce = context.workspace.settings().validation_concurrency ?? 1
+    // A project's commands must not see other files change under them.
+    const runsCommands = context.selected.some(({ policy }) => policy.validation)
+
+    this.#context = context
+    this.#inHand = pLimit(runsCommands ? judgedAtOnce : FILES_IN_HAND)
+    this.#judgingTurn = pLimit(judgedAtOnce)
+  }
+
+  /** Reads the files afresh in its turn, so that it builds on whatever has been written or edited since planning. */
+  make(task: Task): Promise<FileReport | RejectedFile> {
+    const { target } = task
+    const outputTurn = getOrCreate(this.#turnsByOutput, target.output, () => pLimit(1))
+    const work = (): Promise<FileReport | RejectedFile> =>
+      this.#context.exclusively(target, async (confirm) => {
+        const verdict = await this.#judgingTurn(() => this.#judge(task))
+        if (!('report' in verdict)) return verdict
+
+        await confirm()
+        return this.save(verdict)
+      })
+
+    return outputTurn(() => this.#inHand(work))
+  }
+
+  /** The caller has confirmed its right to the output. */
+  async save({ target, delivery, evidence, findings, seen, report }: Ready): Promise<FileReport> {
+    await saveOver(this.#context.destination, { path: target.output, bytes: seen }, delivery)
+
+    // Other findings rest on decisions that the next command may make differently.
+    if (findings.isSettled) this.#context.findings.set(target, evidence, findings)
+    return report
+  }
+
+  async #judge({ target, results }: Task): Promise<Ready | FileReport | RejectedFile> {
+    const { inspector, signal } = this.#context
+    // Lets replies be read and saved between one file and the next.
+    await new Promise(setImmediate)
+    signal.throwIfAborted()
+
+    const inspection = await inspector.inspect(target)
+    if (inspection.reading.doubt) return unchanged('failed')
+
+    const candidate = await assemble(inspector, inspection, results).catch(keepStructureError)
+    if (!candidate) return unchanged('failed')
+    if (candidate instanceof StructureError) {
+      return { problem: candidate.toProblem(), failure: candidate.message, inspection, units: inspection.units }
+    }
+
+    return this.#validate(inspection, candidate)
+  }
+
+  async #validate(inspection: Inspection, candidate: Candidate): Promise<Ready | FileReport | RejectedFile> {
+    const { workspace, signal } = this.#context
+    const { target, output: existing } = inspection
+    const { delivery, units } = candidate
+    const ready = readyOf(inspection, candidate)
+
+    // A run that died may have left text that no command has accepted.
+    const wasCutShort = inspection.lock.entries.some(({ pending }) => pending)
+    const output =
+      delivery?.output ?? (wasCutShort && existing ? { path: target.output, bytes: existing.bytes } : undefined)
+    if (!delivery || !output || !target.policy.validation) return ready
+
+    const { describeFailure, validateCandidate } = await import('../validation/validate.js')
+    const onTrial = { ...delivery, output }
+    const verdict = await validateCandidate(workspace, target, onTrial, existing?.bytes, signal)
+    if (verdict.accepted) return asFormatted(ready, onTrial, verdict.bytes)
+
+    const { outcome, output: said, exitCode } = verdict.failure.result
+    const problem = describeFailure(target, verdict.failure, verdict.blame === 'command')
+    if (outcome !== 'failed') return unchanged('failed', problem)
+
+    // The same failure in another clone must find the same checkpoints.
+    const failure = said.replaceAll(`${workspace.root}/`, '') || `exit code ${exitCode}`
+    return { problem, failure, inspection, units, byCommand: { ...verdict, ready, onTrial } }
+  }
+}
+
+/** `bytes` are what the commands left of the file on trial. */
+export function asFormatted(ready: Ready, onTrial: Required<Delivery>, bytes: Buffer): Ready {
+  const { output } = onTrial
+  return bytes.equals(output.bytes) ? ready : { ...ready, delivery: { ...onTrial, output: { ...output, bytes } } }
+}
+
+function readyOf(inspection: Inspection, candidate: Candidate): Ready {
+  const { changed, delivery, evidence, findings } = candidate
+  const counts = findings.tally
+  const isWhole = counts.translated === counts.units
+  const report: FileReport = {
+    outcome: delivery?.output ? (isWhole ? 'written' : 'partial') : 'recorded',
+    counts,
+    translated: changed.size,
+    adopted: inspection.units.filter(({ unit, decision }) => decision.adopted && !unit.verbatim).length,
+    repairs: 0,
+    problems: [],
+    reviews: reviewsOf(inspection, candidate),
+  }
+
+  return { target: inspection.target, delivery, evidence, findings, seen: inspection.output?.bytes, report }
+}
+
+function keepStructureError(error: unknown): StructureError {
+  if (error instanceof StructureError) return error
+  throw error
+}

@@ -1,0 +1,53 @@
+import { DragomanError } from '../../contracts/index.js'
+import type { Publication, Summary } from '../../core/run/run.js'
+
+/** A validated output with its lockfile. */
+export interface Delivery {
+  /** The locale of the output. */
+  locale: string
+  /** Left out when only the lockfile changes. */
+  output?: { path: string; bytes: Buffer }
+  lock: {
+    path: string
+    text: string
+    /** True of the old output and of the new one, for a destination that cannot write both files at once. */
+    interim: string
+  }
+}
+
+/** Where a run finds translations, and puts them: the working tree, or a branch. Paths are relative to the project. */
+export interface Destination {
+  /** Sees what has been saved. */
+  read(path: string): Buffer | undefined
+  /** The last version of a lockfile that has been deleted. */
+  readDeletedLock(path: string): Buffer | undefined
+  /** One that takes time calls `assertUnchanged` just before it replaces the output. */
+  save(delivery: Delivery, assertUnchanged: () => void): void | Promise<void>
+  /** Catches up with what another run has saved meanwhile, where `read` does not see that by itself. */
+  refresh?(): Promise<void>
+  /** Has `confirm` awaited before each commit and push. When it throws, as `Lease.confirm` does, nothing is published. */
+  guard?(confirm: () => Promise<void>): void
+  /** For a part of a distributed run: nothing is published before `finish`. `others` tells of the parts that have ended. */
+  publishAsPart?(others: () => Promise<Summary[]>): void
+  /** Called once when the run ends, however it ends, and also when there was nothing to do. */
+  finish(summary: Summary): Promise<Publication | undefined>
+}
+
+/** Saves the delivery, if there is one, unless someone has changed the output since it was read as `seen`. */
+export async function saveOver(
+  destination: Destination,
+  seen: { path: string; bytes: Buffer | undefined },
+  delivery: Delivery | undefined,
+): Promise<void> {
+  const assertUnchanged = (): void => {
+    if ((destination.read(seen.path) ?? Buffer.of()).equals(seen.bytes ?? Buffer.of())) return
+
+    throw new DragomanError('OUTPUT_CHANGED', 'The file changed while it was being made.', {
+      file: seen.path,
+      hint: 'Run again. Finished work is saved.',
+    })
+  }
+
+  assertUnchanged()
+  if (delivery) await destination.save(delivery, assertUnchanged)
+}

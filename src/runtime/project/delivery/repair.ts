@@ -1,0 +1,54 @@
+import { posix } from 'node:path'
+import escapeStringRegexp from 'escape-string-regexp'
+import type { InspectedUnit } from '../planning/inspect.js'
+import { type Request, type Result, requestFor, type Task } from '../planning/tasks.js'
+import type { RejectedFile } from './attempt.js'
+
+/** Shorter texts turn up in any command's output by chance, unless they are quoted. */
+const DISTINCTIVE_LENGTH = 12
+
+/** The units that the failure points at, or else all of this run's; never a person's. */
+export function repairRequests({ target, results }: Task, { failure, inspection, units }: RejectedFile): Request[] {
+  const pointedAt = unitsPointedAt(failure, target.output, units)
+  const suspects = pointedAt.length > 0 ? pointedAt : units.filter(({ unit }) => results.has(unit.key))
+  const before = new Map(inspection.units.map((inspected) => [inspected.unit.key, inspected]))
+
+  return suspects.flatMap(({ unit }) => {
+    const inspected = before.get(unit.key)
+    const result: Result | undefined = results.get(unit.key)
+    const author = result?.author ?? inspected?.decision.entries[0]?.author
+    // Of a plural that a person began, only the model's forms are asked for again.
+    const mayRedo = author?.kind === 'model' || (result && inspected?.decision.partial)
+
+    return inspected && mayRedo
+      ? [requestFor(inspection.format, inspected, { previous: result?.forms ?? unit.translation?.forms })]
+      : []
+  })
+}
+
+/** The units that a failure's text points at: by a line of the output, or by their key, source or translation. */
+function unitsPointedAt(failure: string, output: string, units: readonly InspectedUnit[]): InspectedUnit[] {
+  const name = escapeStringRegexp(posix.basename(output))
+  const lines = Array.from(
+    failure.matchAll(new RegExp(`(?:${name}[:(]|^line |${name}\\W{1,3}line )(\\d+)`, 'gim')),
+    ([, line]) => Number(line),
+  )
+
+  const located = units.filter(({ unit }) => unit.translation?.line).sort((a, b) => lineOf(a) - lineOf(b))
+  const atLines = new Set(lines.map((line) => located.findLast((inspected) => lineOf(inspected) <= line)))
+
+  const isNamed = (text: string): boolean =>
+    text.length >= DISTINCTIVE_LENGTH
+      ? failure.includes(text)
+      : text !== '' && [...'"\'`'].some((quote) => failure.includes(quote + text + quote))
+  const isQuoted = ({ unit }: InspectedUnit): boolean =>
+    [unit.key, ...unit.forms.map(({ text }) => text), ...(unit.translation?.forms ?? [])].some((text) =>
+      isNamed(text.trim()),
+    )
+
+  return units.filter((inspected) => atLines.has(inspected) || isQuoted(inspected))
+}
+
+function lineOf({ unit }: InspectedUnit): number {
+  return unit.translation?.line ?? 0
+}

@@ -1,0 +1,188 @@
+import { languageName, localeKey, type Problem, UsageError } from '../../contracts/index.js'
+import { groupBy, sum } from '../../core/collections.js'
+import { letOthersRun } from '../../core/event-loop.js'
+import { explain } from '../../core/problems.js'
+import type { Coverage, FileOutcome } from '../../core/run/run.js'
+import type { Destination } from '../delivery/destination.js'
+import { inputsIn } from '../locks/lockfile.js'
+import type { Prepared } from '../prepare.js'
+import type { Target } from '../targets/target.js'
+import { evidenceOf, type FindingsCache } from './findings-cache.js'
+import { type Counts, type Inspection, isSettled, type Tally, tallyOf } from './inspect.js'
+import type { Task } from './tasks.js'
+
+/** What a run would do. Making one writes nothing. */
+export interface Plan {
+  tasks: Task[]
+  /** Written before planning: the subtitles of recordings. */
+  files: FileOutcome[]
+  /** Of every selected target that could be read. */
+  counts: Map<Target, Counts>
+  refreshable: number
+  /** Files that cannot be read. */
+  problems: Problem[]
+  /** Files that are left alone. */
+  reviews: Problem[]
+}
+
+export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 'targets' | 'selected' | 'selection'> {
+  findings: FindingsCache
+  signal: AbortSignal
+}
+
+/** Memory takes its close matches from this many more files. Exact ones come from all. */
+const FILES_FOR_EXAMPLES = 100
+
+export function emptyPlan(): Plan {
+  return { tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
+}
+
+/** Goes one locale at a time, so that only that locale's files are in memory. `earlier` is what there is to report so far. */
+export async function makePlan(
+  input: PlanInput,
+  earlier: Pick<Plan, 'files' | 'problems' | 'reviews'> = emptyPlan(),
+): Promise<Plan> {
+  const plan: Plan = {
+    ...emptyPlan(),
+    files: earlier.files,
+    problems: [...earlier.problems],
+    reviews: [...earlier.reviews],
+  }
+  const selected = new Set(input.selected)
+  const count = (target: Target, { refreshable, ...counts }: Tally): void => {
+    plan.counts.set(target, counts)
+    plan.refreshable += refreshable
+  }
+
+  for (const targets of groupBy(input.targets, (target) => localeKey(target.locale)).values()) {
+    const unsettled = targets.filter((target) => {
+      if (!selected.has(target)) return false
+
+      const known = input.findings.get(target)
+      if (!known?.isSettled || (input.selection.refresh && known.tally.refreshable > 0)) return true
+      count(target, known.tally)
+      return false
+    })
+
+    const busy: Inspection[] = []
+    const inspections = await inspectAll(input, unsettled, plan.problems)
+    for (const inspection of inspections) {
+      const { target, reading, output } = inspection
+      const tally = tallyOf(inspection.units)
+      count(target, tally)
+
+      if (reading.doubt) plan.reviews.push(doubtAbout(inspection))
+      else if (!isSettled(inspection)) busy.push(inspection)
+      else input.findings.set(target, evidenceOf(inspection), { tally, isSettled: true, outputExists: Boolean(output) })
+    }
+
+    if (busy.length > 0) plan.tasks = plan.tasks.concat(await tasksOf(input, busy, inspections, targets))
+  }
+
+  return { ...plan, problems: distinct(plan.problems), reviews: distinct(plan.reviews) }
+}
+
+/** `targets` are all of the locale's, of which `inspected` have been read already. */
+async function tasksOf(
+  input: PlanInput,
+  busy: Inspection[],
+  inspected: Inspection[],
+  targets: readonly Target[],
+): Promise<Task[]> {
+  const [{ Memory }, { taskOf }] = await Promise.all([import('./memory.js'), import('./tasks.js')])
+  const memory = new Memory(input.selection.refresh)
+  const wanted = new Set(
+    busy.flatMap(({ units }) =>
+      units.flatMap(({ decision, identity }) => (decision.action === 'translate' ? [identity.input] : [])),
+    ),
+  )
+
+  if (wanted.size > 0) {
+    const read = new Set(inspected.map(({ target }) => target))
+    const others = targets
+      .filter((target) => !read.has(target))
+      .filter((target, index) => index < FILES_FOR_EXAMPLES || mayHoldAny(input.destination, target, wanted))
+    const donors = [...inspected, ...(await inspectAll(input, others, []))]
+
+    assertKnownLocale(donors)
+
+    const leftBehind =
+      targets[0]?.neighbours.leftBehind().filter((target) => mayHoldAny(input.destination, target, wanted)) ?? []
+    for (const donor of await inspectAll(input, leftBehind, [])) memory.learnOfMoved(donor)
+    for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
+  }
+  return busy.map((inspection) => taskOf(inspection, memory))
+}
+
+/** Looks at the lockfile alone, which is far cheaper than parsing the source and the output. */
+function mayHoldAny(destination: Destination, target: Target, inputs: ReadonlySet<string>): boolean {
+  const lockText = destination.read(target.lock)?.toString()
+  return lockText === undefined || inputsIn(lockText).some((input) => inputs.has(input))
+}
+
+/** A file that cannot be read becomes a problem, and the others go on. */
+export async function inspectAll(
+  { inspector, signal }: Pick<PlanInput, 'inspector' | 'signal'>,
+  targets: readonly Target[],
+  problems: Problem[],
+): Promise<Inspection[]> {
+  const inspections: Inspection[] = []
+
+  for (const target of targets) {
+    try {
+      inspections.push(await inspector.inspect(target))
+    } catch (error) {
+      const known = explain(error)
+      if (!known) throw error
+      problems.push({ ...known.toProblem(), file: known.file ?? target.output })
+    }
+
+    await letOthersRun()
+    signal.throwIfAborted()
+  }
+  return inspections
+}
+
+/** A broken source is met once for each locale. */
+export function distinct(problems: readonly Problem[]): Problem[] {
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()]
+}
+
+export function doubtAbout({ target, reading }: Inspection): Problem {
+  return {
+    code: 'ALIGNMENT_IN_DOUBT',
+    message: `Left alone, because it cannot be matched with ${target.source}: ${reading.doubt}`,
+    file: target.output,
+    hint: 'Correct whichever of the two is wrong. A translation that is deleted is made afresh.',
+  }
+}
+
+/** A locale that nobody has described or translated into is most likely a typing mistake. */
+function assertKnownLocale(inspections: readonly Inspection[]): void {
+  const target = inspections[0]?.target
+  const isInUse = inspections.some(
+    ({ target: own, source, output, lock }) =>
+      own.hasOverlay || lock.entries.length > 0 || (output && (own.catalog || output !== source)),
+  )
+  if (!target || isInUse || languageName(target.locale) !== undefined) return
+
+  throw new UsageError('LOCALE_UNKNOWN', `The locale "${target.locale}" is not a known language.`, {
+    ...target.declaredAt,
+    hint: `Correct it to a code such as de, pt_BR or zh-Hant. If it is right, describe the language in L10N/${target.locale}.md.`,
+  })
+}
+
+export function coverageOf(counts: ReadonlyMap<Target, Counts>): Coverage[] {
+  return [...groupBy(counts, ([target]) => localeKey(target.locale)).values()].map((entries) => {
+    const total = (field: keyof Counts): number => sum(entries, ([, own]) => own[field])
+    const locale = entries[0]?.[0].locale ?? ''
+
+    return {
+      locale,
+      units: total('units'),
+      translated: total('translated'),
+      missing: total('missing'),
+      stale: total('stale'),
+    }
+  })
+}

@@ -1,0 +1,58 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join, posix, sep } from 'node:path'
+import { localeKey } from '../../contracts/index.js'
+import { groupBy } from '../../core/collections.js'
+import { digest } from '../../core/digest.js'
+import { LOCKS_FOLDER, type LoneTarget, type Neighbours, type Target } from './target.js'
+
+/** Tells each target about the others of its locale. `listLocks` is called only if strays are asked for. */
+export function withNeighbours(targets: readonly LoneTarget[], listLocks: () => readonly string[]): Target[] {
+  let locks: Map<string, string[]> | undefined
+  const locksOf = (locale: string): string[] => {
+    locks ??= groupBy(listLocks(), (lock) => localeKey(posix.basename(lock)))
+    return locks.get(`${localeKey(locale)}.lock`) ?? []
+  }
+
+  const byLocale = groupBy(targets, ({ locale }) => localeKey(locale))
+  const neighbours = new Map([...byLocale].map(([locale, own]) => [locale, neighboursOf(own, locksOf)]))
+  return targets.map((target) => ({ ...target, neighbours: neighbours.get(localeKey(target.locale)) as Neighbours }))
+}
+
+function neighboursOf(targets: readonly LoneTarget[], locksOf: (locale: string) => string[]): Neighbours {
+  const outputs = new Map(targets.map(({ source, output }) => [source, output]))
+  const inUse = new Set(targets.map(({ lock }) => lock))
+  let strays: string[] | undefined
+
+  const neighbours: Neighbours = {
+    strayLocks() {
+      strays ??= locksOf(targets[0]?.locale ?? '').filter((lock) => !inUse.has(lock))
+      return strays
+    },
+    identity: digest(JSON.stringify([...outputs])),
+    outputOf: (source) => outputs.get(source),
+    leftBehind: () => leftBehind(targets, neighbours.strayLocks()).map((target) => ({ ...target, neighbours })),
+  }
+  return neighbours
+}
+
+function leftBehind(targets: readonly LoneTarget[], locks: readonly string[]): LoneTarget[] {
+  const oneOfEachRule = [...new Map(targets.map((target) => [target.outputFor, target])).values()]
+
+  return locks.flatMap((lock) =>
+    oneOfEachRule.flatMap((target) => {
+      const output = target.outputFor?.(
+        posix.dirname(lock).slice(LOCKS_FOLDER.length + 1),
+        posix.basename(lock, '.lock'),
+      )
+      // With its source gone, an output is read as its own.
+      return output ? [{ ...target, source: output, output, lock, recording: undefined }] : []
+    }),
+  )
+}
+
+export function locksInWorkingTree(root: string): string[] {
+  const folder = join(root, LOCKS_FOLDER)
+  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
+
+  return paths.map((path) => `${LOCKS_FOLDER}/${path.replaceAll(sep, '/')}`)
+}

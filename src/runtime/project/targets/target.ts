@@ -1,0 +1,48 @@
+import type { FormatEntry, Pair } from '../../contracts/index.js'
+import type { Policy } from '../../core/config/policy.js'
+
+/** One source in one locale. Paths are relative to the project. */
+export interface Target {
+  source: string
+  output: string
+  lock: string
+  locale: string
+  format: FormatEntry
+  policy: Policy
+  /** Set when the output is filled in place from its own message ids. */
+  catalog?: Pair<unknown>['catalog']
+  /** The audio or video that `source` is the transcript of. */
+  recording?: string
+  /** Where the locale is asked for. */
+  declaredAt: { file: string; line: number }
+  /** Whether an overlay describes the locale, which makes even an unknown one deliberate. */
+  hasOverlay: boolean
+  /** Where the target's rule would write another source of this format, or undefined if it does not match that. */
+  outputFor?(source: string, locale: string): string | undefined
+  neighbours: Neighbours
+}
+
+/** A target as its rule makes it. */
+export type LoneTarget = Omit<Target, 'neighbours'>
+
+/** The other targets of a locale. */
+export interface Neighbours {
+  /** Changes when a source is added, removed or written elsewhere. */
+  identity: string
+  outputOf(source: string): string | undefined
+  /** The lockfiles of sources that have been renamed or deleted, and those that spell the locale another way. */
+  strayLocks(): readonly string[]
+  /** Targets that read what those sources were translated to. */
+  leftBehind(): Target[]
+}
+
+export const LOCKS_FOLDER = '.dragoman/locks'
+
+export function lockPath(source: string, locale: string): string {
+  return `${LOCKS_FOLDER}/${source}/${locale}.lock`
+}
+
+/** The file that a target's units are written in. */
+export function unitsFile(target: Target, outputExists: boolean): string {
+  return target.catalog && outputExists ? target.output : target.source
+}

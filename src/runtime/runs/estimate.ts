@@ -1,0 +1,123 @@
+// `translate --dry-run`: the requests that a run would make, counted and not sent.
+import * as z from 'zod'
+import { ProviderError } from '../contracts/index.js'
+import { groupBy, sum } from '../core/collections.js'
+import { defineOperation } from '../core/operation.js'
+import { problemSchema } from '../core/problems.js'
+import { selectionSchema } from '../core/run/run.js'
+import type { Workspace } from '../core/workspace.js'
+import { askingByChannel, type Channel, channelsOf } from '../project/channels.js'
+import { FindingsCache } from '../project/planning/findings-cache.js'
+import { makePlan } from '../project/planning/plan.js'
+import { assignmentOf, type Task } from '../project/planning/tasks.js'
+import { transcriptStates } from '../project/transcript-state.js'
+import { planBatches } from '../translator/batches.js'
+import { costOf } from '../translator/meter.js'
+import { checkpointOwner, connectProvider } from '../translator/open-translator.js'
+import { buildPrompt } from '../translator/prompt.js'
+import { gatherTopics, openForms, usesOf } from '../translator/questions.js'
+import { CHECKPOINT_LIFETIME_MS } from '../translator/work.js'
+import { prepareRun } from './prepare-run.js'
+
+const amountsSchema = z.object({
+  files: z.number(),
+  units: z.number(),
+  strings: z.number(),
+  requests: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  /** Where a price is configured. */
+  cost: z.number().optional(),
+})
+
+const estimateSchema = z.object({
+  total: amountsSchema,
+  locales: z.array(amountsSchema.extend({ locale: z.string(), model: z.string() })),
+  untranscribed: z.number().describe('Recordings that have to be transcribed first, and are not counted'),
+  problems: z.array(problemSchema),
+})
+
+export type Estimate = z.output<typeof estimateSchema>
+type Amounts = z.output<typeof amountsSchema>
+
+export const estimateRun = defineOperation({
+  name: 'project.estimate',
+  description: 'Counts the units, requests, tokens and cost of a translation run, without making it',
+  writes: false,
+  input: selectionSchema.pick({ paths: true, locales: true, model: true, refresh: true, publish: true }),
+  result: estimateSchema,
+
+  async run(workspace, selection) {
+    const { signal } = workspace
+    const prepared = await prepareRun(workspace, selection, { readOnly: true, isEstimate: true, signal })
+    const channels = channelsOf(prepared.selected, (await workspace.registry()).providers)
+    const states = [...(await transcriptStates(workspace, prepared.destination, prepared.selected)).values()]
+    const untranscribed = new Set(states.flatMap(({ kept, recording }) => (kept ? [] : [recording])))
+    for (const recording of untranscribed)
+      workspace.reporter.warn(`${recording} has to be transcribed first, and is not counted.`)
+
+    const selected = prepared.selected.filter(({ recording = '' }) => !untranscribed.has(recording))
+    const plan = await makePlan({ ...prepared, selected, findings: new FindingsCache(workspace, prepared), signal })
+    const locales: Estimate['locales'] = []
+
+    for (const [channel, tasks] of askingByChannel(plan.tasks, channels)) {
+      for (const [locale, own] of groupBy(tasks, ({ target }) => target.locale)) {
+        locales.push({ locale, model: channel.model.id, ...(await amountsFor(workspace, channel, own)) })
+      }
+    }
+
+    const add = (field: keyof Amounts): number => sum(locales, (amounts) => amounts[field] ?? 0)
+    const cost = locales.some((amounts) => amounts.cost !== undefined) ? add('cost') : undefined
+    const total = {
+      files: add('files'),
+      units: add('units'),
+      strings: add('strings'),
+      requests: add('requests'),
+      inputTokens: add('inputTokens'),
+      outputTokens: add('outputTokens'),
+      cost,
+    }
+
+    return { total, locales, untranscribed: untranscribed.size, problems: plan.problems }
+  },
+})
+
+async function amountsFor(workspace: Workspace, channel: Channel, tasks: readonly Task[]): Promise<Amounts> {
+  const owner = await savedOwner(workspace, channel)
+  const uses = tasks.flatMap(({ target, requests }) => usesOf(assignmentOf(target, requests), owner ?? ''))
+  const keys = uses.flatMap((use) => use.checkpointKeys)
+  const saved = owner ? await (await workspace.stores()).checkpoints.find(keys, CHECKPOINT_LIFETIME_MS) : new Map()
+
+  const prompts = planBatches(gatherTopics(uses, saved)).map(({ topic, questions }) => {
+    const forms = openForms(questions)
+    const { inputTokens, outputTokens } = buildPrompt(topic, forms)
+    return { inputTokens, outputTokens, strings: forms.length }
+  })
+  const inputTokens = sum(prompts, (prompt) => prompt.inputTokens)
+  const outputTokens = sum(prompts, (prompt) => prompt.outputTokens)
+  const { price } = channel.model.settings
+
+  return {
+    files: tasks.length,
+    units: uses.length,
+    strings: sum(prompts, ({ strings }) => strings),
+    requests: prompts.length,
+    inputTokens,
+    outputTokens,
+    cost: price && costOf({ inputTokens, outputTokens }, price),
+  }
+}
+
+/** Undefined when there are no checkpoints to look at: no database yet, or no key to say whose they would be. */
+async function savedOwner(workspace: Workspace, channel: Channel): Promise<string | undefined> {
+  if (!workspace.hasStores()) return undefined
+
+  try {
+    const provider = await connectProvider(workspace, { ...channel, download: false })
+    await provider.close?.()
+    return await checkpointOwner(workspace, channel.model.id, provider)
+  } catch (error) {
+    if (error instanceof ProviderError) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,67 @@
+// The operations that the HTTP API and MCP offer.
+
+import { resolve } from 'node:path'
+import * as z from 'zod'
+import { UsageError } from '../../contracts/index.js'
+import { projectPath, resolveInside } from '../../core/files/inside.js'
+import { type Operation, parseInput } from '../../core/operation.js'
+import { explain } from '../../core/problems.js'
+import type { Workspace } from '../../core/workspace.js'
+import { checkProject, projectStatus } from '../../project/survey.js'
+import { estimateRun } from '../../runs/estimate.js'
+import { runOperations } from '../../runs/operations.js'
+import { sessionOperations } from '../../speech/tracks/operations.js'
+import { namesFolder, resolveEngine } from '../../speech/transcription/engine/choice.js'
+import { jobOperations } from '../../speech/transcription/operations/jobs.js'
+import { recordingOperations } from '../../speech/transcription/operations/recordings.js'
+import { listModels } from '../../translator/models/operations.js'
+
+export const remoteOperations: readonly Operation[] = [
+  projectStatus,
+  checkProject,
+  estimateRun,
+  ...runOperations,
+  ...jobOperations,
+  ...recordingOperations,
+  ...sessionOperations,
+  listModels,
+].map(refusingUnknownInput)
+
+/** Like a mistyped flag. If `dryRun` or `job_id` were dropped in silence, the call would do far more than was meant. */
+function refusingUnknownInput(operation: Operation): Operation {
+  return { ...operation, input: operation.input.strict() }
+}
+
+/** Whoever has the token may work on this project, but not on the rest of the machine. Paths start at its root. */
+export async function performRemotely(workspace: Workspace, operation: Operation, input: unknown): Promise<unknown> {
+  const { root } = workspace
+  const parsed = parseInput(operation, input)
+  const inside = (path: string): string => pathInside(root, path)
+
+  if (typeof parsed.path === 'string') parsed.path = resolve(root, inside(parsed.path))
+  if (Array.isArray(parsed.paths)) parsed.paths = parsed.paths.map(inside)
+  if (typeof parsed.model === 'string' && operation.name.startsWith('jobs.')) {
+    const engine = await resolveEngine(workspace, parsed.model)
+    if (namesFolder(engine)) parsed.model = `${engine.name}/${resolve(root, inside(engine.model))}`
+  }
+  return operation.run(workspace, parsed)
+}
+
+function pathInside(root: string, path: string): string {
+  const relative = projectPath(root, resolve(root, path))
+
+  try {
+    resolveInside(root, relative)
+    return relative
+  } catch (error) {
+    throw (
+      explain(error) ??
+      new UsageError('INPUT_INVALID', `The path cannot be followed (${(error as NodeJS.ErrnoException).code}).`)
+    )
+  }
+}
+
+export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {
+  const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema, { io, unrepresentable: 'any' })
+  return jsonSchema
+}

@@ -1,0 +1,72 @@
+import { existsSync, renameSync, rmSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { DragomanError, wavOf } from '../../contracts/index.js'
+import { writeAtomically } from '../../core/files/atomic.js'
+import { hasTail, tailPath } from './capture-writer.js'
+import { ChunkFolder, chunkName, writeChunk } from './chunk-folder.js'
+import { assertChunkFormat, readWavHeader, samplesOf } from './wav.js'
+
+export interface Rescue {
+  chunk: string
+  /** Where the file is kept as it was found. */
+  original: string
+  samples: number
+}
+
+const PLAIN_HEADER_BYTES = 44
+
+/** Makes a whole chunk of the end of a capture that was cut off. Undefined when the end is whole. */
+export async function rescueTail(path: string): Promise<Rescue | undefined> {
+  const folder = new ChunkFolder(path)
+  folder.assertPresent()
+  if (hasTail(path, folder.end)) return rescueOwnTail(path, folder.end)
+  if (folder.end === 0) return undefined
+
+  try {
+    await folder.read(folder.end - 1)
+    return undefined
+  } catch (error) {
+    if (!(error instanceof DragomanError) || error.code !== 'CHUNK_BROKEN') throw error
+    return rescueChunk(folder.pathOf(folder.end - 1))
+  }
+}
+
+async function rescueOwnTail(folder: string, index: number): Promise<Rescue> {
+  const tail = tailPath(folder, index)
+  const samples = samplesOf(await readFile(tail))
+  const original = freeName(tail)
+
+  // The writer may have begun the next tail. It repeats the end of this one, and must not come to count.
+  rmSync(tailPath(folder, index + 1), { force: true })
+  writeChunk(folder, index, samples)
+  renameSync(tail, original)
+
+  return { chunk: join(folder, chunkName(index)), original, samples: samples.length }
+}
+
+async function rescueChunk(chunk: string): Promise<Rescue> {
+  const bytes = await readFile(chunk)
+  const header = readWavHeader(bytes)
+
+  if (header) assertChunkFormat(header, chunk)
+  else if (bytes.length > PLAIN_HEADER_BYTES) {
+    throw new DragomanError('CHUNK_UNREPAIRABLE', 'Without a WAV header, there is no telling what the bytes mean.', {
+      file: chunk,
+      hint: 'Replace the file. Or move it out of the folder, then use `dragoman jobs restart`.',
+    })
+  }
+
+  const samples = samplesOf(bytes.subarray(header?.dataOffset ?? bytes.length))
+  const original = freeName(chunk)
+  writeAtomically(original, bytes)
+  writeAtomically(chunk, wavOf(samples))
+
+  return { chunk, original, samples: samples.length }
+}
+
+function freeName(path: string): string {
+  let name = `${path}.original`
+  for (let number = 2; existsSync(name); number++) name = `${path}.original-${number}`
+  return name
+}

@@ -1,0 +1,79 @@
+import { DragomanError } from '../../contracts/index.js'
+import type { Database } from '../../core/store/sqlite/database.js'
+import { recordingOffsetsMs } from '../transcripts/recordings.js'
+import { renderTranscript, type TranscriptFormat } from '../transcripts/render.js'
+import { readTurns, type Turn } from '../transcripts/sessions.js'
+import { findTrack, readWording, type Track } from './tracks.js'
+import { type SessionView, viewTurns } from './views.js'
+
+export interface ExportWishes {
+  format: TranscriptFormat
+  /** Undefined for the source alone. */
+  language: string | undefined
+  bilingual: boolean
+}
+
+export interface Exported {
+  content: string
+  /** Turns that lack a translation. Their source stands in for it, except in JSON. */
+  untranslated: number
+}
+
+export function renderSession(database: Database, session: SessionView, wishes: ExportWishes): Exported {
+  const { format, language, bilingual } = wishes
+  const track = language === undefined ? undefined : findTrack(database, session.id, language)
+  if (format === 'json') return renderJson(database, session, track, language)
+
+  const turns = readWording(database, session.id, track)
+  const untranslated = countUntranslated(turns, language)
+  if (untranslated > 0 && untranslated === turns.length) {
+    throw new DragomanError('TRANSLATION_MISSING', `No turn of "${session.name}" is translated into ${language} yet.`, {
+      hint: `Run \`dragoman sessions translate ${session.id} --language ${language}\`.`,
+    })
+  }
+
+  const timesOf = oneTimeline(database, session.id)
+  const lines = turns.map((turn) => ({
+    text: bilingual ? turn.text : (turn.translation ?? turn.text),
+    translation: bilingual && turn.origin !== 'source' ? turn.translation : null,
+    ...timesOf(turn),
+  }))
+  return { content: renderTranscript(format, lines), untranslated }
+}
+
+function renderJson(
+  database: Database,
+  session: SessionView,
+  track: Track | undefined,
+  language: string | undefined,
+): Exported {
+  const { id, name, title, tags, createdAt, updatedAt, metadata } = session
+  const header = { id, name, title, tags, createdAt, updatedAt, metadata, translationLanguage: language ?? null }
+  const timesOf = oneTimeline(database, id)
+
+  const turns = viewTurns(database, readTurns(database, id), track).map(
+    ({ translation, earlierEdit: _edit, rejection: _rejection, ...turn }) => ({
+      ...turn,
+      ...timesOf(turn),
+      translation: translation?.text ?? null,
+      translationOrigin: translation?.origin ?? null,
+    }),
+  )
+  return { content: renderTranscript('json', turns, header), untranslated: countUntranslated(turns, language) }
+}
+
+function countUntranslated(turns: readonly { translation: string | null }[], language: string | undefined): number {
+  return language === undefined ? 0 : turns.filter(({ translation }) => translation === null).length
+}
+
+type Times = Pick<Turn, 'startMs' | 'endMs'>
+
+/** Gives a turn's times as if the session's recordings were played one after another. */
+function oneTimeline(database: Database, sessionId: string): (turn: Times & Pick<Turn, 'recordingId'>) => Times {
+  const offsets = recordingOffsetsMs(database, sessionId)
+
+  return ({ recordingId, startMs, endMs }) => {
+    const offsetMs = offsets.get(recordingId ?? '') ?? 0
+    return { startMs: startMs === null ? null : startMs + offsetMs, endMs: endMs === null ? null : endMs + offsetMs }
+  }
+}

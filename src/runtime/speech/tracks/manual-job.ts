@@ -1,0 +1,126 @@
+// `sessions translate`: a pass that a person asks for. It takes turns with automatic ones, and leaves their state alone.
+
+import { type Lease, tryAcquireLease } from '../../core/lease.js'
+import { redactedProblem } from '../../core/redacted-problem.js'
+import { type Database, transact } from '../../core/store/sqlite/database.js'
+import { sqliteLeases } from '../../core/store/sqlite/leases.js'
+import type { Workspace } from '../../core/workspace.js'
+import { requireSession, type Session } from '../transcripts/sessions.js'
+import { readSurroundings } from './automation/unpause.js'
+import { choose } from './choice.js'
+import {
+  createJob,
+  endAbandonedJobs,
+  endJob,
+  findJob,
+  newJobId,
+  passLease,
+  requireJob,
+  type TranslationJob,
+  updateJob,
+} from './jobs.js'
+import { languageMissing, type PassOptions, type PassResult, runPass } from './pass.js'
+import { type OwnSettings, readOwnSettings } from './settings.js'
+import { ensureTrack, reopenRejected } from './tracks.js'
+
+const POLL_MS = 100
+
+export interface ManualWishes {
+  language?: string
+  model?: string
+}
+
+/** Returns the job once it has completed or been cancelled. Throws what made it fail. */
+export async function runManualJob(
+  workspace: Workspace,
+  session: Session,
+  wishes: ManualWishes,
+): Promise<TranslationJob> {
+  const { clock } = workspace
+  const database = await workspace.database()
+  const language =
+    wishes.language ?? choose(readOwnSettings(database, session.id), await readSurroundings(workspace)).language
+  if (language === undefined) throw languageMissing()
+
+  const overrides: OwnSettings = {
+    translation_language: language,
+    ...(wishes.model && { translation_provider: wishes.model.split('/')[0], translation_model: wishes.model }),
+  }
+  const job = createJob(database, {
+    id: newJobId(),
+    sessionId: session.id,
+    kind: 'manual',
+    status: 'queued',
+    createdAt: clock.now(),
+  })
+
+  try {
+    const result = await runInTurn(workspace, database, job, { language, overrides, name: session.name })
+    if ('error' in result) throw result.error
+    endJob(database, job.id, 'completed', clock.now())
+  } catch (error) {
+    if (workspace.signal.aborted) endJob(database, job.id, 'interrupted', clock.now())
+    else endJob(database, job.id, 'failed', clock.now(), redactedProblem(workspace, error))
+    throw error
+  }
+  return requireJob(database, requireSession(database, session.id).id, job.id)
+}
+
+async function runInTurn(
+  workspace: Workspace,
+  database: Database,
+  job: TranslationJob,
+  { language, overrides, name }: { language: string; overrides: OwnSettings; name: string },
+): Promise<PassResult> {
+  const { clock, reporter } = workspace
+  const { id: jobId, sessionId } = job
+  const lease = await waitForTurn(workspace, database, job, name)
+  if (!lease) return { ending: 'unwanted' }
+
+  const options: PassOptions = {
+    sessionId,
+    jobId,
+    lease,
+    overrides,
+    signal: AbortSignal.any([workspace.signal, lease.signal]),
+    download: true,
+    isWanted: () => findJob(database, jobId)?.status === 'running',
+    onProgress: (done, total) => reporter.progress({ label: `${name} → ${language}`, done, total }),
+  }
+
+  try {
+    transact(database, () => {
+      endAbandonedJobs(database, sessionId, clock.now())
+      if (findJob(database, jobId)?.status !== 'queued') return
+
+      updateJob(database, jobId, { status: 'running' })
+      reopenRejected(database, ensureTrack(database, sessionId, language))
+    })
+
+    for (;;) {
+      const result = await runPass(workspace, database, options)
+      if (result.ending !== 'settings changed') return result
+    }
+  } finally {
+    await lease.release()
+  }
+}
+
+/** Undefined when the job is cancelled while it waits. */
+async function waitForTurn(
+  workspace: Workspace,
+  database: Database,
+  job: TranslationJob,
+  name: string,
+): Promise<Lease | undefined> {
+  const { clock, reporter, signal } = workspace
+
+  for (let tries = 0; findJob(database, job.id)?.status === 'queued'; tries++) {
+    const lease = await tryAcquireLease(sqliteLeases(database, clock), passLease(job.sessionId))
+    if (lease) return lease
+
+    if (tries === 0) reporter.info(`Waiting for the pass that is translating ${name}.`)
+    await clock.sleep(POLL_MS, signal)
+  }
+  return undefined
+}

@@ -1,0 +1,84 @@
+// Which model and language a job uses: a flag, else L10N.md, else the first engine's default and detection.
+
+import { isAbsolute, resolve } from 'node:path'
+import {
+  LOCALE_PATTERN,
+  languageName,
+  languageOf,
+  type TranscriptionEntry,
+  UsageError,
+} from '../../../contracts/index.js'
+import { projectPath } from '../../../core/files/inside.js'
+import { CONFIG_FILE, type Workspace } from '../../../core/workspace.js'
+import { type ResolvedModel, resolveModel } from '../../../translator/providers/model.js'
+import type { EngineChoice, JobSettings } from '../tables.js'
+
+const RELATIVE = /^\.\.?([\\/]|$)/
+
+/** What a person has asked for. The language may be a locale, or `auto`. */
+export type Wish = Partial<EngineChoice>
+
+/** The wish, and the settings behind it, both checked. */
+export interface Preference {
+  wish: Wish
+  configured: EngineChoice
+}
+
+export async function preferenceOf(workspace: Workspace, wish: Wish): Promise<Preference> {
+  const { transcription = {} } = workspace.settings()
+  const [usual] = (await workspace.registry()).transcription
+  const configured = { model: transcription.model ?? usual?.example ?? '', language: codeOf(transcription.language) }
+
+  const engine = await resolveEngine(workspace, wish.model ?? configured.model)
+  codeOf(wish.language)
+  if (wish.model === undefined || !namesFolder(engine) || isAbsolute(engine.model)) return { wish, configured }
+
+  // A job keeps its folder as L10N.md would name it, so that it goes on from any other, and after the project moves.
+  const folder = projectPath(workspace.root, resolve(workspace.cwd, engine.model))
+  const model = `${engine.name}/${isAbsolute(folder) || RELATIVE.test(folder) ? folder : `./${folder}`}`
+  return { wish: { ...wish, model }, configured }
+}
+
+/** An earlier job's choice stands, unless a flag or an edit to L10N.md since then says otherwise. */
+export function choose({ wish, configured }: Preference, earlier?: JobSettings): Omit<JobSettings, 'vocabulary'> {
+  const standing = <Key extends keyof EngineChoice>(key: Key): EngineChoice[Key] =>
+    earlier && earlier.configured[key] === configured[key] ? earlier[key] : configured[key]
+
+  return {
+    model: wish.model ?? standing('model'),
+    language: wish.language === undefined ? standing('language') : codeOf(wish.language),
+    configured,
+  }
+}
+
+export async function resolveEngine(workspace: Workspace, id: string): Promise<ResolvedModel<TranscriptionEntry>> {
+  const { providers, transcription } = workspace.settings()
+  const line = id === transcription?.model ? workspace.rootDocument()?.lineOf('transcription', 'model') : undefined
+
+  return resolveModel(
+    id,
+    (await workspace.registry()).transcription,
+    providers,
+    line ? { file: CONFIG_FILE, line } : {},
+  )
+}
+
+/** The model as its engine is given it: a relative folder starts at the root. */
+export function locatedModel(workspace: Workspace, engine: ResolvedModel<TranscriptionEntry>): string {
+  return namesFolder(engine) ? resolve(workspace.root, engine.model) : engine.model
+}
+
+/** What looks like a path in the name of a server's model is the server's own business. */
+export function namesFolder({ entry, model }: ResolvedModel<TranscriptionEntry>): boolean {
+  return !entry.custom && !entry.keyVariable && (RELATIVE.test(model) || isAbsolute(model))
+}
+
+/** The ISO 639 code of a locale. Undefined stands for detection. */
+export function codeOf(language: string | undefined): string | undefined {
+  if (language === undefined || language.toLowerCase() === 'auto') return undefined
+  if (LOCALE_PATTERN.test(language) && languageName(language)) return languageOf(language)
+
+  throw new UsageError('LANGUAGE_UNKNOWN', `"${language}" is not the code of a language.`, {
+    hint: 'Use a code such as en, de or ja, or `auto` to detect the language.',
+  })
+}

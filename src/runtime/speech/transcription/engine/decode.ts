@@ -1,0 +1,66 @@
+// From one chunk's samples to the text that is saved for it.
+
+import type { ChunkRequest, ChunkTranscript, Segment } from '../../../contracts/index.js'
+import { findPause } from '../../audio/cutter.js'
+import { millisecondsOf } from '../../transcripts/recordings.js'
+import type { TimedText } from '../../transcripts/tables.js'
+import { hasLoop, withoutLoops } from './repetition.js'
+
+/** Part of every job's identity. It changes when the audio format, or the way from segments to text, does. */
+export const TEXT_RULE = 's16le 16000 mono; segments trimmed and joined by a space; loops decoded again; 1'
+
+export type Infer = (request: ChunkRequest) => Promise<ChunkTranscript>
+
+export interface DecodedChunk {
+  segments: TimedText[]
+  language?: string
+  /** No decoding was free of loops, so the repeats were dropped. */
+  droppedRepeats?: boolean
+}
+
+export function textOf(segments: readonly TimedText[]): string {
+  return segments.map(({ text }) => text).join(' ')
+}
+
+/** A result with a repetition loop is decoded again without any context, and then in two halves. */
+export async function decodeChunk(infer: Infer, request: ChunkRequest): Promise<DecodedChunk> {
+  const { samples, language } = request
+  const decode = async (part: ChunkRequest, fromSample = 0): Promise<DecodedChunk> => {
+    const lengthMs = millisecondsOf(part.samples.length)
+    // An engine may hand its samples over to another thread.
+    const transcript = await infer({ ...part, samples: part.samples.slice() })
+    return { language: transcript.language, segments: tidy(transcript.segments, millisecondsOf(fromSample), lengthMs) }
+  }
+
+  const first = await decode(request)
+  if (!hasLoop(first.segments)) return first
+
+  const again = await decode({ samples, language, afterLoop: true })
+  if (!hasLoop(again.segments)) return again
+
+  const cut = findPause(samples, samples.length / 3, Math.ceil((samples.length * 2) / 3))
+  const halves = [
+    await decode({ samples: samples.subarray(0, cut), language, afterLoop: true }),
+    ...(cut < samples.length ? [await decode({ samples: samples.subarray(cut), language, afterLoop: true }, cut)] : []),
+  ]
+
+  return {
+    language: again.language,
+    segments: halves.flatMap(({ segments }) => withoutLoops(segments)),
+    droppedRepeats: halves.some(({ segments }) => hasLoop(segments)),
+  }
+}
+
+/** Whatever times an engine gives, these lie within the audio and never go back. */
+function tidy(segments: readonly Segment[], offsetMs: number, lengthMs: number): TimedText[] {
+  let reachedMs = 0
+  const advance = (seconds: number): number => {
+    reachedMs = Math.min(lengthMs, Math.max(reachedMs, Math.round(seconds * 1000) || 0))
+    return offsetMs + reachedMs
+  }
+
+  return segments
+    .map((segment) => ({ ...segment, text: segment.text.replace(/[\s\p{Cc}]+/gu, ' ').trim() }))
+    .filter(({ text }) => text !== '')
+    .map(({ start, end, text }) => ({ startMs: advance(start), endMs: advance(end), text }))
+}

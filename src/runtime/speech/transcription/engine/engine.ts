@@ -1,0 +1,96 @@
+// The engine that a workspace's jobs share. Only the job whose turn it is may use it.
+import type { ModelStore, TranscriptionEngine } from '../../../contracts/index.js'
+import { fingerprint } from '../../../core/digest.js'
+import type { Workspace } from '../../../core/workspace.js'
+import { locatedModel, resolveEngine } from './choice.js'
+
+export interface EngineWish {
+  model: string
+  threads: number
+  download: boolean
+  signal: AbortSignal
+  assertAllowed?(endpoint: URL): void
+}
+
+interface Slot {
+  holders: number
+  loaded?: { key: string; engine: TranscriptionEngine }
+}
+
+const slots = new WeakMap<Workspace, Slot>()
+/** An abandoned call may still be running. No model is loaded in this process until it has ended. */
+let closing: Promise<unknown> = Promise.resolve()
+
+function slotOf(workspace: Workspace): Slot {
+  const slot = slots.get(workspace) ?? { holders: 0 }
+  slots.set(workspace, slot)
+  return slot
+}
+
+/** Keeps the model loaded from one job to the next, until the work is done. */
+export async function keepingEngine<Result>(workspace: Workspace, work: () => Promise<Result>): Promise<Result> {
+  const slot = slotOf(workspace)
+  slot.holders++
+
+  try {
+    return await work()
+  } finally {
+    if (--slot.holders === 0) await discardEngine(workspace)
+  }
+}
+
+export async function sharedEngine(workspace: Workspace, wish: EngineWish): Promise<TranscriptionEngine> {
+  const slot = slotOf(workspace)
+  const { settings } = await resolveEngine(workspace, wish.model)
+  const key = fingerprint(wish.model, wish.threads, settings)
+  if (slot.loaded?.key === key) return slot.loaded.engine
+
+  void discardEngine(workspace)
+  await unlessAborted(closing, wish.signal)
+  slot.loaded = { key, engine: await openEngine(workspace, wish) }
+  return slot.loaded.engine
+}
+
+/** Resolves once the engine is closed, which waits for a call that is still running. */
+export async function discardEngine(workspace: Workspace): Promise<void> {
+  const slot = slotOf(workspace)
+  if (!slot.loaded) return
+
+  const closed = Promise.allSettled([closing, slot.loaded.engine.close()]).then(() => undefined)
+  slot.loaded = undefined
+  closing = closed
+  await closed
+}
+
+export async function openEngine(workspace: Workspace, wish: EngineWish): Promise<TranscriptionEngine> {
+  const engine = await resolveEngine(workspace, wish.model)
+  const { name, settings, entry } = engine
+  const { threads, download, signal, assertAllowed } = wish
+  const models: ModelStore = {
+    async ensure(spec, abort) {
+      const { openModelStore } = await import('../../../translator/models/model-store.js')
+      return openModelStore(workspace, { download }).ensure(spec, abort)
+    },
+  }
+
+  return (await entry.load()).open({
+    name,
+    model: locatedModel(workspace, engine),
+    settings,
+    env: workspace.env,
+    models,
+    threads,
+    signal,
+    assertAllowed,
+  })
+}
+
+function unlessAborted(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+  signal.throwIfAborted()
+
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    signal.addEventListener('abort', abort)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}

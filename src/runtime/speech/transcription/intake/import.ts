@@ -1,0 +1,153 @@
+// Cuts a media file into chunks in the state folder, and gives it its recording and first job.
+
+import { existsSync } from 'node:fs'
+import { rename, rm } from 'node:fs/promises'
+import { basename, extname } from 'node:path'
+import { eq } from 'drizzle-orm'
+import { fingerprint } from '../../../core/digest.js'
+import { hashFile } from '../../../core/files/hash-file.js'
+import { acquireLease } from '../../../core/lease.js'
+import { type Database, transact } from '../../../core/store/sqlite/database.js'
+import { assertHeld, sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import type { Workspace } from '../../../core/workspace.js'
+import { hashOfSamples, writeChunks } from '../../audio/chunk-folder.js'
+import { chunksOfFile } from '../../audio/media-file.js'
+import { purgeDiscardedAudio } from '../../transcripts/deletion.js'
+import { newId } from '../../transcripts/ids.js'
+import {
+  addRecording,
+  audioLease,
+  millisecondsOf,
+  ownAudioFolder,
+  type Recording,
+} from '../../transcripts/recordings.js'
+import { discardedAudio, recordings } from '../../transcripts/tables.js'
+import { clockTime } from '../../transcripts/timestamps.js'
+import { addRange, type JobSpec } from '../jobs/create.js'
+import { whileAwake } from '../jobs/keep-awake.js'
+import { unfinishedJob } from '../jobs/rows.js'
+import { addToManifest, type Listed } from '../stages/manifest.js'
+import { donorFor, knownRecording, type MediaInput } from './input.js'
+
+export interface Intake {
+  session?: string
+  order: JobSpec
+  signal: AbortSignal
+}
+
+const REPORT_EVERY_MS = 5000
+
+/** The recording of a media file. A file that is new is cut into chunks, and gets its job. */
+export async function importFile(workspace: Workspace, input: MediaInput, intake: Intake): Promise<Recording> {
+  const database = await workspace.database()
+  const { session, signal } = intake
+  const { size, mtimeNs, ctimeNs, ino } = input.stats
+  const sourceStamp = fingerprint(input.path, `${size} ${mtimeNs} ${ctimeNs} ${ino}`)
+
+  const stamped = database.select().from(recordings).where(eq(recordings.sourceStamp, sourceStamp)).get()
+  const sourceKey = stamped?.sourceKey ?? (await hashFile(input.path, 'sha256', signal)).toString('base64url')
+  const known = knownRecording(database, sourceKey, session)
+  if (known) {
+    if (!stamped)
+      database.update(recordings).set({ source: input.path, sourceStamp }).where(eq(recordings.id, known.id)).run()
+    await restoreAudio(workspace, database, known, input, signal)
+    return known
+  }
+
+  const turn = await acquireLease(sqliteLeases(database, workspace.clock), `import:${sourceKey}`, {
+    clock: workspace.clock,
+    signal,
+  })
+  try {
+    const source = { source: input.path, sourceKey, sourceStamp }
+    return knownRecording(database, sourceKey, session) ?? (await cutAndCommit(workspace, database, source, intake))
+  } finally {
+    await turn.release()
+  }
+}
+
+/** A CI cache keeps the database and not the audio. The same file gives the same chunks, so the results still hold. */
+async function restoreAudio(
+  workspace: Workspace,
+  database: Database,
+  { id }: Recording,
+  input: MediaInput,
+  signal: AbortSignal,
+): Promise<void> {
+  const folder = ownAudioFolder(workspace, id)
+  if (existsSync(folder) || !unfinishedJob(database, id)) return
+
+  const { clock } = workspace
+  const lease = await acquireLease(sqliteLeases(database, clock), audioLease(id), { clock, signal })
+  const draft = `${folder}.restoring`
+
+  try {
+    if (existsSync(folder)) return
+    await cut(workspace, input.path, draft, signal)
+    await rename(draft, folder)
+  } finally {
+    await rm(draft, { recursive: true, force: true })
+    await lease.release()
+  }
+}
+
+/** Until the one commit at the end, the chunks are marked as discarded: an import that is cut off leaves nothing. */
+async function cutAndCommit(
+  workspace: Workspace,
+  database: Database,
+  source: { source: string; sourceKey: string; sourceStamp: string },
+  { session, order, signal }: Intake,
+): Promise<Recording> {
+  const { clock } = workspace
+  const id = newId('rec')
+  await purgeDiscardedAudio(workspace)
+  const lease = await acquireLease(sqliteLeases(database, clock), audioLease(id), { clock, signal })
+
+  try {
+    database.insert(discardedAudio).values({ recordingId: id }).run()
+    const manifest = await whileAwake(workspace, () =>
+      cut(workspace, source.source, ownAudioFolder(workspace, id), signal),
+    )
+
+    return transact(database, () => {
+      assertHeld(database, lease)
+      database.delete(discardedAudio).where(eq(discardedAudio.recordingId, id)).run()
+
+      const donorId = donorFor(database, source.sourceKey)
+      const wish = basename(source.source, extname(source.source))
+      const recording = addRecording(database, { id, kind: 'import', ...source }, { session, wish }, clock.now())
+      const job = addRange(workspace, database, recording, order, { endChunk: manifest.length, donorId })
+
+      addToManifest(database, job.id, manifest)
+      return recording
+    })
+  } catch (error) {
+    // First, since on a full disk the database has no room until these are gone.
+    await rm(ownAudioFolder(workspace, id), { recursive: true, force: true })
+    throw error
+  } finally {
+    await lease.release()
+  }
+}
+
+async function cut(workspace: Workspace, path: string, folder: string, signal: AbortSignal): Promise<Listed[]> {
+  const manifest: Listed[] = []
+  let samplesRead = 0
+  let reportedAt = performance.now()
+
+  async function* listed(): AsyncGenerator<Int16Array> {
+    for await (const samples of chunksOfFile(workspace, path)) {
+      signal.throwIfAborted()
+      manifest.push({ index: manifest.length, hash: hashOfSamples(samples), samples: samples.length })
+      samplesRead += samples.length
+      yield samples
+
+      if (performance.now() - reportedAt < REPORT_EVERY_MS) continue
+      reportedAt = performance.now()
+      workspace.reporter.info(`Reading ${basename(path)}: ${clockTime(millisecondsOf(samplesRead))} so far.`)
+    }
+  }
+
+  await writeChunks(folder, listed())
+  return manifest
+}

@@ -1,0 +1,37 @@
+// One job transcribes at a time, first in, first out, across all the processes that share a state folder.
+import { and, eq, lt } from 'drizzle-orm'
+import { isLeaseHeld, type Lease, tryAcquireLease } from '../../../core/lease.js'
+import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import { jobs } from '../tables.js'
+import type { Attempt } from './attempt.js'
+import { jobLease } from './rows.js'
+
+const WORKER_LEASE = 'transcription-worker'
+const POLL_MS = 50
+
+/** Waits for the right to use the engine. Release it to let the next job in. */
+export async function awaitTurn(attempt: Attempt): Promise<Lease> {
+  const { workspace, database, signal } = attempt
+  const leases = sqliteLeases(database, workspace.clock)
+
+  for (let tries = 0; ; tries++) {
+    signal.throwIfAborted()
+    const lease = (await isAnyAhead(attempt)) ? undefined : await tryAcquireLease(leases, WORKER_LEASE)
+    if (lease) return lease
+
+    if (tries === 0) workspace.reporter.info('Waiting for an earlier transcription to finish.')
+    await workspace.clock.sleep(POLL_MS, signal)
+  }
+}
+
+/** A queued job holds its place only while it has an owner. */
+async function isAnyAhead(attempt: Attempt): Promise<boolean> {
+  const { workspace, database } = attempt
+  const leases = sqliteLeases(database, workspace.clock)
+  const earlier = and(eq(jobs.status, 'queued'), lt(jobs.ticket, attempt.current().job.ticket))
+
+  for (const { id } of database.select({ id: jobs.id }).from(jobs).where(earlier).all()) {
+    if (await isLeaseHeld(leases, jobLease(id))) return true
+  }
+  return false
+}

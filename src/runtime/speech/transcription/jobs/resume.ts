@@ -1,0 +1,55 @@
+import { inArray } from 'drizzle-orm'
+import type { Workspace } from '../../../core/workspace.js'
+import { purgeDiscardedAudio } from '../../transcripts/deletion.js'
+import { keepingEngine } from '../engine/engine.js'
+import { type JobView, viewJob } from '../operations/views.js'
+import { type MadeTitle, makeDueTitles } from '../rewriting/titles.js'
+import { jobs, type Status } from '../tables.js'
+import { findJob } from './rows.js'
+
+/** A `running` job is resumed only if its owner has died. */
+const RESUMABLE: Status[] = ['queued', 'running', 'interrupted']
+
+export interface Resumed {
+  /** Each job that was taken up, as it ended. One that is `paused` has a `reason`. */
+  jobs: JobView[]
+  /** Titles that were overdue. A job makes its own as it completes. */
+  titles: MadeTitle[]
+}
+
+/**
+ * For `recover` and `serve`: runs the queued and interrupted jobs that have no live owner, oldest first, then makes the
+ * titles that are due. It downloads nothing, is safe to run twice at once, and throws the reason of an interruption.
+ */
+export async function resumeTranscription(workspace: Workspace, signal = workspace.signal): Promise<Resumed> {
+  if (!workspace.hasDatabase()) return { jobs: [], titles: [] }
+
+  const database = await workspace.database()
+  const due = inArray(jobs.status, RESUMABLE)
+  const resumed: JobView[] = []
+
+  await keepingEngine(workspace, async () => {
+    for (const { id } of database.select({ id: jobs.id }).from(jobs).where(due).orderBy(jobs.ticket).all()) {
+      const { runJobIfFree } = await import('./run-job.js')
+      const before = findJob(database, id)
+      // It may have been finished, paused or deleted while the jobs ahead of it ran.
+      if (!before || !RESUMABLE.includes(before.status)) continue
+
+      try {
+        const job = await runJobIfFree(workspace, id, { trigger: 'recovery', signal })
+        if (job) resumed.push(await viewJob(workspace, database, job))
+        if (job?.status === 'waiting') await tellOfOpenRecording(workspace, job.recordingId)
+      } catch (error) {
+        if (signal.aborted || findJob(database, id)) throw error
+      }
+    }
+  })
+
+  await purgeDiscardedAudio(workspace)
+  return { jobs: resumed, titles: await makeDueTitles(workspace, { signal, download: false }) }
+}
+
+async function tellOfOpenRecording(workspace: Workspace, id: string): Promise<void> {
+  const { waysOn } = await import('../intake/record.js')
+  workspace.reporter.warn(`${id} was cut off, and is still open. ${waysOn(workspace, id)}`)
+}

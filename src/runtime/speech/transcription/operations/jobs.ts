@@ -1,0 +1,185 @@
+import { desc, eq, sql } from 'drizzle-orm'
+import * as z from 'zod'
+import { UsageError } from '../../../contracts/index.js'
+import { goingOnWith } from '../../../core/interruption.js'
+import { defineOperation, type Operation } from '../../../core/operation.js'
+import { transact } from '../../../core/store/sqlite/database.js'
+import type { Workspace } from '../../../core/workspace.js'
+import { millisecondsOf } from '../../transcripts/recordings.js'
+import { requireSession } from '../../transcripts/sessions.js'
+import { recordings } from '../../transcripts/tables.js'
+import { transcribePath } from '../intake/transcribe.js'
+import { allowOverwrite, queueForLater } from '../jobs/claim.js'
+import { orderOf, restartJob } from '../jobs/create.js'
+import { isOver, requireJob, type TranscriptionJob, updateJob } from '../jobs/rows.js'
+import { runJob } from '../jobs/run-job.js'
+import { chunks, jobs } from '../tables.js'
+import { type JobView, jobSchema, viewJob } from './views.js'
+
+const id = z.string().describe("The job's id")
+const jobResult = z.object({ job: jobSchema })
+const wishes = {
+  model: z.string().optional().describe('Such as whisper/base'),
+  language: z.string().optional().describe('A code such as en, or auto'),
+  threads: z.int().positive().max(1024).optional(),
+}
+
+export const waitSchema = z
+  .boolean()
+  .default(false)
+  .describe('Do the work now, rather than leave it to serve or recover')
+
+export type JobResult = z.output<typeof jobResult>
+
+/** Runs the job or queues it, and returns it as it then stands. */
+export async function proceed(workspace: Workspace, job: TranscriptionJob, wait: boolean): Promise<JobResult> {
+  return resultOf(
+    workspace,
+    wait ? await runJob(workspace, job.id, { trigger: 'person' }) : await queueForLater(workspace, job),
+  )
+}
+
+export async function resultOf(workspace: Workspace, job: TranscriptionJob): Promise<JobResult> {
+  return { job: await viewJob(workspace, await workspace.database(), job) }
+}
+
+export const startTranscription = defineOperation({
+  name: 'jobs.transcribe',
+  description: 'Transcribes an audio or video file, or a folder of chunks. The same input finds its existing job',
+  writes: true,
+  input: z.object({
+    path: z.string().min(1),
+    session: z.string().optional().describe('The session to join, which is made if need be'),
+    ...wishes,
+    wait: waitSchema,
+  }),
+  result: jobResult,
+
+  async run(workspace, { path, wait, ...options }) {
+    return resultOf(workspace, await transcribePath(workspace, path, { ...options, queueOnly: !wait }))
+  },
+})
+
+export const listJobs = defineOperation({
+  name: 'jobs.list',
+  description: 'Lists transcription jobs, newest first',
+  writes: false,
+  input: z.object({ session: z.string().optional(), limit: z.int().positive().default(50) }),
+  result: z.object({ jobs: z.array(jobSchema) }),
+
+  async run(workspace, { session, limit }) {
+    if (!workspace.hasDatabase() && session === undefined) return { jobs: [] }
+
+    const database = await workspace.database()
+    const rows = database
+      .select({ job: jobs })
+      .from(jobs)
+      .innerJoin(recordings, eq(recordings.id, jobs.recordingId))
+      .where(session === undefined ? undefined : eq(recordings.sessionId, requireSession(database, session).id))
+      .orderBy(desc(jobs.sequence))
+      .limit(limit)
+      .all()
+
+    return { jobs: await Promise.all(rows.map(({ job }): Promise<JobView> => viewJob(workspace, database, job))) }
+  },
+})
+
+export const showJob = defineOperation({
+  name: 'jobs.show',
+  description: 'Shows a transcription job and the state of each of its chunks',
+  writes: false,
+  input: z.object({ id }),
+  result: jobResult.extend({
+    chunks: z.array(
+      z.object({ index: z.number(), audioMs: z.number(), done: z.boolean(), workMs: z.number().nullable() }),
+    ),
+  }),
+
+  async run(workspace, input) {
+    const database = await workspace.database()
+    const job = requireJob(database, input.id)
+    const done = sql`${chunks.text} is not null`.mapWith(Boolean)
+    const manifest = database
+      .select({ index: chunks.index, samples: chunks.samples, done, workMs: chunks.workMs })
+      .from(chunks)
+      .where(eq(chunks.jobId, job.id))
+      .orderBy(chunks.index)
+      .all()
+
+    return {
+      ...(await resultOf(workspace, job)),
+      chunks: manifest.map(({ samples, ...chunk }) => ({ ...chunk, audioMs: millisecondsOf(samples) })),
+    }
+  },
+})
+
+export const retryJob = defineOperation({
+  name: 'jobs.retry',
+  description: 'Goes on with a paused, cancelled or interrupted job, from where it stopped',
+  writes: true,
+  input: z.object({
+    id,
+    overwrite: z.boolean().default(false).describe("Replace a person's edits, which are kept as a version"),
+    wait: waitSchema,
+  }),
+  result: jobResult,
+
+  async run(workspace, input) {
+    const database = await workspace.database()
+    const job = requireJob(database, input.id)
+    if (job.status === 'superseded') {
+      throw new UsageError('JOB_SUPERSEDED', `${job.id} was given up for a newer job.`, {
+        hint: `\`dragoman recordings show ${job.recordingId}\` lists the recording's jobs.`,
+      })
+    }
+    if (input.overwrite) allowOverwrite(workspace, database, job.id)
+
+    return proceed(workspace, job, input.wait)
+  },
+})
+
+export const cancelJob = defineOperation({
+  name: 'jobs.cancel',
+  description: 'Stops a transcription job and keeps its results. Only a retry takes it up again',
+  writes: true,
+  input: z.object({ id }),
+  result: jobResult,
+
+  async run(workspace, input) {
+    const database = await workspace.database()
+    const cancelled = transact(database, () => {
+      const job = requireJob(database, input.id)
+      return isOver(job)
+        ? job
+        : updateJob(database, job.id, { status: 'cancelled', attemptId: null }, workspace.clock.now())
+    })
+
+    return resultOf(workspace, cancelled)
+  },
+})
+
+export const restartTranscription = defineOperation({
+  name: 'jobs.restart',
+  description: "Transcribes a job's range afresh, as a new generation. The old one is kept",
+  writes: true,
+  input: z.object({ id, ...wishes, wait: waitSchema }),
+  result: jobResult,
+
+  async run(workspace, { id: jobId, wait, ...wish }) {
+    const order = await orderOf(workspace, wish)
+    const job = restartJob(workspace, await workspace.database(), jobId, order)
+
+    return proceed(workspace, job, wait).catch((error: unknown) => {
+      throw goingOnWith(`jobs retry ${job.id}`, error)
+    })
+  },
+})
+
+export const jobOperations: readonly Operation[] = [
+  startTranscription,
+  listJobs,
+  showJob,
+  retryJob,
+  cancelJob,
+  restartTranscription,
+]

@@ -1,0 +1,117 @@
+// Jobs and recordings as every operation returns them.
+import { eq } from 'drizzle-orm'
+import * as z from 'zod'
+import { isLeaseHeld } from '../../../core/lease.js'
+import { problemSchema } from '../../../core/problems.js'
+import type { Database } from '../../../core/store/sqlite/database.js'
+import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import type { Workspace } from '../../../core/workspace.js'
+import {
+  audioFolder,
+  millisecondsOf,
+  type Recording,
+  requireRecording,
+  transcribedSamples,
+} from '../../transcripts/recordings.js'
+import { requireSession } from '../../transcripts/sessions.js'
+import { turns } from '../../transcripts/tables.js'
+import { currentJob, jobLease, type TranscriptionJob, tallyOf } from '../jobs/rows.js'
+import { STAGES, STATUSES } from '../tables.js'
+
+export const jobSchema = z.object({
+  id: z.string(),
+  recordingId: z.string(),
+  sessionId: z.string(),
+  sessionName: z.string(),
+  kind: z.enum(['first', 'append']),
+  generation: z.number(),
+  stage: z.enum(STAGES),
+  status: z.enum(STATUSES),
+  reason: problemSchema.extend({ exit: z.number() }).nullable().describe('Why it is paused'),
+  firstChunk: z.number(),
+  endChunk: z.number().nullable().describe('One past the last chunk; null while the job is open'),
+  chunksDone: z.number(),
+  chunksTotal: z.number(),
+  model: z.string(),
+  language: z.string().nullable(),
+  threads: z.number(),
+  audioMs: z.number(),
+  workMs: z.number().describe('The inference of the committed chunks'),
+  failedMs: z.number().describe('Inference that led to no result'),
+  timingIncomplete: z.boolean().describe('A crash took a duration with it'),
+  recoveries: z.number().describe('Automatic resumptions since the last progress'),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+})
+
+export const recordingSchema = z.object({
+  id: z.string(),
+  sessionId: z.string(),
+  sessionName: z.string(),
+  kind: z.enum(['import', 'folder', 'capture']),
+  source: z.string(),
+  folder: z.string().describe('Where its chunks are'),
+  durationMs: z.number().describe('Of the audio that has been transcribed'),
+  turns: z.number(),
+  job: jobSchema.nullable().describe('Its unfinished job, or else its last'),
+  createdAt: z.iso.datetime(),
+})
+
+export type JobView = z.output<typeof jobSchema>
+export type RecordingView = z.output<typeof recordingSchema>
+
+export async function viewJob(workspace: Workspace, database: Database, job: TranscriptionJob): Promise<JobView> {
+  const { id, recordingId, kind, generation, stage, reason, firstChunk, endChunk, language, threads } = job
+  const session = requireSession(database, requireRecording(database, recordingId).sessionId)
+  const { done, total, samples, workMs } = tallyOf(database, job)
+  const hasDied =
+    job.status === 'running' && !(await isLeaseHeld(sqliteLeases(database, workspace.clock), jobLease(id)))
+
+  return {
+    id,
+    recordingId,
+    sessionId: session.id,
+    sessionName: session.name,
+    kind,
+    generation,
+    stage,
+    status: hasDied ? 'interrupted' : job.status,
+    reason,
+    firstChunk,
+    endChunk,
+    chunksDone: done,
+    chunksTotal: total,
+    model: job.settings.model,
+    language,
+    threads,
+    audioMs: millisecondsOf(samples),
+    workMs,
+    failedMs: job.failedMs,
+    timingIncomplete: job.timingIncomplete || (hasDied && stage === 'transcribing'),
+    recoveries: job.recoveries,
+    createdAt: new Date(job.createdAt).toISOString(),
+    updatedAt: new Date(job.updatedAt).toISOString(),
+  }
+}
+
+export async function viewRecording(
+  workspace: Workspace,
+  database: Database,
+  recording: Recording,
+): Promise<RecordingView> {
+  const { id, sessionId, kind, source } = recording
+  const job = currentJob(database, id)
+
+  return {
+    id,
+    sessionId,
+    sessionName: requireSession(database, sessionId).name,
+    kind,
+    source,
+    folder: audioFolder(workspace, recording),
+    durationMs: millisecondsOf(transcribedSamples(database, id)),
+    turns: await database.$count(turns, eq(turns.recordingId, id)),
+    job: job ? await viewJob(workspace, database, job) : null,
+    createdAt: new Date(recording.createdAt).toISOString(),
+  }
+}

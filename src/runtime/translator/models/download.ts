@@ -1,0 +1,147 @@
+import { statSync } from 'node:fs'
+import { open, rm } from 'node:fs/promises'
+import { interceptors } from 'undici'
+import { type Clock, DragomanError, type Environment } from '../../contracts/index.js'
+import { Routes } from '../../contracts/routes.js'
+import { explain } from '../../core/problems.js'
+import { nextRetryAt, type RetryPolicy } from '../../core/retry-schedule.js'
+import { type Download, hasRightHash } from './layout.js'
+import type { Source } from './sources.js'
+
+/** An attempt that gets further than any before starts the count again. */
+const RETRIES: RetryPolicy = { delaysMs: [500, 2000, 5000] }
+const STALL_MS = 60_000
+const MAX_REDIRECTS = 10
+const PARTIAL_CONTENT = 206
+const RANGE_NOT_SATISFIABLE = 416
+
+export interface Transfer {
+  item: Download
+  source: Source
+  /** Whatever it holds is taken as the start of the download. */
+  path: string
+  onProgress(bytes: number): void
+}
+
+/** A failure that asking again would not cure. */
+class Refusal extends Error {}
+
+export class Downloader {
+  readonly #routes: Routes
+  readonly #clock: Clock
+  readonly #signal: AbortSignal
+
+  constructor(env: Environment, clock: Clock, signal: AbortSignal) {
+    this.#routes = new Routes(env)
+    this.#clock = clock
+    this.#signal = signal
+  }
+
+  /** Leaves the whole, verified item at the transfer's path, or throws. */
+  async download(transfer: Transfer): Promise<void> {
+    const { item, source, path } = transfer
+    const resumed = sizeOf(path) > 0
+
+    await this.#receiveWithRetries(transfer)
+    if (await hasRightHash(path, item, this.#signal)) return
+
+    await rm(path)
+    // The part that an earlier run left may be what is wrong.
+    if (resumed) return this.download(transfer)
+
+    throw new DragomanError('MODEL_CORRUPT', `${addressOf(source)} is not the expected file: its hash differs.`, {
+      hint: `It was discarded. ${source.hint}`,
+    })
+  }
+
+  close(): Promise<void> {
+    return this.#routes.close()
+  }
+
+  async #receiveWithRetries(transfer: Transfer): Promise<void> {
+    const { item, source, path } = transfer
+    let furthest = sizeOf(path)
+    let failures = 0
+
+    while (sizeOf(path) < item.bytes) {
+      try {
+        await this.#receive(transfer)
+      } catch (cause) {
+        this.#signal.throwIfAborted()
+        if (explain(cause)) throw cause
+
+        if (sizeOf(path) > furthest) failures = 0
+        furthest = Math.max(furthest, sizeOf(path))
+
+        const now = this.#clock.now()
+        const dueAt = cause instanceof Refusal ? undefined : nextRetryAt(RETRIES, ++failures, now)
+        if (dueAt === undefined) {
+          const reason = (cause as Error).message || (cause as NodeJS.ErrnoException).code
+          throw new DragomanError('MODEL_DOWNLOAD_FAILED', `Cannot download ${addressOf(source)}: ${reason}`, {
+            hint: `${source.hint} The next run goes on from where this one stopped.`,
+            cause,
+          })
+        }
+        await this.#clock.sleep(dueAt - now, this.#signal)
+      }
+    }
+  }
+
+  async #receive({ item, source, path, onProgress }: Transfer): Promise<void> {
+    const held = sizeOf(path)
+    const agent = this.#routes.to(source.url).compose(interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
+    const { statusCode, headers, body } = await agent.request({
+      method: 'GET',
+      origin: source.url.origin,
+      path: source.url.pathname,
+      headers: {
+        'user-agent': 'dragoman',
+        ...(source.authorization && { authorization: source.authorization }),
+        ...(held > 0 && { range: `bytes=${held}-` }),
+      },
+      headersTimeout: 5 * STALL_MS,
+      bodyTimeout: STALL_MS,
+      signal: this.#signal,
+    })
+
+    if (statusCode >= 300) {
+      await body.dump()
+      if (statusCode === RANGE_NOT_SATISFIABLE) await rm(path, { force: true })
+
+      const mayPass = statusCode >= 500 || [408, 429, RANGE_NOT_SATISFIABLE].includes(statusCode)
+      throw new (mayPass ? Error : Refusal)(`the server answered ${statusCode}`)
+    }
+
+    // A server that ignores the range sends the file from its start.
+    let received = statusCode === PARTIAL_CONTENT ? held : 0
+    const announced = received + Number(headers['content-length'] ?? item.bytes - received)
+    if (announced !== item.bytes) {
+      await body.dump()
+      throw new Refusal(`the server offers ${announced} bytes, not ${item.bytes}`)
+    }
+
+    const file = await open(path, received > 0 ? 'a' : 'w')
+    try {
+      for await (const chunk of body as AsyncIterable<Buffer>) {
+        await file.appendFile(chunk)
+        received += chunk.length
+        if (received > item.bytes) break
+        onProgress(received)
+      }
+      await file.sync()
+    } finally {
+      await file.close()
+    }
+
+    if (received < item.bytes) throw new Error('the connection ended early')
+  }
+}
+
+function sizeOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0
+}
+
+/** Without any credentials. */
+function addressOf({ url }: Source): string {
+  return url.origin + url.pathname
+}
