@@ -42,7 +42,7 @@ export function channelsOf(targets: readonly Target[], providers: readonly Provi
 
 /** The tasks that have something to ask, by channel. Throws if a model does not know one of their languages. */
 export function askingByChannel(tasks: readonly Task[], channels: ReadonlyMap<Policy, Channel>): Map<Channel, Task[]> {
-  const asking = tasks.filter(({ requests }) => requests.length > 0)
+  const asking = tasks.filter(({ messages }) => messages.length > 0)
   const byChannel = groupBy(asking, ({ target }) => channels.get(target.policy) as Channel)
 
   for (const [{ model }, own] of byChannel) {

@@ -8,15 +8,14 @@ import type { Workspace } from '../core/workspace.js'
 import { Meter } from '../translator/meter.js'
 import { openTranslator } from '../translator/open-translator.js'
 import type { UnitTranslator } from '../translator/unit-translator.js'
-import type { Assignment, Outcome } from '../translator/work.js'
+import type { Outcome } from '../translator/work.js'
 import { askingByChannel, type Channel } from './channels.js'
 import { type FileReport, unchanged } from './delivery/attempt.js'
 import { Deliverer, type DeliveryContext } from './delivery/deliver.js'
-import { coverageOf, distinct, type Plan } from './planning/plan.js'
-import { assignmentOf, type Task } from './planning/tasks.js'
+import type { Plan } from './planning/plan.js'
+import type { Task } from './planning/tasks.js'
 import type { Prepared } from './prepare.js'
-import { startSummary } from './summary.js'
-import type { Target } from './targets/target.js'
+import { summaryOf } from './summary.js'
 
 export interface ExecuteOptions extends Pick<DeliveryContext, 'signal' | 'exclusively' | 'findings'> {
   channels: ReadonlyMap<Policy, Channel>
@@ -38,112 +37,70 @@ export async function execute(
 ): Promise<Execution> {
   const { signal, fence, download, channels } = options
   const meter = new Meter(prepared.selection.maxTokens)
-  const summary = { ...startSummary(plan), usage: meter.usage }
+  const answers = new Map<Task, readonly Outcome[]>()
+  const reports = new Map<Task, FileReport>()
+  const deliveries: Promise<unknown>[] = []
   const failures: unknown[] = []
+  const advance = trackProgress(workspace, plan.tasks)
 
   const opening = new Map<Channel, Promise<UnitTranslator>>()
-  const channelOf = (target: Target): Channel => channels.get(target.policy) as Channel
   const translatorOf = (channel: Channel): Promise<UnitTranslator> =>
     getOrCreate(opening, channel, () => openTranslator(workspace, { ...channel, signal, fence, download, meter }))
-
   const deliverer = new Deliverer({
     ...prepared,
     ...options,
     workspace,
-    translatorFor: (target) => translatorOf(channelOf(target)),
+    translatorFor: ({ policy }) => translatorOf(channels.get(policy) as Channel),
   })
-  const deliveries: Promise<unknown>[] = []
-  const unitsWanted = new Map(plan.tasks.map((task) => [task, task.results.size + task.requests.length]))
-  const advance = trackProgress(workspace, plan.tasks)
 
   function finish(task: Task, outcomes: readonly Outcome[]): void {
-    const problems = deliverer.accept(task, task.requests, outcomes)
-    const fresh = outcomes.filter((outcome) => outcome.status === 'translated' && !outcome.fromCheckpoint).length
-    summary.units.translated += fresh
-    summary.units.reused += task.results.size - fresh
-    summary.units.failed += problems.length
-    summary.problems = problems.length > 0 ? summary.problems.concat(problems) : summary.problems
+    answers.set(task, outcomes)
 
-    const isWhole = outcomes.every(({ status }) => status !== 'unfinished')
-    task.requests = []
-    deliveries.push(recordWhenDone(task, isWhole ? deliverer.deliver(task) : Promise.resolve(unchanged('pending'))))
+    if (outcomes.some(({ status }) => status === 'unfinished')) reports.set(task, unchanged('pending'))
+    else deliveries.push(record(task, deliverer.deliver(task, outcomes)))
   }
 
-  function recordWhenDone(task: Task, delivery: Promise<FileReport | undefined>): Promise<unknown> {
-    return delivery.then((report) => report && record(task, report)).catch((error) => failures.push(error))
+  function record(task: Task, delivery: Promise<FileReport | undefined>): Promise<unknown> {
+    return delivery.then((report) => report && reports.set(task, report)).catch((error) => failures.push(error))
   }
 
-  function record(task: Task, report: FileReport): void {
-    const { source, output, locale } = task.target
-    const { outcome, translated, repairs } = report
-    const pending = Math.max(0, (unitsWanted.get(task) ?? 0) - translated)
-    summary.files.push({
-      source,
-      output,
-      locale,
-      outcome: outcome === 'recorded' && pending > 0 ? 'failed' : outcome,
-      translated,
-      pending,
-      repairs,
-    })
-    // A large run would otherwise hold every file's text to its end.
-    task.results.clear()
-
-    if (report.counts) plan.counts.set(task.target, report.counts)
-    summary.units.adopted += report.adopted
-    for (const problem of report.problems) summary.problems.push(problem)
-    for (const review of report.reviews) summary.reviews.push(review)
-  }
-
-  async function translateOn(channel: Channel, tasks: readonly Task[]): Promise<void> {
-    const byAssignment = new Map<Assignment, Task>(
-      tasks.map((task) => [assignmentOf(task.target, task.requests), task]),
-    )
-    const translator = await translatorOf(channel)
-
-    await translator.translate([...byAssignment.keys()], {
-      onOutcome: ({ brief }) => advance(brief.locale),
-      onAssignment: (assignment, outcomes) => finish(byAssignment.get(assignment) as Task, outcomes),
-    })
-  }
-
-  const ready = plan.tasks.filter(({ requests }) => requests.length === 0)
   const translating = [...askingByChannel(plan.tasks, channels)].map(([channel, tasks]) =>
-    translateOn(channel, tasks).catch((error) => failures.push(error)),
+    translatorOf(channel)
+      .then((translator) => translator.translate(tasks, { onOutcome: advance, onAssignment: finish }))
+      .catch((error) => failures.push(error)),
   )
-  for (const task of ready) finish(task, [])
+  for (const task of plan.tasks) if (task.messages.length === 0) finish(task, [])
 
   await Promise.all(translating)
   await Promise.all(deliveries)
-  await Promise.all(deliverer.deliverHeldBack().map(([task, delivery]) => recordWhenDone(task, delivery)))
+  await Promise.all(deliverer.deliverHeldBack().map(([task, delivery]) => record(task, delivery)))
 
+  const summary = { ...summaryOf(plan, answers, reports), usage: meter.usage }
   for (const opened of await Promise.allSettled(opening.values())) {
     if (opened.status === 'rejected') continue
     if (opened.value.failure) failures.push(opened.value.failure)
     if (opened.value.heldBackBy() === 'requests') summary.advice = [batchAdvice(plan.tasks)]
     await opened.value.close()
   }
-
-  summary.files.sort((a, b) => Number(a.output > b.output) - Number(a.output < b.output))
-  return { summary: { ...summary, coverage: coverageOf(plan.counts), problems: distinct(summary.problems) }, failures }
+  return { summary, failures }
 }
 
-function trackProgress({ reporter }: Workspace, tasks: readonly Task[]): (locale: string) => void {
+function trackProgress({ reporter }: Workspace, tasks: readonly Task[]): (task: Task) => void {
   const bars = new Map<string, { label: string; done: number; total: number }>()
 
   for (const [label, own] of groupBy(tasks, ({ target }) => target.locale)) {
-    const bar = { label, done: 0, total: sum(own, ({ requests }) => requests.length) }
+    const bar = { label, done: 0, total: sum(own, ({ messages }) => messages.length) }
     bars.set(label, bar)
     if (bar.total > 0) reporter.progress({ ...bar })
   }
 
-  return (locale) => {
-    const bar = bars.get(locale)
+  return ({ target }) => {
+    const bar = bars.get(target.locale)
     if (bar) reporter.progress({ ...bar, done: ++bar.done })
   }
 }
 
 function batchAdvice(tasks: readonly Task[]): string {
-  const { strings } = tasks[0]?.target.policy.brief.batch ?? DEFAULT_BATCH
+  const { strings } = tasks[0]?.brief.batch ?? DEFAULT_BATCH
   return `The provider's rate limit held this run back. A larger batch.strings in L10N.md (now ${strings}) would be faster.`
 }

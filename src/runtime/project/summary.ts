@@ -1,16 +1,67 @@
-import type { Summary } from '../core/run/run.js'
-import { coverageOf, type Plan } from './planning/plan.js'
+import type { Problem } from '../contracts/index.js'
+import { sum } from '../core/collections.js'
+import type { FileOutcome, Summary } from '../core/run/run.js'
+import type { Outcome } from '../translator/work.js'
+import type { FileReport } from './delivery/attempt.js'
+import { coverageOf, distinct, EMPTY_PLAN, type Plan } from './planning/plan.js'
+import type { Task } from './planning/tasks.js'
+import { unitsFile } from './targets/target.js'
 
-/** The summary of a run that has done nothing yet. */
-export function startSummary(plan: Plan): Summary {
+/** What has come of a plan, given the model's answers and the files that were delivered so far. */
+export function summaryOf(
+  plan: Plan = EMPTY_PLAN,
+  answers: ReadonlyMap<Task, readonly Outcome[]> = new Map(),
+  reports: ReadonlyMap<Task, FileReport> = new Map(),
+): Summary {
+  const translated = [...answers.values()].flat().filter((outcome) => outcome.status === 'translated')
+  const fromCheckpoints = translated.filter(({ fromCheckpoint }) => fromCheckpoint).length
+  const rejected = [...answers].flatMap(([task, outcomes]) => rejectedUnits(task, outcomes))
+  const files = [...plan.files, ...Array.from(reports, ([task, report]) => fileOutcomeOf(task, report))]
+
+  const counts = new Map(plan.counts)
+  for (const [{ target }, report] of reports) if (report.counts) counts.set(target, report.counts)
+
   return {
-    files: [...plan.files],
-    coverage: coverageOf(plan.counts),
-    units: { translated: 0, reused: 0, adopted: 0, failed: 0, refreshable: plan.refreshable },
+    files: files.sort((a, b) => Number(a.output > b.output) - Number(a.output < b.output)),
+    coverage: coverageOf(counts),
+    units: {
+      translated: translated.length - fromCheckpoints,
+      reused: fromCheckpoints + sum([...answers.keys()], ({ reused }) => reused.size),
+      adopted: sum([...reports.values()], ({ adopted }) => adopted),
+      failed: rejected.length,
+      refreshable: plan.refreshable,
+    },
     usage: { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 },
-    problems: [...plan.problems],
-    reviews: [...plan.reviews],
+    problems: distinct([...plan.problems, ...rejected, ...[...reports.values()].flatMap(({ problems }) => problems)]),
+    reviews: [...plan.reviews, ...[...reports.values()].flatMap(({ reviews }) => reviews)],
     advice: [],
     durationMs: 0,
   }
+}
+
+export function fileOutcomeOf(
+  { target, messages, reused }: Task,
+  { outcome, translated, repairs }: Pick<FileReport, 'outcome' | 'translated' | 'repairs'>,
+): FileOutcome {
+  const { source, output, locale } = target
+  const pending = Math.max(0, messages.length + reused.size - translated)
+  const hasFailed = outcome === 'recorded' && pending > 0
+
+  return { source, output, locale, outcome: hasFailed ? 'failed' : outcome, translated, pending, repairs }
+}
+
+function rejectedUnits({ target, outputExists, messages }: Task, outcomes: readonly Outcome[]): Problem[] {
+  return messages.flatMap(({ forms, line }, index) => {
+    const outcome = outcomes[index]
+    if (outcome?.status !== 'rejected') return []
+
+    const text = JSON.stringify(forms[0]?.text.slice(0, 60))
+    return {
+      code: 'UNIT_REJECTED',
+      message: `No acceptable ${target.locale} translation of ${text}: ${outcome.reason}.`,
+      file: unitsFile(target, outputExists),
+      line,
+      hint: 'It stays pending. Run again, add a translator note, or translate it by hand.',
+    }
+  })
 }

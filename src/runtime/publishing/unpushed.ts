@@ -24,13 +24,13 @@ export async function retryPushes(workspace: Workspace): Promise<RunResult[]> {
 
   for (const base of bases) {
     const { prepareBranch } = await import('./prepare-branch.js')
-    const { startSummary } = await import('../project/summary.js')
+    const { summaryOf } = await import('../project/summary.js')
     const { DEFAULT_BRANCHES } = await import('./branches.js')
     const branches = { ...DEFAULT_BRANCHES, ...workspace.settings().publish, base }
 
     const selection = selectionSchema.parse({ publish: true, branches })
     const { destination } = await prepareBranch(workspace, selection, { readOnly: false, signal })
-    const summary = startSummary({ tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] })
+    const summary = summaryOf()
     summary.publication = await destination.finish(summary)
     if (summary.publication?.commits) results.push(resultOf(summary))
   }

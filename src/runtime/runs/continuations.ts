@@ -2,8 +2,7 @@ import { type DragomanError, ExitCode } from '../contracts/index.js'
 import type { RunResult } from '../core/run/result.js'
 import type { Run } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
-import { emptyPlan } from '../project/planning/plan.js'
-import { startSummary } from '../project/summary.js'
+import { summaryOf } from '../project/summary.js'
 import { isActive, untilDueMs } from './chain.js'
 import { RunHistory } from './history.js'
 import type { RunOptions } from './translate.js'
@@ -44,7 +43,7 @@ function notStarted({ id, status, dueAt }: Run, obstacle: DragomanError): RunRes
   const continuation = { id, dueAt: dueAt as string }
 
   return {
-    ...startSummary(emptyPlan()),
+    ...summaryOf(),
     status,
     runId: id,
     reason: obstacle.toProblem(),

@@ -9,7 +9,7 @@ import type { Workspace } from '../core/workspace.js'
 import { askingByChannel, type Channel, channelsOf } from '../project/channels.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
 import { makePlan } from '../project/planning/plan.js'
-import { assignmentOf, type Task } from '../project/planning/tasks.js'
+import type { Task } from '../project/planning/tasks.js'
 import { transcriptStates } from '../project/transcript-state.js'
 import { planBatches } from '../translator/batches.js'
 import { costOf } from '../translator/meter.js'
@@ -78,13 +78,13 @@ export const estimateRun = defineOperation({
       cost,
     }
 
-    return { total, locales, untranscribed: untranscribed.size, problems: plan.problems }
+    return { total, locales, untranscribed: untranscribed.size, problems: [...plan.problems] }
   },
 })
 
 async function amountsFor(workspace: Workspace, channel: Channel, tasks: readonly Task[]): Promise<Amounts> {
   const owner = await savedOwner(workspace, channel)
-  const uses = tasks.flatMap(({ target, requests }) => usesOf(assignmentOf(target, requests), owner ?? ''))
+  const uses = tasks.flatMap((task) => usesOf(task, owner ?? ''))
   const keys = uses.flatMap((use) => use.checkpointKeys)
   const saved = owner ? await (await workspace.stores()).checkpoints.find(keys, CHECKPOINT_LIFETIME_MS) : new Map()
 

@@ -8,8 +8,8 @@ import type { Workspace } from '../core/workspace.js'
 import { askingByChannel } from '../project/channels.js'
 import type { Destination } from '../project/delivery/destination.js'
 import { type Execution, execute } from '../project/execute.js'
-import { emptyPlan, makePlan } from '../project/planning/plan.js'
-import { startSummary } from '../project/summary.js'
+import { makePlan } from '../project/planning/plan.js'
+import { summaryOf } from '../project/summary.js'
 import { checkAccess } from './access.js'
 import { Claims } from './claims.js'
 import { type Ending, type OwnedRun, RunHistory } from './history.js'
@@ -69,7 +69,7 @@ export async function performRun(
 
     execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })
   } catch (error) {
-    execution = { summary: startSummary(planned?.plan ?? emptyPlan()), failures: [error] }
+    execution = { summary: summaryOf(planned?.plan), failures: [error] }
   }
 
   const { summary, failures } = execution

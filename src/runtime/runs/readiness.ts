@@ -23,7 +23,7 @@ export async function findObstacle(given: Workspace, selection: Selection): Prom
     const { tasks } = await makePlan({ ...prepared, findings: new FindingsCache(workspace, prepared), signal })
     return await refusalAmong(
       workspace,
-      tasks.flatMap(({ target, requests }) => (requests.length > 0 ? [target] : [])),
+      tasks.flatMap(({ target, messages }) => (messages.length > 0 ? [target] : [])),
     )
   } catch (error) {
     signal.throwIfAborted()

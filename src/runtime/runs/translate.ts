@@ -5,10 +5,10 @@ import type { Selection, Summary } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { type Channel, channelsOf } from '../project/channels.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
-import { emptyPlan, makePlan, type Plan } from '../project/planning/plan.js'
+import { makePlan, type Plan } from '../project/planning/plan.js'
 import type { Prepared } from '../project/prepare.js'
 import { subtitleRecordings } from '../project/recordings.js'
-import { startSummary } from '../project/summary.js'
+import { summaryOf } from '../project/summary.js'
 import { prepareRun } from './prepare-run.js'
 
 export interface RunOptions {
@@ -47,7 +47,7 @@ export async function planRun(
     return { prepared, plan, channels, findings, startedAt }
   } catch (error) {
     // Subtitles that are finished are still published, and what stopped the run is what gets reported.
-    await found.destination.finish(startSummary(emptyPlan())).catch(() => {})
+    await found.destination.finish(summaryOf()).catch(() => {})
     throw error
   }
 }
@@ -65,7 +65,7 @@ export async function translate(
 
 /** Publishes what planning itself has made, such as extracted catalogs, and translates nothing. */
 export async function finishPlanning({ plan, prepared, startedAt }: PlannedRun): Promise<Summary> {
-  const summary = startSummary(plan)
+  const summary = summaryOf(plan)
   const publication = await prepared.destination.finish(summary)
   return { ...summary, publication, durationMs: Math.round(performance.now() - startedAt) }
 }

@@ -2,11 +2,11 @@ import { getOrCreate } from '../core/collections.js'
 import type { Use } from './questions.js'
 import type { Assignment, Outcome } from './work.js'
 
-export interface Listener {
+export interface Listener<Of extends Assignment> {
   /** A message is settled. A translation has been checkpointed by now. */
-  onOutcome?(assignment: Assignment, index: number, outcome: Outcome): void
+  onOutcome?(assignment: Of, index: number, outcome: Outcome): void
   /** All of an assignment's messages are settled, or the translator has stopped. Called once for each. */
-  onAssignment?(assignment: Assignment, outcomes: Outcome[]): void
+  onAssignment?(assignment: Of, outcomes: Outcome[]): void
 }
 
 export type Settle = (use: Use, outcome: Outcome) => void
@@ -14,7 +14,7 @@ export type Settle = (use: Use, outcome: Outcome) => void
 /** Collects each message's outcome, and tells the listener as messages and assignments are settled. */
 export function trackOutcomes(
   assignments: readonly Assignment[],
-  listener: Listener,
+  listener: Listener<Assignment>,
 ): { settle: Settle; finish(): Outcome[][] } {
   const states = new Map<Assignment, { outcomes: Outcome[]; left: number }>()
   const stateOf = (assignment: Assignment): { outcomes: Outcome[]; left: number } =>

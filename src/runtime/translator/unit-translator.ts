@@ -11,6 +11,7 @@ import {
 import { letOthersRun } from '../core/event-loop.js'
 import type { Checkpoint, CheckpointStore, Fence } from '../core/store/stores.js'
 import { type Batch, planBatches, wavesOf } from './batches.js'
+import { checkReply } from './check-reply.js'
 import type { Rejection } from './checks/model-text.js'
 import { groupCommits } from './group-commit.js'
 import type { Meter } from './meter.js'
@@ -27,7 +28,6 @@ import {
   type Topic,
   usesOf,
 } from './questions.js'
-import { reviewReply } from './review-reply.js'
 import { type Assignment, CHECKPOINT_LIFETIME_MS, type Outcome } from './work.js'
 
 /** A message that is alone in its request is given up when it has failed this often in the same way. */
@@ -87,7 +87,10 @@ export class UnitTranslator {
   }
 
   /** Resolves with each assignment's outcomes once nothing is in flight, also after a `failure`. */
-  async translate(assignments: readonly Assignment[], listener: Listener = {}): Promise<Outcome[][]> {
+  async translate<Of extends Assignment>(
+    assignments: readonly Of[],
+    listener: Listener<Of> = {},
+  ): Promise<Outcome[][]> {
     const { settle, finish } = trackOutcomes(assignments, listener)
     const open = pLimit(OPEN_BATCHES)
     const resolving: Promise<void>[] = []
@@ -179,25 +182,27 @@ export class UnitTranslator {
     const cap = this.#parts.provider.countedCap?.(prompt.request)
 
     // A request keeps its place among those in flight until it is saved, so that a crash cannot cost more than them.
-    const { verdicts } = await this.#parts.sender
+    const { answers } = await this.#parts.sender
       .send({ inputTokens, outputTokens, cap, rank }, async () => {
         const reply = await this.#call(prompt, forms.length)
-        const verdicts = reviewReply(reply, forms, topic.brief, this.#parts.checks)
-        const rows = verdicts.flatMap((verdict) => ('text' in verdict ? checkpointsOf(verdict.form, verdict.text) : []))
+        const answers = checkReply(reply, forms, topic.brief, this.#parts.checks)
+        const rows = forms.flatMap((form, index) => checkpointsOf(form, answers[index]))
 
         if (rows.length > 0) await this.#save(rows)
-        return { verdicts, usage: reply.usage, limits: reply.limits }
+        return { answers, usage: reply.usage, limits: reply.limits }
       })
-      .catch((error) => ({ verdicts: reviewReply(asUnusable(error), forms, topic.brief, []) }))
+      .catch((error) => ({ answers: checkReply(asUnusable(error), forms, topic.brief, []) }))
 
-    for (const verdict of verdicts)
-      if ('text' in verdict) verdict.form.question.answers[verdict.form.index] = verdict.text
+    for (const [place, { question, index }] of forms.entries()) {
+      const answer = answers[place]
+      if (typeof answer === 'string') question.answers[index] = answer
+    }
     for (const { answers, uses } of questions) {
       if (!isComplete(answers)) continue
       for (const use of uses) settle(use, { status: 'translated', forms: answers, fromCheckpoint: false })
     }
 
-    const rejections = verdicts.flatMap((verdict) => ('rejection' in verdict ? [verdict.rejection] : []))
+    const rejections = answers.filter((answer) => typeof answer !== 'string')
     this.#giveUpIfHopeless(rejections[0])
     return rejections
   }
@@ -228,7 +233,8 @@ export class UnitTranslator {
   }
 }
 
-function checkpointsOf({ question, index }: OpenForm, text: string): Checkpoint[] {
+function checkpointsOf({ question, index }: OpenForm, text: string | Rejection | undefined): Checkpoint[] {
+  if (typeof text !== 'string') return []
   return question.uses.map((use) => ({ key: use.checkpointKeys[index] as string, text }))
 }
 

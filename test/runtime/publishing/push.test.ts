@@ -3,7 +3,7 @@ import { execaSync } from 'execa'
 import { describe, expect, test, vi } from 'vitest'
 import { leaseLost } from '../../../src/runtime/core/lease.js'
 import { selectionSchema } from '../../../src/runtime/core/run/run.js'
-import { startSummary } from '../../../src/runtime/project/summary.js'
+import { summaryOf } from '../../../src/runtime/project/summary.js'
 import { retryPushes } from '../../../src/runtime/publishing/unpushed.js'
 import { planRun } from '../../../src/runtime/runs/translate.js'
 import { Project, temporaryFolder } from '../../support/project.js'
@@ -140,7 +140,7 @@ test('a run whose guard fails commits and pushes nothing', async () => {
   destination.guard?.(() => Promise.reject(leaseLost()))
   destination.save({ locale: 'de', lock: { path: GERMAN_LOCK, text: '# late\n', interim: '' } })
 
-  await expect(destination.finish(startSummary(plan))).rejects.toMatchObject({ code: 'LEASE_LOST' })
+  await expect(destination.finish(summaryOf(plan))).rejects.toMatchObject({ code: 'LEASE_LOST' })
   expect([tip(), user.git('for-each-ref', 'refs/dragoman/unpushed')]).toEqual(['', ''])
 })
 

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import type { FileOutcome, Run, RunStatus, Summary } from '../../../src/runtime/core/run/run.js'
-import { emptyPlan } from '../../../src/runtime/project/planning/plan.js'
-import { startSummary } from '../../../src/runtime/project/summary.js'
+import { summaryOf } from '../../../src/runtime/project/summary.js'
 import { combineParts } from '../../../src/runtime/runs/parts.js'
 import { runOf } from '../core/store/shared.js'
 
@@ -19,7 +18,7 @@ function file(output: string, translated: number): FileOutcome {
 }
 
 function summary(more: Partial<Summary>, requests = 0): Summary {
-  const empty = startSummary(emptyPlan())
+  const empty = summaryOf()
   return { ...empty, usage: { ...empty.usage, requests }, ...more }
 }
 

@@ -6,7 +6,7 @@ import type { FileOutcome } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { FindingsCache } from '../planning/findings-cache.js'
 import type { Counts, InspectedUnit, Inspection } from '../planning/inspect.js'
-import type { Task } from '../planning/tasks.js'
+import type { Results } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
 import type { Refusal } from '../validation/validate.js'
@@ -48,6 +48,7 @@ export interface RejectedFile {
   failure: string
   inspection: Inspection
   units: readonly InspectedUnit[]
+  results: Results
   /** Set when a project's command turned it down, and not its own format. */
   byCommand?: Refusal & { ready: Ready; onTrial: Required<Delivery> }
 }
@@ -76,12 +77,11 @@ export class Attempts {
   }
 
   /** Reads the files afresh in its turn, so that it builds on whatever has been written or edited since planning. */
-  make(task: Task): Promise<FileReport | RejectedFile> {
-    const { target } = task
+  make(target: Target, results: Results): Promise<FileReport | RejectedFile> {
     const outputTurn = getOrCreate(this.#turnsByOutput, target.output, () => pLimit(1))
     const work = (): Promise<FileReport | RejectedFile> =>
       this.#context.exclusively(target, async (confirm) => {
-        const verdict = await this.#judgingTurn(() => this.#judge(task))
+        const verdict = await this.#judgingTurn(() => this.#judge(target, results))
         if (!('report' in verdict)) return verdict
 
         await confirm()
@@ -100,7 +100,7 @@ export class Attempts {
     return report
   }
 
-  async #judge({ target, results }: Task): Promise<Ready | FileReport | RejectedFile> {
+  async #judge(target: Target, results: Results): Promise<Ready | FileReport | RejectedFile> {
     const { inspector, signal } = this.#context
     // Lets replies be read and saved between one file and the next.
     await new Promise(setImmediate)
@@ -112,13 +112,23 @@ export class Attempts {
     const candidate = await assemble(inspector, inspection, results).catch(keepStructureError)
     if (!candidate) return unchanged('failed')
     if (candidate instanceof StructureError) {
-      return { problem: candidate.toProblem(), failure: candidate.message, inspection, units: inspection.units }
+      return {
+        problem: candidate.toProblem(),
+        failure: candidate.message,
+        inspection,
+        units: inspection.units,
+        results,
+      }
     }
 
-    return this.#validate(inspection, candidate)
+    return this.#validate(inspection, candidate, results)
   }
 
-  async #validate(inspection: Inspection, candidate: Candidate): Promise<Ready | FileReport | RejectedFile> {
+  async #validate(
+    inspection: Inspection,
+    candidate: Candidate,
+    results: Results,
+  ): Promise<Ready | FileReport | RejectedFile> {
     const { workspace, signal } = this.#context
     const { target, output: existing } = inspection
     const { delivery, units } = candidate
@@ -141,7 +151,7 @@ export class Attempts {
 
     // The same failure in another clone must find the same checkpoints.
     const failure = said.replaceAll(`${workspace.root}/`, '') || `exit code ${exitCode}`
-    return { problem, failure, inspection, units, byCommand: { ...verdict, ready, onTrial } }
+    return { problem, failure, inspection, units, results, byCommand: { ...verdict, ready, onTrial } }
   }
 }
 

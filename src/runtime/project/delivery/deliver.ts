@@ -1,16 +1,15 @@
 // Takes each target from its translations to its destination, and decides what to do about a file that is turned down.
 
-import type { Problem } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import { explain } from '../../core/problems.js'
 import type { UnitTranslator } from '../../translator/unit-translator.js'
-import type { Assignment, Outcome } from '../../translator/work.js'
-import { lockedModelName } from '../locks/lockfile.js'
-import { assignmentOf, type Request, type Task } from '../planning/tasks.js'
+import type { Outcome } from '../../translator/work.js'
+import { type Author, lockedModelName } from '../locks/lockfile.js'
+import type { Results, Task } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
-import { type Target, unitsFile } from '../targets/target.js'
+import type { Target } from '../targets/target.js'
 import { type AttemptContext, Attempts, asFormatted, type FileReport, type RejectedFile, unchanged } from './attempt.js'
-import { repairRequests } from './repair.js'
+import { messagesToRepair } from './repair.js'
 
 export interface DeliveryContext extends AttemptContext, Pick<Prepared, 'targets' | 'selection'> {
   translatorFor(target: Target): Promise<UnitTranslator>
@@ -30,39 +29,27 @@ export class Deliverer {
     this.#attempts = new Attempts(context)
   }
 
-  /** Records the model's answers in the task, and returns the problems of the units that it could not translate. */
-  accept(task: Task, requests: readonly Request[], outcomes: readonly Outcome[], repairs = false): Problem[] {
-    const { target } = task
+  /** The model's answers to these messages, on top of the results in hand. */
+  #resultsOf({ target, messages, reused, repair }: Task, outcomes: readonly Outcome[]): Results {
     const kind = this.#context.inspector.isPseudo(target) ? 'pseudo' : 'model'
-    const model = {
-      kind,
-      model: lockedModelName(target.policy.model?.id ?? ''),
-      guidance: target.policy.guidanceId,
-    } as const
+    const { model, guidanceId } = target.policy
+    const author: Author = { kind, model: lockedModelName(model?.id ?? ''), guidance: guidanceId }
+    const results = new Map(reused)
 
-    return requests.flatMap(({ key, identity, line, message, partialAuthor }, index) => {
+    for (const [index, { key, identity, partialAuthor = author }] of messages.entries()) {
       const outcome = outcomes[index]
       if (outcome?.status === 'translated')
-        task.results.set(key, { identity, forms: outcome.forms, author: partialAuthor ?? model, repairs })
-      if (outcome?.status !== 'rejected') return []
-
-      const text = JSON.stringify(message.forms[0]?.text.slice(0, 60))
-      return {
-        code: 'UNIT_REJECTED',
-        message: `No acceptable ${target.locale} translation of ${text}: ${outcome.reason}.`,
-        file: unitsFile(target, task.outputExists),
-        line,
-        hint: 'It stays pending. Run again, add a translator note, or translate it by hand.',
-      }
-    })
+        results.set(key, { identity, forms: outcome.forms, author: partialAuthor, repairs: Boolean(repair) })
+    }
+    return results
   }
 
   /** Undefined when a command has refused the file: it may only lack another, and waits for `deliverHeldBack`. */
-  deliver(task: Task): Promise<FileReport | undefined> {
+  deliver(task: Task, outcomes: readonly Outcome[]): Promise<FileReport | undefined> {
     const { target } = task
 
     return this.#reporting(target, async () => {
-      const rejection = await this.#attempts.make(task)
+      const rejection = await this.#attempts.make(target, this.#resultsOf(task, outcomes))
       if (!('failure' in rejection)) return rejection
       if (!rejection.byCommand || target.format.holdsAllLocales) return this.#repairIfOfUse(task, rejection)
 
@@ -133,22 +120,19 @@ export class Deliverer {
     let repairs = 0
 
     while (repairs < target.policy.repairs && rejection.byCommand?.blame !== 'command') {
-      const requests = repairRequests(task, rejection)
-      if (requests.length === 0) break
+      const messages = messagesToRepair(rejection)
+      if (messages.length === 0) break
 
+      const repair = { attempt: ++repairs, failure: rejection.failure }
+      const again: Task = { ...task, messages, reused: rejection.results, repair }
       const translator = await this.#context.translatorFor(target)
-      const assignment: Assignment = {
-        ...assignmentOf(target, requests),
-        repair: { attempt: ++repairs, failure: rejection.failure },
-      }
-      const [outcomes = []] = await translator.translate([assignment])
+      const [outcomes = []] = await translator.translate([again])
       if (outcomes.some(({ status }) => status === 'unfinished')) return { ...unchanged('pending'), repairs }
 
-      this.accept(task, requests, outcomes, true)
-      const attempt = await this.#attempts.make(task)
+      const attempt = await this.#attempts.make(target, this.#resultsOf(again, outcomes))
       if (!('failure' in attempt)) return { ...attempt, repairs }
 
-      await translator.forget(assignment)
+      await translator.forget(again)
       rejection = attempt
     }
     return { ...unchanged('failed', rejection.problem), repairs }

@@ -1,27 +1,27 @@
 import { posix } from 'node:path'
 import escapeStringRegexp from 'escape-string-regexp'
 import type { InspectedUnit } from '../planning/inspect.js'
-import { type Request, type Result, requestFor, type Task } from '../planning/tasks.js'
+import { messageFor, type UnitMessage } from '../planning/tasks.js'
 import type { RejectedFile } from './attempt.js'
 
 /** Shorter texts turn up in any command's output by chance, unless they are quoted. */
 const DISTINCTIVE_LENGTH = 12
 
 /** The units that the failure points at, or else all of this run's; never a person's. */
-export function repairRequests({ target, results }: Task, { failure, inspection, units }: RejectedFile): Request[] {
-  const pointedAt = unitsPointedAt(failure, target.output, units)
+export function messagesToRepair({ failure, inspection, units, results }: RejectedFile): UnitMessage[] {
+  const pointedAt = unitsPointedAt(failure, inspection.target.output, units)
   const suspects = pointedAt.length > 0 ? pointedAt : units.filter(({ unit }) => results.has(unit.key))
   const before = new Map(inspection.units.map((inspected) => [inspected.unit.key, inspected]))
 
   return suspects.flatMap(({ unit }) => {
     const inspected = before.get(unit.key)
-    const result: Result | undefined = results.get(unit.key)
+    const result = results.get(unit.key)
     const author = result?.author ?? inspected?.decision.entries[0]?.author
     // Of a plural that a person began, only the model's forms are asked for again.
     const mayRedo = author?.kind === 'model' || (result && inspected?.decision.partial)
 
     return inspected && mayRedo
-      ? [requestFor(inspection.format, inspected, { previous: result?.forms ?? unit.translation?.forms })]
+      ? [messageFor(inspection, inspected, { previous: result?.forms ?? unit.translation?.forms })]
       : []
   })
 }

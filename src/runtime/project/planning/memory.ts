@@ -7,14 +7,9 @@ import type { Example } from '../../translator/work.js'
 import { type Author, hashTranslation, type LockEntry, lockedModelName } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
+import type { Result } from './tasks.js'
 
-export interface Remembered {
-  forms: readonly string[]
-  author: Author
-  flagged?: boolean
-}
-
-interface Donor extends Remembered {
+interface Donor extends Omit<Result, 'identity'> {
   /** The guidance that it holds under. Undefined for a translation whose unit has moved, which goes where that goes. */
   guidance: string | undefined
 }
@@ -82,7 +77,7 @@ export class Memory {
   }
 
   /** A translation of the same input that can be used as it is, a person's first. */
-  recall(target: Target, format: Format, { unit, identity }: InspectedUnit): Remembered | undefined {
+  recall(target: Target, format: Format, { unit, identity }: InspectedUnit): Result | undefined {
     const { guidanceId, model } = target.policy
     const isCurrent = (author: Author): boolean =>
       !('model' in author) || (author.model === lockedModelName(model?.id ?? '') && author.guidance === guidanceId)
@@ -97,7 +92,8 @@ export class Memory {
       !findBrokenVariables(unit, forms)
 
     const donors = this.#byInput.get(identity.input + identity.note) ?? []
-    return donors.find((donor) => donor.author.kind === 'person' && fits(donor)) ?? donors.find(fits)
+    const best = donors.find((donor) => donor.author.kind === 'person' && fits(donor)) ?? donors.find(fits)
+    return best && { ...best, identity }
   }
 
   /** The translation of the most similar text, if one is close enough to help. */

@@ -11,18 +11,18 @@ import { evidenceOf, type FindingsCache } from './findings-cache.js'
 import { type Counts, type Inspection, isSettled, type Tally, tallyOf } from './inspect.js'
 import type { Task } from './tasks.js'
 
-/** What a run would do. Making one writes nothing. */
+/** What a run would do. Making one writes nothing, and carrying it out does not change it. */
 export interface Plan {
-  tasks: Task[]
+  readonly tasks: readonly Task[]
   /** Written before planning: the subtitles of recordings. */
-  files: FileOutcome[]
+  readonly files: readonly FileOutcome[]
   /** Of every selected target that could be read. */
-  counts: Map<Target, Counts>
-  refreshable: number
+  readonly counts: ReadonlyMap<Target, Counts>
+  readonly refreshable: number
   /** Files that cannot be read. */
-  problems: Problem[]
+  readonly problems: readonly Problem[]
   /** Files that are left alone. */
-  reviews: Problem[]
+  readonly reviews: readonly Problem[]
 }
 
 export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 'targets' | 'selected' | 'selection'> {
@@ -33,26 +33,18 @@ export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 
 /** Memory takes its close matches from this many more files. Exact ones come from all. */
 const FILES_FOR_EXAMPLES = 100
 
-export function emptyPlan(): Plan {
-  return { tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
-}
+export const EMPTY_PLAN: Plan = { tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
 
 /** Goes one locale at a time, so that only that locale's files are in memory. `earlier` is what there is to report so far. */
 export async function makePlan(
   input: PlanInput,
-  earlier: Pick<Plan, 'files' | 'problems' | 'reviews'> = emptyPlan(),
+  earlier: Pick<Plan, 'files' | 'problems' | 'reviews'> = EMPTY_PLAN,
 ): Promise<Plan> {
-  const plan: Plan = {
-    ...emptyPlan(),
-    files: earlier.files,
-    problems: [...earlier.problems],
-    reviews: [...earlier.reviews],
-  }
   const selected = new Set(input.selected)
-  const count = (target: Target, { refreshable, ...counts }: Tally): void => {
-    plan.counts.set(target, counts)
-    plan.refreshable += refreshable
-  }
+  const counts = new Map<Target, Tally>()
+  const problems = [...earlier.problems]
+  const reviews = [...earlier.reviews]
+  const tasks: Task[][] = []
 
   for (const targets of groupBy(input.targets, (target) => localeKey(target.locale)).values()) {
     const unsettled = targets.filter((target) => {
@@ -60,26 +52,34 @@ export async function makePlan(
 
       const known = input.findings.get(target)
       if (!known?.isSettled || (input.selection.refresh && known.tally.refreshable > 0)) return true
-      count(target, known.tally)
+      counts.set(target, known.tally)
       return false
     })
 
     const busy: Inspection[] = []
-    const inspections = await inspectAll(input, unsettled, plan.problems)
+    const inspections = await inspectAll(input, unsettled, problems)
     for (const inspection of inspections) {
       const { target, reading, output } = inspection
       const tally = tallyOf(inspection.units)
-      count(target, tally)
+      counts.set(target, tally)
 
-      if (reading.doubt) plan.reviews.push(doubtAbout(inspection))
+      if (reading.doubt) reviews.push(doubtAbout(inspection))
       else if (!isSettled(inspection)) busy.push(inspection)
       else input.findings.set(target, evidenceOf(inspection), { tally, isSettled: true, outputExists: Boolean(output) })
     }
 
-    if (busy.length > 0) plan.tasks = plan.tasks.concat(await tasksOf(input, busy, inspections, targets))
+    if (busy.length > 0) tasks.push(await tasksOf(input, busy, inspections, targets))
   }
 
-  return { ...plan, problems: distinct(plan.problems), reviews: distinct(plan.reviews) }
+  const refreshable = sum([...counts.values()], (tally) => tally.refreshable)
+  return {
+    tasks: tasks.flat(),
+    files: earlier.files,
+    counts,
+    refreshable,
+    problems: distinct(problems),
+    reviews: distinct(reviews),
+  }
 }
 
 /** `targets` are all of the locale's, of which `inspected` have been read already. */

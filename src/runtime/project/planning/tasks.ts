@@ -1,79 +1,81 @@
 // Works out what one locale's files need from memory and from the model.
-import type { Format, Unit } from '../../contracts/index.js'
 import type { Assignment, Message } from '../../translator/work.js'
+import type { Author } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
 import type { Identity } from './decide.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
-import type { Memory, Remembered } from './memory.js'
+import type { Memory } from './memory.js'
 
 /** A translation in hand. It applies only while its unit still has this identity. */
-export interface Result extends Remembered {
+export interface Result {
   identity: Identity
+  forms: readonly string[]
+  author: Author
+  flagged?: boolean
   /** It replaces a model's translation even though that is up to date. */
   repairs?: boolean
 }
 
+/** By unit key. */
+export type Results = ReadonlyMap<string, Result>
+
 /** A unit to ask the model about. */
-export interface Request {
+export interface UnitMessage extends Message {
   key: string
   identity: Identity
   line: number
-  message: Message
-  /** Who wrote the forms that the message already has. */
-  partialAuthor?: Remembered['author']
+  /** Who wrote the forms that are given. */
+  partialAuthor?: Author
 }
 
-/** A target that has something to write. */
-export interface Task {
-  target: Target
-  outputExists: boolean
-  requests: Request[]
-  /** By unit key. */
-  results: Map<string, Result>
+/** A target that has something to write, with the messages that it must ask for first. */
+export interface Task extends Assignment {
+  readonly target: Target
+  readonly outputExists: boolean
+  readonly messages: readonly UnitMessage[]
+  /** What needs no request. */
+  readonly reused: Results
 }
 
-export function taskOf({ target, format, output, units }: Inspection, memory: Memory): Task {
-  const task: Task = { target, outputExists: output !== undefined, requests: [], results: new Map() }
+export function taskOf(inspection: Inspection, memory: Memory): Task {
+  const { target, format, output, units } = inspection
+  const messages: UnitMessage[] = []
+  const reused = new Map<string, Result>()
 
   for (const inspected of units) {
-    const { unit, identity, decision } = inspected
+    const { unit, decision } = inspected
     if (decision.action !== 'translate') continue
 
     const remembered = decision.partial ? undefined : memory.recall(target, format, inspected)
     if (remembered) {
-      task.results.set(unit.key, { ...remembered, identity })
+      reused.set(unit.key, remembered)
       continue
     }
 
     const example = decision.previous ? undefined : memory.closest(unit.forms[0]?.text ?? '')
-    task.requests.push(requestFor(format, inspected, { previous: decision.previous, examples: example && [example] }))
+    messages.push(messageFor(inspection, inspected, { previous: decision.previous, examples: example && [example] }))
   }
-  return task
+  return { target, document: target.lock, brief: target.policy.brief, outputExists: Boolean(output), messages, reused }
 }
 
-export function requestFor(
-  format: Format,
+export function messageFor(
+  { format }: Inspection,
   { unit, identity, decision }: InspectedUnit,
   hints: Pick<Message, 'previous' | 'examples'>,
-): Request {
+): UnitMessage {
   const { key, line, forms, context, note, variables } = unit
-  const message: Message = {
+
+  return {
+    key,
+    identity,
+    line,
     forms,
     context,
     note,
     variables,
     given: decision.partial?.forms,
-    check: checkOf(format, unit),
+    partialAuthor: decision.partial?.author,
+    check: format.checkTranslation && ((text, form) => format.checkTranslation?.(text, form, unit)),
     ...hints,
   }
-
-  return { key, identity, line, message, partialAuthor: decision.partial?.author }
-}
-
-export function assignmentOf(target: Target, requests: readonly Request[]): Assignment {
-  return { document: target.lock, brief: target.policy.brief, messages: requests.map(({ message }) => message) }
-}
-
-function checkOf(format: Format, unit: Unit): Message['check'] {
-  return format.checkTranslation && ((text, form) => format.checkTranslation?.(text, form, unit))
 }

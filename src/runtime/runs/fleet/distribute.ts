@@ -2,11 +2,11 @@
 import { groupBy, sum } from '../../core/collections.js'
 import { explain } from '../../core/problems.js'
 import { type RunResult, resultOf } from '../../core/run/result.js'
-import type { Coverage, FileOutcome, Run, Selection, Summary } from '../../core/run/run.js'
+import type { Coverage, Run, Selection, Summary } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Counts } from '../../project/planning/inspect.js'
 import { coverageOf, type Plan } from '../../project/planning/plan.js'
-import type { Task } from '../../project/planning/tasks.js'
+import { fileOutcomeOf } from '../../project/summary.js'
 import { isoTime, newRunId } from '../chain.js'
 import { resultOfOthers } from '../continuations.js'
 import { RunHistory } from '../history.js'
@@ -113,12 +113,9 @@ async function storeParts(history: RunHistory, run: Run, plan: Plan, summary: Su
     })
     parts.push({ id, before, after: after && ids.get(after) })
   }
-  return { ...run, parts, summary: { ...summary, files: [...summary.files, ...plan.tasks.map(pendingFile)] } }
-}
 
-function pendingFile({ target: { source, output, locale }, requests, results }: Task): FileOutcome {
-  const pending = requests.length + results.size
-  return { source, output, locale, outcome: 'pending', translated: 0, pending, repairs: 0 }
+  const pending = plan.tasks.map((task) => fileOutcomeOf(task, { outcome: 'pending', translated: 0, repairs: 0 }))
+  return { ...run, parts, summary: { ...summary, files: [...summary.files, ...pending] } }
 }
 
 async function untilEnded(workspace: Workspace, history: RunHistory, id: string, origin: Origin): Promise<Run> {

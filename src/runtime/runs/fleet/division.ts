@@ -8,7 +8,7 @@ import { coverOfShared, joinedByText } from './shared-text.js'
 /** What division needs to know of a task. */
 export interface Divisible {
   target: { locale: string; policy: { brief: { batch?: { strings: number } } } }
-  requests: readonly { identity: { input: string; note: string }; message: { forms: readonly { text: string }[] } }[]
+  messages: readonly { identity: { input: string; note: string }; forms: readonly { text: string }[] }[]
 }
 
 export interface Group<Task> {
@@ -126,13 +126,13 @@ function sizeOfAll(bundles: readonly Bundle<unknown>[]): number {
   return sum(bundles, ({ size }) => size)
 }
 
-function textsOf({ requests }: Divisible): Set<string> {
-  return new Set(requests.map(({ identity }) => identity.input + identity.note))
+function textsOf({ messages }: Divisible): Set<string> {
+  return new Set(messages.map(({ identity }) => identity.input + identity.note))
 }
 
 /** A reply's time is about half a fixed wait, and half the writing of its text. */
-function sizeOf({ target, requests }: Divisible): number {
-  const forms = requests.flatMap(({ message }) => message.forms)
+function sizeOf({ target, messages }: Divisible): number {
+  const forms = messages.flatMap((message) => message.forms)
   const batches = forms.length / (target.policy.brief.batch ?? DEFAULT_BATCH).strings
   const lengths = sum(forms, ({ text }) => text.length) / USUAL_CHARACTERS
 

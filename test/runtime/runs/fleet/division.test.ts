@@ -7,9 +7,9 @@ let made = 0
 /** Its texts are its own, apart from those in `shared`. */
 const task = (locale: string, strings: number, shared: number[] = []) => ({
   target: { locale, policy: { brief: {} } },
-  requests: [...shared, ...Array.from({ length: strings }, () => `own ${made++}`)].map((input) => ({
+  messages: [...shared, ...Array.from({ length: strings }, () => `own ${made++}`)].map((input) => ({
     identity: { input: `${input}`, note: '' },
-    message: { forms: [{ text: 'x'.repeat(25) }] },
+    forms: [{ text: 'x'.repeat(25) }],
   })),
 })
 
@@ -38,7 +38,7 @@ describe('dividing a plan', () => {
       fc.property(fc.array(file, { maxLength: 25, size: 'max' }), (given) => {
         const groups = divide(given.map(([strings, shared]) => task('de', strings, shared)))
         const textsOf = (group?: (typeof groups)[number]) =>
-          new Set(group?.tasks.flatMap(({ requests }) => requests.map(({ identity }) => identity.input)))
+          new Set(group?.tasks.flatMap(({ messages }) => messages.map(({ identity }) => identity.input)))
         const asked = groups.flatMap((group) => {
           const known = textsOf(group.after)
           return [...textsOf(group)].filter((text) => !known.has(text))

@@ -3,8 +3,6 @@ import type { Brief } from '../core/config/brief.js'
 import { checkModelText, type Rejection } from './checks/model-text.js'
 import type { OpenForm } from './questions.js'
 
-export type Verdict = { form: OpenForm; text: string } | { form: OpenForm; rejection: Rejection }
-
 const UNUSABLE = {
   malformed: 'the reply is not a JSON array of strings',
   truncated: 'the reply was cut short',
@@ -12,14 +10,14 @@ const UNUSABLE = {
 }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
 
-/** Accepts or rejects each string of a reply. */
-export function reviewReply(
+/** For each form, the text for its file, or why the reply's string will not do. */
+export function checkReply(
   reply: TranslationReply,
   forms: readonly OpenForm[],
   brief: Brief,
   checks: readonly Check[],
-): Verdict[] {
-  const rejectAll = (reason: string): Verdict[] => forms.map((form) => ({ form, rejection: { code: 'reply', reason } }))
+): (string | Rejection)[] {
+  const rejectAll = (reason: string): Rejection[] => forms.map(() => ({ code: 'reply', reason }))
 
   if ('unusable' in reply) {
     const { reason, detail } = reply.unusable
@@ -30,19 +28,19 @@ export function reviewReply(
     return rejectAll(`the reply has ${reply.strings.length} strings for ${forms.length} items`)
   }
 
-  return forms.map((form, index) => reviewString(reply.strings[index] ?? '', form, brief, checks))
+  return forms.map((form, index) => checkString(reply.strings[index] ?? '', form, brief, checks))
 }
 
-function reviewString(given: string, form: OpenForm, brief: Brief, checks: readonly Check[]): Verdict {
+function checkString(given: string, form: OpenForm, brief: Brief, checks: readonly Check[]): string | Rejection {
   const { segment, question } = form
   const { sourceLocale, locale, glossary } = brief
   const reply = segment.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
 
   const rejection = checkModelText(reply, segment, locale)
-  if (rejection && !(brief.anyLength && rejection.code === 'length')) return { form, rejection }
+  if (rejection && !(brief.anyLength && rejection.code === 'length')) return rejection
 
   const lostTerm = glossary?.keptIn(segment.text).find(({ term }) => !reply.includes(term))
-  if (lostTerm) return { form, rejection: { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` } }
+  if (lostTerm) return { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` }
 
   const text = segment.restore(reply)
   const reason = [
@@ -50,5 +48,5 @@ function reviewString(given: string, form: OpenForm, brief: Brief, checks: reado
     ...checks.map((check) => check({ source: segment.form.text, translation: text, sourceLocale, locale })),
   ].find(Boolean)
 
-  return reason ? { form, rejection: { code: 'format', reason } } : { form, text }
+  return reason ? { code: 'format', reason } : text
 }
