@@ -1,4 +1,5 @@
 import { Args, Errors, Flags } from '@oclif/core'
+import { TRANSCRIPTION_MODELS } from '../plugins/suggested-models.js'
 import { TRANSCRIPT_FORMATS } from '../runtime/speech/transcripts/render.js'
 
 const DURATION = /^(?:([\d.]+)h)?(?:([\d.]+)m(?:in)?)?(?:([\d.]+)s?)?$/
@@ -17,7 +18,7 @@ export const listFlags = {
 }
 
 export const engineFlags = {
-  model: Flags.string({ char: 'm', description: 'Such as whisper/small, or openai/whisper-1' }),
+  model: Flags.string({ char: 'm', description: `Such as whisper/small, or ${TRANSCRIPTION_MODELS.openai}` }),
   language: Flags.string({ char: 'l', description: 'The spoken language, such as de; detected by default' }),
   threads: Flags.integer({ min: 1, max: 1024, description: 'Chosen from the processor by default' }),
 }

@@ -20,7 +20,10 @@ export default class Init extends BaseCommand {
     model: Flags.string({ char: 'm', description: 'The model to use' }),
     force: Flags.boolean({ description: 'Replace an existing L10N.md' }),
   }
-  static override examples = ['<%= config.bin %> init', '<%= config.bin %> init --locale de,fr --model openai/gpt-5']
+  static override examples = [
+    '<%= config.bin %> init',
+    '<%= config.bin %> init --locale de,fr --model openai/gpt-6.1-terra',
+  ]
 
   async run(): Promise<InitResult> {
     const { flags } = await this.parse(Init)

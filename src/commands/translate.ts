@@ -44,7 +44,7 @@ export default class Translate extends BaseCommand {
     '<%= config.bin %> translate --publish',
     '<%= config.bin %> translate --publish --distribute --wait',
     '<%= config.bin %> translate --watch --model pseudo',
-    '<%= config.bin %> translate --model openai/gpt-5 --refresh --dry-run',
+    '<%= config.bin %> translate --model openai/gpt-6.1-terra --refresh --dry-run',
   ]
 
   async run(): Promise<RunResult | Estimate> {

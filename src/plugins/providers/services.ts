@@ -1,5 +1,6 @@
 // The built-in hosted providers, as data. The list of plugins reads it too, so it imports nothing that runs.
 import type { ProviderAddress } from '../http/index.js'
+import { TRANSLATION_MODELS } from '../suggested-models.js'
 
 export interface HostedProvider {
   /** A complete `model` setting. */
@@ -19,13 +20,13 @@ export interface HostedProvider {
 /** In the order in which `init` prefers them. */
 export const SERVICES = {
   openai: {
-    example: 'openai/gpt-5',
+    example: TRANSLATION_MODELS.openai,
     keyVariable: 'OPENAI_API_KEY',
     baseUrl: 'https://api.openai.com/v1',
     urlVariable: 'OPENAI_BASE_URL',
   },
   anthropic: {
-    example: 'anthropic/claude-sonnet-5-6',
+    example: TRANSLATION_MODELS.anthropic,
     keyVariable: 'ANTHROPIC_API_KEY',
     headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2026-10-21' }),
     baseUrl: 'https://api.anthropic.com/v1',
@@ -33,14 +34,14 @@ export const SERVICES = {
     apiPath: '/v1',
   },
   google: {
-    example: 'google/gemini-flash-latest',
+    example: TRANSLATION_MODELS.google,
     keyVariable: 'GEMINI_API_KEY',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
     urlVariable: 'GOOGLE_GEMINI_BASE_URL',
     apiPath: '/v1beta/openai',
   },
   azure: {
-    example: 'azure/gpt-5',
+    example: TRANSLATION_MODELS.azure,
     keyVariable: 'AZURE_OPENAI_API_KEY',
     headers: (key) => ({ 'api-key': key }),
     urlVariable: 'AZURE_OPENAI_ENDPOINT',
@@ -48,26 +49,26 @@ export const SERVICES = {
     hints: (model) => ({ notFound: `Check that "${model}" names a deployment at AZURE_OPENAI_ENDPOINT.` }),
   },
   mistral: {
-    example: 'mistral/mistral-large-latest',
+    example: TRANSLATION_MODELS.mistral,
     keyVariable: 'MISTRAL_API_KEY',
     baseUrl: 'https://api.mistral.ai/v1',
     urlVariable: 'MISTRAL_BASE_URL',
     apiPath: '/v1',
   },
   openrouter: {
-    example: 'openrouter/openai/gpt-5',
+    example: TRANSLATION_MODELS.openrouter,
     keyVariable: 'OPENROUTER_API_KEY',
     baseUrl: 'https://openrouter.ai/api/v1',
     urlVariable: 'OPENROUTER_BASE_URL',
   },
   together: {
-    example: 'together/openai/gpt-oss-120b',
+    example: TRANSLATION_MODELS.together,
     keyVariable: 'TOGETHER_API_KEY',
     baseUrl: 'https://api.together.ai/v1',
     urlVariable: 'TOGETHER_BASE_URL',
   },
   groq: {
-    example: 'groq/openai/gpt-oss-120b',
+    example: TRANSLATION_MODELS.groq,
     keyVariable: 'GROQ_API_KEY',
     baseUrl: 'https://api.groq.com/openai/v1',
     urlVariable: 'GROQ_BASE_URL',
@@ -87,7 +88,7 @@ export const SERVICES = {
     }),
   },
   ollama: {
-    example: 'ollama/gemma3',
+    example: TRANSLATION_MODELS.ollama,
     baseUrl: 'http://localhost:11434/v1',
     urlVariable: 'OLLAMA_HOST',
     apiPath: '/v1',

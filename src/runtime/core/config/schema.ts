@@ -18,7 +18,7 @@ const argument = z.union([z.string(), z.number().transform(String), z.boolean().
 const command = z.array(argument, { error: COMMAND_SHAPE }).min(1, { error: COMMAND_SHAPE })
 const commands = z.union([z.array(command), command.transform((only) => [only])], { error: COMMAND_SHAPE })
 
-const model = text.describe('provider/name, such as openai/gpt-5; or deepl, local or pseudo')
+const model = text.describe('provider/name, such as openai/gpt-6.1-terra; or deepl, local or pseudo')
 const validation = commands.describe('A command, or a list of commands, that must accept each translated file')
 
 export const ruleSchema = z.object({

@@ -7,7 +7,7 @@ import { localOnlyOf, type OwnSettings } from './settings.js'
 export interface TranslatorChoice {
   language: string | undefined
   provider: string
-  /** Such as `openai/gpt-5`. */
+  /** As `provider/name`. */
   modelId: string
   /** No setting names the provider: it follows from the keys in the environment. */
   implicit: boolean
@@ -68,7 +68,7 @@ export function dependsOn(choice: TranslatorChoice, provider: string, providers:
   return first?.name === provider
 }
 
-/** The provider of a complete id such as `openai/gpt-5` or `local`. A bare `mistral` is a model's name, not the provider. */
+/** The provider of a complete id such as `provider/name` or `local`. A bare `mistral` is a model's name, not the provider. */
 export function providerIn(modelId: string, { defaults, providers }: ChoiceContext): string | undefined {
   const { provider, model } = split(modelId)
   const entry = providers.find(({ name }) => name === provider)

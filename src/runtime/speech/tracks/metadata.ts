@@ -87,7 +87,7 @@ function assertUsableModel(own: OwnSettings, changes: MetadataWrite, surrounding
   const { translation_provider: provider, translation_model: model } = own
   const other = model && providerIn(model, surroundings)
 
-  // A router has models such as openai/gpt-5, so only the user knows which of the two is meant.
+  // A router has models named `maker/name`, so only the user knows which of the two is meant.
   if (provider && other && other !== provider && !(changes.translation_provider && changes.translation_model)) {
     throw new UsageError('MODEL_AMBIGUOUS', `The model "${model}" names another provider than "${provider}".`, {
       hint: 'Set translation_provider and translation_model together, or unset one of them.',

@@ -15,7 +15,7 @@ interface Entry {
 }
 
 export interface ResolvedModel<Chosen extends Entry> {
-  /** As the user wrote it, such as `openai/gpt-5`. */
+  /** As the user wrote it: `provider/name`. */
   id: string
   name: string
   model: string

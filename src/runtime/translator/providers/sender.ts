@@ -16,7 +16,7 @@ const DEFAULT_ATTEMPTS = 8
 const EMBEDDED_AT_ONCE = 8
 
 export interface Account {
-  /** As the user wrote it, such as `openai/gpt-5`. */
+  /** As the user wrote it: `provider/name`. */
   modelId: string
   endpoint?: URL
   secret?: string

@@ -18,7 +18,7 @@ export const translateSession = defineOperation({
   input: z.object({
     session: sessionInput,
     language: languageSchema.optional().describe("The session's translation language by default"),
-    model: z.string().min(1).optional().describe("Such as openai/gpt-5; the session's by default"),
+    model: z.string().min(1).optional().describe("Such as openai/gpt-6.1-terra; the session's by default"),
   }),
   result: z.object({ session: sessionSchema, job: translationJobSchema }),
 
