@@ -15,7 +15,7 @@ const SMALL = { shared_buffers: '16MB', autovacuum: 'off', fsync: 'off' }
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>
 
-function program(name: string) {
+export function program(name: string) {
   const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => Number(b) - Number(a)) : []
   return versions.map((version) => join(DEBIAN, version, 'bin', name)).find(existsSync) ?? name
 }

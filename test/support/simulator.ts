@@ -52,6 +52,8 @@ export const SIMULATOR_DEFAULTS = {
   outageAfter: Number.POSITIVE_INFINITY,
   key: '',
   seed: 1,
+  /** 0 is any free port. */
+  port: 0,
   /** Drafts the reply to a prompt of another tool's kind. Its tokens count against the limits. */
   respond: undefined as ((body: ChatBody) => string) | undefined,
   /** Sees each admitted request. It may wait, which makes it a barrier. */
@@ -252,7 +254,7 @@ export async function startSimulator(given: Partial<SimulatorOptions> = {}) {
   const server = createServer((request, response) => {
     complete(request, response).catch((error) => reply(response, 400, { error: { message: String(error) } }))
   })
-  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening')
+  await once(server.listen({ port: options.port, host: '127.0.0.1', backlog: 4096 }), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
 
   return {
