@@ -51,6 +51,8 @@ const { metafile } = await build({
   entryPoints: [
     { in: 'src/cli/main.ts', out: 'main' },
     { in: 'src/runtime/contracts/index.ts', out: 'index' },
+    { in: 'src/plugins/formats/keyed/index.ts', out: 'keyed' },
+    { in: 'testing/index.ts', out: 'testing' },
     ...commands,
     ...workers,
   ],

@@ -59,6 +59,16 @@ it('translates with a built-in format and with a plugin from another package', a
   ])
 })
 
+it("gives a plugin's author the contract tests, and types for all that the plugin imports", async () => {
+  const cwd = join(home, 'plugin')
+  cpSync('examples/plugin', cwd, { recursive: true })
+  const types = ['--typeRoots', join(process.cwd(), 'node_modules/@types'), '--types', 'node']
+  const checks = ['--noEmit', '--strict', '--allowJs', '--checkJs', '--module', 'nodenext', ...types]
+
+  await execa(join(process.cwd(), 'node_modules/.bin/tsc'), [...checks, 'index.js', 'language-files.test.js'], { cwd })
+  expect((await execa('npm', ['test'], { cwd })).stdout).toContain('changes only the line of a changed unit')
+})
+
 it('retries a failed pass after the real thirty seconds, across a restart of the service', async () => {
   const askedAt: number[] = []
   const sim = await simulator({ answer: () => (askedAt.push(Date.now()) === 1 ? { status: 503 } : undefined) })

@@ -1,17 +1,31 @@
 import { cpSync } from 'node:fs'
+import { execa } from 'execa'
 import { expect, it } from 'vitest'
-import { languageFiles } from '../../examples/plugin/language-files.js'
-import * as contracts from '../../src/runtime/contracts/index.js'
 import { l10n, Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'
-import { formatContract } from './formats/contract.js'
 
-formatContract('the example format', {
-  format: languageFiles(contracts),
-  path: 'en.lang',
-  build: (messages) => messages.map(({ key, text }) => `${key}=${text}\n`).join(''),
-  samples: { 'with comments': { source: '# Menu\nopen=Open\nsum=a=b\n', target: '# Menü\n\nsum=A=B\n' } },
-  malformed: { 'no equals sign': { text: 'a=b\nc\n', line: 2 } },
+/** With a copy of Dragoman of its own, as it has when the command is installed globally. */
+function installExample(project: Project) {
+  const folder = project.path('node_modules/dragoman-plugin-example')
+
+  cpSync('examples/plugin', folder, { recursive: true })
+  for (const path of ['package.json', 'dist'])
+    cpSync(path, project.path(`node_modules/dragoman/${path}`), { recursive: true })
+  return folder
+}
+
+it("the example's format keeps the contract, and one that adds a space does not", async () => {
+  const project = new Project({})
+  const runTests = () => execa('node', ['language-files.test.js'], { cwd: folder, reject: false })
+  const folder = installExample(project)
+  expect(await runTests()).toMatchObject({ exitCode: 0 })
+
+  const format = 'node_modules/dragoman-plugin-example/language-files.js'
+  project.write(
+    format,
+    project.read(format).replace('replaceValue(entry, text)', "replaceValue(entry, text.trim() + ' ')"),
+  )
+  expect(await runTests()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('AssertionError') })
 })
 
 const settings = {
@@ -28,7 +42,7 @@ it('a package adds a format and a check', async () => {
     { 'L10N.md': l10n({ ...settings, plugins: ['dragoman-plugin-example'] }), 'en.lang': 'hi=Hello\n' },
     sim.env,
   )
-  cpSync('examples/plugin', project.path('node_modules/dragoman-plugin-example'), { recursive: true })
+  installExample(project)
 
   expect(await project.json('translate')).toMatchObject({ exitCode: 0 })
   expect(project.read('de.lang')).toBe('hi=Hallo\n')

@@ -6,7 +6,7 @@ const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.m
 
 /** Tests run the built command, as users do. It is built again only when something it is made from has changed. */
 export async function setup() {
-  const inputs = ['src', 'scripts'].flatMap((folder) => [
+  const inputs = ['src', 'scripts', 'testing'].flatMap((folder) => [
     folder,
     ...readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path)),
   ])

@@ -30,6 +30,8 @@ export interface Problem {
   line?: number
 }
 
+const BRAND = Symbol.for('dragoman.error')
+
 /** A failure that the user can act on. It is printed without a stack trace. */
 export class DragomanError extends Error {
   readonly code: string
@@ -45,6 +47,19 @@ export class DragomanError extends Error {
     this.file = details.file
     this.line = details.line
     this.exit = details.exit ?? ExitCode.failed
+  }
+
+  /** A plugin may import another copy of this package than the one that runs, and its errors count all the same. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: subclasses inherit this method, and keep the usual meaning.
+    const { prototype } = this
+    return prototype === DragomanError.prototype
+      ? BRAND in Object(value)
+      : Object.prototype.isPrototypeOf.call(prototype, Object(value))
+  }
+
+  get [BRAND](): true {
+    return true
   }
 
   toProblem(): Problem {

@@ -6,7 +6,7 @@ import type { Outline } from './outline.js'
 import type { KeyedDialect, Sides } from './syntax.js'
 import { Writer } from './writing.js'
 
-interface KeyedFormat<Node> extends KeyedDialect<Node> {
+export interface KeyedFormat<Node> extends KeyedDialect<Node> {
   parse(text: string, file: FileInfo): Outline<Node>
   /** Returns the outlines as they are for this pair, where that depends on the locale or on each other. */
   adapt?(sides: Sides<Node>, pair: Pair<Outline<Node>>): Sides<Node>

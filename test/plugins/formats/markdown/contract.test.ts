@@ -2,14 +2,14 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { markdown } from '../../../../src/plugins/formats/markdown/format.js'
 import { mdx } from '../../../../src/plugins/formats/markdown/mdx.js'
-import { formatContract, type Message } from '../contract.js'
-import { anyText } from '../damage.js'
+import { anyText } from '../../../../testing/damage.js'
+import { formatContract } from '../contract.js'
 import { Host, shout } from '../host.js'
 import { MDX, PAGE, TEMPLATES } from './samples.js'
 
 const common = {
   gaps: 'refused' as const,
-  build: (messages: Message[]) => `${messages.map(({ text }) => text).join('\n\n')}\n`,
+  build: (messages: { text: string }[]) => `${messages.map(({ text }) => text).join('\n\n')}\n`,
   nested: (depth: number) => `${'> '.repeat(depth)}Deep water.\n`,
   // Markdown ignores indentation and blank lines within a paragraph, and has two ways to write some characters.
   normalise: (text: string) => text.replace(/\s+/g, ' ').replaceAll('\\', ''),

@@ -2,8 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { yaml } from '../../../../src/plugins/formats/yaml/index.js'
+import { anyText } from '../../../../testing/damage.js'
 import { formatContract } from '../contract.js'
-import { anyText } from '../damage.js'
 import { Host, shout } from '../host.js'
 
 const host = (locale = 'pl') => new Host({ format: yaml, path: 'en.yml', locale })

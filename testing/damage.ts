@@ -1,15 +1,9 @@
 // Damaged files, and what must hold for any file that a format accepts.
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
-import {
-  type Change,
-  DragomanError,
-  type Format,
-  type Reading,
-  type Unit,
-} from '../../../src/runtime/contracts/index.js'
-import { mutate, mutations, SYNTAX } from '../../support/mutations.js'
-import { Host, type HostOptions, shout } from './host.js'
+import { type Change, DragomanError, type Format, type Reading, type Unit } from '../src/runtime/contracts/index.js'
+import { complaintAbout, Host, type HostOptions, shout } from './host.js'
+import { mutate, mutations, SYNTAX } from './mutations.js'
 
 /** Any Unicode, rich in the characters that formats give a meaning to. The runtime handles white space at the ends. */
 export const anyText = fc
@@ -30,7 +24,10 @@ export interface Trial {
 }
 
 /** A damaged source with no translation yet, or a sound one's damaged translation, or a source edited since its own. */
-export function trialsFrom(samples: { source: string; target: string }[], { holdsAllLocales }: HostOptions) {
+export function trialsFrom(
+  samples: { source: string; target: string }[],
+  { holdsAllLocales }: HostOptions,
+): fc.Arbitrary<Trial> {
   const reply = fc.option(fc.record({ unit: fc.nat(100), text: anyText }), { nil: undefined, freq: 2 })
   const kind = fc.constantFrom('new', 'target edited', 'source edited')
 
@@ -67,7 +64,7 @@ function isDone({ translation, formerId }: Unit): boolean {
   return translation.omitted || (translation.forms.every(Boolean) && !translation.draft)
 }
 
-function assertSound({ units }: Reading) {
+export function assertSound({ units }: Reading): void {
   assert.equal(new Set(units.map(({ key }) => key)).size, units.length, 'Two units have one key')
 
   for (const { text, masks = [] } of units.flatMap(({ forms }) => forms)) {
@@ -87,7 +84,7 @@ function changesFor({ units }: Reading, format: Format, { reply }: Trial): Map<s
 
   for (const unit of units.filter((unit) => unit === chosen || !isDone(unit))) {
     const forms = shout(unit).map((text) => (unit === chosen ? `${text.trim()} ${reply?.text}`.trim() : text))
-    const isRefused = !unit.verbatim && forms.some((text, at) => format.checkTranslation?.(text, unit.forms[at]!, unit))
+    const isRefused = !unit.verbatim && forms.some((text, at) => complaintAbout(format, text, unit, at))
     if (!isRefused) changes.set(unit.key, { forms })
   }
   return changes
@@ -122,7 +119,7 @@ export async function assertSurvives(options: Options, trial: Trial): Promise<vo
 
   for (const unit of before.units.filter((unit) => !MEMO.test(unit.key))) {
     const change = changes.get(unit.key)
-    const forms = change?.forms ?? (isDone(unit) ? unit.translation!.forms : [])
+    const forms = change?.forms ?? (isDone(unit) ? unit.translation?.forms : undefined) ?? []
     const fault = change ? 'Written text does not read back' : 'Other text has changed'
     if (forms.some((text) => text.trim())) assert.deepEqual(found.get(unit.key), forms.map(normalise), fault)
   }
