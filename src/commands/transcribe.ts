@@ -5,7 +5,7 @@ import { durationFlags, engineFlags, outputFlags } from '../cli/job-flags.js'
 import { counted, formatDuration, formatTable } from '../cli/terminal.js'
 import { DragomanError, ExitCode, type Problem } from '../runtime/contracts/index.js'
 import { perform } from '../runtime/core/operation.js'
-import { type Benchmark, benchmark } from '../runtime/speech/transcription/engine/benchmark.js'
+import { type Benchmark, benchmarkEngine } from '../runtime/speech/transcription/engine/benchmark.js'
 import { keepingEngine } from '../runtime/speech/transcription/engine/engine.js'
 import { followFolder } from '../runtime/speech/transcription/intake/follow.js'
 import {
@@ -72,7 +72,8 @@ export default class Transcribe extends JobCommand {
     if (several) return { files: await this.#transcribeSeveral(several, wish, flags) }
 
     const destination = this.destinationOf(flags)
-    if (flags.benchmark) return this.#printBenchmark(await benchmark(this.workspace, args.path, { model, language }))
+    if (flags.benchmark)
+      return this.#printBenchmark(await perform(this.workspace, benchmarkEngine, { ...wish, ...args }))
 
     const { job } = flags.follow
       ? await resultOf(

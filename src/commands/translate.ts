@@ -9,7 +9,7 @@ import { explain } from '../runtime/core/problems.js'
 import type { RunResult } from '../runtime/core/run/result.js'
 import type { Selection } from '../runtime/core/run/run.js'
 import type { Estimate } from '../runtime/runs/estimate.js'
-import { translate } from '../runtime/runs/translate.js'
+import { distributeTranslation, startTranslation } from '../runtime/runs/operations.js'
 
 export default class Translate extends BaseCommand {
   static override summary = 'Translate what is missing or stale'
@@ -59,8 +59,8 @@ export default class Translate extends BaseCommand {
     if (flags.watch) return this.#watch(selection)
 
     let result = flags.distribute
-      ? await (await import('../runtime/runs/fleet/distribute.js')).distribute(this.workspace, selection, flags)
-      : await translate(this.workspace, selection)
+      ? await perform(this.workspace, distributeTranslation, { ...selection, wait: flags.wait })
+      : await perform(this.workspace, startTranslation, selection)
     if (flags.wait && result.continuation) {
       result = await (await import('../runtime/runs/continuations.js')).waitOutChain(this.workspace, result)
     }

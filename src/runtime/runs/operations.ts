@@ -71,4 +71,15 @@ export const startTranslation = defineOperation({
   run: async (workspace, selection) => (await import('./translate.js')).translate(workspace, selection),
 })
 
+/** Not offered by the service, which has no say over a fleet. */
+export const distributeTranslation = defineOperation({
+  name: 'runs.distribute',
+  description: 'Queues what is missing or stale for workers, and with `wait` returns when they have ended',
+  writes: true,
+  input: startTranslation.input.extend({ wait: z.boolean().default(false) }),
+  result: runResultSchema,
+  run: async (workspace, { wait, ...selection }) =>
+    (await import('./fleet/distribute.js')).distribute(workspace, selection, { wait }),
+})
+
 export const runOperations = [startTranslation, listRuns, showRun, cancelRun]

@@ -1,4 +1,4 @@
-// Conducts a recorded run: takes its locales, executes its plan, and records how it ended.
+// Performs a recorded run: takes its locales, executes its plan, and records how it ended.
 import { setMaxListeners } from 'node:events'
 import { DragomanError, ExitCode, ProviderError } from '../contracts/index.js'
 import { explain, toProblem } from '../core/problems.js'
@@ -20,8 +20,7 @@ const CANCELLATION_POLL_MS = 500
 
 export async function startRun(workspace: Workspace, planned: PlannedRun, options: RunOptions): Promise<RunResult> {
   // A missing key is a mistake in the command, not a run for the history.
-  for (const channel of askingByChannel(planned.plan.tasks, planned.channels).keys())
-    await checkAccess(workspace, channel)
+  await checkAccess(workspace, askingByChannel(planned.plan.tasks, planned.channels).keys())
 
   const history = await RunHistory.open(workspace)
   const owned = await history.begin(planned.prepared.selection)

@@ -1,5 +1,5 @@
 // Cron and services often lack what the user's shell has. That must not cost a chain its continuation.
-import { type DragomanError, ProviderError } from '../contracts/index.js'
+import type { DragomanError } from '../contracts/index.js'
 import { explain } from '../core/problems.js'
 import type { Selection } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
@@ -8,38 +8,26 @@ import { FindingsCache } from '../project/planning/findings-cache.js'
 import { makePlan } from '../project/planning/plan.js'
 import { quietly } from '../project/prepare.js'
 import type { Target } from '../project/targets/target.js'
-import { connectProvider } from '../translator/open-translator.js'
+import { findAccessFault } from './access.js'
 import { prepareRun } from './prepare-run.js'
 
 /** What this process lacks for a run: a key, a provider's address or the remote. Any other fault is the run's to report. */
 export async function findObstacle(given: Workspace, selection: Selection): Promise<DragomanError | undefined> {
   const workspace = await quietly(given)
   const { signal } = workspace
+  const faultAmong = async (targets: readonly Target[]): Promise<DragomanError | undefined> =>
+    findAccessFault(workspace, new Set(channelsOf(targets, (await workspace.registry()).providers).values()))
 
   try {
     const prepared = await prepareRun(workspace, selection, { readOnly: true, signal })
-    if (!(await refusalAmong(workspace, prepared.selected))) return undefined
+    if (!(await faultAmong(prepared.selected))) return undefined
 
+    // Only a provider that has something to translate matters, and finding those takes a plan.
     const { tasks } = await makePlan({ ...prepared, findings: new FindingsCache(workspace, prepared), signal })
-    return await refusalAmong(
-      workspace,
-      tasks.flatMap(({ target, messages }) => (messages.length > 0 ? [target] : [])),
-    )
+    return await faultAmong(tasks.flatMap(({ target, messages }) => (messages.length > 0 ? [target] : [])))
   } catch (error) {
     signal.throwIfAborted()
     const known = explain(error)
     return known?.code === 'REMOTE_UNREACHABLE' ? known : undefined
   }
-}
-
-async function refusalAmong(workspace: Workspace, targets: readonly Target[]): Promise<ProviderError | undefined> {
-  for (const channel of new Set(channelsOf(targets, (await workspace.registry()).providers).values())) {
-    try {
-      await (await connectProvider(workspace, { ...channel, download: false })).close?.()
-    } catch (error) {
-      if (error instanceof ProviderError) return error
-      throw error
-    }
-  }
-  return undefined
 }

@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Problem } from '../../contracts/index.js'
 import { loadProjectConfig } from '../../core/config/project-config.js'
+import { perform } from '../../core/operation.js'
 import { explain } from '../../core/problems.js'
 import type { RunResult } from '../../core/run/result.js'
 import type { Selection } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import { quietly } from '../../project/prepare.js'
 import { findTargets } from '../../project/targets/find-targets.js'
-import { translate } from '../translate.js'
+import { startTranslation } from '../operations.js'
 import { changesBetween, FileScanner, type FileStates } from './file-states.js'
 
 export type WatchRound = { result: RunResult } | { problem: Problem }
@@ -58,7 +59,7 @@ export async function* watch(workspace: Workspace, given: Selection): AsyncGener
 /** A mistake that an edit can put right does not end the watch. */
 async function attempt(workspace: Workspace, selection: Selection): Promise<WatchRound> {
   try {
-    return { result: await translate(workspace, selection) }
+    return { result: await perform(workspace, startTranslation, selection) }
   } catch (error) {
     const known = explain(error)
     if (!known || workspace.signal.aborted) throw error

@@ -2,10 +2,8 @@
 
 import { resolve } from 'node:path'
 import * as z from 'zod'
-import { UsageError } from '../../contracts/index.js'
 import { projectPath, resolveInside } from '../../core/files/inside.js'
 import { type Operation, parseInput } from '../../core/operation.js'
-import { explain } from '../../core/problems.js'
 import type { Workspace } from '../../core/workspace.js'
 import { checkProject, projectStatus } from '../../project/survey.js'
 import { estimateRun } from '../../runs/estimate.js'
@@ -49,16 +47,8 @@ export async function performRemotely(workspace: Workspace, operation: Operation
 
 function pathInside(root: string, path: string): string {
   const relative = projectPath(root, resolve(root, path))
-
-  try {
-    resolveInside(root, relative)
-    return relative
-  } catch (error) {
-    throw (
-      explain(error) ??
-      new UsageError('INPUT_INVALID', `The path cannot be followed (${(error as NodeJS.ErrnoException).code}).`)
-    )
-  }
+  resolveInside(root, relative)
+  return relative
 }
 
 export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {

@@ -1,4 +1,5 @@
 import { type SQL, sql } from 'drizzle-orm'
+import { getOrCreate } from '../../collections.js'
 import type { Database } from './database.js'
 
 /** A statement that is built once for each connection. Building one takes ten times as long as running it. */
@@ -7,11 +8,7 @@ export function prepared<Statement>(
 ): (database: Database) => Statement {
   const statements = new WeakMap<Database, Statement>()
 
-  return (database) => {
-    const statement = statements.get(database) ?? build(database).prepare()
-    statements.set(database, statement)
-    return statement
-  }
+  return (database) => getOrCreate(statements, database, () => build(database).prepare())
 }
 
 /** Stands for the value that is given under this name when the statement runs. It reaches SQLite as it is. */

@@ -1,4 +1,6 @@
+import * as z from 'zod'
 import { type ChunkRequest, type TranscriptionEngine, UsageError } from '../../../contracts/index.js'
+import { defineOperation } from '../../../core/operation.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { ChunkFolder } from '../../audio/chunk-folder.js'
 import { chunksOfFile } from '../../audio/media-file.js'
@@ -10,22 +12,26 @@ import { openEngine } from './engine.js'
 import { Stopwatch } from './stopwatch.js'
 import { chooseThreads, thisProcessor } from './threads.js'
 
-export interface Benchmark {
-  model: string
-  /** The length of the chunk that was timed. */
-  audioMs: number
-  defaultThreads: number
-  /** `speed` is in times real time. */
-  timings: { threads: number; ms: number; speed: number }[]
-}
+const benchmarkSchema = z.object({
+  model: z.string(),
+  audioMs: z.number().describe('The length of the chunk that was timed'),
+  defaultThreads: z.number(),
+  timings: z.array(z.object({ threads: z.number(), ms: z.number(), speed: z.number().describe('Times real time') })),
+})
 
-/** Times the input's first chunk of speech with several thread counts. It stores nothing. */
-export async function benchmark(
-  workspace: Workspace,
-  path: string,
-  wish: Wish,
-  signal = workspace.signal,
-): Promise<Benchmark> {
+export type Benchmark = z.output<typeof benchmarkSchema>
+
+export const benchmarkEngine = defineOperation({
+  name: 'jobs.benchmark',
+  description: "Times the input's first chunk of speech with several thread counts, and stores nothing",
+  writes: false,
+  input: z.object({ path: z.string(), model: z.string().optional(), language: z.string().optional() }),
+  result: benchmarkSchema,
+  run: (workspace, { path, ...wish }) => benchmark(workspace, path, wish),
+})
+
+async function benchmark(workspace: Workspace, path: string, wish: Wish): Promise<Benchmark> {
+  const { signal } = workspace
   const input = locateInput(workspace, path)
   const { model, language } = choose(await preferenceOf(workspace, wish))
   const defaultThreads = chooseThreads()
