@@ -1,14 +1,13 @@
 import { type InstalledModel, ProviderError, type ProviderPlugin } from '../../../runtime/contracts/index.js'
-import { Engine } from './engine.js'
 import { targetLanguage } from './languages.js'
-import { type LocalModel, MODELS } from './models.js'
+import { type LocalModel, MODELS, t5Process } from './models.js'
 
 export const local: ProviderPlugin = {
   models: MODELS,
 
   connect({ model: name, models }) {
     const model = findModel(name)
-    const engine = new Engine()
+    const worker = t5Process()
     let installing: Promise<InstalledModel> | undefined
 
     return {
@@ -22,11 +21,11 @@ export const local: ProviderPlugin = {
           throw error
         })
 
-        const setup = { installed: await installing, shape: model.shape }
-        return { strings: await engine.translate(setup, { language, items }, signal) }
+        const task = { installed: await installing, shape: model.shape, language, items }
+        return { strings: await worker.perform('translate', task, signal) }
       },
 
-      close: async () => engine.stop(new Error('The provider was closed')),
+      close: () => worker.close(),
     }
   },
 }

@@ -1,29 +1,42 @@
-// The process that runs the model.
-import { DragomanError } from '../../../runtime/contracts/index.js'
-import type { EngineReply, EngineRequest, EngineSetup } from './messages.js'
+// The process that converts and runs T5.
+import { DragomanError, type InstalledModel, type RequestItem } from '../../../runtime/contracts/index.js'
+import { convertModel } from '../../embedded/convert.js'
+import { serveTasks } from '../../embedded/model-process.js'
+import type { Language } from './languages.js'
+import type { T5Shape } from './t5/files.js'
+import { buildGraphs } from './t5/graphs.js'
 import { SentenceModel } from './t5/sentence-model.js'
 import { translateItem } from './translate-item.js'
 
-const { installed, shape } = JSON.parse(process.argv[2] ?? '') as EngineSetup
+interface TranslationTask {
+  installed: InstalledModel
+  shape: T5Shape
+  language: Language
+  items: readonly RequestItem[]
+}
+
 let loading: Promise<SentenceModel> | undefined
 
-async function answer({ id, language, items }: EngineRequest): Promise<EngineReply> {
+async function translate({ installed, shape, language, items }: TranslationTask): Promise<string[]> {
   try {
     loading ??= SentenceModel.load(installed, shape)
     const model = await loading
 
-    return { id, strings: await Promise.all(items.map((item) => translateItem(item, language, model))) }
+    return await Promise.all(items.map((item) => translateItem(item, language, model)))
   } catch (error) {
-    if (error instanceof DragomanError) return { id, problem: error.toProblem() }
+    if (error instanceof DragomanError) throw error
 
-    const message = `The embedded model failed: ${(error as Error).message}`
-    const hint = `If it fails again, delete ${installed.directory} to download it afresh.`
-    return { id, problem: { code: 'MODEL_FAILED', message, hint } }
+    throw new DragomanError('MODEL_FAILED', `The embedded model failed: ${(error as Error).message}`, {
+      hint: `If it fails again, delete ${installed.directory} to download it afresh.`,
+    })
   }
 }
 
-process.on('message', async (request: EngineRequest) => process.send?.(await answer(request), () => {}))
-process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
+function convert({ source, output, shape }: { source: string; output: string; shape: T5Shape }): void {
+  convertModel(source, output, (published, graphs) => buildGraphs(published, graphs, shape))
+}
 
-// These reach the whole process group. The parent decides what they mean, and this process ends with it.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {})
+const tasks = { convert, translate }
+export type T5Tasks = typeof tasks
+
+serveTasks(tasks)

@@ -1,9 +1,8 @@
-import { once } from 'node:events'
-import { Worker } from 'node:worker_threads'
-import type { ModelSpec } from '../../../runtime/contracts/index.js'
+import { DragomanError, type ModelSpec } from '../../../runtime/contracts/index.js'
+import { ModelProcess } from '../../embedded/model-process.js'
 import { ONNX_RUNTIME_PACKAGES } from '../../embedded/onnx-runtime.js'
-import { workerPath } from '../../embedded/worker-path.js'
-import { type Conversion, FILES, type T5Shape } from './t5/files.js'
+import type { T5Tasks } from './local-engine.worker.js'
+import { FILES, type T5Shape } from './t5/files.js'
 
 export interface LocalModel extends ModelSpec {
   shape: T5Shape
@@ -43,19 +42,22 @@ function t5({ weights, ...model }: T5Description): LocalModel {
     packages: ONNX_RUNTIME_PACKAGES,
     conversion: {
       folder: FILES.converted,
-      run: (modelDirectory, outputDirectory, signal) =>
-        convert({ modelDirectory, outputDirectory, shape: model.shape }, signal),
+
+      async run(source, output, signal) {
+        const worker = t5Process()
+        await worker.perform('convert', { source, output, shape: model.shape }, signal).finally(() => worker.close())
+      },
     },
   }
 }
 
-async function convert(workerData: Conversion, signal: AbortSignal): Promise<void> {
-  const worker = new Worker(workerPath('t5-convert'), { workerData, execArgv: [] })
+export function t5Process(): ModelProcess<T5Tasks> {
+  const hint = 'It may have run out of memory. Finished work is saved: run the command again.'
 
-  try {
-    await once(worker, 'exit', { signal })
-  } catch (error) {
-    await worker.terminate()
-    throw signal.reason ?? error
-  }
+  return new ModelProcess({
+    script: 'local-engine',
+    // The process decodes the sentences of all its requests together.
+    tasksAtOnce: Infinity,
+    crashed: (how) => new DragomanError('MODEL_FAILED', `The embedded model's process ended (${how}).`, { hint }),
+  })
 }

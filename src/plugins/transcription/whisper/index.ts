@@ -7,8 +7,7 @@ import {
   UsageError,
 } from '../../../runtime/contracts/index.js'
 import { ONNX_RUNTIME_VERSION } from '../../embedded/onnx-runtime.js'
-import { CONVERTED_FOLDER, folderModel, SIZES } from './models.js'
-import { WorkerProcess } from './worker-process.js'
+import { CONVERTED_FOLDER, folderModel, SIZES, whisperProcess } from './models.js'
 
 /** Raise it with any change that could turn the same audio into other text. */
 const REVISION = 1
@@ -22,12 +21,12 @@ async function open({ model: name, models, threads, signal }: EngineOptions): Pr
 
   const checkpoint = size ? directory : resolve(name)
   const model = { checkpoint, converted: join(directory, CONVERTED_FOLDER), packages, threads }
-  const worker = new WorkerProcess()
+  const worker = whisperProcess()
 
   return {
     modelFingerprint: size ? fingerprint : spec.revision,
     decoder: `whisper ${REVISION}, greedy, ${CONVERTED_FOLDER}, onnxruntime ${ONNX_RUNTIME_VERSION}`,
-    transcribe: (request, signal) => worker.perform({ kind: 'transcribe', model, request }, signal),
+    transcribe: (request, signal) => worker.perform('transcribe', { model, request }, signal),
     close: () => worker.close(),
   }
 }

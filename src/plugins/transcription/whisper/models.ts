@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
 import { createReadStream, existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ModelConversion, ModelSpec } from '../../../runtime/contracts/index.js'
+import { DragomanError, type ModelConversion, type ModelSpec } from '../../../runtime/contracts/index.js'
+import { ModelProcess } from '../../embedded/model-process.js'
 import { ONNX_RUNTIME_PACKAGES } from '../../embedded/onnx-runtime.js'
 import { CHECKPOINT_FILES, type CheckpointFile, unusableCheckpoint } from './checkpoint.js'
-import { WorkerProcess } from './worker-process.js'
+import type { WhisperTasks } from './whisper.worker.js'
 
 /** Rename it whenever the graphs or the quantisation change. */
 export const CONVERTED_FOLDER = 'onnx-int8-2'
@@ -81,12 +82,20 @@ function conversion(ownFolder?: string): ModelConversion {
     folder: CONVERTED_FOLDER,
 
     async run(downloaded, output, signal) {
-      const worker = new WorkerProcess()
-      try {
-        await worker.perform({ kind: 'convert', checkpoint: ownFolder ?? downloaded, output }, signal)
-      } finally {
-        await worker.close()
-      }
+      const worker = whisperProcess()
+      await worker
+        .perform('convert', { checkpoint: ownFolder ?? downloaded, output }, signal)
+        .finally(() => worker.close())
     },
   }
+}
+
+export function whisperProcess(): ModelProcess<WhisperTasks> {
+  const hint = 'If the machine ran out of memory, choose a smaller model. Finished chunks are kept.'
+
+  return new ModelProcess({
+    script: 'whisper',
+    tasksAtOnce: 1,
+    crashed: (how) => new DragomanError('ENGINE_FAILED', `Whisper stopped unexpectedly (${how}).`, { hint }),
+  })
 }

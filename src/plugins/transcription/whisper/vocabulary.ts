@@ -1,7 +1,7 @@
 import { Tokenizer } from '@huggingface/tokenizers'
 import { languageOf, UsageError } from '../../../runtime/contracts/index.js'
+import { areCounts } from '../../embedded/safetensors.js'
 import { readJson, unusableCheckpoint } from './checkpoint.js'
-import { areCounts } from './network/safetensors.js'
 
 export interface Vocabulary {
   /** Tokens below this one are text. */

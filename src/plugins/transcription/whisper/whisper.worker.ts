@@ -1,36 +1,53 @@
-// The process that `WorkerProcess` starts. It does one task at a time, and ends when its parent does.
-import { DragomanError } from '../../../runtime/contracts/index.js'
+// The process that converts and runs Whisper.
+import {
+  type ChunkRequest,
+  type ChunkTranscript,
+  DragomanError,
+  type InstalledModel,
+} from '../../../runtime/contracts/index.js'
+import { convertModel } from '../../embedded/convert.js'
+import { serveTasks } from '../../embedded/model-process.js'
 import { loadOnnxRuntime } from '../../embedded/onnx-runtime.js'
+import { MalformedWeights } from '../../embedded/safetensors.js'
 import { readDimensions, unusableCheckpoint } from './checkpoint.js'
-import { convertCheckpoint } from './network/convert.js'
+import { buildDecoder, buildEncoder } from './network/architecture.js'
 import { loadNetwork } from './network/network.js'
-import { MalformedWeights } from './network/safetensors.js'
 import type { Model } from './reading.js'
 import { recognise } from './recogniser.js'
 import { readVocabulary } from './vocabulary.js'
-import type { ModelLocation, Reply, WorkerFailure, WorkerTask } from './worker-process.js'
+
+interface ModelLocation {
+  checkpoint: string
+  converted: string
+  packages: InstalledModel['packages']
+  threads: number
+}
 
 const LAYERS_OF_SMALL = 12
 
-let model: Model | undefined
+let loaded: Model | undefined
 
-async function perform(task: WorkerTask): Promise<Reply> {
-  if (task.kind === 'convert') {
-    convert(task.checkpoint, task.output)
-    return { result: undefined }
-  }
-
-  model ??= await load(task.model)
-  return { result: await recognise(model, task.request) }
+async function transcribe({
+  model,
+  request,
+}: {
+  model: ModelLocation
+  request: ChunkRequest
+}): Promise<ChunkTranscript> {
+  loaded ??= await load(model)
+  return recognise(loaded, request)
 }
 
-function convert(checkpoint: string, output: string): void {
+function convert({ checkpoint, output }: { checkpoint: string; output: string }): void {
   const dimensions = readDimensions(checkpoint)
   // A folder with a bad vocabulary is refused now, rather than at the first chunk.
   readVocabulary(checkpoint)
 
   try {
-    convertCheckpoint(checkpoint, dimensions, output)
+    convertModel(checkpoint, output, (published, { encoder, decoder }) => {
+      buildEncoder(encoder, published, dimensions)
+      buildDecoder(decoder, published, dimensions)
+    })
   } catch (error) {
     throw error instanceof MalformedWeights ? unusableCheckpoint(checkpoint, error.message) : error
   }
@@ -52,15 +69,7 @@ async function load({ checkpoint, converted, packages, threads }: ModelLocation)
   }
 }
 
-function describe(error: NodeJS.ErrnoException): WorkerFailure {
-  const { code, message } = error
-  return error instanceof DragomanError ? { code, message, hint: error.hint, exit: error.exit } : { code, message }
-}
+const tasks = { convert, transcribe }
+export type WhisperTasks = typeof tasks
 
-// Ctrl-C reaches the whole process group, but what it means is for the parent to decide.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {})
-
-process.on('disconnect', () => process.exit())
-process.on('message', async (task: WorkerTask) => {
-  process.send?.(await perform(task).catch((error) => ({ failure: describe(error) })))
-})
+serveTasks(tasks)

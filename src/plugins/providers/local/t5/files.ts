@@ -1,11 +1,10 @@
 export const FILES = {
   tokenizer: 'tokenizer.json',
   safetensors: 'model.safetensors',
-  /** The folder of the files below. Raise its number whenever the graphs change. */
+  /** The folder of the files below. Raise its number whenever what the graphs compute changes. */
   converted: 'onnx-1',
   encoder: 'encoder.onnx',
   decoder: 'decoder.onnx',
-  weights: 'weights.bin',
 }
 
 export interface T5Shape {
@@ -14,9 +13,3 @@ export interface T5Shape {
 }
 
 export const HEAD_SIZE = 64
-
-export interface Conversion {
-  modelDirectory: string
-  outputDirectory: string
-  shape: T5Shape
-}

@@ -2,30 +2,31 @@
  * Builds T5's encoder and one step of its decoder as ONNX graphs. The decoder reads its earlier keys and values from
  * buffers that the caller keeps, and returns only the new ones, so no step copies the whole history.
  */
+import { ElementType, type Graph } from '../../../embedded/onnx-graph.js'
+import { multiply, quantised } from '../../../embedded/quantisation.js'
+import type { SafetensorsFile } from '../../../embedded/safetensors.js'
 import { HEAD_SIZE, type T5Shape } from './files.js'
-import { OnnxGraph } from './onnx-graph.js'
-import { BLOCK_SIZE, type WeightConverter } from './weights.js'
 
 const NORM_EPSILON = 1e-6
-/** Multiplies in 8-bit integers. Each row is rounded on its own, so a sentence's neighbours do not affect it. */
-const INT8_ARITHMETIC = 4
+const { float32, int32, int64 } = ElementType
 
-export function buildGraphs(weights: WeightConverter, shape: T5Shape): { encoder: Uint8Array; decoder: Uint8Array } {
-  const embeddings = weights.copy('shared.weight')
-  const build = (stack: (layers: Layers, embedded: string) => void): Uint8Array => {
-    const graph = new OnnxGraph()
-    const embedded = graph.apply('Gather', [graph.stored(embeddings), graph.input('tokens', 'int32')])
-    stack(new Layers(graph, weights, shape), embedded)
-    return graph.serialize()
-  }
+export function buildGraphs(
+  published: SafetensorsFile,
+  graphs: { encoder: Graph; decoder: Graph },
+  shape: T5Shape,
+): void {
+  const embeddings = published.read('shared.weight')
+  const embed = (graph: Graph): string =>
+    graph.apply('Gather', [graph.constant(embeddings.values, embeddings.shape), graph.input('tokens', int32)])
 
-  return { encoder: build(encoder), decoder: build(decoder) }
+  encoder(new Layers(graphs.encoder, published, shape), embed(graphs.encoder))
+  decoder(new Layers(graphs.decoder, published, shape), embed(graphs.decoder))
 }
 
 /** Takes `tokens` [batch, length], and gives the keys and values that each decoder layer attends to. */
 function encoder(layers: Layers, embedded: string): void {
   const { graph } = layers
-  const bias = graph.apply('Add', [layers.positionBias('encoder'), graph.input('padding', 'float32')])
+  const bias = graph.apply('Add', [layers.positionBias('encoder'), graph.input('padding', float32)])
   let hidden = embedded
 
   for (let layer = 0; layer < layers.shape.layers; layer++) {
@@ -41,16 +42,16 @@ function encoder(layers: Layers, embedded: string): void {
 
   for (let layer = 0; layer < layers.shape.layers; layer++) {
     const attention = `decoder.block.${layer}.layer.1.EncDecAttention`
-    graph.output(`source_key_${layer}`, 'float32', layers.heads(hidden, `${attention}.k`))
-    graph.output(`source_value_${layer}`, 'float32', layers.heads(hidden, `${attention}.v`))
+    graph.output(`source_key_${layer}`, layers.heads(hidden, `${attention}.k`))
+    graph.output(`source_value_${layer}`, layers.heads(hidden, `${attention}.v`))
   }
 }
 
 /** Takes the latest `tokens` [batch, 1], and gives the likeliest `next` that are not `banned`. */
 function decoder(layers: Layers, embedded: string): void {
   const { graph } = layers
-  const padding = graph.input('padding', 'float32')
-  const bias = graph.apply('Add', [layers.positionBias('decoder'), graph.input('unused_history', 'float32')])
+  const padding = graph.input('padding', float32)
+  const bias = graph.apply('Add', [layers.positionBias('decoder'), graph.input('unused_history', float32)])
   let hidden = embedded
 
   for (let layer = 0; layer < layers.shape.layers; layer++) {
@@ -58,48 +59,38 @@ function decoder(layers: Layers, embedded: string): void {
     hidden = layers.attendToHistory(hidden, block, layer, bias)
 
     const query = layers.heads(layers.norm(hidden, `${block}.1.layer_norm`), `${block}.1.EncDecAttention.q`)
-    const scores = layers.scores(query, graph.input(`source_key_${layer}`, 'float32'))
+    const scores = layers.scores(query, graph.input(`source_key_${layer}`, float32))
     const attention = layers.softmax(graph.apply('Add', [scores, padding]))
-    const attended = graph.apply('MatMul', [attention, graph.input(`source_value_${layer}`, 'float32')])
+    const attended = graph.apply('MatMul', [attention, graph.input(`source_value_${layer}`, float32)])
 
     hidden = layers.addHeads(hidden, attended, `${block}.1.EncDecAttention`)
     hidden = layers.feedForward(hidden, `${block}.2`)
   }
 
   const logits = layers.linear(layers.norm(hidden, 'decoder.final_layer_norm'), 'shared')
-  const allowed = graph.apply('Add', [logits, graph.input('banned', 'float32')])
-  graph.output('next', 'int64', graph.apply('ArgMax', [allowed], { axis: -1 }))
+  const allowed = graph.apply('Add', [logits, graph.input('banned', float32)])
+  graph.output('next', graph.apply('ArgMax', [allowed], { axis: -1 }), int64)
 }
 
 class Layers {
   constructor(
-    readonly graph: OnnxGraph,
-    private readonly weights: WeightConverter,
+    readonly graph: Graph,
+    private readonly published: SafetensorsFile,
     readonly shape: T5Shape,
   ) {}
 
   linear(input: string, name: string): string {
-    const { rows, columns, values, scales } = this.weights.quantize(`${name}.weight`)
-    const layout = { K: columns, N: rows, bits: 8, block_size: BLOCK_SIZE, accuracy_level: INT8_ARITHMETIC }
-
-    return this.graph.apply(
-      'com.microsoft:MatMulNBits',
-      [input, this.graph.stored(values), this.graph.stored(scales)],
-      layout,
-    )
+    return multiply(this.graph, input, quantised(this.graph, this.published.read(`${name}.weight`)))
   }
 
   norm(input: string, name: string): string {
-    const gain = this.graph.stored(this.weights.copy(`${name}.weight`))
-    return this.graph.apply('SimplifiedLayerNormalization', [input, gain], {
-      axis: -1,
-      epsilon: { float: NORM_EPSILON },
-    })
+    const attributes = { axis: -1, epsilon: { float: NORM_EPSILON } }
+    return this.graph.apply('SimplifiedLayerNormalization', [input, this.#exact(name)], attributes)
   }
 
   /** Projects to [batch, head, position, HEAD_SIZE]. */
   heads(input: string, name: string): string {
-    const split = this.graph.integers([0, 0, this.shape.heads, HEAD_SIZE])
+    const split = this.graph.integers(0, 0, this.shape.heads, HEAD_SIZE)
     return this.#swapHeadsAndPositions(this.graph.apply('Reshape', [this.linear(input, name), split]))
   }
 
@@ -111,7 +102,7 @@ class Layers {
   }
 
   scores(query: string, key: string): string {
-    return this.graph.apply('com.microsoft:FusedMatMul', [query, key], { transB: 1 })
+    return this.graph.apply('com.microsoft.FusedMatMul', [query, key], { transB: 1 })
   }
 
   softmax(scores: string): string {
@@ -119,7 +110,7 @@ class Layers {
   }
 
   addHeads(hidden: string, attended: string, attention: string): string {
-    const joined = this.graph.apply('Reshape', [this.#swapHeadsAndPositions(attended), this.graph.integers([0, 0, -1])])
+    const joined = this.graph.apply('Reshape', [this.#swapHeadsAndPositions(attended), this.graph.integers(0, 0, -1)])
     return this.graph.apply('Add', [hidden, this.linear(joined, `${attention}.o`)])
   }
 
@@ -127,16 +118,16 @@ class Layers {
   attendToHistory(hidden: string, block: string, layer: number, bias: string): string {
     const { graph } = this
     const { query, key, value } = this.selfProjections(hidden, block)
-    graph.output(`key_${layer}`, 'float32', key)
-    graph.output(`value_${layer}`, 'float32', value)
+    graph.output(`key_${layer}`, key)
+    graph.output(`value_${layer}`, value)
 
-    const earlierScores = this.scores(query, graph.input(`history_key_${layer}`, 'float32'))
+    const earlierScores = this.scores(query, graph.input(`history_key_${layer}`, float32))
     const scores = graph.apply('Concat', [earlierScores, this.scores(query, key)], { axis: -1 })
     const attention = this.softmax(graph.apply('Add', [scores, bias]))
     const slice = (start: number, end: number): string =>
-      graph.apply('Slice', [attention, graph.integers([start]), graph.integers([end]), graph.integers([-1])])
+      graph.apply('Slice', [attention, graph.integers(start), graph.integers(end), graph.integers(-1)])
 
-    const earlier = graph.apply('MatMul', [slice(0, -1), graph.input(`history_value_${layer}`, 'float32')])
+    const earlier = graph.apply('MatMul', [slice(0, -1), graph.input(`history_value_${layer}`, float32)])
     const current = graph.apply('Mul', [slice(-1, Number.MAX_SAFE_INTEGER), value])
     return this.addHeads(hidden, graph.apply('Add', [earlier, current]), `${block}.0.SelfAttention`)
   }
@@ -149,9 +140,14 @@ class Layers {
 
   /** Looks up the `buckets` input [query, key], giving [head, query, key]. Every layer uses the first layer's table. */
   positionBias(stack: 'encoder' | 'decoder'): string {
-    const table = this.weights.copy(`${stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight`)
-    const bias = this.graph.apply('Gather', [this.graph.stored(table), this.graph.input('buckets', 'int32')])
+    const table = this.#exact(`${stack}.block.0.layer.0.SelfAttention.relative_attention_bias`)
+    const bias = this.graph.apply('Gather', [table, this.graph.input('buckets', int32)])
     return this.graph.apply('Transpose', [bias], { perm: [2, 0, 1] })
+  }
+
+  #exact(name: string): string {
+    const { values, shape } = this.published.read(`${name}.weight`)
+    return this.graph.constant(values, shape)
   }
 
   #swapHeadsAndPositions(input: string): string {

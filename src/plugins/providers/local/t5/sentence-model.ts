@@ -69,9 +69,9 @@ export class SentenceModel {
 
   async #complete({ tokens, allowUnknown }: TokenPrompt): Promise<string> {
     const output = await new Promise<number[]>((resolve, reject) => {
-      const jobs = this.#waiting.get(paddedWidth(tokens)) ?? []
-      jobs.push({ tokens, allowUnknown, resolve, reject })
-      this.#waiting.set(paddedWidth(tokens), jobs)
+      const prompts = this.#waiting.get(paddedWidth(tokens)) ?? []
+      prompts.push({ tokens, allowUnknown, resolve, reject })
+      this.#waiting.set(paddedWidth(tokens), prompts)
       if (!this.#running) void this.#run()
     })
 
@@ -83,10 +83,10 @@ export class SentenceModel {
     await setImmediate()
 
     // A width that is added again goes to the end of the map, so each gets its turn.
-    for (const [width, jobs] of this.#waiting) {
-      const batch = jobs.splice(0, Math.ceil(BATCH_TOKENS / width))
+    for (const [width, prompts] of this.#waiting) {
+      const batch = prompts.splice(0, Math.ceil(BATCH_TOKENS / width))
       this.#waiting.delete(width)
-      if (jobs.length > 0) this.#waiting.set(width, jobs)
+      if (prompts.length > 0) this.#waiting.set(width, prompts)
 
       await this.#decode(batch)
       await setImmediate()
@@ -97,9 +97,9 @@ export class SentenceModel {
   async #decode(batch: QueuedPrompt[]): Promise<void> {
     try {
       const outputs = await generate(this.#t5, batch)
-      for (const [index, job] of batch.entries()) job.resolve(outputs[index] ?? [])
+      for (const [index, prompt] of batch.entries()) prompt.resolve(outputs[index] ?? [])
     } catch (error) {
-      for (const job of batch) job.reject(error)
+      for (const prompt of batch) prompt.reject(error)
     }
   }
 }

@@ -1,8 +1,9 @@
 // Whisper as two ONNX graphs. Unlike the usual exports, the encoder takes audio of any length up to 30 seconds,
 // and hands the decoder its keys and values ready to multiply, so that a decoding step copies none of them.
-import { ElementType, type Graph } from './graph.js'
+import { ElementType, type Graph } from '../../../embedded/onnx-graph.js'
+import { multiply, quantised } from '../../../embedded/quantisation.js'
+import type { SafetensorsFile } from '../../../embedded/safetensors.js'
 import { HEAD_WIDTH, Layers } from './layers.js'
-import type { SafetensorsFile } from './safetensors.js'
 
 export interface Dimensions {
   melBands: number
@@ -56,7 +57,7 @@ function project(attention: Layers, input: string): string[] {
 export function buildDecoder(graph: Graph, checkpoint: SafetensorsFile, dimensions: Dimensions): void {
   const { heads } = dimensions
   const decoder = new Layers(graph, checkpoint, 'model.decoder')
-  const vocabulary = decoder.quantised(decoder.read('embed_tokens.weight'))
+  const vocabulary = quantised(graph, decoder.read('embed_tokens.weight'))
 
   const tokens = graph.input('tokens', ElementType.int32, ['tokens'])
   const positions = graph.input('positions', ElementType.int32, ['tokens'])
@@ -73,7 +74,7 @@ export function buildDecoder(graph: Graph, checkpoint: SafetensorsFile, dimensio
   }
 
   const last = graph.apply('Gather', [state, graph.integers(-1)], { axis: 1 })
-  graph.output('logits', decoder.multiply(decoder.normalise('layer_norm', last), vocabulary))
+  graph.output('logits', multiply(graph, decoder.normalise('layer_norm', last), vocabulary))
 }
 
 function attendToText(attention: Layers, input: string, heads: number, layer: number): string {

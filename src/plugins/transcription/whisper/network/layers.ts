@@ -1,22 +1,9 @@
-import type { Graph } from './graph.js'
-import type { SafetensorsFile, Weights } from './safetensors.js'
+import type { Graph } from '../../../embedded/onnx-graph.js'
+import { multiply, type QuantisedMatrix, quantised, ZERO_POINT } from '../../../embedded/quantisation.js'
+import type { SafetensorsFile, Weights } from '../../../embedded/safetensors.js'
 
 /** Every size of Whisper has attention heads of this width. */
 export const HEAD_WIDTH = 64
-
-/** Weights share a scale in blocks of this many. Every size of Whisper has a width that it divides. */
-const BLOCK = 128
-const ZERO_POINT = 128
-
-/** Asks the runtime to round activations to eight bits too, block by block, and multiply integers. */
-const INTEGER_ARITHMETIC = 4
-
-export interface QuantisedMatrix {
-  bytes: string
-  scales: string
-  rows: number
-  columns: number
-}
 
 /** The layers that Whisper's encoder and decoder are made of, built from a checkpoint's tensors by name. */
 export class Layers {
@@ -39,25 +26,6 @@ export class Layers {
     return this.graph.constant(values, shape)
   }
 
-  quantised({ values, shape: [rows = 0] }: Weights): QuantisedMatrix {
-    const columns = values.length / rows
-    const { bytes, scales } = quantise(values)
-
-    return {
-      bytes: this.graph.constant(bytes, [rows, columns / BLOCK, BLOCK]),
-      scales: this.graph.constant(scales, [rows, columns / BLOCK]),
-      rows,
-      columns,
-    }
-  }
-
-  multiply(input: string, { bytes, scales, rows, columns }: QuantisedMatrix, bias?: string): string {
-    const inputs = bias ? [input, bytes, scales, '', '', bias] : [input, bytes, scales]
-    const attributes = { K: columns, N: rows, bits: 8, block_size: BLOCK, accuracy_level: INTEGER_ARITHMETIC }
-
-    return this.graph.apply('com.microsoft.MatMulNBits', inputs, attributes)
-  }
-
   /** The rows of a matrix at the given indexes, as [1, indexes, columns]. */
   lookUp(indexes: string, { bytes, scales, columns }: QuantisedMatrix): string {
     const { graph } = this
@@ -71,13 +39,14 @@ export class Layers {
   linear(name: string, input: string): string {
     // Whisper's keys have no bias.
     const bias = name.endsWith('k_proj') ? undefined : this.exact(`${name}.bias`)
-    return this.multiply(input, this.quantised(this.read(`${name}.weight`)), bias)
+    return multiply(this.graph, input, quantised(this.graph, this.read(`${name}.weight`)), bias)
   }
 
-  /** Keys that carry attention's scale. Left to the product with the queries, it would cost that its fast kernel. */
+  /** Keys with attention's scale already applied, since a scaled product with the queries would run on a slower kernel. */
   scaledKeys(input: string): string {
     const { values, shape } = this.read('k_proj.weight')
-    return this.multiply(input, this.quantised({ values: values.map((value) => value / Math.sqrt(HEAD_WIDTH)), shape }))
+    const scaled = { values: values.map((value) => value / Math.sqrt(HEAD_WIDTH)), shape }
+    return multiply(this.graph, input, quantised(this.graph, scaled))
   }
 
   normalise(name: string, input: string): string {
@@ -120,27 +89,4 @@ export class Layers {
   reshape(input: string, ...shape: number[]): string {
     return this.graph.apply('Reshape', [input, this.graph.integers(...shape)])
   }
-}
-
-function quantise(values: Float32Array): { bytes: Uint8Array; scales: Float32Array } {
-  const bytes = new Uint8Array(values.length)
-  const scales = new Float32Array(values.length / BLOCK)
-
-  for (let block = 0; block < scales.length; block++) {
-    const start = block * BLOCK
-    let largest = 0
-    for (let index = start; index < start + BLOCK; index++) {
-      const size = Math.abs(values[index] ?? 0)
-      if (size > largest) largest = size
-    }
-
-    const inverse = largest === 0 ? 0 : 127 / largest
-    scales[block] = largest / 127
-
-    // Storing a byte drops the fraction, so the added half rounds to the nearest.
-    for (let index = start; index < start + BLOCK; index++)
-      bytes[index] = (values[index] ?? 0) * inverse + ZERO_POINT + 0.5
-  }
-
-  return { bytes, scales }
 }

@@ -19,7 +19,7 @@ export interface Network {
 
 const FULL_SCALE = 32_768
 
-/** Runs the graphs that `convertCheckpoint` wrote to the folder. */
+/** Runs the graphs that `convertModel` wrote to the folder. */
 export async function loadNetwork(
   { InferenceSession, Tensor }: typeof OnnxRuntime,
   folder: string,

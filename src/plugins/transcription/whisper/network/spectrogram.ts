@@ -1,5 +1,5 @@
 import { SAMPLE_RATE } from '../../../../runtime/contracts/index.js'
-import { ElementType, Graph } from './graph.js'
+import { ElementType, Graph } from '../../../embedded/onnx-graph.js'
 
 export const FRAMES_PER_SECOND = 100
 

@@ -2,16 +2,18 @@
 import { PbfWriter } from 'pbf'
 
 export type TensorData = Float32Array | Uint8Array | BigInt64Array
-export type Attributes = Record<string, number | number[]>
+/** A bare number is an integer. */
+type Attribute = number | number[] | { float: number }
+type Attributes = Record<string, Attribute>
 
 /** Keeps a tensor's bytes outside the graph, and says where. */
-export type ExternalStore = (bytes: Uint8Array) => { location: string; offset: number }
+export type ExternalStore = (data: TensorData) => { location: string; offset: number }
 
 export const ElementType = { float32: 1, uint8: 2, int32: 6, int64: 7 } as const
 
 const IR_VERSION = 9
 const OPERATOR_SETS = { '': 20, 'com.microsoft': 1 }
-const AttributeType = { integer: 2, integers: 7 } as const
+const AttributeType = { float: 1, integer: 2, integers: 7 } as const
 const EXTERNAL_LOCATION = 1
 const LARGEST_INLINE_TENSOR = 16_384
 
@@ -25,20 +27,20 @@ export class Graph {
     this.#store = store
   }
 
-  input(name: string, type: number, shape: (number | string)[]): string {
+  input(name: string, type: number, shape?: (number | string)[]): string {
     message(this.#body, 11, (info) => writeValueInfo(info, name, type, shape))
     return name
   }
 
-  output(name: string, value: string): void {
+  output(name: string, value: string, type: number = ElementType.float32): void {
     this.#node('Identity', [value], [name], {})
-    message(this.#body, 12, (info) => writeValueInfo(info, name, ElementType.float32))
+    message(this.#body, 12, (info) => writeValueInfo(info, name, type))
   }
 
   constant(data: TensorData, shape: number[] = [data.length]): string {
     const name = this.#newName()
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
-    const place = bytes.length > LARGEST_INLINE_TENSOR ? this.#store?.(bytes) : undefined
+    const place = bytes.length > LARGEST_INLINE_TENSOR ? this.#store?.(data) : undefined
 
     message(this.#body, 5, (tensor) => {
       for (const size of shape) tensor.writeVarintField(1, size)
@@ -82,7 +84,7 @@ export class Graph {
   }
 
   finish(): Uint8Array {
-    this.#body.writeStringField(2, 'whisper')
+    this.#body.writeStringField(2, 'graph')
 
     const model = new PbfWriter()
     model.writeVarintField(1, IR_VERSION)
@@ -112,13 +114,7 @@ export class Graph {
       if (lastDot > 0) node.writeStringField(7, operator.slice(0, lastDot))
 
       for (const [name, value] of Object.entries(attributes)) {
-        message(node, 5, (attribute) => {
-          const isList = Array.isArray(value)
-
-          attribute.writeStringField(1, name)
-          for (const integer of [value].flat()) attribute.writeVarintField(isList ? 8 : 3, integer)
-          attribute.writeVarintField(20, isList ? AttributeType.integers : AttributeType.integer)
-        })
+        message(node, 5, (attribute) => writeAttribute(attribute, name, value))
       }
     })
   }
@@ -126,6 +122,21 @@ export class Graph {
 
 function message(parent: PbfWriter, field: number, write: (writer: PbfWriter) => void): void {
   parent.writeMessage(field, () => write(parent), undefined)
+}
+
+function writeAttribute(writer: PbfWriter, name: string, value: Attribute): void {
+  writer.writeStringField(1, name)
+
+  if (typeof value === 'number') {
+    writer.writeVarintField(3, value)
+    writer.writeVarintField(20, AttributeType.integer)
+  } else if (Array.isArray(value)) {
+    writer.writePackedVarint(8, value)
+    writer.writeVarintField(20, AttributeType.integers)
+  } else {
+    writer.writeFloatField(2, value.float)
+    writer.writeVarintField(20, AttributeType.float)
+  }
 }
 
 function writeValueInfo(info: PbfWriter, name: string, type: number, shape?: (number | string)[]): void {

@@ -2,11 +2,8 @@ import { truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, it, onTestFinished } from 'vitest'
-import {
-  MalformedWeights,
-  SafetensorsFile,
-} from '../../../../../src/plugins/transcription/whisper/network/safetensors.js'
-import { temporaryFolder } from '../../../../support/project.js'
+import { MalformedWeights, SafetensorsFile } from '../../../src/plugins/embedded/safetensors.js'
+import { temporaryFolder } from '../../support/project.js'
 
 function fileWith(dtype: string, data: Float32Array | Uint16Array, missingBytes = 0) {
   const header = JSON.stringify({ weight: { dtype, shape: [data.length], data_offsets: [0, data.byteLength] } })
