@@ -1,5 +1,5 @@
 // Gitea and Forgejo.
-import type { Environment, ForgePlugin } from '../../runtime/contracts/index.js'
+import { DragomanError, type Environment, type ForgePlugin } from '../../runtime/contracts/index.js'
 import { listAt, numberAt, textAt } from '../http/json.js'
 import { pullRequestOf } from './github.js'
 import { addressIn, findHosting, firstOf, forgeOf, inPath, isGiteaActions, type Server } from './hosting.js'
@@ -8,6 +8,7 @@ import type { Call, ForgeDialect } from './pull-requests.js'
 const PUBLIC = ['https://codeberg.org', 'https://gitea.com']
 /** Open pull requests are read to the end; of closed ones, only the latest matter. */
 const MOST_PAGES = { open: 200, all: 4 }
+const FORBIDDEN = 403
 
 export const gitea: ForgePlugin = {
   detect(remoteUrl, env) {
@@ -65,7 +66,7 @@ function dialectFor(repository: string): ForgeDialect {
   }
 
   return {
-    permissionHint: 'The token needs the `write:repository` scope.',
+    permissionHint: 'The token needs the `write:repository` scope, and `read:issue` for labels.',
 
     async find(call, { head, base }, state) {
       // A fork may have a branch of the same name.
@@ -81,8 +82,16 @@ function dialectFor(repository: string): ForgeDialect {
     },
 
     async create(call, { title, head, base, labels }, body) {
-      const fields = { title, head, base, body, labels: await labelIds(call, labels) }
-      return pullRequestOf(await call('POST', `${root}/pulls`, fields))
+      // Labels have a scope of their own, and the pull request matters more than they do.
+      const ids = await labelIds(call, labels).catch((error: unknown) => {
+        if (!(error instanceof DragomanError && error.cause === FORBIDDEN)) throw error
+      })
+      const created = pullRequestOf(await call('POST', `${root}/pulls`, { title, head, base, body, labels: ids ?? [] }))
+      if (ids) return created
+
+      throw new DragomanError('PULL_REQUEST_FAILED', `${created.url} is open, but the token may not read the labels.`, {
+        hint: 'Give the token the `read:issue` scope, or remove `publish.labels` from L10N.md.',
+      })
     },
 
     update: (call, number, body) => call('PATCH', `${root}/pulls/${number}`, { body }),

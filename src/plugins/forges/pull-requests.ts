@@ -1,6 +1,7 @@
 // Keeps one pull request open, in the dialect of any forge.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DragomanError, type Environment, type PullRequestDraft } from '../../runtime/contracts/index.js'
+import { PROXY_CURE } from '../../runtime/contracts/routes.js'
 import {
   asText,
   HttpClient,
@@ -101,7 +102,7 @@ async function send(
     const json = reply instanceof HttpError ? undefined : parseJson(reply.text)
     if (!(reply instanceof HttpError) && reply.status < 300 && json !== undefined) return json
 
-    const waitMs = reply instanceof HttpError ? RETRY_MS * attempt : waitFor(reply, attempt)
+    const waitMs = waitFor(reply, attempt)
     if (waitMs !== undefined && waitMs <= LONGEST_WAIT_MS && attempt < ATTEMPTS) {
       await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted())
       continue
@@ -109,11 +110,12 @@ async function send(
 
     const reason =
       reply instanceof HttpError ? reply.message : `${url.host} answered ${reply.status}: ${reasonIn(json, reply)}`
+    const cure = reply instanceof HttpError ? PROXY_CURE : permissionHint
     throw new DragomanError(
       'PULL_REQUEST_FAILED',
       `The branch is pushed, but its pull request failed. ${quote(reason, token)}`,
       {
-        hint: waitMs === undefined ? permissionHint : 'The next run tries again.',
+        hint: waitMs === undefined ? cure : 'The next run tries again.',
         cause: reply instanceof HttpError ? undefined : reply.status,
       },
     )
@@ -121,7 +123,10 @@ async function send(
 }
 
 /** Undefined for a reply that waiting does not cure. */
-function waitFor({ status, headers }: HttpReply, attempt: number): number | undefined {
+function waitFor(reply: HttpReply | HttpError, attempt: number): number | undefined {
+  if (reply instanceof HttpError) return reply.kind === 'proxy' ? undefined : RETRY_MS * attempt
+
+  const { status, headers } = reply
   const isSpent = headerOf(headers, 'x-ratelimit-remaining') === '0'
   const isTold = headerOf(headers, 'retry-after') !== undefined
 

@@ -2,7 +2,7 @@
 import { type Dispatcher, FormData } from 'undici'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Environment } from '../../runtime/contracts/index.js'
-import { Routes } from '../../runtime/contracts/routes.js'
+import { NO_TIMEOUTS, proxyRefusal, Routes } from '../../runtime/contracts/routes.js'
 import { Deadline } from './deadline.js'
 
 /** Long enough for a reasoning model to finish a long batch. */
@@ -34,7 +34,7 @@ export interface HttpReply {
 
 /** An exchange that gave no whole reply. */
 export class HttpError extends Error {
-  readonly kind: 'timeout' | 'connection' | 'certificate' | 'too-large'
+  readonly kind: 'timeout' | 'connection' | 'certificate' | 'proxy' | 'too-large'
 
   constructor(kind: HttpError['kind'], message: string) {
     super(message)
@@ -96,6 +96,7 @@ export class HttpClient {
         headers: { 'user-agent': USER_AGENT, ...headers },
         body,
         signal,
+        ...NO_TIMEOUTS,
       })
 
       const next = redirects < MAX_REDIRECTS && redirectTarget(response, url, method)
@@ -139,6 +140,9 @@ function redirectTarget({ statusCode, headers }: Dispatcher.ResponseData, from: 
 function failureOf(error: unknown, url: URL, { signal }: Deadline): unknown {
   if (signal.aborted) return signal.reason
   if (error instanceof HttpError) return error
+
+  const refusal = proxyRefusal(error)
+  if (refusal) return new HttpError('proxy', `The connection to ${url.host} failed: ${refusal}.`)
 
   const { code = '', message } = error as NodeJS.ErrnoException
   const kind = /CERT|UNABLE_TO_VERIFY|WRONG_VERSION_NUMBER/.test(code) ? 'certificate' : 'connection'

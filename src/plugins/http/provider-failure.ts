@@ -1,5 +1,6 @@
 // Turns a provider's refusals and failed connections into `ProviderError`s that name the cure.
 import { ProviderError, type ProviderErrorCode, type RateLimits } from '../../runtime/contracts/index.js'
+import { PROXY_CURE } from '../../runtime/contracts/routes.js'
 import { type HttpError, type HttpReply, headerOf } from './client.js'
 import { asText, isRecord, listAt, parseJson, textAt, valueAt } from './json.js'
 import { waitHintOf } from './rate-limits.js'
@@ -11,7 +12,7 @@ const SHORTEST_KEY = 6
 const MASKED_KEY = /[\w-]*\*{3,}[\w-]*/g
 
 const OUT_OF_CREDIT =
-  /insufficient_quota|credit.balance|spend_limit|usage_limit_exceeded|billing_(hard_limit|not_active)|API usage limits/i
+  /insufficient_quota|credit.balance|spend_limit|usage_limit_exceeded|billing_(hard_limit|not_active)|API usage limits|key limit exceeded|credits are depleted|spending cap/i
 const DAILY_LIMIT = /free-models-per-day/
 /** OpenAI's and Groq's daily allowances refill bit by bit, so a short wait is worth sitting through. */
 const REFILLING_DAILY_LIMIT = /(requests|tokens|audio) per day/i
@@ -24,13 +25,19 @@ const BEYOND_CONTEXT =
   /context.(length|size|window)|(prompt|input) is too long|too large for model|input token count|reduce the length|max_new_tokens/i
 const BAD_KEY = /API.key.(not valid|invalid|expired)|invalid.api.key/i
 const POLICY = /policy|moderation|flagged|content_filter|unsupported_country|location is not supported|terms of/i
-const UNKNOWN_MODEL = /model_not_found|DeploymentNotFound|(invalid|unknown|not a valid) model|decommissioned/i
+const UNKNOWN_MODEL =
+  /model_not_(found|available)|DeploymentNotFound|(invalid|unknown|not a valid) model|decommissioned|model.{0,80} (deprecated|shut down|retired|no longer available)/i
+const WEB_PAGE = /^\s*</
 
 /** Who was called, for messages. */
 export interface Callee {
   /** As under `providers` in L10N.md. */
   name: string
   model: string
+  /** Where the user names the model, if not in `model`. */
+  modelSetting?: string
+  /** A complete setting that is known to work. */
+  suggestedModel?: string
   /** The base URL. */
   endpoint: URL
   secret?: string
@@ -78,6 +85,8 @@ export function connectionFailure(error: HttpError, callee: Callee): ProviderErr
       return new ProviderError('PROVIDER_CONFIG', message, {
         hint: `Check ${callee.urlSetting}. To trust a private authority, name its certificate in NODE_EXTRA_CA_CERTS.`,
       })
+    case 'proxy':
+      return new ProviderError('PROVIDER_CONFIG', message, { hint: PROXY_CURE })
     default:
       return new ProviderError('PROVIDER_UNAVAILABLE', message, {
         hint: callee.hints?.unreachable ?? `Check the network, HTTPS_PROXY and ${callee.urlSetting}.`,
@@ -87,6 +96,18 @@ export function connectionFailure(error: HttpError, callee: Callee): ProviderErr
 
 export function addressCure(callee: Callee): string {
   return `Set ${callee.urlSetting} to the address of the API itself.${missingVersion(callee)}`
+}
+
+function notFoundCure(callee: Callee): string {
+  const { name, model, modelSetting = 'model', suggestedModel, urlSetting } = callee
+  const address = `${urlSetting}.${missingVersion(callee)}`
+  if (!model) return `Check ${address}`
+
+  const example = suggestedModel && suggestedModel !== `${name}/${model}` ? `, such as ${suggestedModel}` : ''
+  return [
+    `"${model}" may be shut down, misspelt or closed to this account.`,
+    `Set another \`${modelSetting}\` in L10N.md${example}, or check ${address}`,
+  ].join(' ')
 }
 
 function missingVersion({ endpoint }: Callee): string {
@@ -120,7 +141,7 @@ function wordsOf(error: unknown, { text, headers }: HttpReply): string {
   const location = headerOf(headers, 'location')
   if (location) return `moved to ${location}`
   if (typeof error === 'string') return error
-  if (!isRecord(error)) return /^\s*</.test(text) ? (/<title>([^<]*)/i.exec(text)?.[1] ?? '') : text
+  if (!isRecord(error)) return WEB_PAGE.test(text) ? (/<title>([^<]*)/i.exec(text)?.[1] ?? '') : text
 
   const parts = [error.message, error.detail, valueAt(error, 'metadata', 'raw')].filter(Boolean)
   return parts.map(asText).join(' ') || text
@@ -139,7 +160,7 @@ function diagnose(
   waitMs: number | undefined,
   callee: Callee,
 ): [ProviderErrorCode, string] {
-  const { name, model, keyVariable, urlSetting } = callee
+  const { name, keyVariable } = callee
   const isClientError = status >= 400 && status < 500
   const shouldRetry = headerOf(headers, 'x-should-retry')
   // OpenRouter's 402 with a wait means that requests in flight have reserved the credit.
@@ -161,9 +182,12 @@ function diagnose(
   if (status === 408 || status === 409 || status >= 500 || shouldRetry === 'true') {
     return ['PROVIDER_UNAVAILABLE', 'Run again later.']
   }
-  if (status === 404 || UNKNOWN_MODEL.test(text)) {
-    const subject = model ? `that this account can use the model "${model}", and check ${urlSetting}` : urlSetting
-    return ['PROVIDER_CONFIG', callee.hints?.notFound ?? `Check ${subject}.${missingVersion(callee)}`]
+  if (status === 404 || status === 410 || UNKNOWN_MODEL.test(text)) {
+    return ['PROVIDER_CONFIG', callee.hints?.notFound ?? notFoundCure(callee)]
+  }
+  // An API refuses in JSON. A page comes from something on the way to it.
+  if (status === 403 && WEB_PAGE.test(text)) {
+    return ['PROVIDER_CONFIG', `A proxy or a firewall may have refused the request. ${PROXY_CURE}`]
   }
   if (status === 451 || ((status === 400 || status === 403) && POLICY.test(text))) {
     return ['PROVIDER_POLICY', `Check the account's standing and region at ${name}, or use another provider.`]
@@ -174,6 +198,6 @@ function diagnose(
   }
   if (status < 400) return ['PROVIDER_CONFIG', addressCure(callee)]
 
-  const cure = `Check the model's name, and \`providers.${name}.options\` in L10N.md.`
+  const cure = `Check \`${callee.modelSetting ?? 'model'}\` and \`providers.${name}.options\` in L10N.md.`
   return ['PROVIDER_CONFIG', callee.hints?.badRequest ?? cure]
 }

@@ -48,7 +48,10 @@ function builtInService({ name, model, env, assertAllowed }: AccountOptions, key
     })
   }
 
-  const { keyVariable, headers = bearer } = service
+  const { headers = bearer } = service
+  const keyVariable =
+    [service.keyVariable, service.fallbackKeyVariable].find((variable) => variable && keyIn(env, variable)) ??
+    service.keyVariable
   const secret = keyVariable && keyIn(env, keyVariable)
   const endpoint = endpointOf(service, env, secret)
   assertAllowed?.(endpoint)
@@ -66,6 +69,7 @@ function builtInService({ name, model, env, assertAllowed }: AccountOptions, key
     secret,
     keyVariable,
     urlSetting: service.urlVariable,
+    suggestedModel: service.example,
     dailyLimit: service.dailyLimit,
     hints: service.hints?.(model),
   }

@@ -7,6 +7,7 @@ import type {
 } from '../../runtime/contracts/index.js'
 import { type ErrorReply, isRecord, listAt, numberAt, ProviderApi, quote, textAt, valueAt } from '../http/index.js'
 import { accountOf } from './account.js'
+import { type Effort, effortsAfter, effortsToTry, mayRejectEffort } from './common/effort.js'
 import { AMPLE_ROOM, OutputCap } from './common/output-cap.js'
 import { REPLY_SCHEMA, type ReplyStrings, stringsIn, TRUNCATED, textOfParts, unusable } from './common/reply-strings.js'
 import { type Fields, requestOptions, withOptions } from './common/request-options.js'
@@ -20,11 +21,15 @@ const MODEL_MAXIMUM = /max_tokens: \d+ > (\d+)/
 interface Shape {
   structured: boolean
   highestCap: number
+  efforts: readonly Effort[]
 }
 
 function plainerShape(shape: Shape, rejection: ErrorReply): Shape | undefined {
   const highestCap = Number(MODEL_MAXIMUM.exec(rejection.message)?.[1])
   if (highestCap < shape.highestCap) return { ...shape, highestCap }
+
+  if (effortsAfter(shape.efforts, rejection) || mayRejectEffort(shape.efforts, rejection))
+    return { ...shape, efforts: [] }
 
   return shape.structured && mayRejectSchema(rejection) ? { ...shape, structured: false } : undefined
 }
@@ -76,14 +81,20 @@ function connect(connection: ConnectOptions): Provider {
   const api = new ProviderApi(account, connection.env)
 
   const caps = new OutputCap(Math.max(AMPLE_ROOM, numberAt(options, 'thinking', 'budget_tokens') ?? 0))
+  const efforts = outputOptions === null ? [] : effortsToTry(['low'], { ...options, outputOptions })
   const shapes = new RequestShape<Shape>(
-    { structured: outputOptions !== null, highestCap: Number.POSITIVE_INFINITY },
+    { structured: outputOptions !== null, highestCap: Number.POSITIVE_INFINITY, efforts },
     plainerShape,
   )
 
-  function bodyOf(request: TranslationRequest, cap: number, { structured, highestCap }: Shape): Fields {
+  function bodyOf(
+    request: TranslationRequest,
+    cap: number,
+    { structured, highestCap, efforts: [effort] }: Shape,
+  ): Fields {
     // The user's `effort` lives in the same object as our format.
-    const output = withOptions(structured ? { format: FORMAT } : {}, isRecord(outputOptions) ? outputOptions : {})
+    const ours = { ...(structured && { format: FORMAT }), ...(effort && { effort }) }
+    const output = withOptions(ours, isRecord(outputOptions) ? outputOptions : {})
     const fields = {
       model: connection.model,
       max_tokens: Math.min(cap, highestCap),

@@ -12,10 +12,11 @@ const OWN_APIS: Record<string, Load> = {
 }
 
 const hosted = Object.entries<HostedProvider>(SERVICES).map(
-  ([name, { example, keyVariable }]): ProviderEntry => ({
+  ([name, { example, keyVariable, fallbackKeyVariable }]): ProviderEntry => ({
     name,
     example,
     keyVariable,
+    fallbackKeyVariable,
     load: OWN_APIS[name] ?? openaiCompatible,
   }),
 )

@@ -6,6 +6,7 @@ export interface HostedProvider {
   /** A complete `model` setting. */
   example: string
   keyVariable?: string
+  fallbackKeyVariable?: string
   /** Bearer by default. */
   headers?: (key: string) => Record<string, string>
   /** Azure has none: each customer has a host of their own. */
@@ -36,6 +37,7 @@ export const SERVICES = {
   google: {
     example: TRANSLATION_MODELS.google,
     keyVariable: 'GEMINI_API_KEY',
+    fallbackKeyVariable: 'GOOGLE_API_KEY',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
     urlVariable: 'GOOGLE_GEMINI_BASE_URL',
     apiPath: '/v1beta/openai',
@@ -46,7 +48,9 @@ export const SERVICES = {
     headers: (key) => ({ 'api-key': key }),
     urlVariable: 'AZURE_OPENAI_ENDPOINT',
     apiPath: '/openai/v1',
-    hints: (model) => ({ notFound: `Check that "${model}" names a deployment at AZURE_OPENAI_ENDPOINT.` }),
+    hints: (model) => ({
+      notFound: `Set \`model\` in L10N.md to a deployment at AZURE_OPENAI_ENDPOINT, which has none named "${model}".`,
+    }),
   },
   mistral: {
     example: TRANSLATION_MODELS.mistral,
@@ -94,7 +98,7 @@ export const SERVICES = {
     apiPath: '/v1',
     hints: (model) => ({
       unreachable: 'Start the server with `ollama serve`, or set OLLAMA_HOST to its address.',
-      notFound: `Run \`ollama pull ${model}\`.`,
+      notFound: `Run \`ollama pull ${model}\`, or set another \`model\` in L10N.md.`,
     }),
   },
 } satisfies Record<string, HostedProvider>

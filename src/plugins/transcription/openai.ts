@@ -13,11 +13,19 @@ import {
 } from '../../runtime/contracts/index.js'
 import { ErrorReply, listAt, numberAt, ProviderApi, textAt, valueAt } from '../http/index.js'
 import { accountOf } from '../providers/account.js'
+import { TRANSCRIPTION_MODELS } from '../suggested-models.js'
 import { languageCodeOf } from './language-names.js'
+import { placeOnSpeech } from './word-times.js'
 
 const DECODER = 'openai-compatible 1'
+/** It gives no times, and takes lists of languages and keywords where Whisper takes one language and a prompt. */
+const GPT_TRANSCRIBE = /(^|\/)gpt-transcribe/
+/** One such character in a keyword has the whole request refused. */
+const NOT_IN_KEYWORD = /[<>\r\n]+/g
 /** Whisper keeps only the last 224 tokens of a prompt. */
 const PROMPT_CHARACTERS = 600
+/** A long list makes the model write terms that nobody said. */
+const MOST_KEYWORDS = 100
 const TEMPERATURE_AFTER_LOOP = '0.4'
 
 /** Whisper's own rule for a segment that is probably silence. */
@@ -30,17 +38,20 @@ const INAUDIBLE = 4
 
 async function open(options: EngineOptions): Promise<TranscriptionEngine> {
   const account = accountOf(options, 'whisper/base')
-  const api = new ProviderApi(account, options.env)
+  const suggestedModel = new Map(Object.entries(TRANSCRIPTION_MODELS)).get(options.name)
+  const api = new ProviderApi({ ...account, modelSetting: 'transcription.model', suggestedModel }, options.env)
+  const isGpt = GPT_TRANSCRIBE.test(options.model)
   // Some models give no times, and refuse the format that has them.
-  let format = 'verbose_json'
+  let format = isGpt ? 'json' : 'verbose_json'
 
   async function transcribe(request: ChunkRequest, signal: AbortSignal): Promise<ChunkTranscript> {
     try {
       const body = formOf(request, options.model, format)
       const { json, limits } = await api.post('/audio/transcriptions', { body, signal })
-      const segments = segmentsOf(json, request.samples.length / SAMPLE_RATE, account.name)
+      const segments = segmentsOf(json, request.samples, account.name)
+      const heard = textAt(json, 'languages', 0, 'code') ?? textAt(json, 'language')
 
-      return { segments, language: request.language ?? languageCodeOf(textAt(json, 'language')), limits }
+      return { segments, language: request.language ?? languageCodeOf(heard), limits }
     } catch (error) {
       const blamesFormat =
         error instanceof ErrorReply && error.status < 500 && /response_format|verbose_json/.test(error.said)
@@ -56,7 +67,7 @@ async function open(options: EngineOptions): Promise<TranscriptionEngine> {
     secret: account.secret,
     // A server does not show its model's contents. Its address is left out, since a local one's port may change.
     modelFingerprint: `${options.name}/${options.model}`,
-    decoder: DECODER,
+    decoder: isGpt ? `${DECODER} with keywords` : DECODER,
     transcribe: async (request, signal) =>
       mayHoldSpeech(request.samples) ? transcribe(request, signal) : { segments: [] },
     close: () => api.close(),
@@ -78,18 +89,25 @@ function formOf(
   format: string,
 ): FormData {
   const form = new FormData()
-  const prompt = vocabulary.join(', ').slice(0, PROMPT_CHARACTERS)
 
   form.set('file', new Blob([wavOf(samples)], { type: 'audio/wav' }), 'chunk.wav')
   form.set('model', model)
   form.set('response_format', format)
-  if (language) form.set('language', language)
-  if (prompt) form.set('prompt', prompt)
   if (afterLoop) form.set('temperature', TEMPERATURE_AFTER_LOOP)
+
+  if (GPT_TRANSCRIBE.test(model)) {
+    const keywords = vocabulary.map((term) => term.replace(NOT_IN_KEYWORD, ' ').trim()).filter(Boolean)
+
+    if (language) form.set('languages[]', language)
+    for (const keyword of keywords.slice(0, MOST_KEYWORDS)) form.append('keywords[]', keyword)
+  } else {
+    if (language) form.set('language', language)
+    if (vocabulary.length > 0) form.set('prompt', vocabulary.join(', ').slice(0, PROMPT_CHARACTERS))
+  }
   return form
 }
 
-function segmentsOf(json: unknown, seconds: number, name: string): Segment[] {
+function segmentsOf(json: unknown, samples: Int16Array, name: string): Segment[] {
   const timed = listAt(json, 'segments')
   const text = textAt(json, 'text')
 
@@ -98,11 +116,11 @@ function segmentsOf(json: unknown, seconds: number, name: string): Segment[] {
       .filter((segment) => !isSilence(segment))
       .map((segment) => ({
         start: numberAt(segment, 'start') ?? 0,
-        end: numberAt(segment, 'end') ?? seconds,
+        end: numberAt(segment, 'end') ?? samples.length / SAMPLE_RATE,
         text: textAt(segment, 'text') ?? '',
       }))
   }
-  if (text !== undefined) return [{ start: 0, end: seconds, text }]
+  if (text !== undefined) return placeOnSpeech(text, samples)
 
   throw new ProviderError('PROVIDER_CONFIG', `${name} answered without a transcript.`, {
     hint: 'Check that the server speaks the OpenAI API, and that the model transcribes.',

@@ -104,6 +104,8 @@ export interface ProviderEntry {
   example: string
   /** The variable that holds the key. It is kept from child processes and removed from their output. */
   keyVariable?: string
+  /** Another name for it, which counts when the first is not set. */
+  fallbackKeyVariable?: string
   /** Its text is for layout testing only, and a real model replaces it. */
   pseudo?: boolean
   /** `init` chooses it when it finds no key. */

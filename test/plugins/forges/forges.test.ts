@@ -96,3 +96,24 @@ describe.each(KINDS)('%s', (kind) => {
     })
   })
 })
+
+test('Gitea opens the pull request for a token without the issue scope, and names that scope', async () => {
+  const { control, env, pulls } = await loopbackForge('gitea')
+  const message = 'token does not have at least one of required scope(s), required=[read:issue]'
+  control.intercept = ({ path }) => (path.includes('/labels') ? { status: 403, body: { message } } : undefined)
+  const draft = {
+    head: 'l10n',
+    base: 'main',
+    commit: 'abc',
+    isNews: true,
+    title: 'Title',
+    body: async () => '',
+    labels: ['l10n'],
+  }
+
+  await expect(detect('/srv/mirror.git', env)!.keepOpen!(draft, new AbortController().signal)).rejects.toMatchObject({
+    message: expect.stringContaining('https://forge.example/pull/100 is open'),
+    hint: expect.stringContaining('read:issue'),
+  })
+  expect(pulls).toMatchObject([{ labels: [] }])
+})

@@ -140,7 +140,7 @@ describe('proxies', () => {
   async function proxied() {
     const origin = await httpServer(() => ({ body: 'ok' }))
     const port = Number(new URL(origin.url).port)
-    const proxy = await httpServer(() => ({ status: 405 }))
+    const proxy = await httpServer(() => ({ body: 'passed on' }))
     const tunnels: string[] = []
 
     proxy.server.on('connect', (request, socket: Socket) => {
@@ -153,11 +153,11 @@ describe('proxies', () => {
     return { origin, port, proxy, tunnels }
   }
 
-  it('tunnels through HTTP_PROXY, also one written without a scheme', async () => {
+  it('sends plain HTTP to HTTP_PROXY, also one written without a scheme', async () => {
     const { proxy, tunnels } = await proxied()
     const reply = await client({ http_proxy: new URL(proxy.url).host }).send(to('http://provider.invalid/'))
 
-    expect([reply.text, tunnels]).toEqual(['ok', ['provider.invalid:80']])
+    expect([reply.text, tunnels]).toEqual(['passed on', []])
   })
 
   it('tunnels HTTPS through HTTPS_PROXY', async () => {
@@ -175,15 +175,15 @@ describe('proxies', () => {
   })
 
   it('goes straight to a host in NO_PROXY', async () => {
-    const { port, proxy, tunnels } = await proxied()
+    const { port, proxy } = await proxied()
     // This spelling reaches the test's server without counting as loopback.
     const url = `http://0.0.0.0:${port}/`
 
     await client({ HTTP_PROXY: proxy.url, NO_PROXY: 'example.com, 0.0.0.0' }).send(to(url))
-    expect(tunnels).toEqual([])
+    expect(proxy.received).toEqual([])
 
     await client({ HTTP_PROXY: proxy.url, NO_PROXY: 'example.com' }).send(to(url))
-    expect(tunnels).toHaveLength(1)
+    expect(proxy.received).toHaveLength(1)
   })
 
   it('names a proxy variable that is not a URL, without its value', () => {

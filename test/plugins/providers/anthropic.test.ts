@@ -9,7 +9,7 @@ const badRequest = (message: string) => ({
 
 it("sends a cacheable system prompt, a cap, and the schema beside the user's effort", async () => {
   const { translate, bodies } = await served('anthropic/claude', () => OK, {
-    options: { output_config: { effort: 'low' } },
+    options: { output_config: { effort: 'high' } },
   })
   await translate(requestFor(['Save']))
 
@@ -19,10 +19,22 @@ it("sends a cacheable system prompt, a cap, and the schema beside the user's eff
     system: [{ type: 'text', text: 'Translate into German.', cache_control: { type: 'ephemeral' } }],
     messages: [{ role: 'user', content: '["Save"]' }],
     output_config: {
-      effort: 'low',
+      effort: 'high',
       format: { type: 'json_schema', schema: expect.objectContaining({ type: 'object' }) },
     },
   })
+})
+
+it('asks for low effort, and keeps the schema for a model that has no such setting', async () => {
+  const { translate, bodies } = await served('anthropic/claude', ({ json }) =>
+    json.output_config.effort ? badRequest('This model does not support the effort parameter.') : OK,
+  )
+  await translate()
+
+  expect(bodies().map(({ output_config }) => output_config)).toEqual([
+    { effort: 'low', format: expect.anything() },
+    { format: expect.anything() },
+  ])
 })
 
 it('leaves room for the answer beyond a thinking budget', async () => {
@@ -77,11 +89,12 @@ it.each([
 it('learns that an older model has a lower maximum and no structured output', async () => {
   const { translate, bodies } = await served('anthropic/old', ({ json }) => {
     if (json.max_tokens > 4096) return badRequest(`max_tokens: ${json.max_tokens} > 4096, which is the maximum allowed`)
+    if (json.output_config?.effort) return badRequest('This model does not support the effort parameter.')
     return json.output_config ? badRequest('This model does not support output format.') : OK
   })
 
   expect(await translate()).toMatchObject({ strings: ['a', 'b'] })
   await translate()
-  expect(bodies()).toHaveLength(4)
-  expect(bodies()[3].max_tokens).toBe(4096)
+  expect(bodies()).toHaveLength(5)
+  expect(bodies()[4].max_tokens).toBe(4096)
 })

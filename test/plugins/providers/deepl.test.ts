@@ -19,8 +19,23 @@ it('sends kept spans as ignored tags, and puts them back where DeepL moved them'
     source_lang: 'EN',
     target_lang: 'DE',
     tag_handling: 'xml',
+    tag_handling_version: 'v2',
     ignore_tags: ['x'],
   })
+})
+
+it.each([
+  ["Start your '{plan}' plan", `Starten Sie Ihren<x i="0">'{plan}</x>'-Plan`, "Starten Sie Ihren '{plan}'-Plan"],
+  ['Start your "{plan}" plan', 'Starten Sie <x i="0">„{plan}“-Plan</x>', 'Starten Sie „{plan}“-Plan'],
+  ['Start "{plan}"', 'Starte <x i="0">„{Plan}“</x>', 'Starte „{plan}“'],
+  ['Hello {name}', 'Hallo<x i="0">{name}</x>', 'Hallo {name}'],
+  ['Open the {item}', `Ouvrir l<x i="0">'{item}</x>`, "Ouvrir l'{item}"],
+  ['Hello {name}', '你好<x i="0">{name}</x>', '你好{name}'],
+  ['Version v{number}', 'Version v<x i="0">{number}</x>', 'Version v{number}'],
+])('keeps the quotes and spaces of %j around the tag in %j', async (source, reply, translation) => {
+  const { translate } = await served('deepl', () => answering(reply))
+
+  expect(await translate(requestFor([source]))).toMatchObject({ strings: [translation] })
 })
 
 it('carries any text through its markup unchanged', () => {
@@ -53,7 +68,7 @@ it('makes nothing of any markup but text and the spans that were kept', () => {
 
   fc.assert(
     fc.property(fc.string({ unit }), (xml) => {
-      expect(unmark(xml, ['%s']) ?? '').not.toMatch(/undefined|\0|%[^s]/)
+      expect(unmark(xml, mark(item('%s')).kept) ?? '').not.toMatch(/undefined|\0|%[^s]/)
     }),
   )
 })

@@ -33,6 +33,8 @@ it.each([
   ['google', 400, { message: 'API key not valid. Please pass a valid API key.' }, 'AUTH'],
   ['google', 400, { message: 'User location is not supported for the API use.' }, 'POLICY'],
   ['openrouter', 429, { message: 'Rate limit exceeded: free-models-per-day' }, 'QUOTA'],
+  ['openrouter', 403, { code: 403, message: 'Key limit exceeded (total limit). Manage it in the settings.' }, 'QUOTA'],
+  ['google', 429, { status: 'RESOURCE_EXHAUSTED', message: 'Your prepayment credits are depleted.' }, 'QUOTA'],
   ['openrouter', 200, { code: 429, message: 'Upstream is busy' }, 'RATE_LIMITED'],
   ['openrouter', 200, { code: 402, message: 'No credit' }, 'QUOTA'],
   ['openrouter', 200, { message: 'Upstream failed' }, 'UNAVAILABLE'],
@@ -121,4 +123,20 @@ it('takes a web page for a wrong base URL, and half a reply for a passing fault'
     hint: expect.stringContaining('OPENAI_BASE_URL'),
   })
   expect(await half.failure()).toMatchObject({ code: 'PROVIDER_UNAVAILABLE' })
+})
+
+it.each([
+  ['openai', 404, { code: 'model_not_found', message: 'The model `old` has been deprecated.' }],
+  ['anthropic', 404, { type: 'not_found_error', message: 'model: old' }],
+  ['azure', 404, { code: 'DeploymentNotFound' }],
+  ['together', 400, { code: 'model_not_available', message: 'Unable to access non-serverless model old.' }],
+  ['groq', 400, { code: 'model_decommissioned' }],
+  ['ollama', 404, { message: 'model "old" not found' }],
+])('%s: a missing model is to be changed in L10N.md', async (name, status, error) => {
+  const { failure } = await served(`${name}/old`, () => ({ status, body: { error } }))
+
+  expect(await failure()).toMatchObject({
+    code: 'PROVIDER_CONFIG',
+    hint: expect.stringContaining('`model` in L10N.md'),
+  })
 })

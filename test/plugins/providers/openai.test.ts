@@ -32,7 +32,7 @@ it('sends the messages and a strict schema, and nothing that a reasoning model r
     additionalProperties: false,
   }
   const response_format = { type: 'json_schema', json_schema: { name: 't', strict: true, schema } }
-  expect(bodies()).toEqual([{ model: 'gpt-5', messages: request.messages, response_format }])
+  expect(bodies()).toEqual([{ model: 'gpt-5', messages: request.messages, response_format, reasoning_effort: 'none' }])
 })
 
 describe('the output cap', () => {
@@ -58,6 +58,8 @@ describe('the output cap', () => {
     ['groq/llama-3.3-70b-versatile', { max_completion_tokens: 556 }],
     ['groq/deepseek-r1-distill-llama-70b', { max_completion_tokens: 2604 }],
     ['openrouter/openai/gpt-5', { max_completion_tokens: 16_940 }],
+    ['mistral/mistral-large-latest', { max_tokens: 16_940 }],
+    ['mistral/mistral-large-2512', { max_tokens: 556 }],
     ['mistral/magistral-medium', { max_tokens: 16_940 }],
     ['google/gemini-2.5-pro', { max_tokens: 16_940 }],
     ['together/openai/gpt-oss-120b', { max_tokens: 16_940 }],
@@ -118,7 +120,7 @@ describe('a server that lacks a feature', () => {
     [500, 'response_format is not implemented'],
   ])('is asked without structured output after a %i, from then on', async (status, message) => {
     const { translate, bodies } = await served(
-      'my-server/m',
+      'my-server/llama',
       refusing((body) => body.response_format, status, message),
     )
 
@@ -130,7 +132,7 @@ describe('a server that lacks a feature', () => {
 
   it('keeps structured output when dropping it did not help', async () => {
     const { failure, bodies } = await served(
-      'openai/m',
+      'openai/gpt-4o',
       refusing(() => true, 400, 'Unknown parameter: colour'),
     )
 
@@ -151,12 +153,74 @@ describe('a server that lacks a feature', () => {
 
   it('is never sent a field that the options set to null', async () => {
     const { translate, bodies } = await served('my-server/m', () => OK, {
-      options: { response_format: null, max_tokens: null },
+      options: { response_format: null, max_tokens: null, reasoning_effort: null },
     })
     await translate()
 
     expect(Object.keys(bodies()[0])).toEqual(['model', 'messages'])
   })
+})
+
+describe('the reasoning effort', () => {
+  it.each([
+    ['openai/gpt-6.1-terra', {}, 'none'],
+    ['openai/gpt-6.2-sol', {}, 'low'],
+    ['groq/openai/gpt-oss-120b', {}, 'low'],
+    ['mistral/mistral-large-latest', {}, 'low'],
+    ['openai/gpt-4o', {}, undefined],
+    ['openai/gpt-6.1-terra', { reasoning_effort: 'high' }, 'high'],
+    ['openrouter/a/b', { reasoning: { max_tokens: 2000 } }, undefined],
+    ['google/m', { extra_body: { google: { thinking_config: { thinking_level: 'high' } } } }, undefined],
+  ])('of %s with %j is %s', async (id, options, effort) => {
+    const { translate, bodies } = await served(id, () => OK, { options })
+    await translate()
+
+    expect(bodies()[0].reasoning_effort).toBe(effort)
+  })
+
+  it("is turned off by Together's own switch", async () => {
+    const { translate, bodies } = await served('together/maker/m', () => OK)
+    await translate()
+
+    expect(bodies()[0].reasoning).toEqual({ enabled: false })
+  })
+
+  it.each([
+    [
+      400,
+      "Unsupported value: 'reasoning_effort' does not support 'none' with this model. Supported values are: 'low', 'medium', and 'high'.",
+      ['none', 'low'],
+    ],
+    [400, 'Reasoning is mandatory for this endpoint and cannot be disabled.', ['none', 'minimal', 'low']],
+    [400, 'Unrecognized request argument supplied: reasoning_effort', ['none', undefined]],
+    [500, 'Jinja Exception: Unexpected reasoning effort none.', ['none', 'minimal', 'low']],
+    [422, 'Unprocessable', ['none', undefined]],
+  ])('rises or goes after a %i "%s", from then on, and the schema stays', async (status, message, tried) => {
+    const { translate, bodies } = await served(
+      'my-server/m',
+      refusing((body) => body.reasoning_effort !== tried.at(-1), status, message),
+    )
+    await translate()
+
+    expect(await translate()).toMatchObject(STRINGS)
+    expect(bodies().map((body) => body.reasoning_effort)).toEqual([...tried, tried.at(-1)])
+    expect(bodies().at(-1)).toHaveProperty('response_format')
+  })
+
+  it("is not changed when it is the user's that is refused", async () => {
+    const refuse = refusing((body) => body.reasoning_effort === 'max', 400, "'reasoning_effort' does not support 'max'")
+    const { failure } = await served('openai/m', refuse, { options: { reasoning_effort: 'max' } })
+
+    expect((await failure()).hint).toContain('providers.openai.options')
+  })
+})
+
+it('keeps Ollama from sampling at a temperature of 1, unless the options say so', async () => {
+  const usual = await served('ollama/gemma3', () => OK)
+  const own = await served('ollama/gemma3', () => OK, { options: { temperature: 1 } })
+  await Promise.all([usual.translate(), own.translate()])
+
+  expect([...usual.bodies(), ...own.bodies()]).toMatchObject([{ temperature: 0.3, top_p: 0.9 }, { temperature: 1 }])
 })
 
 describe('replies', () => {

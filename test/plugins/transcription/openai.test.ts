@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { languageCodeOf } from '../../../src/plugins/transcription/language-names.js'
 import { type Canned, httpServer, type Received } from '../../support/http-server.js'
-import { concatenate, noise, silence, tone } from '../../support/speech.js'
+import { concatenate, narrate, noise, SENTENCES, silence, tone } from '../../support/speech.js'
 import { Studio } from '../../support/transcription.js'
 
 const SOUND = concatenate(tone(1), silence(1))
@@ -53,10 +53,37 @@ test('falls back to plain JSON for a model without times, once', async () => {
   const { studio, requests } = await setUp([SOUND, SOUND], (request) =>
     field(request, 'response_format') === 'json' ? { body: { text: 'Hello.' } } : refusal,
   )
-  await studio.transcribe({ model: 'openai/gpt-transcribe' })
+  await studio.transcribe({ model: 'openai/untimed' })
 
   expect([await studio.texts(), requests.length]).toEqual([['Hello.', 'Hello.'], 3])
   expect(requests[0]?.headers.authorization).toBe('Bearer sk-other-key')
+})
+
+test('gpt-transcribe gets its own fields, and each sentence the time at which it is said', async () => {
+  const sentences = SENTENCES.slice(0, 3)
+  const { samples, times } = narrate(sentences)
+  const body = { text: sentences.join(' '), languages: [{ code: 'en' }], usage: { type: 'duration', seconds: 14 } }
+  const { studio, requests } = await setUp([samples, samples], () => ({ body }), { glossary: { keep: ['<Acme>'] } })
+
+  expect(await studio.transcribe({ model: 'openai/gpt-transcribe' })).toMatchObject({ language: 'en' })
+  const names = ['response_format', 'language', 'languages\\[]', 'keywords\\[]']
+  expect(requests.map((request) => names.map((name) => field(request, name)))).toEqual([
+    ['json', undefined, undefined, 'Acme'],
+    ['json', undefined, 'en', 'Acme'],
+  ])
+  expect(await studio.query('select start_ms, end_ms from turns order by start_ms limit 3')).toEqual(
+    times.map(({ start, end }) => ({
+      start_ms: expect.closeTo(1000 * start, -2.7),
+      end_ms: expect.closeTo(1000 * end, -2.7),
+    })),
+  )
+})
+
+test('a missing model is to be changed under `transcription`', async () => {
+  const { studio } = await setUp([SOUND], () => ({ status: 404, body: { error: { code: 'model_not_found' } } }))
+  const { reason } = await studio.transcribe({ model: 'openai/whisper-1' })
+
+  expect(reason?.hint).toMatch(/`transcription.model` in L10N.md, such as openai\/gpt-transcribe/)
 })
 
 test('waits out a rate limit', async () => {

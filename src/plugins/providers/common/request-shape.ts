@@ -37,9 +37,15 @@ export class RequestShape<Shape> {
   }
 }
 
+export function namesSchema({ said }: ErrorReply): boolean {
+  return /response.format|json_schema|structured.output|output.format/i.test(said)
+}
+
 /** Few servers say plainly that they lack structured output, so any unexplained bad request may mean it. */
-export function mayRejectSchema({ status, code, said }: ErrorReply): boolean {
-  const isNamed = /response_format|json_schema|structured.output/i.test(said)
+export function mayRejectSchema(rejection: ErrorReply): boolean {
+  const { status, code } = rejection
+  const isNamed = namesSchema(rejection)
+
   return code === 'PROVIDER_CONFIG'
     ? isNamed || status === 400 || status === 422
     : isNamed && (status === 500 || status === 501)

@@ -42,6 +42,8 @@ function bodyOf(request: TranslationRequest, call: readonly Entry[], options: Fi
     source_lang: sourceCode(request.sourceLocale),
     target_lang: targetCode(request.locale),
     tag_handling: 'xml',
+    // The first version is still the default of older accounts. Only it works with the fastest models.
+    tag_handling_version: options.model_type === 'latency_optimized' ? 'v1' : 'v2',
     ignore_tags: [KEPT_TAG],
     // Otherwise DeepL may take a tag or a line break for the end of a sentence.
     outline_detection: false,

@@ -1,5 +1,5 @@
-// DeepL follows no instructions, but it carries XML tags through a translation. Each kept span travels as
-// `<x i="0">…</x>`, and is put back from the source by its number, whatever DeepL did to the tag's content.
+// DeepL carries XML tags through a translation. Each kept span travels as `<x i="0">…</x>`, and is put back from the
+// source by its number. DeepL may move the text beside a tag into it, and lose the space before it.
 import { parseXml, XmlElement, XmlText } from '@rgrove/parse-xml'
 import type { RequestItem } from '../../../runtime/contracts/index.js'
 import { piecesOf } from '../common/pieces.js'
@@ -11,11 +11,23 @@ const NOT_XML = /((?:(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF])+)/u
 const INTEGER_DIRECTIVE = /^%(\d+\$|\(\w+\))?l{0,2}[diu]$/
 const NAMED_COUNT = /^[%$]?[({]+\s*(n|num|number|count|counter)\s*[)}]+s?$/i
 const VARIABLE = /^[%${]/
+const QUOTE = /\p{Quotation_Mark}/u
+/** Scripts in which a word is not joined to the one before it. */
+const ENDS_IN_SPACED_WORD = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]$/u
+const EDGES = /^([\s\p{Quotation_Mark}]*).*?([\s\p{Quotation_Mark}]*)$/su
+
+export interface KeptSpan {
+  original: string
+  /** The tag's content. */
+  shown: string
+  /** The space, and perhaps an opening quote, that stood before the span in the source. */
+  lead: string
+}
 
 export interface Marked {
   xml: string
   /** What each tag stands for, by its number. */
-  kept: string[]
+  kept: KeptSpan[]
 }
 
 const escapeXml = (text: string): string =>
@@ -39,17 +51,18 @@ function sampleOf(plural: string): string | undefined {
 }
 
 export function mark(item: RequestItem): Marked {
-  const kept: string[] = []
-  const tag = (original: string, shown: string): string =>
-    `<${KEPT_TAG} i="${kept.push(original) - 1}">${escapeXml(shown)}</${KEPT_TAG}>`
+  const kept: KeptSpan[] = []
+  const tag = (original: string, shown: string, lead = ''): string =>
+    `<${KEPT_TAG} i="${kept.push({ original, shown, lead }) - 1}">${escapeXml(shown)}</${KEPT_TAG}>`
 
   // Shown a real number in the variable's place, DeepL can inflect the words around it for this plural form.
   const sample = item.plural && sampleOf(item.plural)
   const counter = sample ? counterOf(item) : undefined
 
-  const parts = piecesOf(item).flatMap((piece) => {
+  const parts = piecesOf(item).flatMap((piece, place, pieces) => {
     if (piece.kept && !NOT_XML.test(piece.text)) {
-      return tag(piece.text, sample && counter ? piece.text.replace(counter, sample) : piece.text)
+      const lead = / \p{Quotation_Mark}?$/u.exec(pieces[place - 1]?.text ?? '')?.[0]
+      return tag(piece.text, sample && counter ? piece.text.replace(counter, sample) : piece.text, lead)
     }
     if (piece.kept) return tag(piece.text, '')
 
@@ -60,13 +73,37 @@ export function mark(item: RequestItem): Marked {
 }
 
 /** Undefined for broken markup. A span that was lost or doubled is left for the runtime's checks to name. */
-export function unmark(xml: string, kept: readonly string[]): string | undefined {
-  const parts = nodesOf(xml)?.map((node) => {
+export function unmark(xml: string, kept: readonly KeptSpan[]): string | undefined {
+  const parts = nodesOf(xml)?.map((node, index, nodes) => {
     if (node instanceof XmlText) return node.text
-    return node instanceof XmlElement && node.name === KEPT_TAG ? kept[Number(node.attributes.i)] : undefined
+    if (!(node instanceof XmlElement) || node.name !== KEPT_TAG) return undefined
+
+    const span = kept[Number(node.attributes.i)]
+    const previous = nodes[index - 1]
+    return span && restore(span, node.text, previous instanceof XmlText ? previous.text : '')
   })
 
   return parts?.every((part) => part !== undefined) ? parts.join('') : undefined
+}
+
+/** The span, with what DeepL moved into its tag, and the space that DeepL took from before it. */
+function restore({ original, shown, lead }: KeptSpan, content: string, textBefore: string): string {
+  const [before, after] = movedInto(content, shown)
+  // A quote that the source lacks is an apostrophe, as in "l'".
+  const startsWord = before === '' || (QUOTE.test(lead) && QUOTE.test(before.charAt(0)))
+  const lostSpace = lead !== '' && startsWord && ENDS_IN_SPACED_WORD.test(textBefore)
+
+  return (lostSpace ? ' ' : '') + before + original + after
+}
+
+function movedInto(content: string, shown: string): [before: string, after: string] {
+  const start = content.indexOf(shown)
+  if (start >= 0) return [content.slice(0, start), content.slice(start + shown.length)]
+
+  // DeepL has rewritten the content, as it may a number, so only quotes and spaces can be told from it.
+  const [, before = '', after = ''] = EDGES.exec(content) ?? []
+  const [, ownBefore, ownAfter] = EDGES.exec(shown) ?? []
+  return [ownBefore ? '' : before, ownAfter ? '' : after]
 }
 
 function nodesOf(xml: string): XmlElement['children'] | undefined {

@@ -1,6 +1,7 @@
 // The body of a chat request, and what to give up in it when a server refuses it.
 import type { TranslationRequest } from '../../../runtime/contracts/index.js'
 import type { ErrorReply } from '../../http/index.js'
+import { type Effort, effortsAfter, effortsToTry, mayRejectEffort } from '../common/effort.js'
 import { answerCap } from '../common/output-cap.js'
 import { REPLY_SCHEMA } from '../common/reply-strings.js'
 import type { Fields } from '../common/request-options.js'
@@ -20,9 +21,11 @@ export interface ChatShape {
   roomy: boolean
   /** All messages go as one, for chat templates that have no system role or need the roles to alternate. */
   merged: boolean
+  /** The first is sent, and the rest are for a model that refuses it. */
+  efforts: readonly Effort[]
 }
 
-export function firstShape({ capField, reasoningRoom }: ChatDialect, options: Fields): ChatShape {
+export function firstShape({ capField, reasoningRoom, efforts }: ChatDialect, options: Fields): ChatShape {
   const isCapped = Number.isFinite(reasoningRoom) && !CAP_FIELDS.some((field) => field in options)
 
   return {
@@ -30,6 +33,7 @@ export function firstShape({ capField, reasoningRoom }: ChatDialect, options: Fi
     capField: isCapped ? capField : undefined,
     roomy: true,
     merged: false,
+    efforts: effortsToTry(efforts, options),
   }
 }
 
@@ -44,11 +48,16 @@ export function plainerShape(shape: ChatShape, rejection: ErrorReply): ChatShape
   if (shape.capField && blamesCap && (status === 400 || status === 422)) return { ...shape, capField: undefined }
   if (!shape.merged && BLAMES_ROLES.test(said)) return { ...shape, merged: true }
 
+  const efforts = effortsAfter(shape.efforts, rejection)
+  if (efforts) return { ...shape, efforts }
+  if (mayRejectEffort(shape.efforts, rejection)) return { ...shape, efforts: [] }
+
   return shape.structured && mayRejectSchema(rejection) ? { ...shape, structured: false } : undefined
 }
 
-export function chatFields(request: TranslationRequest, cap: number, shape: ChatShape): Fields {
+export function chatFields(request: TranslationRequest, cap: number, shape: ChatShape, dialect: ChatDialect): Fields {
   const { messages } = request
+  const [effort] = shape.efforts
 
   return {
     messages: shape.merged
@@ -56,5 +65,7 @@ export function chatFields(request: TranslationRequest, cap: number, shape: Chat
       : messages,
     ...(shape.structured && { response_format: RESPONSE_FORMAT }),
     ...(shape.capField && { [shape.capField]: shape.roomy ? cap : answerCap(request) }),
+    ...(effort && dialect.effortFields(effort)),
+    ...dialect.sampling,
   }
 }

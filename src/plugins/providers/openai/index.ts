@@ -38,14 +38,14 @@ function connect(connection: ConnectOptions): Provider {
     countedCap(request) {
       if (!dialect.capCounts) return undefined
 
-      const body = withOptions(chatFields(request, caps.for(request), shapes.working), options)
+      const body = withOptions(chatFields(request, caps.for(request), shapes.working, dialect), options)
       const tokens = CAP_FIELDS.map((field) => numberAt(body, field)).find(Boolean)
       return tokens ? { tokens, addsToInput: dialect.capCounts === 'with input' } : undefined
     },
 
     async translate(request, signal) {
       const cap = caps.for(request)
-      const reply = await shapes.send((shape) => complete(chatFields(request, cap, shape), signal))
+      const reply = await shapes.send((shape) => complete(chatFields(request, cap, shape, dialect), signal))
 
       caps.learn(cap, reply)
       return reply

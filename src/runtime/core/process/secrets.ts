@@ -16,6 +16,7 @@ export interface Secrets {
 export function secretsOf(env: Environment, registry: Registry): Secrets {
   const declared = new Set([
     ...[...registry.providers, ...registry.transcription].map((entry) => entry.keyVariable),
+    ...registry.providers.map((entry) => entry.fallbackKeyVariable),
     ...registry.forges.flatMap((entry) => entry.tokenVariables),
   ])
   const isOurs = (name: string): boolean => declared.has(name) || OWN_SECRETS.test(name)

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { open, rm } from 'node:fs/promises'
 import { interceptors } from 'undici'
 import { type Clock, DragomanError, type Environment } from '../../contracts/index.js'
-import { Routes } from '../../contracts/routes.js'
+import { PROXY_CURE, proxyRefusal, Routes } from '../../contracts/routes.js'
 import { explain } from '../../core/problems.js'
 import { nextRetryAt, type RetryPolicy } from '../../core/retry-schedule.js'
 import { type Download, hasRightHash } from './layout.js'
@@ -69,6 +69,12 @@ export class Downloader {
       } catch (cause) {
         this.#signal.throwIfAborted()
         if (explain(cause)) throw cause
+
+        const refusal = proxyRefusal(cause)
+        if (refusal) {
+          const message = `Cannot download ${addressOf(source)}: ${refusal}.`
+          throw new DragomanError('MODEL_DOWNLOAD_FAILED', message, { hint: PROXY_CURE, cause })
+        }
 
         if (sizeOf(path) > furthest) failures = 0
         furthest = Math.max(furthest, sizeOf(path))

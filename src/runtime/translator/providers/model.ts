@@ -63,7 +63,9 @@ export function resolveModel<Chosen extends Entry>(
 /** The model of the first provider whose key is set, or else the one that needs no key. */
 export function defaultModel(env: Environment, providers: readonly ProviderEntry[]): string {
   const entry =
-    providers.find(({ keyVariable }) => keyVariable && env[keyVariable]) ?? providers.find(({ keyless }) => keyless)
+    providers.find(({ keyVariable }) => keyVariable && env[keyVariable]) ??
+    providers.find(({ fallbackKeyVariable }) => fallbackKeyVariable && env[fallbackKeyVariable]) ??
+    providers.find(({ keyless }) => keyless)
   return entry?.example ?? ''
 }
 
