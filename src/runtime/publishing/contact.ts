@@ -35,7 +35,8 @@ function tokenAccess(
   if (origin !== credentials.origin) return undefined
 
   return {
-    url: origin + pathname,
+    // GitLab's runner has git rewrite the bare address to one with the job's token. A user name keeps it from matching.
+    url: origin.replace('//', `//${encodeURIComponent(credentials.username)}@`) + pathname,
     options: {
       config: ['credential.helper=', `credential.${origin}.helper=${TOKEN_HELPER}`, `http.${origin}/.extraHeader=`],
       hidden: { DRAGOMAN_GIT_USER: credentials.username, DRAGOMAN_GIT_TOKEN: credentials.password },
