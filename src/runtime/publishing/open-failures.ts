@@ -11,13 +11,12 @@ export const failureSchema = problemSchema.extend({ locales: z.array(z.string())
 
 export type OpenFailure = z.output<typeof failureSchema>
 
-type Work = Pick<Target, 'source' | 'output' | 'locale'> & Partial<Pick<Target, 'lock' | 'recording'>>
-
 /** `selected` are the targets that the run was for. */
 export function failuresOf({ problems, files }: Summary, selected: readonly Target[]): OpenFailure[] {
   if (problems.length === 0) return []
 
-  const unfinished = localesByFile(files.filter(({ outcome }) => outcome === 'failed' || outcome === 'partial'))
+  const failed = new Set(files.filter(({ outcome }) => outcome === 'failed' || outcome === 'partial').map(keyOf))
+  const unfinished = localesByFile(selected.filter((target) => failed.has(keyOf(target))))
   const all = localesByFile(selected)
 
   return problems.map(({ file = '', ...problem }) => ({
@@ -34,7 +33,6 @@ export function stillOpen(
 ): OpenFailure[] {
   if (failures.length === 0) return []
 
-  const keyOf = ({ output, locale }: Work): string => JSON.stringify([output, locale])
   const unreached = new Set(summary.files.filter(({ outcome }) => outcome === 'pending').map(keyOf))
   // A run that only pushes, or that failed before it had a plan, has looked at nothing.
   const tried = new Set(summary.coverage.length > 0 ? selected.filter((target) => !unreached.has(keyOf(target))) : [])
@@ -48,11 +46,17 @@ export function stillOpen(
     .filter(({ locales }) => locales.length > 0)
 }
 
-function localesByFile(work: readonly Work[]): Map<string, string[]> {
+function keyOf({ output, locale }: Pick<Target, 'output' | 'locale'>): string {
+  return JSON.stringify([output, locale])
+}
+
+/** By every file that a target's problem can name. A command that cannot start names the document that declares it. */
+function localesByFile(targets: readonly Target[]): Map<string, string[]> {
   const locales = new Map<string, string[]>()
 
-  for (const { source, output, lock, recording, locale } of work) {
-    for (const file of new Set([source, output, lock, recording])) if (file) addTo(locales, file, localeKey(locale))
+  for (const { source, output, lock, recording, policy, locale } of targets) {
+    const files = new Set([source, output, lock, recording, policy.validation?.file])
+    for (const file of files) if (file) addTo(locales, file, localeKey(locale))
   }
-  return locales
+  return new Map([...locales].map(([file, own]) => [file, [...new Set(own)]]))
 }

@@ -1,16 +1,12 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
-import { buffer } from 'node:stream/consumers'
 import { execa } from 'execa'
 import fc from 'fast-check'
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { inert } from '../../../src/runtime/publishing/markdown.js'
 import { pullRequestBody } from '../../../src/runtime/publishing/pull-request-body.js'
 import { KINDS, loopbackForge, TOKEN } from '../../plugins/forges/loopback-forge.js'
-import { CLEAN_ENV, type Project } from '../../support/project.js'
 import { accent } from '../../support/simulator.js'
+import { serveGit } from './git-server.js'
 import { BRANCH, config, GERMAN, hosted, MESSAGES, pot, publish, push, SOURCE } from './hosted.js'
 
 const HOSTILE = 'Ask @everyone\n/close\n` fixes #1 <b>'
@@ -86,6 +82,23 @@ test('a description that missed a push is brought up to date once', async () => 
   expect(forge.received.filter(({ method }) => method === 'PATCH')).toHaveLength(1)
 })
 
+test('a command that cannot start for one locale stays in the description while others are published', async () => {
+  const { user, tip } = await hosted({
+    'L10N.md': config({ targets: ['de', 'pl', 'ja'] }),
+    'L10N/pl.md': '---\nvalidation: [absent-checker]\n---\n',
+  })
+  const forge = await loopbackForge('gitlab', tip)
+  Object.assign(user.env, forge.env)
+
+  await publish(user, '--locale', 'de,pl')
+  await publish(user, '--locale', 'ja')
+  expect(forge.pulls[0]!.body).toContain('absent-checker')
+
+  user.edit('L10N/pl.md', 'absent-checker', '"true"')
+  await publish(user, '--locale', 'pl')
+  expect(forge.pulls[0]!.body).not.toContain('absent-checker')
+})
+
 test('a failure stays in the description until a run has got past it', async () => {
   const files = { 'L10N.md': config({ targets: ['de', 'pl'] }), 'po/web.pot': pot('Hi there') }
   const { user, sim, tip } = await hosted(files, { poison: 'cat' })
@@ -118,42 +131,9 @@ test('no pull request follows a squash merge, or `pull_request: false`', async (
   expect(forge.received).toEqual([])
 })
 
-/** Git's own HTTP server. Anyone may read, and only the token may write. */
-async function serveGit(remote: Project) {
-  const server = createServer(async (request, response) => {
-    const { pathname, search } = new URL(request.url!, 'http://git')
-    const [, password] = atob(request.headers.authorization?.slice(6) ?? '').split(':')
-    if (request.url!.includes('receive-pack') && password !== TOKEN)
-      return response.writeHead(password ? 403 : 401, { 'www-authenticate': 'Basic' }).end()
-
-    const env = {
-      ...CLEAN_ENV,
-      GIT_HTTP_EXPORT_ALL: '1',
-      GIT_PROJECT_ROOT: remote.root,
-      PATH_INFO: pathname.replace('/acme/shop.git', ''),
-      QUERY_STRING: search.slice(1),
-      REQUEST_METHOD: request.method,
-      CONTENT_TYPE: request.headers['content-type'],
-      REMOTE_USER: 'someone',
-    }
-    const { stdout } = await execa('git', ['http-backend'], {
-      env,
-      input: await buffer(request),
-      encoding: 'latin1',
-      stripFinalNewline: false,
-    })
-    const type = /Content-Type: (.*)\r/.exec(stdout)![1]!
-    return response.writeHead(200, { 'content-type': type }).end(stdout.slice(stdout.indexOf('\r\n\r\n') + 4), 'latin1')
-  })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
-
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`
-}
-
 test.each(['', 'job:read-only-password@'])('git signs in with the token when "%s" is turned down', async (login) => {
   const { user, remote, tip } = await hosted({ 'L10N.md': config({ publish: { pull_request: false } }) })
-  const host = await serveGit(remote)
+  const { host } = await serveGit(remote)
   user.git('remote', 'set-url', 'origin', `http://${login}${host}/acme/shop.git`)
   user.git('config', 'credential.helper', `store --file=${user.path('.git/stored')}`)
 
@@ -167,6 +147,32 @@ test.each(['', 'job:read-only-password@'])('git signs in with the token when "%s
   expect([exitCode, tip()]).toEqual([0, expect.stringMatching(/\w{40}/)])
   expect(stdout + stderr).not.toContain(TOKEN)
   expect((await execa('grep', ['-rl', TOKEN, user.root], { reject: false })).stdout).toBe('')
+})
+
+test("the token is used where GitLab's runner has git rewrite the address to one with the job's token", async () => {
+  const { remote, clone, proposed } = await hosted({ 'L10N.md': config({ publish: { pull_request: false } }) })
+  const { host, pushes } = await serveGit(remote)
+  const job = clone('--depth=20')
+  const included = job.path('.git/runner.conf')
+
+  for (const path of ['', '/acme/shop.git']) {
+    const withJobToken = `http://gitlab-ci-token:read-only@${host}${path}`
+    job.git('config', '-f', included, `url.${withJobToken}.insteadOf`, `http://${host}${path}`)
+  }
+  job.git('config', 'include.path', included)
+  job.git('remote', 'set-url', 'origin', `http://${host}/acme/shop.git`)
+  job.git('switch', '-q', '--detach')
+  Object.assign(job.env, {
+    GITLAB_CI: 'true',
+    CI_SERVER_URL: `http://${host}`,
+    CI_API_V4_URL: `http://${host}/api/v4`,
+    CI_PROJECT_PATH: 'acme/shop',
+    CI_COMMIT_BRANCH: 'main',
+    GITLAB_TOKEN: TOKEN,
+  })
+
+  expect(await publish(job)).toMatchObject({ exitCode: 0 })
+  expect([proposed().includes(GERMAN), pushes.map((push) => push.user)]).toEqual([true, ['oauth2']])
 })
 
 test('any text is quoted as one piece of code', () => {
