@@ -1,7 +1,7 @@
 import { DragomanError, type Problem } from '../contracts/index.js'
 import type { Publication, Summary } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
-import type { Delivery, Destination } from '../project/delivery/destination.js'
+import type { Delivery, Destination, DistributedRun } from '../project/delivery/destination.js'
 import { findDeletedLocks } from '../project/locks/deleted-locks.js'
 import { parseLock } from '../project/locks/lockfile.js'
 import { distinct } from '../project/planning/plan.js'
@@ -11,6 +11,7 @@ import type { Locator } from './locator.js'
 import type { HeldBack } from './merge-trees.js'
 import { isPseudoLocale } from './pseudo.js'
 import type { Publisher } from './publisher.js'
+import { sharedPushLimit } from './push-limit.js'
 import type { Edits, Repository } from './repository.js'
 import type { Snapshot } from './snapshot.js'
 
@@ -27,6 +28,8 @@ export interface BranchContext {
 }
 
 const COMMIT_EVERY_MS = 3000
+/** Four pushes a minute leave room under the limit for a retry, and for the last push to go at once. */
+const PUSH_EVERY_MS = 15_000
 /** After a failed push, work is only committed for this long, or until the run ends. */
 const PUSH_PAUSE_MS = 30_000
 
@@ -40,6 +43,7 @@ export class BranchDestination implements Destination {
   #timer: NodeJS.Timeout | undefined
   #turn: Promise<unknown> = Promise.resolve()
   #pushAfter = 0
+  #hasUnpushed = false
   #isFinishing = false
   /** Set in a part of a distributed run. */
   #otherParts: (() => Promise<Summary[]>) | undefined
@@ -80,8 +84,10 @@ export class BranchDestination implements Destination {
     this.#context.publisher.guard(confirm)
   }
 
-  publishAsPart(others: () => Promise<Summary[]>): void {
-    this.#otherParts = others
+  publishAsPart({ id, stores, endedParts }: DistributedRun): void {
+    const { workspace, publisher } = this.#context
+    this.#otherParts = endedParts
+    publisher.limitPushes(sharedPushLimit(stores.leases, id, workspace.clock))
   }
 
   refresh(): Promise<void> {
@@ -125,16 +131,22 @@ export class BranchDestination implements Destination {
 
   /** A failure is not the run's yet: `finish` tries again, and reports it if it lasts. */
   #publishMeanwhile(): void {
+    const hasNews = this.#waiting.size > 0
+
     this.#inTurn(async () => {
-      if (!this.#isFinishing && !this.#otherParts)
-        await this.#context.publisher.publish(performance.now() >= this.#pushAfter)
+      const mayPush = performance.now() >= this.#pushAfter
+      if (this.#isFinishing || this.#otherParts || !(hasNews || mayPush)) return
+
+      this.#hasUnpushed = !mayPush
+      await this.#context.publisher.publish(mayPush)
+      if (mayPush) this.#pushAfter = performance.now() + PUSH_EVERY_MS
     })
       .catch(() => {
         this.#pushAfter = performance.now() + PUSH_PAUSE_MS
       })
       .finally(() => {
         this.#timer = undefined
-        if (this.#waiting.size > 0) this.#schedule()
+        if (this.#waiting.size > 0 || this.#hasUnpushed) this.#schedule()
       })
   }
 

@@ -6,7 +6,9 @@ import { digest } from '../core/digest.js'
 import type { Workspace } from '../core/workspace.js'
 import type { Upstream } from './branches.js'
 import { baseTrailer, type Foundation, fetchTips, follow, type Tips } from './follow.js'
+import { deadlineAfter } from './git.js'
 import { type HeldBack, isUnvalidated, type Merged, type TreeMerger } from './merge-trees.js'
+import { ownPushLimit, type PushLimit } from './push-limit.js'
 import type { Edits, Repository } from './repository.js'
 import { UNPUSHED_REFS } from './unpushed.js'
 
@@ -38,6 +40,7 @@ export class Publisher {
   readonly #ownRef: string
   /** The refs of commits whose content is part of this run's tree. */
   readonly #keptRefs = new Set<string>()
+  #pushLimit: PushLimit
   #foundation: Foundation
   /** The run's tree, now and as far as the branch has it. */
   #tree: string
@@ -50,6 +53,7 @@ export class Publisher {
     this.#context = context
     this.#refs = `${UNPUSHED_REFS}/${project}`
     this.#ownRef = `${this.#refs}/${randomUUID().slice(0, 8)}`
+    this.#pushLimit = ownPushLimit(context.workspace.clock)
     this.#foundation = foundation
     this.#tree = foundation.tree
     this.#publishedTree = foundation.tree
@@ -74,6 +78,10 @@ export class Publisher {
     this.#guards.push(confirm)
   }
 
+  limitPushes(limit: PushLimit): void {
+    this.#pushLimit = limit
+  }
+
   async edit(edits: Edits): Promise<void> {
     this.#tree = await this.#context.repository.writeTree(this.#tree, edits)
   }
@@ -88,7 +96,7 @@ export class Publisher {
 
   /** Commits and pushes whatever is new. With `push` false, it only commits. */
   async publish(push = true): Promise<void> {
-    const { workspace, upstream } = this.#context
+    const { workspace } = this.#context
     let collisions = 0
 
     for (let races = 0; ; races++) {
@@ -103,8 +111,7 @@ export class Publisher {
       if (tree !== foundation.tree) await this.#keep(tip)
       if (!push) return
 
-      await this.#confirm()
-      const refusal = await upstream.host.push(upstream.branch, tip, foundation.tip)
+      const refusal = await this.#push(tip, foundation.tip)
       // A remote that cannot be read either has refused for the same reason.
       if (refusal !== undefined) await this.#look().catch((error) => rethrowUnlessUnreachable(error))
 
@@ -119,6 +126,19 @@ export class Publisher {
       if (!lostRace && !this.#keepOldHistory(refusal)) throw this.#refused(refusal)
       if (races === MOST_RACES) throw this.#refused('Other pushes kept arriving first.')
       await workspace.clock.sleep(workspace.random() * 50 * Math.min(races, 10))
+    }
+  }
+
+  /** Returns why the host refused. */
+  async #push(commit: string, expected: string | undefined): Promise<string | undefined> {
+    const { workspace, upstream } = this.#context
+    const countPush = upstream.hasRemote ? await this.#pushLimit(deadlineAfter(workspace.signal)) : undefined
+
+    try {
+      await this.#confirm()
+      return await upstream.host.push(upstream.branch, commit, expected)
+    } finally {
+      await countPush?.()
     }
   }
 

@@ -6,9 +6,12 @@ import type { RunHistory } from './history.js'
 
 /** Holds the destination's publishing back, and returns what to call in place of its `finish`. */
 export function publishOnce(destination: Destination, claims: Claims, parts: RunHistory): Destination['finish'] {
-  destination.publishAsPart?.(async () =>
-    (await parts.list()).flatMap(({ summary, nextId }) => (summary && !nextId ? [summary] : [])),
-  )
+  destination.publishAsPart?.({
+    id: parts.scope.project,
+    stores: parts.stores,
+    endedParts: async () =>
+      (await parts.list()).flatMap(({ summary, nextId }) => (summary && !nextId ? [summary] : [])),
+  })
 
   return async (summary) => {
     // A push is safe out of turn too, so a part that is being stopped does not wait.

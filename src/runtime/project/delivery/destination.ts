@@ -1,5 +1,6 @@
 import { DragomanError } from '../../contracts/index.js'
 import type { Publication, Summary } from '../../core/run/run.js'
+import type { SharedStores } from '../../core/store/stores.js'
 
 /** A validated output with its lockfile. */
 export interface Delivery {
@@ -15,6 +16,14 @@ export interface Delivery {
   }
 }
 
+/** What a part knows of the run that it belongs to. */
+export interface DistributedRun {
+  id: string
+  stores: SharedStores
+  /** The summaries of the parts that have ended. */
+  endedParts(): Promise<Summary[]>
+}
+
 /** Where a run finds translations, and puts them: the working tree, or a branch. Paths are relative to the project. */
 export interface Destination {
   /** Sees what has been saved. */
@@ -27,8 +36,8 @@ export interface Destination {
   refresh?(): Promise<void>
   /** Has `confirm` awaited before each commit and push. When it throws, as `Lease.confirm` does, nothing is published. */
   guard?(confirm: () => Promise<void>): void
-  /** For a part of a distributed run: nothing is published before `finish`. `others` tells of the parts that have ended. */
-  publishAsPart?(others: () => Promise<Summary[]>): void
+  /** For a part of a distributed run: nothing is published before `finish`. */
+  publishAsPart?(run: DistributedRun): void
   /** Called once when the run ends, however it ends, and also when there was nothing to do. */
   finish(summary: Summary): Promise<Publication | undefined>
 }
