@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Builds the current source, then runs it.
-import { execFileSync } from 'node:child_process'
+import { npm } from '../scripts/packages.js'
 
-execFileSync('npm', ['run', '--silent', 'build'], { cwd: new URL('..', import.meta.url), stdio: ['ignore', 2, 2] })
+npm('run --silent build')
 await import('./run.js')

@@ -1,12 +1,13 @@
 // Node 20 needs better-sqlite3 12, whose install script downloads or compiles its binary. As a dependency of Dragoman,
 // that script would run on every Node, and pnpm would stop at it. So this bundled package installs it where it is needed.
-import { execSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 
 const VERSION = '12.11.1'
 const BINARY = 'build/Release/better_sqlite3.node'
+const KEPT_LINES = 15
 const INSTALLED = join(import.meta.dirname, 'installed')
 /** The last flags undo what a global install of Dragoman has put in the environment. */
 const NPM_INSTALL = 'npm install --no-audit --no-fund --global=false --location=project'
@@ -31,7 +32,7 @@ export function installDriver(env) {
   try {
     mkdirSync(project)
     writeFileSync(join(project, 'package.json'), JSON.stringify({ dependencies: { 'better-sqlite3': VERSION } }))
-    execSync(NPM_INSTALL, { cwd: project, env: withLocalHeaders(env), stdio: ['ignore', 'ignore', 'pipe'] })
+    runNpm(project, env)
     if (!existsSync(join(project, 'node_modules/better-sqlite3', BINARY))) {
       throw new Error("npm's settings kept the install script of better-sqlite3 from running.")
     }
@@ -44,6 +45,19 @@ export function installDriver(env) {
     rmSync(draft, { recursive: true, force: true })
   }
   return findDriver()
+}
+
+function runNpm(cwd, env) {
+  const { status, stderr, error } = spawnSync(NPM_INSTALL, {
+    cwd,
+    env: withLocalHeaders(env),
+    shell: true,
+    encoding: 'utf8',
+  })
+  if (status === 0) return
+
+  const complaints = stderr?.split('\n').filter((line) => !/^npm warn|gyp info|gyp ERR! stack +at /.test(line))
+  throw error ?? new Error(`npm failed.\n${complaints.slice(-KEPT_LINES).join('\n')}`)
 }
 
 /** If SQLite has to be compiled, Node's own headers save a download. */

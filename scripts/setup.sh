@@ -28,22 +28,5 @@ install_programs() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Packing installs the packages without building SQLite, so their presence is not enough.
-packages_are_ready() {
-  [ -x node_modules/.bin/tsx ] && [ ! package-lock.json -nt node_modules/.package-lock.json ] &&
-    node -e 'new (require("better-sqlite3"))(":memory:")' 2>/dev/null
-}
-
-install_packages() {
-  if packages_are_ready; then return; fi
-
-  # If SQLite has to be compiled, Node's own headers save a download.
-  local prefix
-  prefix=$(node -p 'path.dirname(path.dirname(process.execPath))')
-  [ ! -f "$prefix/include/node/node.h" ] || export npm_config_nodedir=${npm_config_nodedir:-$prefix}
-
-  npm ci --include=dev
-}
-
 [ "${1:-}" != --tests ] || install_programs
-install_packages
+node scripts/setup.js

@@ -1,31 +1,30 @@
 // The packed package, installed outside the checkout as a user would install it.
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { execa } from 'execa'
-import { afterAll, beforeAll, expect, it, vi } from 'vitest'
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
+import { offerPrebuiltSqlite } from '../scripts/prebuilt-sqlite.js'
 import { l10n, Project } from './support/project.js'
 import { simulator } from './support/provider.js'
 import { serve } from './support/service.js'
 
 const home = mkdtempSync(join(tmpdir(), 'dragoman-installed-'))
-const SQLITE_BINARY = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'
 
 beforeAll(async () => {
   // Packed from a copy without scripts, since `prepare` would rebuild the command that other tests are running.
   const { default: manifest } = await import('../package.json')
   const staged = join(home, 'staged')
   for (const path of manifest.files) cpSync(path, join(staged, path), { recursive: true })
+  cpSync('node20-sqlite', join(staged, 'node_modules/dragoman-node20-sqlite'), { recursive: true })
   writeFileSync(join(staged, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }))
 
   const inHome = execa({ cwd: home })
   const { stdout: tarball } = await inHome('npm', ['pack', '--silent', staged])
   const { stdout: plugin } = await inHome('npm', ['pack', '--silent', join(process.cwd(), 'examples/plugin')])
   writeFileSync(join(home, 'package.json'), '{"private": true}')
-  await inHome('npm', ['install', '--prefer-offline', '--ignore-scripts', `./${tarball}`, `./${plugin}`])
-
-  // SQLite's install script may compile for minutes, and has already run for this checkout.
-  cpSync(SQLITE_BINARY, join(home, dirname(SQLITE_BINARY), 'better_sqlite3.node'))
+  const env = await offerPrebuiltSqlite(join(home, 'prebuilt'))
+  await inHome({ env })('npm', ['install', '--prefer-offline', `./${tarball}`, `./${plugin}`])
 }, 600_000)
 
 afterAll(() => rmSync(home, { recursive: true, force: true }))
@@ -67,6 +66,39 @@ it("gives a plugin's author the contract tests, and types for all that the plugi
 
   await execa(join(process.cwd(), 'node_modules/.bin/tsc'), [...checks, 'index.js', 'language-files.test.js'], { cwd })
   expect((await execa('npm', ['test'], { cwd })).stdout).toContain('changes only the line of a changed unit')
+})
+
+it('has no dependency with an install script, at which pnpm would stop', () => {
+  const { packages } = JSON.parse(readFileSync(join(home, 'package-lock.json'), 'utf8'))
+  const withScripts = Object.keys(packages).filter(
+    (path) => packages[path].hasInstallScript && !packages[path].inBundle,
+  )
+
+  expect(withScripts).toEqual([])
+})
+
+it('names the cure when the binary of SQLite does not load', async () => {
+  const binaries = readdirSync(join(home, 'node_modules'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.includes('better-sqlite3') && path.endsWith('.node'))
+    .map((path) => join(home, 'node_modules', path))
+  for (const path of binaries) {
+    renameSync(path, `${path}.kept`)
+    writeFileSync(path, 'Built for something else')
+    onTestFinished(() => renameSync(`${path}.kept`, path))
+  }
+
+  const config = l10n({
+    source_language: 'en',
+    targets: ['de'],
+    model: 'pseudo',
+    sources: { 'en.json': '{locale}.json' },
+  })
+  const project = installedProject({ 'L10N.md': config, 'en.json': '{"a": "Bye"}' }, {})
+
+  expect(await project.json('translate')).toMatchObject({
+    exitCode: 1,
+    error: { code: 'NATIVE_MODULE_FAILED', hint: expect.stringMatching(/`npm run .*` in .*better-sqlite3/) },
+  })
 })
 
 it('retries a failed pass after the real thirty seconds, across a restart of the service', async () => {

@@ -1,6 +1,6 @@
 // Kills the real command at seeded random moments. SOAK_KILLS sets how often for each scenario, and SEED when.
 import { setTimeout as sleep } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
+import { openSqlite } from '../../src/runtime/core/store/sqlite/driver.js'
 import type { Project } from '../support/project.js'
 import { type Answer, accent, type Exchange, seededRandom } from '../support/simulator.js'
 
@@ -19,7 +19,7 @@ export async function killWithin(child: ReturnType<Project['run']>, longestMs: n
 export function committed(project: Project, query: string): string[] {
   if (!project.workspace().hasDatabase()) return []
 
-  const database = new Sqlite(project.path('.dragoman/state/state.db'))
+  const database = openSqlite(project.path('.dragoman/state/state.db'))
   try {
     return database.pragma('user_version', { simple: true }) === 0
       ? []

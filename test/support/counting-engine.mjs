@@ -3,7 +3,9 @@
 // ENGINE_EDIT names a file that a person edits meanwhile.
 import { appendFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
+import { isNode20 } from 'dragoman-node20-sqlite'
+
+const { default: Sqlite } = await import(isNode20 ? 'better-sqlite3' : 'better-sqlite3-13')
 
 export function countingTranscript({ samples, language = 'en' }) {
   if (samples[0] === 0) return { segments: [] }

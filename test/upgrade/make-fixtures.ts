@@ -3,10 +3,10 @@ import assert from 'node:assert/strict'
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
 import { execa } from 'execa'
 import { create } from 'tar'
 import { SAMPLE_RATE, wavOf } from '../../src/runtime/contracts/index.js'
+import { openSqlite } from '../../src/runtime/core/store/sqlite/driver.js'
 import { program, startCluster } from '../support/postgres.js'
 import { accent, startSimulator } from '../support/simulator.js'
 import { FIRST_FILES, FIXTURES, PROVIDER, REMOTE, UNANSWERED } from './shop.js'
@@ -104,7 +104,7 @@ async function transcribeHalf() {
 
 /** Owners name this machine, and are the one thing that is changed by hand. */
 function packState() {
-  const database = new Sqlite(join(ROOT, STATE, 'state.db'))
+  const database = openSqlite(join(ROOT, STATE, 'state.db'))
   for (const table of ['leases', 'translation_jobs'])
     database.exec(`update ${table} set owner = json_set(owner, '$.machine', 'elsewhere')`)
   database.exec('vacuum')

@@ -1,9 +1,9 @@
 // Everything under fixtures/ was written by the first release. If one of these fails, mend the code and not the fixture.
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { extract } from 'tar'
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest'
+import { openSqlite } from '../../src/runtime/core/store/sqlite/driver.js'
 import { type Cluster, query, startCluster } from '../support/postgres.js'
 import { Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'
@@ -38,7 +38,7 @@ async function withSqlite() {
   await extract({ file: join(FIXTURES, 'state.tar.gz'), cwd: project.root, preserveOwner: false })
 
   async function sql(text: string) {
-    const database = new Sqlite(project.path('.dragoman/state/state.db'))
+    const database = openSqlite(project.path('.dragoman/state/state.db'))
     const statement = database.prepare(text)
     const rows = statement.reader ? statement.all() : [statement.run()]
 

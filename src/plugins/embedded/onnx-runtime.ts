@@ -36,7 +36,7 @@ export function loadOnnxRuntime(packages: InstalledModel['packages']): typeof On
   } catch (cause) {
     const reason = String((cause as Error).message).split('\n')[0]
     throw new DragomanError('MODEL_RUNTIME_FAILED', `ONNX Runtime cannot be loaded from ${folder}: ${reason}`, {
-      hint: 'It needs macOS, Windows or Linux with glibc, on x86-64 or arm64. If you have one of those, delete that folder and run again. Otherwise use a hosted model.',
+      hint: 'It needs macOS, Linux with glibc, or Windows with the Visual C++ Redistributable, on x86-64 or arm64. If you have one of those, delete that folder and run again. Otherwise use a hosted model.',
       cause,
     })
   }

@@ -19,6 +19,10 @@ const DAMAGED = {
   code: 'DATABASE_DAMAGED',
   hint: 'Nothing was deleted. Restore a state.db backup from the state folder, rescue it with `sqlite3 state.db .recover`, or move it aside to start afresh.',
 }
+const BAD_BINARY = {
+  code: 'NATIVE_MODULE_FAILED',
+  hint: 'It was built for another Node or system. Install its package again with this Node, or run `npm rebuild` there.',
+}
 
 /** Failures of the machine rather than of Dragoman, by the system's or SQLite's code. */
 const SYSTEM_FAILURES: [RegExp, { code: string; hint: string }][] = [
@@ -26,6 +30,7 @@ const SYSTEM_FAILURES: [RegExp, { code: string; hint: string }][] = [
   [/^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/, NO_ACCESS],
   [/^(EISDIR|ENOTDIR|EEXIST)/, IN_THE_WAY],
   [/^(ENAMETOOLONG|ELOOP)/, { code: 'PATH_INVALID', hint: 'Use a shorter path, with no link that leads to itself.' }],
+  [/^ERR_DLOPEN_FAILED/, BAD_BINARY],
   [/^SQLITE_(CORRUPT|NOTADB)/, DAMAGED],
   [/^SQLITE_IOERR/, { code: 'STORAGE_FAILED', hint: 'Check that the disk has space and is writable, then run again.' }],
   [/^SQLITE_BUSY/, { code: 'DATABASE_BUSY', hint: 'Another process holds the database. End it, or run again later.' }],

@@ -7,13 +7,13 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
+import { renameWithRetries } from './rename.js'
 
 export function readIfPresent(path: string): Buffer | undefined {
   try {
@@ -58,8 +58,7 @@ function* replacing(path: string, content: string | Uint8Array, beforeReplacing?
       if (mode !== undefined) fchmodSync(file, mode)
       writeFileSync(file, content)
     })
-    beforeReplacing?.()
-    renameSync(temporary, path)
+    renameWithRetries(temporary, path, beforeReplacing)
   } finally {
     discard(temporary)
   }

@@ -1,4 +1,5 @@
 import { execa } from 'execa'
+import { wasMissing } from './missing-program.js'
 import type { Secrets } from './secrets.js'
 
 export interface CommandOptions {
@@ -24,11 +25,12 @@ const HAS_PROCESS_GROUPS = process.platform !== 'win32'
 export async function runProjectCommand(command: readonly string[], options: CommandOptions): Promise<CommandResult> {
   const { cwd, secrets, signal } = options
   const [program = '', ...args] = command
+  const env = { ...secrets.childEnvironment, ...options.variables }
   signal.throwIfAborted()
 
   const child = execa(program, args, {
     cwd,
-    env: { ...secrets.childEnvironment, ...options.variables },
+    env,
     extendEnv: false,
     stdin: 'ignore',
     all: true,
@@ -65,6 +67,7 @@ export async function runProjectCommand(command: readonly string[], options: Com
   const ending = result.signal && !timedOut ? `\nIt was ended by ${result.signal}.` : ''
   const output = shorten(secrets.redact(`${result.all ?? ''}${ending}`).trim())
   if (timedOut) return { outcome: 'timed_out', exitCode, output }
+  if (await wasMissing(program, result, { cwd, env })) return { outcome: 'not_started', exitCode, output }
   return { outcome: exitCode === 0 ? 'passed' : 'failed', exitCode, output }
 }
 

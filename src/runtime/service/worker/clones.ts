@@ -1,8 +1,9 @@
 // A worker's own clones. Each run has one to itself, since validation commands need a working tree.
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DragomanError } from '../../contracts/index.js'
 import { readIfPresent, writeAtomically } from '../../core/files/atomic.js'
+import { renameWithRetries } from '../../core/files/rename.js'
 import { livenessOf, thisProcess } from '../../core/process/owner.js'
 import type { Workspace } from '../../core/workspace.js'
 import { contactFor } from '../../publishing/contact.js'
@@ -68,7 +69,7 @@ export class Clone {
     // Node keeps a module for good, so a project's plugins need another path at each commit.
     const tree = join(this.#home, commit)
     const isNew = this.#tree === undefined
-    if (this.#tree) renameSync(this.#tree, tree)
+    if (this.#tree) renameWithRetries(this.#tree, tree)
     else mkdirSync(tree, { recursive: true })
 
     const git = new Git(tree, await this.#workspace.secrets(), this.#workspace.signal)

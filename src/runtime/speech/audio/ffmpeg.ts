@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream'
 import { execa } from 'execa'
 import { type DragomanError, SAMPLE_RATE, UsageError } from '../../contracts/index.js'
+import { wasMissing } from '../../core/process/missing-program.js'
 import type { Workspace } from '../../core/workspace.js'
 
 export interface Decoding {
@@ -53,10 +54,10 @@ export async function* decodeWithFfmpeg(workspace: Workspace, decoding: Decoding
   try {
     // execa throws away output that nobody reads, so nothing may be awaited before this.
     yield* child.stdout
-    const { exitCode, code } = await child
+    const result = await child
 
-    if (code === 'ENOENT') throw missingFfmpeg()
-    if (exitCode !== 0 && !stop?.aborted) throw decoding.failure(lastWords(said) || 'ffmpeg ended unexpectedly.')
+    if (await wasMissing('ffmpeg', result, { cwd: process.cwd(), env: childEnvironment })) throw missingFfmpeg()
+    if (result.exitCode !== 0 && !stop?.aborted) throw decoding.failure(lastWords(said) || 'ffmpeg ended unexpectedly.')
     if (said.trim() !== '') decoding.onComplaint?.(lastWords(said))
   } finally {
     stop?.removeEventListener('abort', end)

@@ -1,8 +1,9 @@
-import { existsSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DragomanError, wavOf } from '../../contracts/index.js'
 import { writeAtomically } from '../../core/files/atomic.js'
+import { renameWithRetries } from '../../core/files/rename.js'
 import { hasTail, tailPath } from './capture-writer.js'
 import { ChunkFolder, chunkName, writeChunk } from './chunk-folder.js'
 import { assertChunkFormat, readWavHeader, samplesOf } from './wav.js'
@@ -40,7 +41,7 @@ async function rescueOwnTail(folder: string, index: number): Promise<Rescue> {
   // The writer may have begun the next tail. It repeats the end of this one, and must not come to count.
   rmSync(tailPath(folder, index + 1), { force: true })
   writeChunk(folder, index, samples)
-  renameSync(tail, original)
+  renameWithRetries(tail, original)
 
   return { chunk: join(folder, chunkName(index)), original, samples: samples.length }
 }

@@ -1,9 +1,11 @@
-import { mkdir, rename, rm } from 'node:fs/promises'
+import { mkdir, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import Sqlite from 'better-sqlite3'
+import type Sqlite from 'better-sqlite3'
 import { extract } from 'tar'
 import type { RuntimePackage } from '../../contracts/index.js'
 import { sum } from '../../core/collections.js'
+import { renameInBackground } from '../../core/files/rename.js'
+import { openSqlite } from '../../core/store/sqlite/driver.js'
 import { Downloader } from './download.js'
 import type { Download, ModelLayout } from './layout.js'
 import { megabytes, type StoreContext } from './model-store.js'
@@ -23,7 +25,7 @@ export async function install(context: StoreContext, layout: ModelLayout, signal
 
     if (conversion && layout.needsConversion()) {
       context.reporter.info(`Preparing ${id} for its first use.`)
-      await buildFolder(join(layout.directory, conversion.folder), (output) =>
+      await buildFolder(join(layout.directory, conversion.folder), signal, (output) =>
         conversion.run(layout.directory, output, signal),
       )
     }
@@ -38,7 +40,7 @@ async function lockCache(
   cache: string,
   signal: AbortSignal,
 ): Promise<Sqlite.Database> {
-  const lock = new Sqlite(join(cache, 'download.lock'), { timeout: 0 })
+  const lock = openSqlite(join(cache, 'download.lock'), { timeout: 0 })
 
   try {
     for (let tries = 0; !tryToLock(lock); tries++) {
@@ -87,10 +89,10 @@ async function downloadAll(
       await downloader.download({ item, source, path, onProgress })
 
       if ('path' in item) {
-        await rename(path, target)
+        await renameInBackground(path, target, signal)
         await layout.markVerified(item)
       } else {
-        await buildFolder(target, (output) => unpack(item, path, output))
+        await buildFolder(target, signal, (output) => unpack(item, path, output))
         await rm(path)
       }
       finished += item.bytes
@@ -101,13 +103,17 @@ async function downloadAll(
 }
 
 /** The folder gets its name only once it is complete. */
-async function buildFolder(target: string, fill: (output: string) => Promise<void>): Promise<void> {
+async function buildFolder(
+  target: string,
+  signal: AbortSignal,
+  fill: (output: string) => Promise<void>,
+): Promise<void> {
   const output = `${target}.incomplete`
   await rm(output, { recursive: true, force: true })
   await mkdir(output)
 
   await fill(output)
-  await rename(output, target)
+  await renameInBackground(output, target, signal)
 }
 
 function unpack({ wants }: RuntimePackage, tarball: string, output: string): Promise<void> {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { expect, it } from 'vitest'
 import { openDatabase } from '../../../../src/runtime/core/store/sqlite/database.js'
+import { openSqlite } from '../../../../src/runtime/core/store/sqlite/driver.js'
 import { migrate } from '../../../../src/runtime/core/store/sqlite/migrate.js'
 import { catalogProject } from '../../../support/catalogs.js'
 import { temporaryFolder } from '../../../support/project.js'
@@ -19,7 +19,7 @@ it('runs in WAL mode, with foreign keys and a sync level that survives power los
 
 it('backs up before a migration, and rolls a failed one back whole', () => {
   const path = join(temporaryFolder(), 'state.db')
-  const client = new Sqlite(path)
+  const client = openSqlite(path)
   client.pragma('journal_mode = wal')
   migrate(client, [FIRST])
 
@@ -28,14 +28,14 @@ it('backs up before a migration, and rolls a failed one back whole', () => {
 
   migrate(client, [FIRST, ['alter table notes add author']])
   expect(client.prepare('select * from notes').all()).toEqual([{ text: 'kept', author: null }])
-  expect(new Sqlite(`${path}.v1.backup`).prepare('select * from notes').all()).toEqual([{ text: 'kept' }])
+  expect(openSqlite(`${path}.v1.backup`).prepare('select * from notes').all()).toEqual([{ text: 'kept' }])
 })
 
 it.each([
   [
     'from a newer release',
     'DATABASE_TOO_NEW',
-    (path: string) => new Sqlite(path).exec('pragma user_version = 9999').close(),
+    (path: string) => openSqlite(path).exec('pragma user_version = 9999').close(),
   ],
   ['that is damaged', 'DATABASE_DAMAGED', (path: string) => writeFileSync(path, 'not a database, '.repeat(100))],
 ])('refuses a database %s, and leaves it untouched', async (_, code, make) => {

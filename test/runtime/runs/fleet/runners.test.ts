@@ -66,7 +66,7 @@ describe('without a database URL', () => {
     await project.run('translate')
 
     const loaded = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'))
-    expect(loaded.join()).toContain('node_modules/better-sqlite3/')
+    expect(loaded.join()).toContain('node_modules/better-sqlite3')
     expect(loaded.join()).not.toMatch(/node_modules\/pg(-boss)?\/|postgresLeases/)
   })
 

@@ -1,12 +1,15 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
-import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3'
+import type Sqlite from 'better-sqlite3'
+import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3'
+import { BetterSQLiteSession } from 'drizzle-orm/better-sqlite3/session'
 import { readMigrationFiles } from 'drizzle-orm/migrator'
+import { BaseSQLiteDatabase, SQLiteSyncDialect } from 'drizzle-orm/sqlite-core'
 import { DragomanError } from '../../../contracts/index.js'
 import { packagePath } from '../../package-path.js'
 import { explain } from '../../problems.js'
 import { ensureStateDirectory } from '../state-directory.js'
+import { openSqlite } from './driver.js'
 import { migrate, schemaVersionOf } from './migrate.js'
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database }
@@ -22,17 +25,26 @@ export async function openDatabase(directory: string, migrationsFolder = package
 
   let client: Sqlite.Database | undefined
   try {
-    client = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS })
+    client = openSqlite(path, { timeout: BUSY_TIMEOUT_MS })
     // First, so that a newer release's database is refused before anything is written to it.
     schemaVersionOf(client, migrations)
     await configure(client)
     migrate(client, migrations)
-    return drizzle({ client })
+    return withDrizzle(client)
   } catch (error) {
     client?.close()
     const known = explain(error)
+    if (known?.code === 'NATIVE_MODULE_FAILED') throw known
     throw known ? new DragomanError(known.code, known.message, { ...known, file: path, cause: error }) : error
   }
+}
+
+/** What `drizzle()` does. Its module cannot be used, since it imports better-sqlite3 by name. */
+function withDrizzle(client: Sqlite.Database): Database {
+  const dialect = new SQLiteSyncDialect()
+  const session = new BetterSQLiteSession<Record<string, never>, Record<string, never>>(client, dialect, undefined)
+
+  return Object.assign(new BaseSQLiteDatabase('sync', dialect, session, undefined), { $client: client })
 }
 
 /** Runs `work` in one transaction that takes the write lock at once, so that what it reads cannot go stale. */

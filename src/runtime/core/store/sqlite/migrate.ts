@@ -1,6 +1,8 @@
-import { renameSync, rmSync } from 'node:fs'
-import Sqlite from 'better-sqlite3'
+import { rmSync } from 'node:fs'
+import type Sqlite from 'better-sqlite3'
+import { renameWithRetries } from '../../files/rename.js'
 import { assertKnownVersion } from '../schema-version.js'
+import { openSqlite } from './driver.js'
 
 /** The statements of each migration, in order. */
 type Migrations = readonly (readonly string[])[]
@@ -33,11 +35,11 @@ function backUp(path: string, backup: string): void {
   const partial = `${backup}.partial`
   rmSync(partial, { force: true })
 
-  const reader = new Sqlite(path, { readonly: true })
+  const reader = openSqlite(path, { readonly: true })
   try {
     reader.prepare('VACUUM INTO ?').run(partial)
   } finally {
     reader.close()
   }
-  renameSync(partial, backup)
+  renameWithRetries(partial, backup)
 }

@@ -1,11 +1,12 @@
 // Cuts a media file into chunks in the state folder, and gives it its recording and first job.
 
 import { existsSync } from 'node:fs'
-import { rename, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { basename, extname } from 'node:path'
 import { eq } from 'drizzle-orm'
 import { fingerprint } from '../../../core/digest.js'
 import { hashFile } from '../../../core/files/hash-file.js'
+import { renameInBackground } from '../../../core/files/rename.js'
 import { acquireLease } from '../../../core/lease.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import { assertHeld, sqliteLeases } from '../../../core/store/sqlite/leases.js'
@@ -84,7 +85,7 @@ async function restoreAudio(
   try {
     if (existsSync(folder)) return
     await cut(workspace, input.path, draft, signal)
-    await rename(draft, folder)
+    await renameInBackground(draft, folder, signal)
   } finally {
     await rm(draft, { recursive: true, force: true })
     await lease.release()
