@@ -46,7 +46,7 @@ export interface Admission {
   succeeded: number
 }
 
-/** A worker with requests in flight reports this often, and is taken for dead after a few silent beats. */
+/** A worker with requests in flight reports this often, and is taken for dead after three missed reports. */
 export const HEARTBEAT_MS = 1000
 const WORKER_LAPSES_MS = 3 * HEARTBEAT_MS
 
@@ -68,7 +68,7 @@ export function admit(
 
     const wait = waitForSlot(record, worker, round.configured, cost) ?? waitForRoom(record, worker, round.configured)
     if (wait) {
-      Object.assign(result, wait, { wantsRoom: worker.crowdedOut })
+      Object.assign(result, wait, { wantsRoom: worker.waitsForRoom })
       break
     }
     result.tickets.push(issueTicket(record, worker, round.configured, estimate, cost))
@@ -87,7 +87,7 @@ function checkIn(record: PacingRecord, round: Round): Worker {
   if (Object.keys(workers).length === 0 && time - record.lastSentAt > WORKER_LAPSES_MS) {
     record.opening = newOpening(time)
     if (record.window?.slowAt === undefined) record.window = undefined
-    // The last job may have ended with a probe.
+    // The last run may have ended with a probe.
     closeWaveIfOver(record)
     resumeGuess(record)
   }

@@ -1,7 +1,7 @@
 // A rejection does not say whether requests, tokens or concurrency ran out. This weighs what the waves have shown.
 import { RATES, type Rate, type Rates } from './record.js'
 
-/** Fading sums for fitting the length of each span to what was accepted in it, once for each rate. */
+/** A least-squares fit of each measured span's length to the requests, and to the tokens, accepted in it. Old spans fade. */
 export interface Fit {
   spans: number
   msSquared: number
@@ -37,7 +37,7 @@ export function steadierRate(fit: Fit): Rate | undefined {
   return misfit(fit, 'size') * CLEAR_MARGIN < misfit(fit, 'requests') ? 'size' : undefined
 }
 
-/** The better explanation, clear or not. One span fits either; so do requests of one size, which count as requests. */
+/** The better explanation, clear or not. One span cannot decide it, and requests of equal size count as a limit on requests. */
 export function likelierRate(fit: Fit): Rate | undefined {
   if (fit.spans < 2) return undefined
   return misfit(fit, 'size') * SLIGHT_MARGIN < misfit(fit, 'requests') ? 'size' : 'requests'
@@ -49,13 +49,13 @@ function misfit(fit: Fit, rate: Rate): number {
 }
 
 const UNUSUAL_SIZE = 1.15
-const TELLING_STREAK = 3
+const CONCLUSIVE_STREAK = 3
 
 /**
- * Where there is no allowance to save up, the wrong measure also sets the length of each span, and so fits well. It
- * shows in another way: counting tokens fails after small requests, and counting requests fails after large ones.
+ * Counts the waves in a row that speak against the measure in use. The fit cannot show this for a provider that allows
+ * no bursts. But pacing by tokens is then rejected after small requests, and pacing by requests after large ones.
  */
-export function addMisfire(streak: number, counted: Rate, accepted: Rates, previousSize: number): number {
+export function addContradiction(streak: number, counted: Rate, accepted: Rates, previousSize: number): number {
   if (accepted.requests < 2) return streak
 
   const ratio = previousSize / (accepted.size / accepted.requests)
@@ -63,26 +63,26 @@ export function addMisfire(streak: number, counted: Rate, accepted: Rates, previ
 }
 
 export function showsWrongMeasure(streak: number): boolean {
-  return streak >= TELLING_STREAK
+  return streak >= CONCLUSIVE_STREAK
 }
 
-/** How many requests were in flight at the last wave. */
-export interface Crowd {
+/** The load is the number of requests in flight. Waves that keep starting at the same load show a cap on concurrency. */
+export interface LoadTrend {
   size: number
-  /** In a row, at that size. */
+  /** How many waves in a row began at that size. */
   waves: number
   /** How often it has changed. Under a rate limit it wanders, and may stand still for a while by chance. */
   changes: number
 }
 
-/** Two waves rarely meet a crowd of this size twice by chance. */
-const TELLING_CROWD = 8
+/** With this many in flight, two waves at the same load are unlikely to be chance. A smaller load needs three. */
+const LARGE_LOAD = 8
 
 const MOST_EXTRA_WAVES = 8
-/** However slow the network, crowds that differ by more are no sign of a cap. */
+/** However slow the network, loads that differ by more are no sign of a cap. */
 const WIDEST_SCATTER = 0.09
 
-export interface CrowdSeen {
+export interface LoadAtWave {
   size: number
   /** The most that were in flight with a request that was accepted. */
   busiest: number
@@ -90,7 +90,7 @@ export interface CrowdSeen {
   inTransit: number
 }
 
-export function addCrowd(before: Crowd | undefined, { size, busiest, inTransit }: CrowdSeen): Crowd {
+export function addLoad(before: LoadTrend | undefined, { size, busiest, inTransit }: LoadAtWave): LoadTrend {
   const changes = before?.changes ?? 0
   if (size < 1 || busiest > size + Math.ceil(inTransit)) return { size, waves: 0, changes: changes + 1 }
   if (!before) return { size, waves: 1, changes }
@@ -99,6 +99,6 @@ export function addCrowd(before: Crowd | undefined, { size, busiest, inTransit }
   return isSame ? { size, waves: before.waves + 1, changes } : { size, waves: 1, changes: changes + 1 }
 }
 
-export function looksLikeCap({ size, waves, changes }: Crowd): boolean {
-  return waves >= (size >= TELLING_CROWD ? 2 : 3) + Math.min(MOST_EXTRA_WAVES, changes)
+export function looksLikeCap({ size, waves, changes }: LoadTrend): boolean {
+  return waves >= (size >= LARGE_LOAD ? 2 : 3) + Math.min(MOST_EXTRA_WAVES, changes)
 }

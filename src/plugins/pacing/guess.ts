@@ -1,13 +1,13 @@
 // A limit that nobody stated. The guess starts too high and each wave lowers it. Too high costs a rejection now and
 // then, while the provider's allowance is still used up; too low wastes allowance for a whole minute.
 import {
-  addCrowd,
-  addMisfire,
+  addContradiction,
+  addLoad,
   addSpan,
-  type Crowd,
-  type CrowdSeen,
   emptyFit,
   type Fit,
+  type LoadAtWave,
+  type LoadTrend,
   likelierRate,
   looksLikeCap,
   showsWrongMeasure,
@@ -45,8 +45,8 @@ export interface RateGuess extends Adjusted {
   /** After a rest, requests need no spacing until `sent` reaches this. */
   roomUntil: number
   fit: Fit
-  misfires: number
-  crowd: Crowd
+  contradictions: number
+  load: LoadTrend
 }
 
 export interface CapGuess extends Adjusted {
@@ -61,20 +61,20 @@ export interface CapGuess extends Adjusted {
 export type Guess = RateGuess | CapGuess
 
 /** What one wave showed. */
-export interface Lesson {
+export interface WaveEvidence {
   accepted: Rates
   ms: number
   /** How much shorter `ms` may really have been. */
   doubtMs: number
-  /** The allowance was used up at both ends, so this is the provider's own rate. */
+  /** The span began and ended with a rejection, so what was accepted in it is the provider's own rate. */
   isMeasure: boolean
-  crowd: CrowdSeen
+  load: LoadAtWave
   lastMinute: Rates
   /** Of the request before the first that was rejected. */
   previousSize: number
 }
 
-/** A first wave shows how large a burst may be, and little of the rate. */
+/** The first wave shows the size of a burst rather than the rate, so the first guess is no lower than this. */
 const LEAST_FIRST_REQUESTS_PER_MS = 25 / 1000
 
 /** Each wave multiplies a rate by something between these. */
@@ -83,7 +83,7 @@ const SLIGHTEST_CUT = 0.98
 /** The share of the way down to the accepted rate that one cut covers, on a logarithmic scale. */
 const CUT_REACH = 0.8
 
-/** A shorter span shows more of its few requests' sizes than of the limit. */
+/** A shorter span has too few requests to measure the limit by. */
 const TRUSTED_SPAN_MS = 1200
 
 const FIRST_RAISE = 0.005
@@ -96,38 +96,39 @@ const SHARE_OF_CAP = 0.8
 const SHARE_OF_NEW_CAP = 0.92
 const SHARE_OF_BURST = 0.8
 
-export function lowered(guess: Guess | undefined, lesson: Lesson, now: number): Guess {
+export function lowered(guess: Guess | undefined, evidence: WaveEvidence, now: number): Guess {
   const adjusted = { raised: { at: now, by: 0 }, heldBackAt: LONG_AGO }
 
-  if (!guess) return { ...adjusted, ...firstRate(lesson) }
+  if (!guess) return { ...adjusted, ...firstRate(evidence) }
 
   if (guess.kind === 'cap') {
-    if (lesson.crowd.size >= Math.max(1, guess.seen * (guess.former ? SHARE_OF_NEW_CAP : SHARE_OF_CAP))) {
-      const inFlight = Math.max(1, Math.min(lesson.crowd.size, Math.floor(guess.inFlight) - 1))
+    if (evidence.load.size >= Math.max(1, guess.seen * (guess.former ? SHARE_OF_NEW_CAP : SHARE_OF_CAP))) {
+      const inFlight = Math.max(1, Math.min(evidence.load.size, Math.floor(guess.inFlight) - 1))
       return { ...guess, ...adjusted, inFlight, seen: guess.former ? guess.seen : inFlight }
     }
-    return lowered(guess.former, lesson, now)
+    return lowered(guess.former, evidence, now)
   }
 
-  noteBest(guess, lesson.lastMinute, now)
+  noteBest(guess, evidence.lastMinute, now)
   const hasNoBurst = guess.burst.accepted.requests === 1
-  if (hasNoBurst) guess.misfires = addMisfire(guess.misfires, guess.of, lesson.accepted, lesson.previousSize)
+  if (hasNoBurst)
+    guess.contradictions = addContradiction(guess.contradictions, guess.of, evidence.accepted, evidence.previousSize)
 
-  if (showsWrongMeasure(guess.misfires)) switchMeasure(guess, lesson.previousSize)
-  else if (lesson.isMeasure) cutToMeasure(guess, lesson, now)
+  if (showsWrongMeasure(guess.contradictions)) switchMeasure(guess, evidence.previousSize)
+  else if (evidence.isMeasure) cutToMeasure(guess, evidence, now)
   else guess.perMs *= Math.min(SLIGHTEST_CUT, 1 / (1 + guess.raised.by))
 
-  const rate = { ...guess, ...adjusted, roomUntil: 0, crowd: addCrowd(guess.crowd, lesson.crowd) }
-  if (!looksLikeCap(rate.crowd)) return rate
+  const rate = { ...guess, ...adjusted, roomUntil: 0, load: addLoad(guess.load, evidence.load) }
+  if (!looksLikeCap(rate.load)) return rate
 
-  return { ...adjusted, kind: 'cap', inFlight: rate.crowd.size, seen: rate.crowd.size, former: rate }
+  return { ...adjusted, kind: 'cap', inFlight: rate.load.size, seen: rate.load.size, former: rate }
 }
 
 /**
  * It counts tokens until requests prove the better measure. Requests go longest first, so under a token limit a guess
  * in requests would soon be too low, whereas the opposite mistake only makes it too high.
  */
-function firstRate({ accepted, ms, crowd }: Lesson): Omit<RateGuess, keyof Adjusted> {
+function firstRate({ accepted, ms, load }: WaveEvidence): Omit<RateGuess, keyof Adjusted> {
   const requestsPerMs = Math.max(accepted.requests / Math.max(ms, 1000), LEAST_FIRST_REQUESTS_PER_MS)
 
   return {
@@ -139,8 +140,8 @@ function firstRate({ accepted, ms, crowd }: Lesson): Omit<RateGuess, keyof Adjus
     burst: { accepted, ms },
     roomUntil: 0,
     fit: emptyFit(),
-    misfires: 0,
-    crowd: addCrowd(undefined, crowd),
+    contradictions: 0,
+    load: addLoad(undefined, load),
   }
 }
 
@@ -149,7 +150,7 @@ function switchMeasure(guess: RateGuess, previousSize: number): void {
   guess.perMs *= SLIGHTEST_CUT * (guess.of === 'size' ? 1 / previousSize : previousSize)
   guess.of = guess.of === 'size' ? 'requests' : 'size'
   guess.fit = emptyFit()
-  guess.misfires = 0
+  guess.contradictions = 0
 }
 
 /** A sliding window and a stray rejection both make single spans look far too slow. */
@@ -160,7 +161,7 @@ function noteBest(guess: RateGuess, seen: Rates, now: number): void {
   }
 }
 
-function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: Lesson, now: number): void {
+function cutToMeasure(guess: RateGuess, { accepted, ms, doubtMs }: WaveEvidence, now: number): void {
   addSpan(guess.fit, accepted, ms)
 
   const least = (rate: Rate): number => accepted[rate] / (ms + 2 * doubtMs)
@@ -204,14 +205,14 @@ export function raiseGuess(record: PacingRecord, sentAt: number): void {
 
 /** Prepares the guess for new work after a rest. */
 export function resumeGuess(record: PacingRecord): void {
-  // A cap that was found late may only reflect how long the last job's requests took.
+  // A cap that was found late may only reflect how long the last run's requests took.
   const former = record.guess?.kind === 'cap' ? record.guess.former : undefined
-  if (former && former.crowd.changes > 1) record.guess = former
+  if (former && former.load.changes > 1) record.guess = former
 
   const { guess, sent, time, lastSentAt } = record
   if (guess?.kind !== 'rate') return
 
-  // A provider that once took a burst will take it again, which is all that a small job needs.
+  // A provider that once took a burst will take it again, which is all that a small run needs.
   const saved = guess.burst.accepted[guess.of] - guess.perMs * guess.burst.ms
   guess.roomUntil = sent[guess.of] + SHARE_OF_BURST * Math.min(saved, guess.perMs * (time - lastSentAt))
 }

@@ -16,9 +16,9 @@ import { DEFAULT_CONCURRENCY } from './window.js'
 /** Runs rounds one at a time, and never before its caller has returned. */
 export type RoundScheduler = (round: () => Promise<void>) => Promise<void>
 
-/** News that is not urgent waits this long for a round that is due anyway. */
+/** A success or a new request starts no round of its own if one is due within this time. */
 const PATIENCE_MS = 250
-const FEWEST_CALLED_UP = 16
+const SMALLEST_ROUND = 16
 /** Less waiting than this is not worth telling the user about. */
 const NOTABLE_WAIT_MS = 1000
 
@@ -34,7 +34,7 @@ export class SharedPacer implements Pacer {
   #reports: OutcomeReport[] = []
   #inFlight = 0
   #succeeded = 0
-  #callUpCount = FEWEST_CALLED_UP
+  #roundSize = SMALLEST_ROUND
   #roundIsComing = false
   #lastRound: Promise<void> = Promise.resolve()
   #alarm: { cancel: AbortController; isSoon: boolean } | undefined
@@ -104,7 +104,7 @@ export class SharedPacer implements Pacer {
 
   async #round(): Promise<void> {
     const { key, store, configured } = this.#options
-    const called = this.#room.callUp(this.#callUpCount)
+    const called = this.#room.takeFirst(this.#roundSize)
     const round: Round = {
       worker: this.#name,
       configured,
@@ -155,7 +155,7 @@ export class SharedPacer implements Pacer {
     }
     this.#guessed = guessed ?? this.#guessed
     this.#held = heldBackBy && { by: heldBackBy, since: now }
-    this.#callUpCount = Math.min(DEFAULT_CONCURRENCY, FEWEST_CALLED_UP + 2 * tickets.length)
+    this.#roundSize = Math.min(DEFAULT_CONCURRENCY, SMALLEST_ROUND + 2 * tickets.length)
 
     if (this.#reports.length > 0 || (tickets.length === called.length && !this.#room.isEmpty)) {
       this.#askForRound()

@@ -5,7 +5,7 @@ import { SharedPacer } from './pacer.js'
 /** Whatever happens within this time shares one transaction, which leaves the database free for other processes. */
 const ROUND_SPACING_MS = 4
 
-/** Bottleneck runs about 340 jobs a second, so its job is a round of admissions, however many requests that lets go. */
+/** Bottleneck starts about 340 tasks a second, so it schedules rounds, each of which may admit many requests. */
 export function createPacer(options: PacerOptions): Pacer {
   const rounds = new Bottleneck({ maxConcurrent: 1, minTime: ROUND_SPACING_MS })
   return new SharedPacer(options, (round) => rounds.schedule(round))

@@ -4,12 +4,13 @@ import type { Guess } from './guess.js'
 import type { Opening } from './opening.js'
 import type { Wave } from './wave.js'
 
-/** A record of another version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 6
+/** A record of an unknown version is started afresh: it holds nothing that cannot be learned again. */
+const VERSION = 7
+const FIRST_RELEASE_VERSION = 6
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
-/** A slot that goes unused for this long ends a span. */
+/** A slot that goes unused for this long ends the period over which the rate is measured. */
 export const IDLE_MS = 1000
 
 export const STATED_MEASURES = ['requests', 'tokens', 'inputTokens', 'outputTokens'] as const
@@ -23,13 +24,13 @@ export type Rate = (typeof RATES)[number]
 export type Rates = Record<Rate, number>
 
 export type Limit = 'requests' | 'tokens' | 'concurrency'
-/** What a guess stands for becomes clearer with time, so it is named last. */
+/** What holds a request back. `guess` is a limit that nobody stated, whose kind may not be known yet. */
 export type Hindrance = Limit | 'guess'
 
 export type TokenKind = 'inputTokens' | 'outputTokens'
 export type TokenEstimate = Pick<PacedRequest, TokenKind | 'cap'>
 
-/** Leave to send one request. It comes back with the outcome. */
+/** Permission to send one request. It comes back with the outcome. */
 export interface Ticket {
   at: number
   wave: number
@@ -51,7 +52,7 @@ export interface Worker {
   /** Set while it waits for the spacing: when it will be back, and how long its request will hold up the next. */
   turn?: { at: number; spacingMs: number }
   /** It waits for a request in flight to end. */
-  crowdedOut?: boolean
+  waitsForRoom?: boolean
 }
 
 export interface StatedLimit {
@@ -113,7 +114,7 @@ export interface PacingRecord {
   nextAt: Partial<Record<StatedMeasure, number>>
   /** When a request last skipped the spacing, because the provider said that it had room. */
   hurriedAt: number
-  /** The provider rejected such haste. */
+  /** The provider rejected a request that skipped the spacing, so none skips it again. */
   evenOnly: boolean
   guess?: Guess
 }
@@ -145,11 +146,16 @@ function newRecord(storeTime: number): PacingRecord {
 
 /** A copy to change, brought up to the store's time. */
 export function recordAt(stored: PacingRecord | undefined, storeTime: number): PacingRecord {
-  if (stored?.version !== VERSION) return newRecord(storeTime)
+  if (stored?.version !== VERSION && stored?.version !== FIRST_RELEASE_VERSION) return newRecord(storeTime)
 
   // Several times as fast as structuredClone.
+  let json = JSON.stringify(stored)
+  // The first release had other names for two fields of a guess.
+  if (stored.version !== VERSION) json = json.replace('"crowd":', '"load":').replace('"misfires":', '"contradictions":')
+
   return {
-    ...JSON.parse(JSON.stringify(stored)),
+    ...JSON.parse(json),
+    version: VERSION,
     storeTime,
     time: stored.time + Math.max(0, storeTime - stored.storeTime),
   }
@@ -186,7 +192,7 @@ export function startSpan(record: PacingRecord): void {
 /** Half of a second's allowance, since limits may be enforced by the second. */
 const CATCH_UP_MS = 500
 
-/** The slot after one that is taken now. A busy machine's delays are made up for; idle time and haste are forgotten. */
+/** The slot after one that is taken now. Short delays are made up for; idle time and early sends are not carried over. */
 export function slotAfter(slot: number, now: number, spacingMs: number): number {
   const catchesUp = slot <= now && now - slot <= IDLE_MS && spacingMs <= CATCH_UP_MS
   return (catchesUp ? Math.max(slot, now - CATCH_UP_MS) : now) + spacingMs

@@ -30,7 +30,7 @@ export class WaitingRoom {
   }
 
   /** Takes the first in line out of the queue. Each must then be admitted or put back. */
-  callUp(count: number): Waiter[] {
+  takeFirst(count: number): Waiter[] {
     const called: Waiter[] = []
 
     while (called.length < count) {

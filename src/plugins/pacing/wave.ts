@@ -1,6 +1,6 @@
 // A wave is one event: the rejections of requests that were already on their way, the cooldown, and the single probes
 // that follow until one is accepted. Only then is anything learned from it.
-import type { CrowdSeen } from './evidence.js'
+import type { LoadAtWave } from './evidence.js'
 import { guessedSpacingMs, lowered, takeGuessedSlot } from './guess.js'
 import {
   acceptedInLastMinute,
@@ -104,7 +104,7 @@ function joinWave(record: PacingRecord, ticket: Ticket, hintMs: number): number 
 }
 
 export function noteAccepted({ span, wave, waves }: PacingRecord, ticket: Ticket): void {
-  // From the first rejection on, the requests in flight include doomed ones.
+  // From the first rejection on, the requests in flight include some that will be rejected.
   const isBeforeWave = ticket.wave === waves && ticket.sent.requests < (wave?.first.sent.requests ?? Infinity)
   if (isBeforeWave) span.busiest = Math.max(span.busiest, ticket.inFlight + 1)
 }
@@ -117,7 +117,7 @@ export function noteLost({ wave }: PacingRecord, ticket: Ticket): void {
   if (ticket.sent.requests === wave.probe?.sent.requests) wave.probe = undefined
 }
 
-/** The rest wait until the probe's rejection would have come back. */
+/** Other requests wait until the probe's rejection would have come back. */
 export function probeEndsAt({ wave }: PacingRecord): number {
   return wave?.probe ? wave.probe.at + 1.5 * wave.rejectionMs + 20 : LONG_AGO
 }
@@ -146,12 +146,12 @@ export function closeWaveIfOver(record: PacingRecord): void {
   if (accepted.requests > 0 && accepted.size > 0 && !wave.explained && !wasHasty) {
     const isMeasure = span.fromWave && wasSteady
     const ms = Math.max(1, (isMeasure ? readyAt : wave.first.at) - span.from)
-    const crowd = crowdAt(wave, probe, span.busiest, requestMs)
+    const load = loadAt(wave, probe, span.busiest, requestMs)
     const { previousSize } = wave.first
 
     record.guess = lowered(
       record.guess,
-      { accepted, ms, doubtMs, isMeasure, crowd, previousSize, lastMinute: wave.lastMinute },
+      { accepted, ms, doubtMs, isMeasure, load, previousSize, lastMinute: wave.lastMinute },
       time,
     )
   }
@@ -165,7 +165,7 @@ export function closeWaveIfOver(record: PacingRecord): void {
   record.span = { from: readyAt, accepted: beforeProbe, fromWave: wasSteady, busiest: 0 }
 }
 
-function crowdAt(wave: Wave, probe: Ticket, busiest: number, requestMs: number): CrowdSeen {
+function loadAt(wave: Wave, probe: Ticket, busiest: number, requestMs: number): LoadAtWave {
   // Requests that leave together may arrive in any order.
   const acceptedAfterFirst = Math.max(0, probe.sent.requests - wave.first.sent.requests - wave.lost)
   const size = Math.min(wave.first.inFlight + acceptedAfterFirst, wave.probedInFlight ?? Infinity)

@@ -3,7 +3,7 @@ import { type Hindrance, LONG_AGO, type PacingRecord, type Ticket, type Worker }
 import type { Configured } from './stated-limits.js'
 
 export const DEFAULT_CONCURRENCY = 256
-/** So that a second job is never shut out by the first, or by its remains. Known caps still apply. */
+/** Each worker may have this many in flight, even while a busy or dead one fills the window. Known caps still apply. */
 const OWN_SHARE = 8
 const NARROWEST_WINDOW_WITH_SHARES = 64
 /** A worker cannot be told when another's request ends. */
@@ -34,7 +34,7 @@ export function waitForRoom(
   if (cap === Infinity && window >= NARROWEST_WINDOW_WITH_SHARES && worker.inFlight < OWN_SHARE) return undefined
 
   if (guess && window === guessed) guess.heldBackAt = time
-  worker.crowdedOut = true
+  worker.waitsForRoom = true
 
   const dependsOnItself = inFlight === worker.inFlight && inFlight + 1 > window
   const waitMs = dependsOnItself ? undefined : POLL_MS
@@ -48,7 +48,7 @@ function workersAhead({ workers, time }: PacingRecord, worker: Worker): number {
     other.inFlight < worker.inFlight || (other.inFlight === 0 && other.servedAt < worker.servedAt)
 
   return Object.values(workers).filter(
-    (other) => other.crowdedOut && time - other.seenAt < 3 * POLL_MS && isAhead(other),
+    (other) => other.waitsForRoom && time - other.seenAt < 3 * POLL_MS && isAhead(other),
   ).length
 }
 

@@ -42,6 +42,18 @@ describe('a round', () => {
     expect(admit(state, 600, round()).result.tickets).toHaveLength(1)
   })
 
+  it('goes on from a guess that the first release stored', () => {
+    const load = { size: 5, waves: 2, changes: 2 }
+    const rate = { kind: 'rate', of: 'requests', perMs: 0.01, nextAt: 0, roomUntil: 0, fit: { spans: 0 } }
+    const former = { ...rate, burst: { accepted: { requests: 9, size: 900 }, ms: 50 }, misfires: 1, crowd: load }
+    const stored = { ...admit(undefined, 0, round()).state, version: 6, guess: { kind: 'cap', inFlight: 5, former } }
+
+    expect(admit(stored as never, HOUR, round({ worker: 'b' })).state).toMatchObject({
+      version: 7,
+      guess: { kind: 'rate', perMs: 0.01, contradictions: 1, load },
+    })
+  })
+
   it('starts afresh from a record of another version', () => {
     expect(admit({ version: -1 } as never, 0, round()).result.tickets).toHaveLength(1)
   })
@@ -138,7 +150,7 @@ it('queues by rank, then by arrival', () => {
       const room = new WaitingRoom()
       for (const request of requests) room.enter(request)
 
-      expect(room.callUp(100).map(({ request }) => request)).toEqual(requests.toSorted((a, b) => a.rank - b.rank))
+      expect(room.takeFirst(100).map(({ request }) => request)).toEqual(requests.toSorted((a, b) => a.rank - b.rank))
     }),
   )
 })
