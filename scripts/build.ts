@@ -17,6 +17,7 @@ const BUNDLED = [
   'escape-string-regexp',
   'execa',
   'fastest-levenshtein',
+  'get-east-asian-width',
   'gettext-parser',
   'github-slugger',
   'iconv-lite',

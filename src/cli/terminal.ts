@@ -1,5 +1,6 @@
 import { styleText } from 'node:util'
 import type { Problem } from '../runtime/contracts/index.js'
+import { widthOf } from '../runtime/contracts/text-width.js'
 
 type Colour = 'red' | 'yellow' | 'green' | 'cyan' | 'dim' | 'bold'
 
@@ -39,11 +40,11 @@ export function formatTable(heading: readonly string[], rows: readonly (readonly
     row.map((cell) => (typeof cell === 'number' ? grouped(cell) : printable(cell).replace(/\s+/g, ' '))),
   )
   const widths = heading.map((title, column) =>
-    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), title.length),
+    cells.reduce((width, row) => Math.max(width, widthOf(row[column] ?? '')), title.length),
   )
   const line = (row: readonly string[]): string =>
     row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .map((cell, column) => cell.padEnd((widths[column] ?? 0) + cell.length - widthOf(cell)))
       .join('  ')
       .trimEnd()
 

@@ -1,12 +1,12 @@
 // The live terminal view. It only reads, through the same operations as every other view.
 import { stripVTControlCharacters } from 'node:util'
+import { widthOf } from '../runtime/contracts/text-width.js'
 import { perform, type ResultOf } from '../runtime/core/operation.js'
 import type { Workspace } from '../runtime/core/workspace.js'
 import { listRuns } from '../runtime/runs/operations.js'
 import { listSessions, type SessionView, showSession } from '../runtime/speech/tracks/operations.js'
 import { listJobs } from '../runtime/speech/transcription/operations/jobs.js'
 import type { JobView } from '../runtime/speech/transcription/operations/views.js'
-import { widthOf } from '../runtime/speech/transcripts/cues.js'
 import { formatJobs } from './job-output.js'
 import { formatSession, formatSessions, formatTurns, type SessionPage } from './print-sessions.js'
 import { formatTable, paint } from './terminal.js'

@@ -1,14 +1,9 @@
 // Joining and breaking lines, in scripts with spaces between words and in those without.
+import { widthOf } from '../../../runtime/contracts/text-width.js'
 
 const UNSPACED =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}\u3001-\u303f\u30fc\uff01-\uff60]/u
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\u3000-\u303f\u30fc\uff01-\uff60]/gu
 const OPENING = /[\p{Ps}\p{Pi}]/u
-
-/** In columns. */
-export function widthOf(text: string): number {
-  return text.length + (text.match(WIDE)?.length ?? 0)
-}
 
 function needsNoSpace(before = '', after = ''): boolean {
   return UNSPACED.test(before) && UNSPACED.test(after)

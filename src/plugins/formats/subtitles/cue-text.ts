@@ -1,7 +1,9 @@
 // A cue's text, between the file's form and the one that is translated.
+
 import type { Mask } from '../../../runtime/contracts/index.js'
+import { widthOf } from '../../../runtime/contracts/text-width.js'
 import { hasWords } from '../keyless/page.js'
-import { breakPoints, cutAt, joinLines, widthOf, wrap } from '../keyless/wrap.js'
+import { breakPoints, cutAt, joinLines, wrap } from '../keyless/wrap.js'
 import type { SubtitleKind } from './parse.js'
 
 const TAG: Record<SubtitleKind, RegExp> = {

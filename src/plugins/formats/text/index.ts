@@ -1,8 +1,9 @@
 // Plain text, by paragraph. A paragraph that was wrapped by hand goes to the model as one line, and is wrapped again.
+import { widthOf } from '../../../runtime/contracts/text-width.js'
 import { keylessFormat } from '../keyless/format.js'
 import { localeFolderLayouts, localeSuffixLayouts } from '../keyless/layouts.js'
 import { type Block, hasWords, paragraphsOf, type Slot, VERBATIM } from '../keyless/page.js'
-import { joinLines, widthOf, wrap } from '../keyless/wrap.js'
+import { joinLines, wrap } from '../keyless/wrap.js'
 import { lineFinder } from '../lines.js'
 
 interface TextSlot extends Slot {

@@ -1,3 +1,4 @@
+import { widthOf } from '../../contracts/text-width.js'
 import { sum } from '../../core/collections.js'
 
 /** What the output formats need of a turn. */
@@ -26,8 +27,6 @@ const CLAUSE_BONUS = 10
 /** A run of a script without spaces is split this many characters at a time, since the segmenter is quadratic. */
 const SEGMENTED_AT_ONCE = /.{1,1000}/gsu
 
-const NARROW = /^[ -\u02FF]*$/
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3000-\u303F\u30FC\uFF01-\uFF60]/gu
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
 const ENDS_CLAUSE = /[.,;:!?…。、，！？؟،।]["'”’」)]* ?$/
 const OPENS = /^[\p{Ps}\p{Pi}]+$/u
@@ -60,11 +59,6 @@ export function layOutCues(turns: readonly TimedTurn[]): Cue[] {
     }
   }
   return cues
-}
-
-export function widthOf(text: string): number {
-  if (NARROW.test(text)) return text.length
-  return [...text.replace(/\p{M}/gu, '')].length + (text.match(WIDE)?.length ?? 0)
 }
 
 interface Word {

@@ -1,7 +1,8 @@
 import { execa } from 'execa'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { layOutCues, widthOf } from '../../../../src/runtime/speech/transcripts/cues.js'
+import { widthOf } from '../../../../src/runtime/contracts/text-width.js'
+import { layOutCues } from '../../../../src/runtime/speech/transcripts/cues.js'
 import { formatOfPath, renderTranscript } from '../../../../src/runtime/speech/transcripts/render.js'
 
 const TURNS = [
