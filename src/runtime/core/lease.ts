@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { type Clock, DragomanError } from '../contracts/index.js'
+import { DragomanError } from '../contracts/index.js'
 import { livenessOf, thisProcess } from './process/owner.js'
 import type { Fence, LeaseRecord, LeaseStore } from './store/stores.js'
+import { type WaitOptions, waitFor } from './wait.js'
 
 const LIFETIME_MS = 30_000
 const RENEW_EVERY_MS = 5000
-const POLL_MS = 100
 
 export function leaseLost(): DragomanError {
   return new DragomanError('LEASE_LOST', 'Another process has taken over this work.', {
@@ -53,6 +53,15 @@ export class Lease implements Fence {
     this.signal.throwIfAborted()
   }
 
+  /** Does the work, then releases the lease however the work ended. */
+  async releaseAfter<Done>(work: () => Promise<Done>): Promise<Done> {
+    try {
+      return await work()
+    } finally {
+      await this.release()
+    }
+  }
+
   async release(): Promise<void> {
     clearInterval(this.#timer)
     // A lease that cannot be released lapses, and the error in hand matters more.
@@ -78,19 +87,6 @@ export async function tryAcquireLease(store: LeaseStore, name: string): Promise<
   return (await store.swap(fence, current?.token, thisProcess(), LIFETIME_MS)) ? new Lease(store, fence) : undefined
 }
 
-export interface WaitOptions {
-  clock: Clock
-  signal: AbortSignal
-  /** Called once, if the lease is not free at first. */
-  onWait?(): void
-}
-
-export async function acquireLease(store: LeaseStore, name: string, options: WaitOptions): Promise<Lease> {
-  for (let tries = 0; ; tries++) {
-    const lease = await tryAcquireLease(store, name)
-    if (lease) return lease
-
-    if (tries === 0) options.onWait?.()
-    await options.clock.sleep(POLL_MS, options.signal)
-  }
+export function acquireLease(store: LeaseStore, name: string, options: WaitOptions): Promise<Lease> {
+  return waitFor(() => tryAcquireLease(store, name), options)
 }

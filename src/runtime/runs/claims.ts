@@ -3,6 +3,7 @@ import { localeKey } from '../contracts/index.js'
 import { fingerprint } from '../core/digest.js'
 import { acquireLease, isLeaseHeld, type Lease } from '../core/lease.js'
 import type { Run } from '../core/run/run.js'
+import { waitFor } from '../core/wait.js'
 import type { Workspace } from '../core/workspace.js'
 import type { Target } from '../project/targets/target.js'
 import type { RunHistory } from './history.js'
@@ -39,10 +40,8 @@ export class Claims {
       const whole = await this.#acquire(['locale', locale], onWait)
       this.#leases.set(locale, whole)
 
-      for (let tries = 0; await this.#isSharedOut(locale); tries++) {
-        if (tries === 0) onWait()
-        await this.#workspace.clock.sleep(POLL_MS, this.#signal)
-      }
+      const isFree = async (): Promise<true | undefined> => ((await this.#isSharedOut(locale)) ? undefined : true)
+      await waitFor(isFree, { clock: this.#workspace.clock, signal: this.#signal, pollMs: POLL_MS, onWait })
 
       if (this.#history.parent) {
         this.#leases.set(locale, await this.#acquire(['share', locale, this.#run.id]))
@@ -61,14 +60,11 @@ export class Claims {
       ? await this.#acquire(['file', this.#workspace.root, target.output])
       : undefined
 
-    try {
-      return await work(async () => {
-        await this.#leases.get(localeKey(target.locale))?.confirm()
-        await shared?.confirm()
-      })
-    } finally {
-      await shared?.release()
+    const confirm = async (): Promise<void> => {
+      await this.#leases.get(localeKey(target.locale))?.confirm()
+      await shared?.confirm()
     }
+    return shared ? shared.releaseAfter(() => work(confirm)) : work(confirm)
   }
 
   /** Waits until no other part of the project is publishing. The caller releases it. */

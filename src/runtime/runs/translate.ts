@@ -1,4 +1,4 @@
-// The main job. A run with nothing to do ends here, before any database, provider or translator is loaded.
+// `translate`. A run with nothing to do ends here, before any database, provider or translator is loaded.
 import type { Policy } from '../core/config/policy.js'
 import { type RunResult, resultOf } from '../core/run/result.js'
 import type { Selection, Summary } from '../core/run/run.js'

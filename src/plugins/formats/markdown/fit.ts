@@ -114,17 +114,17 @@ export function whyUnfit(translation: string, form: Form, role: string, flavour:
   }
 
   const problem = problemOf(text, form, role, flavour)
-  const repaired = problem === undefined ? text : withLayoutFixed(text, form, role)
+  const fixed = problem === undefined ? text : withLayoutFixed(text, form, role)
 
-  return repaired !== text && problemOf(repaired, form, role, flavour) === undefined ? undefined : problem
+  return fixed !== text && problemOf(fixed, form, role, flavour) === undefined ? undefined : problem
 }
 
 /** A translation with the escapes that it needs, and without the indentation of further lines. */
 export function fit(translation: string, form: Form, role: string, flavour: Flavour): string {
   const text = tidy(translation, role)
-  const repaired = withLayoutFixed(text, form, role)
+  const fixed = withLayoutFixed(text, form, role)
   const isSound = (candidate: string): boolean => problemOf(candidate, form, role, flavour) === undefined
 
   // Parsing is the costly part, and most texts leave nothing to choose between.
-  return repaired !== text && !isSound(text) && isSound(repaired) ? repaired : text
+  return fixed !== text && !isSound(text) && isSound(fixed) ? fixed : text
 }

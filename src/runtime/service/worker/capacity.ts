@@ -23,6 +23,7 @@ export class Capacity {
 
   constructor(limits: Limits) {
     this.#limits = limits
+    // Not Bottleneck: it takes seconds to drop the thousands of requests that wait here when a run is stopped.
     this.#inTurn = pLimit(limits.concurrency)
   }
 

@@ -13,7 +13,7 @@ const PCM = 1
 const EXTENSIBLE = 0xfffe
 const BLOCK_HEADER_BYTES = 8
 
-const REPAIR_HINT =
+const BROKEN_CHUNK_HINT =
   'Restore the file. If its recorder was cut off, `dragoman recordings repair` rescues the last chunk. Then retry the job.'
 
 /** Undefined unless the bytes begin with a whole WAV header. */
@@ -44,7 +44,7 @@ export function beginsWithBlock(bytes: Buffer, bytesLeft = bytes.length): boolea
 /** The sample bytes of a chunk. Throws unless the file is whole and in the chunk format. */
 export function pcmOfChunk(bytes: Buffer, file: string): Buffer {
   const broken = (message: string): DragomanError =>
-    new DragomanError('CHUNK_BROKEN', message, { file, hint: REPAIR_HINT })
+    new DragomanError('CHUNK_BROKEN', message, { file, hint: BROKEN_CHUNK_HINT })
 
   const header = readWavHeader(bytes)
   if (!header) throw broken('The WAV header is broken or incomplete.')

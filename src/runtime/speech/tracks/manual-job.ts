@@ -4,6 +4,7 @@ import { type Lease, tryAcquireLease } from '../../core/lease.js'
 import { redactedProblem } from '../../core/redacted-problem.js'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
 import { sqliteLeases } from '../../core/store/sqlite/leases.js'
+import { waitFor } from '../../core/wait.js'
 import type { Workspace } from '../../core/workspace.js'
 import { requireSession, type Session } from '../transcripts/sessions.js'
 import { readSurroundings } from './automation/unpause.js'
@@ -22,8 +23,6 @@ import {
 import { languageMissing, type PassOptions, type PassResult, runPass } from './pass.js'
 import { type OwnSettings, readOwnSettings } from './settings.js'
 import { ensureTrack, reopenRejected } from './tracks.js'
-
-const POLL_MS = 100
 
 export interface ManualWishes {
   language?: string
@@ -72,26 +71,31 @@ async function runInTurn(
   job: TranslationJob,
   { language, overrides, name }: { language: string; overrides: OwnSettings; name: string },
 ): Promise<PassResult> {
-  const { clock, reporter } = workspace
+  const { clock, reporter, signal } = workspace
   const { id: jobId, sessionId } = job
-  const lease = await waitForTurn(workspace, database, job, name)
-  if (!lease) return { ending: 'unwanted' }
+  const isQueued = (): boolean => findJob(database, jobId)?.status === 'queued'
+
+  const lease = await waitFor<Lease | 'cancelled'>(
+    () => (isQueued() ? tryAcquireLease(sqliteLeases(database, clock), passLease(sessionId)) : 'cancelled'),
+    { clock, signal, onWait: () => reporter.info(`Waiting for the pass that is translating ${name}.`) },
+  )
+  if (lease === 'cancelled') return { ending: 'unwanted' }
 
   const options: PassOptions = {
     sessionId,
     jobId,
     lease,
     overrides,
-    signal: AbortSignal.any([workspace.signal, lease.signal]),
+    signal: AbortSignal.any([signal, lease.signal]),
     download: true,
     isWanted: () => findJob(database, jobId)?.status === 'running',
     onProgress: (done, total) => reporter.progress({ label: `${name} → ${language}`, done, total }),
   }
 
-  try {
+  return lease.releaseAfter(async () => {
     transact(database, () => {
       endAbandonedJobs(database, sessionId, clock.now())
-      if (findJob(database, jobId)?.status !== 'queued') return
+      if (!isQueued()) return
 
       updateJob(database, jobId, { status: 'running' })
       reopenRejected(database, ensureTrack(database, sessionId, language))
@@ -101,26 +105,5 @@ async function runInTurn(
       const result = await runPass(workspace, database, options)
       if (result.ending !== 'settings changed') return result
     }
-  } finally {
-    await lease.release()
-  }
-}
-
-/** Undefined when the job is cancelled while it waits. */
-async function waitForTurn(
-  workspace: Workspace,
-  database: Database,
-  job: TranslationJob,
-  name: string,
-): Promise<Lease | undefined> {
-  const { clock, reporter, signal } = workspace
-
-  for (let tries = 0; findJob(database, job.id)?.status === 'queued'; tries++) {
-    const lease = await tryAcquireLease(sqliteLeases(database, clock), passLease(job.sessionId))
-    if (lease) return lease
-
-    if (tries === 0) reporter.info(`Waiting for the pass that is translating ${name}.`)
-    await clock.sleep(POLL_MS, signal)
-  }
-  return undefined
+  })
 }

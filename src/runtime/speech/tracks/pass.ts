@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { languageName, localeKey, UsageError } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import type { Brief } from '../../core/config/brief.js'
-import { type Database, transact } from '../../core/store/sqlite/database.js'
-import { assertHeld } from '../../core/store/sqlite/leases.js'
+import type { Database } from '../../core/store/sqlite/database.js'
+import { transactUnder } from '../../core/store/sqlite/leases.js'
 import type { Fence } from '../../core/store/stores.js'
 import type { Workspace } from '../../core/workspace.js'
 import { resolveModel } from '../../translator/providers/model.js'
@@ -257,10 +257,7 @@ class Pass {
   }
 
   #write<Result>(work: () => Result): Result {
-    return transact(this.#database, () => {
-      assertHeld(this.#database, this.#options.lease)
-      return work()
-    })
+    return transactUnder(this.#database, this.#options.lease, work)
   }
 }
 

@@ -19,7 +19,7 @@ export const resumedSessionsSchema = z.object({
 
 export type ResumedSessions = z.output<typeof resumedSessionsSchema>
 
-/** Runs one job for each session whose automatic translation is due or repaired, unless a service does that. */
+/** Runs one job for each session whose automatic translation is due or no longer blocked, unless a service does that. */
 export async function resumeSessions(workspace: Workspace, { download = false } = {}): Promise<ResumedSessions> {
   const jobs: TranslationJobView[] = []
   const problems: Problem[] = []

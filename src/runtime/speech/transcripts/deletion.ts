@@ -63,15 +63,13 @@ export async function purgeDiscardedAudio(workspace: Workspace): Promise<void> {
     const lease = await tryAcquireLease(leases, audioLease(recordingId))
     const mark = eq(discardedAudio.recordingId, recordingId)
 
-    try {
+    await lease?.releaseAfter(async () => {
       // Its import may have finished, and taken the mark away, since the list was read.
-      if (!lease || !database.select().from(discardedAudio).where(mark).get()) continue
+      if (!database.select().from(discardedAudio).where(mark).get()) return
 
       await rm(ownAudioFolder(workspace, recordingId), { recursive: true, force: true })
       database.delete(discardedAudio).where(mark).run()
-    } finally {
-      await lease?.release()
-    }
+    })
   }
 }
 

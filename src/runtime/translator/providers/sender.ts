@@ -114,6 +114,7 @@ async function sharedPacer(workspace: Workspace, account: Account): Promise<Pace
 
 /** An embedded model has no limit but the processor. It is handed a few requests at once, which it can batch. */
 function embeddedPacer(): Pacer {
+  // Not Bottleneck: it takes 2.7 ms a request, which is far longer than `pseudo` needs to answer one.
   const inTurn = pLimit(EMBEDDED_AT_ONCE)
 
   return {

@@ -33,7 +33,7 @@ function apply(before: state.Automation | undefined, name: string, waitMs: numbe
 
   if (name === 'succeed') return state.completed(before)
   if (name === 'interrupt') return state.interrupted(before, basis)
-  return state.failed(before, { ...outage(waitMs), cure: name === 'block' ? 'repair' : 'waiting' }, basis, 0)
+  return state.failed(before, { ...outage(waitMs), cure: name === 'block' ? 'fix' : 'waiting' }, basis, 0)
 }
 
 describe('the transitions', () => {

@@ -2,7 +2,7 @@ import { and, eq, lt, type SQL } from 'drizzle-orm'
 import type { Clock } from '../../../contracts/index.js'
 import { leaseLost } from '../../lease.js'
 import type { Fence, LeaseStore } from '../stores.js'
-import type { Database } from './database.js'
+import { type Database, transact } from './database.js'
 import { given, prepared } from './prepared.js'
 import { leases } from './tables.js'
 
@@ -17,9 +17,17 @@ const leaseNamed = prepared((database) =>
     .where(eq(leases.name, given('name'))),
 )
 
-/** Call this inside every transaction that writes under a lease. */
+/** It proves something only inside a transaction. */
 export function assertHeld(database: Database, { name, token }: Fence): void {
   if (leaseNamed(database).get({ name })?.token !== token) throw leaseLost()
+}
+
+/** A transaction that throws, and writes nothing, if the lease has passed to another process. */
+export function transactUnder<Result>(database: Database, fence: Fence | undefined, work: () => Result): Result {
+  return transact(database, () => {
+    if (fence) assertHeld(database, fence)
+    return work()
+  })
 }
 
 export function sqliteLeases(database: Database, clock: Clock): LeaseStore {

@@ -3,7 +3,7 @@ import type { Clock } from '../../../contracts/index.js'
 import type { Run } from '../../run/run.js'
 import type { CheckpointStore, RunStore, Scope, SharedStores } from '../stores.js'
 import { type Database, transact } from './database.js'
-import { assertHeld, sqliteLeases } from './leases.js'
+import { sqliteLeases, transactUnder } from './leases.js'
 import { checkpoints, pacing, runs } from './tables.js'
 
 const { placeholder } = sql
@@ -41,8 +41,7 @@ function sqliteCheckpoints(database: Database, clock: Clock): CheckpointStore {
     },
 
     async save(rows, fence) {
-      transact(database, () => {
-        if (fence) assertHeld(database, fence)
+      transactUnder(database, fence, () => {
         for (const { key, text } of rows) upsert.run({ key, text, savedAt: clock.now() })
       })
     },
@@ -122,9 +121,7 @@ function sqliteRuns(database: Database): RunStore {
     },
 
     async update(scope, { run, from, continuation, fence }) {
-      return transact(database, () => {
-        if (fence) assertHeld(database, fence)
-
+      return transactUnder(database, fence, () => {
         const unchanged = within(scope, eq(runs.id, run.id), inArray(runs.status, [...from]))
         const updated = database.update(runs).set({ status: run.status, run }).where(unchanged).run().changes > 0
         if (updated && continuation) insert(scope, continuation)

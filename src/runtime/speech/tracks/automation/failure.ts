@@ -20,9 +20,9 @@ export function failureOf(workspace: Workspace, thrown: unknown): PassFailure {
     const { hint: _, ...unhinted } = error
     return { reason: 'TRANSLATION_PROVIDER_ERROR', error: unhinted, cure: 'waiting', waitMs: thrown.waitMs }
   }
-  if (blocking) return { reason: blocking, error, cure: 'repair' }
+  if (blocking) return { reason: blocking, error, cure: 'fix' }
   if (error.code === 'MODEL_NOT_DOWNLOADED') return { reason: error.code, error, cure: 'elsewhere' }
-  if (explain(thrown)?.exit === ExitCode.usage) return { reason: 'TRANSLATION_CONFIG_ERROR', error, cure: 'repair' }
+  if (explain(thrown)?.exit === ExitCode.usage) return { reason: 'TRANSLATION_CONFIG_ERROR', error, cure: 'fix' }
 
   // Such as a full disk or a broken download, which may pass.
   return { reason: 'TRANSLATION_FAILED', error, cure: 'waiting' }

@@ -1,7 +1,7 @@
 // An automatic job, from its admission to its last transition. The controller, commands and `recover` all run this.
 import type { Lease } from '../../../core/lease.js'
-import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import { assertHeld } from '../../../core/store/sqlite/leases.js'
+import type { Database } from '../../../core/store/sqlite/database.js'
+import { transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { requireSession } from '../../transcripts/sessions.js'
 import { choose } from '../choice.js'
@@ -37,14 +37,14 @@ export async function runAutomaticJob(
   const database = await workspace.database()
   const job = { workspace, database, sessionId, jobId: newJobId(), lease }
 
-  try {
-    if (options.signal.aborted || !(await admit(job))) return undefined
-    await runPasses(job, options)
-  } finally {
-    await lease.release()
-  }
+  const wasAdmitted = await lease.releaseAfter(async () => {
+    const isAdmitted = !options.signal.aborted && (await admit(job))
+    if (isAdmitted) await runPasses(job, options)
+    return isAdmitted
+  })
+  if (!wasAdmitted) return undefined
 
-  // A repair that was made while the last pass ran.
+  // The cause of a failure may have been fixed while the last pass ran.
   await unpauseWhereFixed(workspace, database, sessionId)
   return findJob(database, job.jobId)
 }
@@ -57,9 +57,8 @@ async function admit({ workspace, database, sessionId, jobId, lease }: Admitted)
     ? await basisOf(workspace, surroundings && choose(readOwnSettings(database, sessionId), surroundings))
     : null
 
-  return transact(database, () => {
+  return transactUnder(database, lease, () => {
     const now = workspace.clock.now()
-    assertHeld(database, lease)
     endAbandonedJobs(database, sessionId, now)
 
     const after = transition(database, sessionId, (before) => {
@@ -82,7 +81,7 @@ async function runPasses(job: Admitted, options: AutomaticOptions): Promise<void
     isAutomatic(workspace, readOwnSettings(database, sessionId))
 
   for (let passes = 1, goesOn = true; goesOn; passes++) {
-    // One request attempt: waiting between attempts is the schedule's business, and holds no slot.
+    // One request attempt: the schedule does the waiting between attempts, which then holds no slot.
     const result = await runPass(workspace, database, {
       ...options,
       sessionId,
@@ -113,8 +112,7 @@ async function settle(job: Admitted, result: PassResult, mayGoOn: boolean): Prom
     return mayGoOn ? state.begun(state.restarted(running), jobId) : state.restarted(running)
   }
 
-  return transact(database, () => {
-    assertHeld(database, lease)
+  return transactUnder(database, lease, () => {
     const after = transition(database, sessionId, (before) => (state.isRunBy(before, jobId) ? decide(before) : before))
     const isOff = after?.state === 'disabled'
     if (state.isRunBy(after, jobId)) return true

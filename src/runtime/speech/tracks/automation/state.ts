@@ -9,7 +9,7 @@ export type AutomationState = (typeof STATES)[number]
 const RETRIES: RetryPolicy = { delaysMs: [30_000, 60_000, 120_000] }
 export const MAX_ATTEMPTS = RETRIES.delaysMs.length + 1
 
-/** Fingerprints of what a pass that did not succeed ran under. When they change, something has been repaired. */
+/** Fingerprints of what a pass that did not succeed ran under. When they change, the cause may have been fixed. */
 export interface Basis {
   settings: string
   /** The provider's address and key. Null when there is no usable one. */
@@ -31,7 +31,7 @@ export interface PassFailure {
   reason: string
   error: Problem
   /** `elsewhere`: nothing was tried, because this process may not download the model. */
-  cure: 'waiting' | 'repair' | 'elsewhere'
+  cure: 'waiting' | 'fix' | 'elsewhere'
   waitMs?: number
 }
 
@@ -65,7 +65,7 @@ export function marked(before: Before): Automation {
   return before && isOwned(before) ? before : afresh(before, 'pending')
 }
 
-/** After an edit of the settings or a repair. A job that is running no longer owns the record, and stops. */
+/** After an edit of the settings or `providers repair`. A job that is running no longer owns the record, and stops. */
 export function restarted(before: Before): Automation {
   return afresh(before, 'pending')
 }
@@ -95,7 +95,7 @@ export function failed(running: Automation, failure: PassFailure, basis: Basis, 
   const after = { ...running, reason, error, basis }
 
   if (cure === 'elsewhere') return { ...after, state: 'pending', attempts: running.attempts - 1 }
-  if (cure === 'repair') return { ...after, state: 'blocked' }
+  if (cure === 'fix') return { ...after, state: 'blocked' }
 
   const deadline = nextRetryAt(RETRIES, running.attempts, now, waitMs)
   return deadline === undefined
@@ -112,7 +112,7 @@ export function isRetryOf(automation: Automation, jobId: string): boolean {
   return automation.jobId === jobId && isOwned(automation) && automation.attempts > 0
 }
 
-/** A key that has merely gone missing, as it does under cron, is no repair. */
+/** A key that has merely gone missing, as it does under cron, does not count as a change. */
 export function mayBeFixed(then: Basis, now: Basis): boolean {
   return now.settings !== then.settings || (now.account !== null && now.account !== then.account)
 }

@@ -40,7 +40,7 @@ export async function unpauseWhereFixed(workspace: Workspace, database: Database
     const tried = page.filter(({ automation }) => automation.basis)
     if (tried.length === 0) continue
 
-    // An L10N.md that cannot be read has repaired nothing.
+    // An L10N.md that cannot be read has fixed nothing.
     const surroundings = await readSurroundings(workspace).catch(() => undefined)
     if (!surroundings) return
 
@@ -67,7 +67,7 @@ function wakeUnchanged(workspace: Workspace, database: Database, rows: readonly 
   }
 }
 
-/** For a repair that cannot be seen from here, such as added credit. Returns how many sessions it woke. */
+/** For a fix that cannot be seen from here, such as added credit. Returns how many sessions it woke. */
 export async function wakeProvider(workspace: Workspace, database: Database, provider: string): Promise<number> {
   let woken = 0
 

@@ -1,5 +1,5 @@
 // An embedded model takes seconds to load and much memory to hold, so passes share one, and it outlasts them.
-import pLimit, { type LimitFunction } from 'p-limit'
+import Bottleneck from 'bottleneck'
 import type { Clock, Provider, ProviderEntry } from '../../../contracts/index.js'
 import { getOrCreate } from '../../../core/collections.js'
 import { fingerprint } from '../../../core/digest.js'
@@ -8,7 +8,8 @@ const KEPT_MS = 5 * 60_000
 
 interface Loaded {
   provider: Provider
-  inTurn: LimitFunction
+  /** The requests of all passes take turns. */
+  turns: Bottleneck
   users: number
   usedAt: number
 }
@@ -47,8 +48,13 @@ export class LoadedModels {
   }
 
   async #share(key: string, fresh: Provider): Promise<Provider> {
-    const loaded = getOrCreate(this.#loaded, key, () => ({ provider: fresh, inTurn: pLimit(1), users: 0, usedAt: 0 }))
-    const { provider, inTurn } = loaded
+    const loaded = getOrCreate(this.#loaded, key, () => ({
+      provider: fresh,
+      turns: new Bottleneck({ maxConcurrent: 1 }),
+      users: 0,
+      usedAt: 0,
+    }))
+    const { provider, turns } = loaded
     const isKept = (): boolean => this.#loaded.get(key) === loaded
 
     loaded.users++
@@ -57,11 +63,13 @@ export class LoadedModels {
     return {
       secret: provider.secret,
       translate: (request, signal) =>
-        inTurn(() => provider.translate(request, signal)).catch((error) => {
-          // It may remember its failure, such as of a download, so the next pass gets a new one.
-          if (isKept()) this.#loaded.delete(key)
-          throw error
-        }),
+        turns
+          .schedule(() => provider.translate(request, signal))
+          .catch((error) => {
+            // It may remember its failure, such as of a download, so the next pass gets a new one.
+            if (isKept()) this.#loaded.delete(key)
+            throw error
+          }),
       close: async () => {
         loaded.usedAt = this.#clock.now()
         if (--loaded.users === 0 && !isKept()) await provider.close?.()

@@ -8,8 +8,8 @@ import { fingerprint } from '../../../core/digest.js'
 import { hashFile } from '../../../core/files/hash-file.js'
 import { renameInBackground } from '../../../core/files/rename.js'
 import { acquireLease } from '../../../core/lease.js'
-import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import { assertHeld, sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import type { Database } from '../../../core/store/sqlite/database.js'
+import { sqliteLeases, transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { hashOfSamples, writeChunks } from '../../audio/chunk-folder.js'
 import { chunksOfFile } from '../../audio/media-file.js'
@@ -59,12 +59,11 @@ export async function importFile(workspace: Workspace, input: MediaInput, intake
     clock: workspace.clock,
     signal,
   })
-  try {
-    const source = { source: input.path, sourceKey, sourceStamp }
-    return knownRecording(database, sourceKey, session) ?? (await cutAndCommit(workspace, database, source, intake))
-  } finally {
-    await turn.release()
-  }
+  const source = { source: input.path, sourceKey, sourceStamp }
+
+  return turn.releaseAfter(
+    async () => knownRecording(database, sourceKey, session) ?? cutAndCommit(workspace, database, source, intake),
+  )
 }
 
 /** A CI cache keeps the database and not the audio. The same file gives the same chunks, so the results still hold. */
@@ -110,8 +109,7 @@ async function cutAndCommit(
       cut(workspace, source.source, ownAudioFolder(workspace, id), signal),
     )
 
-    return transact(database, () => {
-      assertHeld(database, lease)
+    return transactUnder(database, lease, () => {
       database.delete(discardedAudio).where(eq(discardedAudio.recordingId, id)).run()
 
       const donorId = donorFor(database, source.sourceKey)

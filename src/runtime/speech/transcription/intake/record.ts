@@ -104,10 +104,10 @@ export async function finishRecording(workspace: Workspace, recording: Recording
 /** What a person can do with an open recording whose recorder is gone. */
 export function waysOn(workspace: Workspace, id: string): string {
   const folder = ownAudioFolder(workspace, id)
-  const repair = isCutOff(folder) ? `\`dragoman recordings repair ${id}\` rescues its last seconds. ` : ''
+  const salvage = isCutOff(folder) ? `\`dragoman recordings repair ${id}\` rescues its last seconds. ` : ''
   const resume = existsSync(folder) ? `, and \`record --resume ${id}\` adds to it` : ''
 
-  return `${repair}\`dragoman recordings finish ${id}\` ends the recording${resume}.`
+  return `${salvage}\`dragoman recordings finish ${id}\` ends the recording${resume}.`
 }
 
 export async function assertNotCapturing(workspace: Workspace, database: Database, recordingId: string): Promise<void> {

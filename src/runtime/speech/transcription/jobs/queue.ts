@@ -2,6 +2,7 @@
 import { and, eq, lt } from 'drizzle-orm'
 import { isLeaseHeld, type Lease, tryAcquireLease } from '../../../core/lease.js'
 import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import { waitFor } from '../../../core/wait.js'
 import { jobs } from '../tables.js'
 import type { Attempt } from './attempt.js'
 import { jobLease } from './rows.js'
@@ -10,18 +11,16 @@ const WORKER_LEASE = 'transcription-worker'
 const POLL_MS = 50
 
 /** Waits for the right to use the engine. Release it to let the next job in. */
-export async function awaitTurn(attempt: Attempt): Promise<Lease> {
-  const { workspace, database, signal } = attempt
-  const leases = sqliteLeases(database, workspace.clock)
+export function awaitTurn(attempt: Attempt): Promise<Lease> {
+  const { clock, reporter } = attempt.workspace
+  const { database, signal } = attempt
+  const onWait = (): void => reporter.info('Waiting for an earlier transcription to finish.')
 
-  for (let tries = 0; ; tries++) {
+  async function takeIfFirst(): Promise<Lease | undefined> {
     signal.throwIfAborted()
-    const lease = (await isAnyAhead(attempt)) ? undefined : await tryAcquireLease(leases, WORKER_LEASE)
-    if (lease) return lease
-
-    if (tries === 0) workspace.reporter.info('Waiting for an earlier transcription to finish.')
-    await workspace.clock.sleep(POLL_MS, signal)
+    return (await isAnyAhead(attempt)) ? undefined : tryAcquireLease(sqliteLeases(database, clock), WORKER_LEASE)
   }
+  return waitFor(takeIfFirst, { clock, signal, onWait, pollMs: POLL_MS })
 }
 
 /** A queued job holds its place only while it has an owner. */

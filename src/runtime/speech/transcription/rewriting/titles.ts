@@ -4,8 +4,8 @@ import { DragomanError, ProviderError } from '../../../contracts/index.js'
 import { type Lease, tryAcquireLease } from '../../../core/lease.js'
 import { toProblem } from '../../../core/problems.js'
 import { nextRetryAt, type RetryPolicy } from '../../../core/retry-schedule.js'
-import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import { assertHeld, sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import type { Database } from '../../../core/store/sqlite/database.js'
+import { sqliteLeases, transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { isLocalOnly } from '../../tracks/settings.js'
 import { findSession, readTurns, requireSession } from '../../transcripts/sessions.js'
@@ -55,14 +55,12 @@ export async function makeDueTitles(workspace: Workspace, options: TitleOptions)
     options.signal.throwIfAborted()
     const lease = await tryAcquireLease(leases, `title:${sessionId}`)
 
-    try {
+    await lease?.releaseAfter(async () => {
       // Another process may have dealt with it since the list was read.
-      const [task] = lease ? dueFor(sessionId) : []
-      const title = lease && task && (await makeTitle(workspace, database, task, lease, options))
+      const [task] = dueFor(sessionId)
+      const title = task && (await makeTitle(workspace, database, task, lease, options))
       if (title) made.push({ sessionId, title })
-    } finally {
-      await lease?.release()
-    }
+    })
   }
   return made
 }
@@ -96,8 +94,7 @@ async function makeTitle(
       workspace.reporter.warn(`The model made no title: ${reason.message} ${next}`)
 
       if (dueAt) {
-        transact(database, () => {
-          assertHeld(database, lease)
+        transactUnder(database, lease, () => {
           database
             .update(titleQueue)
             .set({ failures: failures + 1, dueAt, reason })
@@ -109,8 +106,7 @@ async function makeTitle(
     }
   }
 
-  return transact(database, () => {
-    assertHeld(database, lease)
+  return transactUnder(database, lease, () => {
     database.delete(titleQueue).where(queued).run()
     discardDrafts(database, sessionId)
     if (!title) return undefined
