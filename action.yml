@@ -29,18 +29,21 @@ runs:
       working-directory: ${{ github.action_path }}
       # The install scripts of dependencies see none of the job's keys.
       run: |
+        shopt -s nocasematch
         kept=()
         for name in $(compgen -e); do
-          case "${name^^}" in
+          case "$name" in
             PATH | HOME | *_PROXY | NPM_CONFIG_* | NODE_EXTRA_CA_CERTS) kept+=("$name=${!name}") ;;
+            SYSTEMROOT | COMSPEC | PATHEXT | TEMP | USERPROFILE | *APPDATA) kept+=("$name=${!name}") ;;
           esac
         done
-        env -i "${kept[@]}" npm ci --include=dev --no-audit --no-fund
+        env -i "${kept[@]}" node scripts/setup.js
+        env -i "${kept[@]}" npm run --silent build
 
     # Only the database: the state folder also holds audio, and other people's pull requests can read a cache.
     - name: Restore checkpoints
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: |
           ${{ runner.temp }}/dragoman-state/state.db
@@ -51,7 +54,7 @@ runs:
     - name: Restore models
       id: restored
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/dragoman-models
         key: dragoman-models-${{ runner.os }}-${{ runner.arch }}-latest
@@ -66,9 +69,10 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
+        HAS_OWN_TOKEN: ${{ inputs.token != github.token }}
         DRAGOMAN_STATE_DIR: ${{ runner.temp }}/dragoman-state
         DRAGOMAN_CACHE_DIR: ${{ runner.temp }}/dragoman-models
-      run: exec node "$GITHUB_ACTION_PATH/bin/run.js" recover
+      run: exec bash "$GITHUB_ACTION_PATH/scripts/run-action.sh" recover
 
     - name: Run Dragoman
       shell: bash
@@ -76,11 +80,12 @@ runs:
       env:
         ARGUMENTS: ${{ inputs.args }}
         GITHUB_TOKEN: ${{ inputs.token }}
+        HAS_OWN_TOKEN: ${{ inputs.token != github.token }}
         DRAGOMAN_STATE_DIR: ${{ runner.temp }}/dragoman-state
         DRAGOMAN_CACHE_DIR: ${{ runner.temp }}/dragoman-models
       run: |
         read -ra words <<< "${ARGUMENTS//$'\n'/ }"
-        exec node "$GITHUB_ACTION_PATH/bin/run.js" "${words[@]}"
+        exec bash "$GITHUB_ACTION_PATH/scripts/run-action.sh" "${words[@]}"
 
     # A cache entry cannot be replaced, so each is named after what it holds.
     - name: Name the caches
@@ -98,7 +103,7 @@ runs:
 
     - name: Save checkpoints
       if: always() && steps.names.outputs.state != ''
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: |
           ${{ runner.temp }}/dragoman-state/state.db
@@ -107,7 +112,7 @@ runs:
 
     - name: Save models
       if: always() && steps.names.outputs.models != '' && !endsWith(steps.restored.outputs.cache-matched-key, steps.names.outputs.models)
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/dragoman-models
         key: dragoman-models-${{ runner.os }}-${{ runner.arch }}-${{ steps.names.outputs.models }}

@@ -1,4 +1,4 @@
-# Save as .github/workflows/check-translations.yml
+# Save as .github/workflows/check-translations.yml, and replace YOUR_ORG and COMMIT.
 name: Check translations
 
 on:
@@ -20,14 +20,6 @@ jobs:
         with:
           persist-credentials: false
 
-      - name: Check out Dragoman
-        uses: actions/checkout@v5
-        with:
-          repository: ${{ vars.DRAGOMAN_REPOSITORY }}
-          ref: ${{ vars.DRAGOMAN_REF }}
-          path: .dragoman/action
-          persist-credentials: false
-
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -35,7 +27,7 @@ jobs:
 
       # Install here whatever your `validation` commands need. To check new messages too, run your extraction here.
 
-      - uses: ./.dragoman/action
+      - uses: YOUR_ORG/dragoman@COMMIT
         with:
           # New messages are translated once they reach the base.
           args: check --allow-missing

@@ -1,4 +1,4 @@
-# Save as .github/workflows/translate.yml
+# Save as .github/workflows/translate.yml, and replace YOUR_ORG and COMMIT.
 name: Translate
 
 on:
@@ -25,14 +25,6 @@ jobs:
         with:
           persist-credentials: false
 
-      - name: Check out Dragoman
-        uses: actions/checkout@v5
-        with:
-          repository: ${{ vars.DRAGOMAN_REPOSITORY }}
-          ref: ${{ vars.DRAGOMAN_REF }}
-          path: .dragoman/action
-          persist-credentials: false
-
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -40,7 +32,7 @@ jobs:
 
       # Install here whatever your `extract` and `validation` commands need.
 
-      - uses: ./.dragoman/action
+      - uses: YOUR_ORG/dragoman@COMMIT
         with:
           args: translate --publish
           recover: ${{ github.event_name == 'schedule' }}

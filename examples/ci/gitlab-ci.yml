@@ -1,21 +1,25 @@
-# Add to .gitlab-ci.yml. Set these CI/CD variables:
-#   DRAGOMAN_SOURCE   a git URL of Dragoman (git+https://…#commit), or the URL of a tarball from `npm pack`
+# Add to .gitlab-ci.yml, fill in DRAGOMAN_SOURCE, and set these CI/CD variables:
 #   GITLAB_TOKEN      masked and protected: an access token with the Developer role and the `api` and `write_repository` scopes
 #   OPENAI_API_KEY    masked and protected, or your provider's key
 # Then add an hourly pipeline schedule for the default branch.
 
 .dragoman:
   image: node:22
+  variables:
+    # A git URL, or the URL of a tarball from `npm pack`. It stands here because a fork has none of the project's variables.
+    DRAGOMAN_SOURCE: git+https://YOUR_HOST/dragoman.git#COMMIT
   before_script:
     # The install scripts of dependencies see none of the job's keys.
     - |
+      shopt -s nocasematch
       kept=()
       for name in $(compgen -e); do
-        case "${name^^}" in
+        case "$name" in
           PATH | HOME | *_PROXY | NPM_CONFIG_* | NODE_EXTRA_CA_CERTS | GIT_SSL_CAINFO) kept+=("$name=${!name}") ;;
         esac
       done
-      env -i "${kept[@]}" npm install --global --install-links "${DRAGOMAN_SOURCE:?}"
+      shopt -u nocasematch
+      env -i "${kept[@]}" npm install --global --install-links --allow-git=root --allow-remote=root "${DRAGOMAN_SOURCE:?}"
     # Install here whatever your `extract` and `validation` commands need.
 
 translate:

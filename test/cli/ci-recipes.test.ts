@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { loopbackForge } from '../plugins/forges/loopback-forge.js'
+import { loopbackForge, TOKEN } from '../plugins/forges/loopback-forge.js'
+import { serveGit } from '../runtime/publishing/git-server.js'
 import { BRANCH, config, GERMAN, hosted, pot, push, SOURCE, script } from '../runtime/publishing/hosted.js'
 import { CLI, Project } from '../support/project.js'
 
@@ -46,6 +47,37 @@ test.each([
 
   expect(stdout.split('\n')).toEqual(expect.arrayContaining(Object.entries(network).map((pair) => pair.join('='))))
   expect(stdout).not.toContain('sk-secret')
+})
+
+test.each(['action.yml', 'scripts/run-action.sh', 'examples/ci/gitlab-ci.yml'])(
+  '%s uses nothing that bash 3.2 on macOS lacks',
+  (path) => {
+    const bash4 =
+      /\$\{!?\w+(\^|,|@\w)|\b(mapfile|readarray|coproc|globstar)\b|(declare|local) -\w*[Aglnu]|&>>|\|&|;;?&|\[\[ -v /
+    expect(recipe(path)).not.toMatch(bash4)
+  },
+)
+
+test('the checks need nothing that a fork lacks', () => {
+  expect(recipe('examples/ci/github-check.yml')).not.toMatch(/\b(vars|secrets)\./)
+  expect(GITLAB['.dragoman'].variables).toHaveProperty('DRAGOMAN_SOURCE')
+})
+
+test("on GitHub, the action's token pushes although checkout has left the workflow's", async () => {
+  const { remote, clone, tip } = await hosted()
+  const forge = await loopbackForge('github', tip)
+  const checkout = clone()
+  const { host, pushes } = await serveGit(remote)
+  const server = `http://${host}`
+
+  // The server would take a push with either, and tells them apart by the user's name.
+  checkout.git('remote', 'set-url', 'origin', `${server}/acme/shop.git`)
+  checkout.git('config', `http.${server}/.extraheader`, `AUTHORIZATION: basic ${btoa(`workflow:${TOKEN}`)}`)
+  const runner = { GITHUB_ACTION_PATH: ROOT, GITHUB_SERVER_URL: server, HAS_OWN_TOKEN: 'true' }
+  const env = { ...checkout.env, ...forge.env, ...runner, ARGUMENTS: 'translate --publish' }
+
+  expect(await bash(step('Run Dragoman'), checkout.root, env)).toMatchObject({ exitCode: 0 })
+  expect(new Set(pushes.map(({ user }) => user))).toEqual(new Set(['x-access-token']))
 })
 
 test("on GitHub, the next job's cache holds what an outage has left", async () => {
