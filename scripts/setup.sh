@@ -15,6 +15,15 @@ install_programs() {
   has espeak-ng || missing+=(espeak-ng)
   has chromium || missing+=(chromium)
   has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
+
+  # The libraries that judge what Dragoman writes.
+  has javac || missing+=(default-jdk-headless)
+  has aapt2 || missing+=(aapt)
+  ruby -e 'require "i18n"' 2>/dev/null || missing+=(ruby ruby-i18n)
+  /usr/bin/python3 -c 'import docutils' 2>/dev/null || missing+=(python3-docutils)
+  echo '[]' | php test/judges/consumers/show.php symfony &>/dev/null ||
+    missing+=(php-{cli,mbstring,xml,illuminate-translation} php-symfony-{config,translation,yaml})
+
   [ ${#missing[@]} -gt 0 ] || return 0
 
   if ! has apt-get; then
