@@ -85,7 +85,7 @@ export abstract class JobCommand extends BaseCommand {
     return { job, ...this.handOut(content, destination, summary) }
   }
 
-  /** Afterwards, it says the summary and which file was written. */
+  /** Writes or prints the transcript, then reports the summary and the file's name. */
   protected handOut(content: string, { output }: TranscriptOutput, summary?: string): Omit<TranscriptResult, 'job'> {
     this.reporter.settle()
 

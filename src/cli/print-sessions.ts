@@ -31,7 +31,7 @@ function formatDeadline({ metadata }: SessionView, now?: number): string {
 }
 
 /** Under the table, which would otherwise be too wide for a terminal. */
-function formatSetback(session: SessionView, now?: number): string {
+function formatFailure(session: SessionView, now?: number): string {
   const deadline = formatDeadline(session, now)
   return `${printable(session.name)}\n  ${formatAutomation(session)}${deadline && `\n  next at ${deadline}`}`
 }
@@ -57,9 +57,9 @@ export function formatSessions(sessions: readonly SessionView[], now?: number): 
       ...(hasLabels ? [[session.title ?? '', ...session.tags.map((tag) => `#${tag}`)].join(' ').trim()] : []),
     ]),
   )
-  const setbacks = sessions.filter(({ metadata }) => metadata.translation_automation?.reason)
+  const failed = sessions.filter(({ metadata }) => metadata.translation_automation?.reason)
 
-  return [table, setbacks.map((session) => formatSetback(session, now)).join('\n')].filter(Boolean).join('\n\n')
+  return [table, failed.map((session) => formatFailure(session, now)).join('\n')].filter(Boolean).join('\n\n')
 }
 
 export function formatSession(session: SessionView, now?: number): string {

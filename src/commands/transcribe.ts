@@ -25,7 +25,7 @@ interface FileResult extends PlannedTranscript {
   problem?: Problem
 }
 
-/** The others go on after these. Any other failure, such as a wrong key or a full disk, would meet each of them too. */
+/** Failures that concern one recording, so the rest go on. Any other, such as a wrong key, would fail them all. */
 const OF_ONE_RECORDING = /^(AUDIO_|CHUNK_|NO_CHUNKS$|INPUT_NOT_FOUND$|JOB_UNFINISHED$|EDIT_CONFLICT$)/
 
 export default class Transcribe extends JobCommand {
@@ -114,7 +114,7 @@ export default class Transcribe extends JobCommand {
     wish: Wish,
     format: TranscriptOutput['format'],
   ): Promise<Omit<FileResult, keyof PlannedTranscript>> {
-    // Nobody named this file, and it may hold a person's own subtitles.
+    // The user did not name this output, and it may hold their own subtitles, so it is not replaced.
     if (existsSync(output)) return { outcome: 'kept' }
 
     try {

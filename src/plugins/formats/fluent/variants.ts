@@ -1,5 +1,5 @@
-// A message with selectors is translated as whole sentences, one for each way through them, and is written with its
-// selectors outermost. A target is read by taking the same ways through it, so it may have any selectors it likes.
+// A message with selectors is translated as whole sentences, one for each choice of variants, and is written with its
+// selectors outermost. A target is read with the same choices, so it may have any selectors it likes.
 import {
   type Expression,
   FunctionReference,
@@ -70,7 +70,7 @@ function variantOf(select: SelectExpression, choices: Choices): Variant | undefi
   )
 }
 
-/** A pattern's text along one way. `file` is the text that it was parsed from. */
+/** A pattern's text for one choice of variants. `file` is the text that it was parsed from. */
 export function flatten(pattern: Pattern, file: string, choices: Choices): string {
   const pieces = pattern.elements.map((element) => {
     if (element instanceof TextElement) return element.value
@@ -90,7 +90,7 @@ export function flatten(pattern: Pattern, file: string, choices: Choices): strin
   return pieces.join('')
 }
 
-/** The selects that the choices so far lead to and leave open. */
+/** The selects that are reached under the choices so far, and that have no choice yet. */
 function openSelects(pattern: Pattern, choices: Choices): SelectExpression[] {
   return pattern.elements.flatMap((element) => {
     const select = element instanceof Placeable && unwrap(element)
@@ -102,7 +102,7 @@ function openSelects(pattern: Pattern, choices: Choices): SelectExpression[] {
   })
 }
 
-/** The ways on from one or more selects that have the same selector. */
+/** The variants that a locale needs of one or more selects that have the same selector. */
 function waysThrough(selects: SelectExpression[], file: string, locale: string): Way[] {
   const variants = selects.flatMap((select) => select.variants)
   const texts = new Map(variants.map((variant) => [keyOf(variant), flatten(variant.value, file, NONE)]))

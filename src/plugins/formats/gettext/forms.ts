@@ -46,7 +46,7 @@ function argumentsOf(text: string): string[] {
   return text.match(ARGUMENTS)?.filter((found) => found !== '%%') ?? []
 }
 
-/** Such an argument goes by its place. */
+/** Such as `%s` or `{}`, which are filled in by their order. */
 function isUnnumbered(argument: string): boolean {
   return /^%[^({$]*[a-zA-Z@]$|^\{\}$/.test(argument)
 }

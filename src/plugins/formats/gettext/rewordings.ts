@@ -4,10 +4,10 @@ import { type Catalog, hasText, type PoEntry } from './parse.js'
 
 /** The target's old entries, by the keys of the messages that they have become. */
 export function findRewordings(template: Catalog, target: Catalog): Map<string, PoEntry> {
-  const goneByPlace = placesOfStrangers(target, template)
+  const goneByPlace = placesOfUnmatched(target, template)
   const rewordings = new Map<string, PoEntry>()
 
-  for (const [place, added] of placesOfStrangers(template, target)) {
+  for (const [place, added] of placesOfUnmatched(template, target)) {
     const gone = goneByPlace.get(place)
     if (hasText(gone) && sharesMostWords(gone.id, added.id)) rewordings.set(added.key, gone)
   }
@@ -15,7 +15,7 @@ export function findRewordings(template: Catalog, target: Catalog): Map<string, 
 }
 
 /** The entries that the other catalog lacks, by their distance from the last one that it has. */
-function placesOfStrangers(catalog: Catalog, other: Catalog): Map<string, PoEntry> {
+function placesOfUnmatched(catalog: Catalog, other: Catalog): Map<string, PoEntry> {
   const places = new Map<string, PoEntry>()
   let anchor = ''
   let distance = 0

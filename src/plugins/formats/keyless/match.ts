@@ -14,8 +14,10 @@ import { bestPairs, pairingCost } from './sequence.js'
 
 const CERTAIN = 100
 const LANDMARK = 10
-/** For a locked translation whose source text is gone: an edited block is more likely its heir than a person's. */
-const HEIR = 3
+/**
+ * Favours pairing a new source block with a translation whose source text is gone: it is probably that text, edited.
+ */
+const EDITED_SOURCE = 3
 const SAME_KIND = 1
 /** Two candidates whose likeness differs by less than this cannot be told apart. */
 const TOO_CLOSE = 0.1
@@ -82,12 +84,12 @@ export class Matcher<S extends Slot> {
     const { source } = this.known
     const anchors = source.filter(({ target }) => target)
     for (const anchor of [undefined, ...anchors]) this.pairRun(anchor?.index ?? -1, anchor?.target?.index ?? -1, 1)
-    // Where an anchor has moved, the blocks that came after it are found from the anchor that follows them.
+    // Also search backwards from each paired block, which finds the blocks whose predecessor has moved away.
     for (const anchor of anchors) this.pairRun(anchor.index, anchor.target?.index ?? 0, -1)
     if (anchors.length > 0) this.pairRun(source.length, this.targets.length, -1)
   }
 
-  /** Looks for a block that would be translated anew although a person's text nearby may be its translation. */
+  /** Sets `doubt` if a person's text could just as well be the translation of an unpaired block beside its own. */
   checkGuesses(targets: readonly TargetBlock<S>[]): void {
     const { source, hasHistory } = this.known
     const missing = source.filter(({ target, locked }) => !target && !locked)
@@ -110,7 +112,10 @@ export class Matcher<S extends Slot> {
     }
   }
 
-  /** Given as the former id of a new block that has a person's text, this has the runtime report it for review. */
+  /**
+   * A former id for a new block that was paired with a person's text by a guess. It makes the runtime ask for a
+   * review.
+   */
   reviewId(block: SourceBlock): string | undefined {
     const { target, index, locked } = block
     if (this.replaced.has(block) || locked || !target?.block.splittable) return this.replaced.get(block)
@@ -191,16 +196,17 @@ export class Matcher<S extends Slot> {
     const share = lockedShare(source, target)
     if (share > 0.5) return CERTAIN * share + source.oldNeighbours
 
-    const heir = !source.locked || source.oldNeighbours === 0 ? target.slots.some(({ wording }) => wording.gone) : false
+    const mayBeEdit =
+      !source.locked || source.oldNeighbours === 0 ? target.slots.some(({ wording }) => wording.gone) : false
     const alike = (): number => likeness(cachedProfile(source), cachedProfile(target))
     if (source.block.kind !== target.block.kind) {
       const isProse = ({ slots }: SourceBlock | TargetBlock): boolean => slots.length === 1 && !slots[0]?.slot.verbatim
-      return heir && isProse(source) && isProse(target) ? SAME_KIND : 0
+      return mayBeEdit && isProse(source) && isProse(target) ? SAME_KIND : 0
     }
 
     const { landmark } = source.block
     const bonus = LANDMARK * share + (landmark !== undefined && landmark === target.block.landmark ? LANDMARK : 0)
-    if (heir) return SAME_KIND + HEIR + bonus + alike()
+    if (mayBeEdit) return SAME_KIND + EDITED_SOURCE + bonus + alike()
     if (target.knownInsertion) return 0
     if (textOf(source.block) === textOf(target.block)) return SAME_KIND + LANDMARK + bonus
     if (bonus === 0 && !this.mayBeRewritten(source, target)) return 0
@@ -212,7 +218,7 @@ export class Matcher<S extends Slot> {
   private mayBeRewritten(source: SourceBlock, target: TargetBlock): boolean {
     if (source.block.landmark !== undefined) return source.locked
     if (target.slots.every(({ wording }) => wording.ids.size > 0)) {
-      // It is another unit's translation, and stays that unless it is one of several.
+      // It is locked as another block's translation, so only an unchanged block in its old place may claim it.
       return target.slots.every(({ wording }) => !wording.gone) && source.locked && source.oldNeighbours > 0
     }
     if (!this.known.hasHistory) return likeness(cachedProfile(source), cachedProfile(target)) > 0.2
@@ -228,7 +234,7 @@ export class Matcher<S extends Slot> {
     return a.length > LONGER_THAN_A_NOTE && closeLengths(a, b) > 0.75
   }
 
-  /** A repeated text has no anchor of its own, so it is looked for anywhere once it has left its neighbours. */
+  /** A repeated text cannot be paired by its hash alone. If it has moved, any unclaimed translation of it will do. */
   private pairMovedRepeats(): boolean {
     const strays = new Map<SourceText, TargetBlock[]>()
     const seen = new Map<object, TargetBlock[]>()

@@ -32,7 +32,7 @@ function translationOf({ place, displaced, omitted }: SlotMatch, block: BlockMat
   return { forms: [place.text], line: block.source.target?.block.line }
 }
 
-/** A memo has a translation, which gets it locked, only once the target agrees with it. */
+/** A memo is locked by giving it a translation, which it gets only once it is true of the target too. */
 function memoUnits({ blocks, targets, dropped, movedBy }: Alignment, locked: Locked): Unit[] {
   const units = new Map<string, Unit>()
   const add = (memo: Memo, line: number, holds: boolean): void => {

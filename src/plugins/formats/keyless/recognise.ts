@@ -17,11 +17,11 @@ export interface SourceText {
 export interface TargetText {
   /** What it was locked as a translation of. Empty if a person has just written it. */
   ids: ReadonlySet<string>
-  /** The source's contents among those, each with one of its ids. */
+  /** The texts of the present source that it translates, each with one of those ids. */
   contents: Map<SourceText, string>
   /** Those of the ids whose units have left the source. An id is taken out once it is accounted for. */
   goneIds: string[]
-  /** A few ids, among which is that of the first occurrence of what it translates. Markup is locked under that. */
+  /** The first few of `ids`. Markup is recorded under the id of a text's first occurrence, which is among them. */
   firstIds: string[]
   /** Whether `goneIds` had any at first. */
   gone: boolean
@@ -50,7 +50,7 @@ export interface SourceBlock<S extends Slot = Slot> extends Placed<S> {
   signature: string
   /** The lock knows all its texts. */
   locked: boolean
-  /** How many of its two neighbours it had when it was locked. */
+  /** How many of its two present neighbours were also its neighbours when it was locked. */
   oldNeighbours: number
   target?: TargetBlock<S>
 }

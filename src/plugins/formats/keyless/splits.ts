@@ -7,7 +7,10 @@ const MOST_PIECES = 6
 /** By how much a further piece must improve a pair's fit. Below that, it is an insertion. */
 const CLEAR_GAIN = 0.1
 
-/** The forms in which the lock may know the pieces: as a split that was recorded, or as they were before it. */
+/**
+ * What may stand between the pieces in the locked text: a blank line if the split was recorded, or else what it
+ * replaced.
+ */
 const JOINTS = ['\n\n', ' ', '\n', '']
 
 function piecesText(pieces: readonly Block[], joint: string): string {
@@ -25,7 +28,7 @@ function isFreshPiece(target: TargetBlock | undefined): target is TargetBlock {
   return target?.block.splittable === true && !target.knownInsertion && target.slots[0]?.wording.ids.size === 0
 }
 
-/** The target's blocks, with those joined whose whole the lock knows. */
+/** The target's blocks, with neighbours joined where the lockfile has them as one translation. */
 export function joinLockedSplits<S extends Slot>(blocks: readonly Block<S>[], known: Recogniser<S>): TargetBlock<S>[] {
   const targets = blocks.map((block, index) => known.targetBlock(block, index))
   if (!known.hasHistory) return targets

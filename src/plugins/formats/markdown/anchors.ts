@@ -115,7 +115,7 @@ export class Anchors {
 
     const anchors = [...new Set([...pins, ...needed, ...kept])].map((id) => `<a id="${id}"></a>`).join('')
 
-    // A backslash would escape the first one.
+    // A backslash at the end of the text would escape the first anchor's "<".
     return anchors && text.endsWith('\\') ? ` ${anchors}` : anchors
   }
 }

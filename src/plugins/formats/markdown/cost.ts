@@ -121,7 +121,7 @@ export function refuseCostlyLines({ text: file, lines }: Normalised, mdx: boolea
     if (passage.length > LONGEST_PASSAGE) throw tooLong(file, passage.start)
     if (passage.elements > MOST_OPEN_ELEMENTS) throw tooDeep(file, start)
 
-    // In a list, a quotation or a footnote, each further line costs like a mark.
+    // In a list, a quotation or a footnote, each further line costs the parser as much as one piece of markup.
     const words = passage.length > SHORT_PASSAGE ? (prose.match(WORD_OR_SIGN)?.length ?? 0) : 0
     const marks = passage.marks + marksIn(text) + words * WORD_WEIGHT + (block === 'contained' ? 1 : 0)
     allowance -= marks ** 2 - passage.marks ** 2

@@ -8,7 +8,7 @@ import { escapeLineStarts, escapePipes, holdingEmphasis } from './escapes.js'
 import { parsePage } from './parse.js'
 import type { Flavour } from './tree.js'
 
-/** The least that makes a text stand in each role. */
+/** The least markup to put around a text so that it parses in each role. */
 const SURROUNDINGS: Record<string, [before: string, after: string]> = {
   text: ['', ''],
   heading: ['# ', ''],

@@ -140,7 +140,7 @@ export function parsePieces(
     }
     if (line.start < start) continue
 
-    // The count only saves attempts that would fail.
+    // The count is a guess. It only avoids trying to cut the page inside a JSX element, which would fail.
     if (flavour.mdx && /^\s*(<|\/>)/.test(line.text)) open.elements += elementsOpenedIn(line.text)
     open.weight += weightOf(line)
     if (open.weight > LONGEST_STRETCH) throw tooComplex(text, start)

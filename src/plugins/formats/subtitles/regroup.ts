@@ -59,7 +59,7 @@ function lockedLengths(
       if (!known.has(text)) known.set(text, locked.idsTranslatedAs([text]).length > 0)
       return known.get(text) === true
     }
-    // A repeat of the sentence reads the same as the sentence alone.
+    // A cue that repeats the one before adds no text, so it would match the same locked sentence.
     const endsNew = (length: number): boolean =>
       length === 1 || cues[at + length - 1]?.text !== cues[at + length - 2]?.text
     const expected = owner?.landmark === `${cue.from}` ? cuesOf(owner).length : 0
@@ -92,7 +92,7 @@ export function regroup(
       continue
     }
 
-    // Once the source's times have moved away from a locked file's, only the file's own punctuation is left.
+    // If the source was retimed after the target was locked, times prove nothing, and the target's punctuation decides.
     const owner = owners.get(cue)
     const byTime = owner !== undefined && (lengths.size === 0 || owner.landmark === `${cue.from}`)
     const length = lengths.get(cue)

@@ -84,7 +84,7 @@ class TreeBuilder {
     }
     attachComments(text, children, comments)
 
-    // A comment may stand in any column, and an entry that is put in its place may not.
+    // A comment at another indentation is left unattached, since an entry written at its column would be misplaced.
     for (const child of children) {
       if (!flow && child.lead !== undefined && indentAt(text, child.lead) !== indent) child.lead = undefined
     }

@@ -2,7 +2,7 @@
 import type { Item } from './passage.js'
 
 const LONGEST_LABEL = 60
-/** In a capitalised word, which "my_file", "_id" and "R&D" are not. */
+/** A marker counts only in a capitalised word, so "my_file", "_id" and "R&D" have none. */
 const MARKER = /(?<=(?:^|\s)[A-Z][a-z]*)[_&](?=[a-z]+\b)|(?<=^|\s)[_&](?=[A-Z][a-z]*\b)/
 
 /** The item without its marker, and a function that marks the same letter of a translation, or else its first. */

@@ -12,7 +12,7 @@ export const local: ProviderPlugin = {
 
     return {
       async translate({ sourceLocale, locale, items }, signal) {
-        // Before the download, which would be of no use.
+        // An unsupported language is refused before the model is downloaded.
         const language = targetLanguage(sourceLocale, locale)
 
         installing ??= models.ensure(model, signal).catch((error: unknown) => {

@@ -57,7 +57,7 @@ function shapeOfSpan(span: string): string {
 
 /** File names, addresses, options and identifiers mean something only as they are spelt. */
 function keepCode(text: string, shape: string): string {
-  // The model has no backtick, so the shape has lost them.
+  // The model cannot write backticks, so `shape` has masked them. They are put back to find the code between them.
   const withBackticks = shape.replaceAll(MARK, (mark, index: number) => (text[index] === '`' ? '`' : mark))
 
   return withBackticks

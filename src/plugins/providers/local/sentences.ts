@@ -15,7 +15,7 @@ const BOUNDARY = new RegExp(
 const LEADING = /^(?:[\s\-–—*•>#_&|,;:.!?)]|\d{1,3}[.)]\s|\uE001+(?![\uE000\uE001]))*/u
 const TRAILING = /(?<=((?:[\s\-–—*_|,;(]|\.{2,}|(?<![\uE000\uE001])\uE001+)*))$/uy
 
-/** Better places first. */
+/** Where a sentence may be cut, best first. */
 const DIVISIONS = [/[;:] | [-–—] /g, /, /g, /[\uE000\uE001]+/g, /\s/g]
 
 /** Cuts a passage into sentences. Joined again, the pieces give the passage. */

@@ -149,7 +149,7 @@ function applyGrammar(logits: Float32Array, vocabulary: Vocabulary, open?: Phras
   }
 }
 
-/** Timestamps share their probability among many neighbours, so they compete with text as one. */
+/** The probability of a timestamp is spread over many tokens, so their sum is compared with the best text token. */
 function choose(logits: Float32Array, firstTimestamp: number): { token: number; logProbability: number } {
   const text = summarise(logits, 0, firstTimestamp)
   const time = summarise(logits, firstTimestamp)

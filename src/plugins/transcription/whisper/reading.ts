@@ -34,7 +34,7 @@ export const FULL_WINDOW = 30 * FRAMES_PER_SECOND
 const PADDING = 3 * FRAMES_PER_SECOND
 const SHORTEST_WINDOW = 12 * FRAMES_PER_SECOND
 
-/** The limits of OpenAI's own decoder. */
+/** These thresholds are those of OpenAI's own decoder. */
 const DOUBTFUL_LOG_PROBABILITY = -1
 const LIKELY_SILENT = 0.6
 

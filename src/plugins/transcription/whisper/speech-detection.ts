@@ -68,7 +68,8 @@ function riseAboveBackground(spectrogram: Spectrogram): Float32Array {
   const rise = new Float32Array(spectrogram.frames)
 
   for (const levels of groups) {
-    // The greatest of the local minima follows a steady sound right up to its edges.
+    // The background is the local maximum of the local minima, which unlike an average stays exact at a steady sound's
+    // edges.
     const background = slide(slide(levels, Math.min), Math.max)
 
     for (let frame = 0; frame < rise.length; frame++) {

@@ -25,7 +25,10 @@ export const remoteOperations: readonly Operation[] = [
   listModels,
 ].map(refusingUnknownInput)
 
-/** Like a mistyped flag. If `dryRun` or `job_id` were dropped in silence, the call would do far more than was meant. */
+/**
+ * An unknown field is refused, like a mistyped flag. If `dryRun` were ignored, the call would do far more than was
+ * meant.
+ */
 function refusingUnknownInput(operation: Operation): Operation {
   return { ...operation, input: operation.input.strict() }
 }

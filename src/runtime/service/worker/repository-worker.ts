@@ -101,11 +101,12 @@ export class RepositoryWorker {
       return void (await again())
     }
 
-    // Whoever was first may die before it has started the run, so the job stays until the run has.
+    // Another worker may have claimed the run and die before starting it, so the queue keeps the entry until the run
+    // starts.
     const owned = await history.claim(scheduled)
     if (!owned) return void (await again())
 
-    // From here on the run's lease, not the job, says who has the work.
+    // From here on the run's lease, not the queue, says who has the work.
     await done()
     if (opened instanceof Workspace) {
       await performRun(opened, history, owned, { download: true, continueAfterStop: true }).finally(() =>

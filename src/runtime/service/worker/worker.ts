@@ -1,4 +1,4 @@
-// A worker: takes the jobs of its repositories until it is asked to stop.
+// A worker: takes the queued runs of its repositories until it is asked to stop.
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type PgBoss from 'pg-boss'
@@ -106,12 +106,12 @@ async function startRuns(workspace: Workspace, workers: RepositoryWorker[], opti
 
 async function watchRuns(workers: Iterable<RepositoryWorker>): Promise<void> {
   for (const worker of workers) {
-    for (let job = await worker.queue.take('watch'); job; job = await worker.queue.take('watch'))
-      await worker.watch(job)
+    for (let entry = await worker.queue.take('watch'); entry; entry = await worker.queue.take('watch'))
+      await worker.watch(entry)
   }
 }
 
-/** A step that fails does not end the worker: its job expires, and comes back. */
+/** A step that fails does not end the worker: its entry in the queue expires, and is delivered again. */
 async function repeat(workspace: Workspace, pauseMs: number, step: () => Promise<void>): Promise<void> {
   const { clock, signal } = workspace
 

@@ -75,7 +75,10 @@ export class CaptureWriter {
     this.#syncedBytes = pending.length
   }
 
-  /** The next tail comes first, and counts only once the chunk is there. */
+  /**
+   * Writes the next tail before the chunk, so no sample is lost. After a crash, a tail counts only if the chunk before
+   * it exists.
+   */
   #commit(chunk: Int16Array): void {
     this.#startTail(this.#index + 1)
     writeChunk(this.#folder, this.#index, chunk)

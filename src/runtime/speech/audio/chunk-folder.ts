@@ -43,7 +43,7 @@ export async function writeChunks(folder: string, chunks: AsyncIterable<Int16Arr
     for await (const samples of chunks) {
       if (held) {
         const write = writeFile(join(folder, chunkName(index++)), wavOf(held), { flush: true })
-        // Its failure is met when its turn comes.
+        // A failure is thrown later, when this write is awaited.
         write.catch(() => {})
         writes.push(write)
       }

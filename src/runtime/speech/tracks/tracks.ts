@@ -35,7 +35,7 @@ export function ensureTrack(database: Database, sessionId: string, language: str
   return findTrack(database, sessionId, language) ?? database.insert(tracks).values(row).returning().get()
 }
 
-// Statements that use these are given a track.
+// A statement that uses these conditions takes the track's id as its parameter `id`.
 const CURRENT_ENTRY = and(
   eq(entries.turnId, turns.id),
   eq(entries.trackId, given('id')),

@@ -101,7 +101,7 @@ const samplesByRange = prepared((database) =>
     .select({ firstChunk: jobs.firstChunk, samples: sum(chunks.samples).mapWith(Number) })
     .from(jobs)
     .innerJoin(chunks, eq(chunks.jobId, jobs.id))
-    // The plus keeps SQLite from the index by status, which holds nearly every job under `complete`.
+    // The plus stops SQLite from using the index on status, which is slow here since nearly every job is `complete`.
     .where(and(eq(jobs.recordingId, given('recordingId')), sql`+${jobs.status} = 'complete'`))
     .groupBy(jobs.id)
     .orderBy(jobs.generation),

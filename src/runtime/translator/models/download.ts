@@ -8,7 +8,7 @@ import { nextRetryAt, type RetryPolicy } from '../../core/retry-schedule.js'
 import { type Download, hasRightHash } from './layout.js'
 import type { Source } from './sources.js'
 
-/** An attempt that gets further than any before starts the count again. */
+/** The count of retries starts again whenever an attempt downloads more than any before. */
 const RETRIES: RetryPolicy = { delaysMs: [500, 2000, 5000] }
 const STALL_MS = 60_000
 const MAX_REDIRECTS = 10

@@ -36,7 +36,7 @@ export interface Sender {
 }
 
 export interface SenderOptions {
-  /** Ends all waiting. Calls in flight watch a signal of their own. */
+  /** Stops the requests that are waiting. Calls in flight watch a signal of their own. */
   signal: AbortSignal
   /** Overrides the provider's `attempts`. */
   attempts?: number

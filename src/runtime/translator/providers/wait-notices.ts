@@ -14,7 +14,7 @@ export function explainingWaits(sender: Sender, modelId: string, reporter: Repor
   let failure: ProviderError | undefined
 
   function look(): void {
-    // A slow reply is no stall.
+    // Waiting for a slow reply does not count as being held up.
     const isStalled = open > 0 && (failure !== undefined || inFlight === 0)
     stalledLooks = isStalled ? stalledLooks + 1 : 0
     // The first look may come just after a success.

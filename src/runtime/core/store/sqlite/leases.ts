@@ -17,7 +17,7 @@ const leaseNamed = prepared((database) =>
     .where(eq(leases.name, given('name'))),
 )
 
-/** It proves something only inside a transaction. */
+/** Call it inside the transaction that writes, so that the lease cannot change hands in between. */
 export function assertHeld(database: Database, { name, token }: Fence): void {
   if (leaseNamed(database).get({ name })?.token !== token) throw leaseLost()
 }

@@ -14,7 +14,7 @@ import { readAutomation, transition } from './records.js'
 import * as state from './state.js'
 import { basisOf, readSurroundings, unpauseWhereFixed } from './unpause.js'
 
-/** Then a job with more to do gives up its slot, so that a talkative session cannot starve the others. */
+/** After this many passes a job gives up its slot, so that a busy session cannot starve the others. */
 const PASSES_A_JOB = 4
 
 export type AutomaticOptions = Pick<PassOptions, 'signal' | 'download' | 'models' | 'onCommit' | 'onProgress'>

@@ -60,7 +60,10 @@ export function isRunBy(before: Before, jobId: string): before is Automation {
   return before?.state === 'running' && before.jobId === jobId
 }
 
-/** New source joins the work that is owned already. It shortens no wait and lifts no block. */
+/**
+ * Notes that the source has changed. A session that is waiting or blocked stays so, and covers the change when it goes
+ * on.
+ */
 export function marked(before: Before): Automation {
   return before && isOwned(before) ? before : afresh(before, 'pending')
 }

@@ -1,4 +1,4 @@
-// Takes owned work up again when what stood in its way has changed.
+// Resumes waiting or blocked automatic translation once the settings or key that it failed with have changed.
 import { isDeepStrictEqual } from 'node:util'
 import { getOrCreate } from '../../../core/collections.js'
 import { fingerprint } from '../../../core/digest.js'

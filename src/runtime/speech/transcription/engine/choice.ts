@@ -33,7 +33,8 @@ export async function preferenceOf(workspace: Workspace, wish: Wish): Promise<Pr
   codeOf(wish.language)
   if (wish.model === undefined || !namesFolder(engine) || isAbsolute(engine.model)) return { wish, configured }
 
-  // A job keeps its folder as L10N.md would name it, so that it goes on from any other, and after the project moves.
+  // The model's folder is stored relative to the project, so the job can go on from any working folder, or after a
+  // move.
   const folder = projectPath(workspace.root, resolve(workspace.cwd, engine.model))
   const model = `${engine.name}/${isAbsolute(folder) || RELATIVE.test(folder) ? folder : `./${folder}`}`
   return { wish: { ...wish, model }, configured }

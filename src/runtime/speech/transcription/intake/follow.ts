@@ -71,7 +71,7 @@ export async function followFolder(
         if (stop.aborted) seal()
         const job = await runJob(workspace, next.id, { ...runOptions, trigger: 'person' })
 
-        // A job that was sealed before this command began is only the backlog. The recording goes on after it.
+        // A job that was sealed before this command began covers only earlier chunks, so following goes on after it.
         const wasBacklog = job.status === 'complete' && next.endChunk !== null
         if (!wasBacklog && job.status !== 'superseded') return job
       }

@@ -50,7 +50,7 @@ export async function record(workspace: Workspace, options: RecordOptions): Prom
   const lease = await tryAcquireLease(sqliteLeases(database, workspace.clock), audioLease(id))
   if (!lease) throw stillCapturing(id)
 
-  /** Each side ends the other with this. A paused job is no such reason. */
+  /** A failure of the capture or of the transcription stops the other through this. A job that only pauses does not. */
   const failure = new AbortController()
   const workSignal = AbortSignal.any([signal, failure.signal, lease.signal])
   const captureStop = AbortSignal.any([options.stop, workSignal])
@@ -73,7 +73,7 @@ export async function record(workspace: Workspace, options: RecordOptions): Prom
   } catch (error) {
     // The job stays open, so that the recording can be resumed.
     failure.abort(error)
-    if (transcribing) workspace.reporter.info(`What was captured is kept. ${waysOn(workspace, id)}`)
+    if (transcribing) workspace.reporter.info(`What was captured is kept. ${howToContinue(workspace, id)}`)
   } finally {
     await lease.release()
   }
@@ -102,7 +102,7 @@ export async function finishRecording(workspace: Workspace, recording: Recording
 }
 
 /** What a person can do with an open recording whose recorder is gone. */
-export function waysOn(workspace: Workspace, id: string): string {
+export function howToContinue(workspace: Workspace, id: string): string {
   const folder = ownAudioFolder(workspace, id)
   const salvage = isCutOff(folder) ? `\`dragoman recordings repair ${id}\` rescues its last seconds. ` : ''
   const resume = existsSync(folder) ? `, and \`record --resume ${id}\` adds to it` : ''

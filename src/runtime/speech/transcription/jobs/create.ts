@@ -81,7 +81,7 @@ export function restartJob(workspace: Workspace, database: Database, jobId: stri
     const follows = isLast && recording.kind !== 'import' && newest.endChunk !== null && listedEnd > firstChunk
     const standing = finishedRanges(database, recording.id).find((job) => job.firstChunk === firstChunk)
     const endChunk = follows ? listedEnd : (isLast ? newest : (standing ?? newest)).endChunk
-    // Trouble with some chunks casts no doubt on the others' text.
+    // If only some chunks were at fault, the results for the others are reused.
     const donorId = newest.reason?.code.startsWith('CHUNK_') ? newest.id : undefined
 
     const placement = { kind, generation: newest.generation + 1, firstChunk, endChunk, donorId }

@@ -50,6 +50,6 @@ export async function resumeTranscription(workspace: Workspace, signal = workspa
 }
 
 async function tellOfOpenRecording(workspace: Workspace, id: string): Promise<void> {
-  const { waysOn } = await import('../intake/record.js')
-  workspace.reporter.warn(`${id} was cut off, and is still open. ${waysOn(workspace, id)}`)
+  const { howToContinue } = await import('../intake/record.js')
+  workspace.reporter.warn(`${id} was cut off, and is still open. ${howToContinue(workspace, id)}`)
 }

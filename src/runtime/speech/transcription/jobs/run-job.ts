@@ -45,7 +45,7 @@ export async function runJob(workspace: Workspace, jobId: string, options: JobOp
 
   for (let hasJoined = false; ; ) {
     const job = requireJob(database, jobId)
-    // The failure that a duplicate request has waited for is its own too, and no reason to try again.
+    // If the owner that this call waited for has failed, that is this call's outcome too, and it does not try again.
     if (!mayTakeUp(job, options.trigger) || (hasJoined && isHeld(job))) return job
 
     const outcome = await runJobIfFree(workspace, jobId, options)
@@ -95,7 +95,7 @@ export async function runJobIfFree(
 
 interface Ownership extends JobOptions {
   signal: AbortSignal
-  /** Whether this is an automatic resumption, of which there is one for each piece of progress. */
+  /** Whether this counts as an automatic resumption. Only one is allowed until the job makes progress again. */
   counts: boolean
 }
 

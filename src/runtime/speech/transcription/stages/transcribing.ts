@@ -56,7 +56,7 @@ export async function transcribeChunks(attempt: Attempt, options: TranscribingOp
     } else if (options.live) {
       await waitForAudio(attempt)
     } else {
-      // Sealed in the meantime, the job has nobody else to finish it.
+      // If the job was sealed meanwhile, this attempt must go on, since nobody else will finish it.
       const left = attempt.commit('transcribing', ({ endChunk }) =>
         endChunk === null ? { status: 'waiting', attemptId: null } : {},
       )
