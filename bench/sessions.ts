@@ -9,16 +9,16 @@ import { builtin } from '../src/plugins/builtin.js'
 import { perform } from '../src/runtime/core/operation.js'
 import { packagePath } from '../src/runtime/core/package-path.js'
 import { Workspace } from '../src/runtime/core/workspace.js'
-import { TranslationController } from '../src/runtime/speech/tracks/controller/index.js'
 import {
   appendToSession,
   exportSession,
   listSessions,
   newSession,
   showSession,
-} from '../src/runtime/speech/tracks/operations.js'
+} from '../src/runtime/speech/sessions/operations.js'
+import { appendTurns } from '../src/runtime/speech/sessions/source.js'
+import { TranslationController } from '../src/runtime/speech/tracks/controller/index.js'
 import { applyRetention, resumeSessions } from '../src/runtime/speech/tracks/resume.js'
-import { appendTurns } from '../src/runtime/speech/transcripts/source.js'
 import { startSimulator } from '../test/support/simulator.js'
 
 const ROUNDS = 21

@@ -1,5 +1,5 @@
 // What to ask of each operation. A case runs before each call and is not timed, so it may prepare what the call uses up.
-import { newSession, showSession } from '../../src/runtime/speech/tracks/operations.js'
+import { newSession, showSession } from '../../src/runtime/speech/sessions/operations.js'
 import type { Bench } from './workspace.js'
 
 /** The operation's input, and the same as a command line. */

@@ -9,7 +9,7 @@ import { type Operation, perform } from '../../src/runtime/core/operation.js'
 import { Workspace } from '../../src/runtime/core/workspace.js'
 import { startTranslation } from '../../src/runtime/runs/operations.js'
 import { chunkName } from '../../src/runtime/speech/audio/chunk-folder.js'
-import { appendToSession, setSession, translateSession } from '../../src/runtime/speech/tracks/operations.js'
+import { appendToSession, setSession, translateSession } from '../../src/runtime/speech/sessions/operations.js'
 import { startTranscription } from '../../src/runtime/speech/transcription/operations/jobs.js'
 import type { JobView } from '../../src/runtime/speech/transcription/operations/views.js'
 

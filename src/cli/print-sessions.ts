@@ -1,5 +1,5 @@
 import type { ResultOf } from '../runtime/core/operation.js'
-import type { SessionView, showSession, TranslationJobView, TurnView } from '../runtime/speech/tracks/operations.js'
+import type { SessionView, showSession, TranslationJobView, TurnView } from '../runtime/speech/sessions/operations.js'
 import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
 import { formatFields } from './job-output.js'
 import { counted, formatProblem, formatTable, grouped, paint, printable } from './terminal.js'

@@ -2,8 +2,8 @@ import { Args } from '@oclif/core'
 import { LIMITS, UsageError } from '../runtime/contracts/index.js'
 import { decodeText } from '../runtime/core/files/text.js'
 import { parseInput } from '../runtime/core/operation.js'
+import { MOST_TURNS } from '../runtime/speech/sessions/operations.js'
 import { type MetadataWrite, metadataWriteSchema } from '../runtime/speech/tracks/metadata.js'
-import { MOST_TURNS } from '../runtime/speech/tracks/operations.js'
 import { grouped } from './terminal.js'
 
 export const sessionArgs = {

@@ -3,7 +3,7 @@ import type * as z from 'zod'
 import type { Problem } from '../runtime/contracts/index.js'
 import type * as survey from '../runtime/project/survey.js'
 import type * as runs from '../runtime/runs/operations.js'
-import type * as sessions from '../runtime/speech/tracks/operations.js'
+import type * as sessions from '../runtime/speech/sessions/operations.js'
 import type * as jobs from '../runtime/speech/transcription/operations/jobs.js'
 
 interface Operations {

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { describe, expect, it } from 'vitest'
 import { fitToScreen, LiveView, takeSnapshot } from '../../src/cli/watch-sessions.js'
-import { exportSession } from '../../src/runtime/speech/tracks/operations.js'
+import { exportSession } from '../../src/runtime/speech/sessions/operations.js'
 import { AUTOMATIC, Desk, sentences } from '../runtime/speech/tracks/desk.js'
 import { Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'

@@ -4,7 +4,7 @@ import { formatTranslationJobs } from '../../cli/print-sessions.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
-import { repairProvider } from '../../runtime/speech/tracks/operations.js'
+import { repairProvider } from '../../runtime/speech/sessions/operations.js'
 
 export default class ProvidersRepair extends BaseCommand {
   static override summary = 'Say that a provider works again, and wake the sessions that wait for it'

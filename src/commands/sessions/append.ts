@@ -4,7 +4,7 @@ import { formatTurns } from '../../cli/print-sessions.js'
 import { readLines, sessionArgs } from '../../cli/session-input.js'
 import { counted, printable } from '../../cli/terminal.js'
 import { parseInput, perform, type ResultOf } from '../../runtime/core/operation.js'
-import { appendToSession, newTurnSchema } from '../../runtime/speech/tracks/operations.js'
+import { appendToSession, newTurnSchema } from '../../runtime/speech/sessions/operations.js'
 
 const MOST_ECHOED = 20
 

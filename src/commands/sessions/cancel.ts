@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
-import { cancelSession } from '../../runtime/speech/tracks/operations.js'
+import { cancelSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsCancel extends BaseCommand {
   static override summary = "Cancel a session's translation, whether it is running or waiting"

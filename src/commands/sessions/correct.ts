@@ -5,7 +5,7 @@ import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { UsageError } from '../../runtime/contracts/index.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
-import { correctSession, editTranslation, showSession } from '../../runtime/speech/tracks/operations.js'
+import { correctSession, editTranslation, showSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsCorrect extends BaseCommand {
   static override summary = 'Correct a turn, or its translation'

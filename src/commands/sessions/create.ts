@@ -3,7 +3,7 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatSession } from '../../cli/print-sessions.js'
 import { parseAssignments } from '../../cli/session-input.js'
 import { perform } from '../../runtime/core/operation.js'
-import { newSession, type SessionView } from '../../runtime/speech/tracks/operations.js'
+import { newSession, type SessionView } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsCreate extends BaseCommand {
   static override summary = 'Make an empty session'

@@ -2,7 +2,7 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { printable } from '../../cli/terminal.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
-import { removeSession } from '../../runtime/speech/tracks/operations.js'
+import { removeSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsDelete extends BaseCommand {
   static override summary = 'Delete a session with its turns, translations, recordings and stored audio'

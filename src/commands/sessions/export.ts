@@ -5,7 +5,7 @@ import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
-import { exportSession } from '../../runtime/speech/tracks/operations.js'
+import { exportSession } from '../../runtime/speech/sessions/operations.js'
 
 type Exported = Omit<TranscriptResult, 'job'> & Omit<ResultOf<typeof exportSession>, 'content'>
 

@@ -2,8 +2,8 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSessions } from '../../cli/print-sessions.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import { listSessions } from '../../runtime/speech/sessions/operations.js'
 import { STATES } from '../../runtime/speech/tracks/automation/state.js'
-import { listSessions } from '../../runtime/speech/tracks/operations.js'
 
 export default class SessionsList extends BaseCommand {
   static override summary = 'List sessions with the state of their translation, newest first'

@@ -3,8 +3,8 @@ import { formatSession } from '../../cli/print-sessions.js'
 import { parseAssignments, sessionArgs } from '../../cli/session-input.js'
 import { UsageError } from '../../runtime/contracts/index.js'
 import { perform } from '../../runtime/core/operation.js'
+import { type SessionView, setSession } from '../../runtime/speech/sessions/operations.js'
 import { WRITABLE_KEYS } from '../../runtime/speech/tracks/metadata.js'
-import { type SessionView, setSession } from '../../runtime/speech/tracks/operations.js'
 
 const SETTINGS = `The settings are ${WRITABLE_KEYS.join(', ')}.`
 

@@ -3,7 +3,7 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatSession, formatTranslationJobs, formatTurns, type SessionPage } from '../../cli/print-sessions.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { perform } from '../../runtime/core/operation.js'
-import { showSession } from '../../runtime/speech/tracks/operations.js'
+import { showSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsShow extends BaseCommand {
   static override summary = "Show a session's state, and its turns beside their translations"

@@ -4,7 +4,7 @@ import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
 import { perform, type ResultOf } from '../../runtime/core/operation.js'
-import { translateSession } from '../../runtime/speech/tracks/operations.js'
+import { translateSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsTranslate extends BaseCommand {
   static override summary = 'Translate the turns of a session that lack a translation'

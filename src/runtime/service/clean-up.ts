@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Workspace } from '../core/workspace.js'
-import { applyRetention } from '../speech/tracks/retention.js'
+import { applyRetention } from '../speech/sessions/retention.js'
 import { CHECKPOINT_LIFETIME_MS } from '../translator/work.js'
 
 export const cleanedSchema = z.object({

@@ -5,7 +5,7 @@ import type { Workspace } from '../../core/workspace.js'
 import { ChunkFolder } from '../../speech/audio/chunk-folder.js'
 import { samplesOf } from '../../speech/audio/wav.js'
 import { finishedRanges } from '../../speech/transcription/jobs/rows.js'
-import { chunks } from '../../speech/transcription/tables.js'
+import { chunks } from '../../speech/transcripts/job-tables.js'
 import { audioFolder, millisecondsOf, requireRecording } from '../../speech/transcripts/recordings.js'
 
 export const audioInput = z.object({ recording: z.string(), atMs: z.int().min(0).default(0) })

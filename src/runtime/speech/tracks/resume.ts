@@ -10,8 +10,6 @@ import { Executor } from './controller/executor.js'
 import { handOverToService } from './controller/presence.js'
 import { type TranslationJobView, translationJobSchema, viewJob } from './views.js'
 
-export { applyRetention } from './retention.js'
-
 export const resumedSessionsSchema = z.object({
   jobs: z.array(translationJobSchema).describe('Each job that ran, as it ended. One that failed has an `error`'),
   problems: z.array(problemSchema).describe('What kept a job from running or from recording its end'),

@@ -4,7 +4,7 @@ import { SAMPLE_RATE, UsageError } from '../../contracts/index.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import { given, prepared } from '../../core/store/sqlite/prepared.js'
 import type { Workspace } from '../../core/workspace.js'
-import { chunks, jobs } from '../transcription/tables.js'
+import { chunks, jobs } from './job-tables.js'
 import { createSession, findSession, freeSessionName, type Turn } from './sessions.js'
 import { recordings, turns } from './tables.js'
 

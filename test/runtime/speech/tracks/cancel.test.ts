@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
+import { cancelSession, translateSession } from '../../../../src/runtime/speech/sessions/operations.js'
 import { runAutomaticJob } from '../../../../src/runtime/speech/tracks/automation/job.js'
-import { cancelSession, translateSession } from '../../../../src/runtime/speech/tracks/operations.js'
 import { accent } from '../../../support/simulator.js'
 import { until } from '../../../support/transcription.js'
 import { Desk, sentences } from './desk.js'

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest'
+import { appendToSession, cancelSession, repairProvider } from '../../../../src/runtime/speech/sessions/operations.js'
 import { TranslationController } from '../../../../src/runtime/speech/tracks/controller/index.js'
-import { appendToSession, cancelSession, repairProvider } from '../../../../src/runtime/speech/tracks/operations.js'
 import { resumeSessions } from '../../../../src/runtime/speech/tracks/resume.js'
 import { Project } from '../../../support/project.js'
 import { accent } from '../../../support/simulator.js'

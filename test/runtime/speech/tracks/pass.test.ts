@@ -4,10 +4,10 @@ import {
   editTranslation,
   removeSession,
   translateSession,
-} from '../../../../src/runtime/speech/tracks/operations.js'
+} from '../../../../src/runtime/speech/sessions/operations.js'
+import { appendTurns, spliceTurns } from '../../../../src/runtime/speech/sessions/source.js'
 import { liftTranslations } from '../../../../src/runtime/speech/tracks/tracks.js'
 import { readTurns } from '../../../../src/runtime/speech/transcripts/sessions.js'
-import { appendTurns, spliceTurns } from '../../../../src/runtime/speech/transcripts/source.js'
 import { barrier } from '../../../support/provider.js'
 import { accent } from '../../../support/simulator.js'
 import { until } from '../../../support/transcription.js'

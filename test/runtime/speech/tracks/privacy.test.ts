@@ -7,7 +7,7 @@ import {
   retrySession,
   setSession,
   translateSession,
-} from '../../../../src/runtime/speech/tracks/operations.js'
+} from '../../../../src/runtime/speech/sessions/operations.js'
 import { resumeSessions } from '../../../../src/runtime/speech/tracks/resume.js'
 import { barrier } from '../../../support/provider.js'
 import { accent } from '../../../support/simulator.js'

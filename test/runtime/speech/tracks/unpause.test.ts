@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest'
 import { ProviderError } from '../../../../src/runtime/contracts/index.js'
-import { unpauseWhereFixed } from '../../../../src/runtime/speech/tracks/automation/unpause.js'
 import {
   cancelSession,
   repairProvider,
   retrySession,
   translateSession,
-} from '../../../../src/runtime/speech/tracks/operations.js'
+} from '../../../../src/runtime/speech/sessions/operations.js'
+import { unpauseWhereFixed } from '../../../../src/runtime/speech/tracks/automation/unpause.js'
 import { barrier } from '../../../support/provider.js'
 import { accent } from '../../../support/simulator.js'
 import { AUTOMATIC, Desk } from './desk.js'

@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest'
 import { builtin } from '../../../../src/plugins/builtin.js'
 import { systemClock } from '../../../../src/runtime/core/system-clock.js'
+import { deleteSession } from '../../../../src/runtime/speech/sessions/deletion.js'
+import { correctTurn } from '../../../../src/runtime/speech/sessions/source.js'
 import { writeOwnSettings } from '../../../../src/runtime/speech/tracks/settings.js'
 import { resumeTranscription } from '../../../../src/runtime/speech/transcription/jobs/resume.js'
 import {
   adoptRecordingText,
   exportRecording,
 } from '../../../../src/runtime/speech/transcription/operations/recordings.js'
-import { deleteSession } from '../../../../src/runtime/speech/transcripts/deletion.js'
 import { requireSession } from '../../../../src/runtime/speech/transcripts/sessions.js'
-import { correctTurn } from '../../../../src/runtime/speech/transcripts/source.js'
 import { simulator } from '../../../support/provider.js'
 import type { Answer, Exchange } from '../../../support/simulator.js'
 import { Studio, said, until } from '../../../support/transcription.js'

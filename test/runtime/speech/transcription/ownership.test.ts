@@ -3,6 +3,8 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { wavOf } from '../../../../src/runtime/contracts/index.js'
 import { tryAcquireLease } from '../../../../src/runtime/core/lease.js'
 import { sqliteLeases } from '../../../../src/runtime/core/store/sqlite/leases.js'
+import { deleteSession } from '../../../../src/runtime/speech/sessions/deletion.js'
+import { correctTurn } from '../../../../src/runtime/speech/sessions/source.js'
 import { ensureTrack, saveEntry } from '../../../../src/runtime/speech/tracks/tracks.js'
 import { Attempt } from '../../../../src/runtime/speech/transcription/jobs/attempt.js'
 import { requeue } from '../../../../src/runtime/speech/transcription/jobs/claim.js'
@@ -20,8 +22,6 @@ import {
 } from '../../../../src/runtime/speech/transcription/operations/recordings.js'
 import { pendingChunks } from '../../../../src/runtime/speech/transcription/stages/manifest.js'
 import { commitResult } from '../../../../src/runtime/speech/transcription/stages/results.js'
-import { deleteSession } from '../../../../src/runtime/speech/transcripts/deletion.js'
-import { correctTurn } from '../../../../src/runtime/speech/transcripts/source.js'
 import { marked, Studio, said, until } from '../../../support/transcription.js'
 
 /** A job that is held inside its second chunk. */

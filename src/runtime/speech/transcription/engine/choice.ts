@@ -11,7 +11,7 @@ import {
 import { projectPath } from '../../../core/files/inside.js'
 import { CONFIG_FILE, type Workspace } from '../../../core/workspace.js'
 import { type ResolvedModel, resolveModel } from '../../../translator/providers/model.js'
-import type { EngineChoice, JobSettings } from '../tables.js'
+import type { EngineChoice, JobSettings } from '../../transcripts/job-tables.js'
 
 const RELATIVE = /^\.\.?([\\/]|$)/
 

@@ -13,7 +13,7 @@ import { sqliteLeases, transactUnder } from '../../../core/store/sqlite/leases.j
 import type { Workspace } from '../../../core/workspace.js'
 import { hashOfSamples, writeChunks } from '../../audio/chunk-folder.js'
 import { chunksOfFile } from '../../audio/media-file.js'
-import { purgeDiscardedAudio } from '../../transcripts/deletion.js'
+import { purgeDiscardedAudio } from '../../sessions/deletion.js'
 import { newId } from '../../transcripts/ids.js'
 import {
   addRecording,

@@ -9,7 +9,7 @@ import type { Workspace } from '../../../core/workspace.js'
 import { type CaptureInput, captureSamples } from '../../audio/capture-input.js'
 import { CaptureWriter, hasTail } from '../../audio/capture-writer.js'
 import { ChunkFolder } from '../../audio/chunk-folder.js'
-import { purgeDiscardedAudio } from '../../transcripts/deletion.js'
+import { purgeDiscardedAudio } from '../../sessions/deletion.js'
 import { newId } from '../../transcripts/ids.js'
 import {
   addRecording,

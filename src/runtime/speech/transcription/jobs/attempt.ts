@@ -3,9 +3,9 @@ import type { Lease } from '../../../core/lease.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import { assertHeld } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
+import type { Stage } from '../../transcripts/job-tables.js'
 import { findRecording, type Recording } from '../../transcripts/recordings.js'
 import { Stopwatch } from '../engine/stopwatch.js'
-import type { Stage } from '../tables.js'
 import { findJob, type TranscriptionJob, updateJob } from './rows.js'
 
 const WATCH_MS = 200

@@ -4,10 +4,10 @@ import { isLeaseHeld } from '../../../core/lease.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
+import type { Reason } from '../../transcripts/job-tables.js'
 import { requireRecording } from '../../transcripts/recordings.js'
 import { choose, type Preference } from '../engine/choice.js'
 import { setEditsAside } from '../stages/finishing.js'
-import type { Reason } from '../tables.js'
 import {
   finishedRanges,
   isHeld,

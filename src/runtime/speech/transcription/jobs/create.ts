@@ -6,10 +6,10 @@ import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { ChunkFolder } from '../../audio/chunk-folder.js'
 import { newId } from '../../transcripts/ids.js'
+import { jobs } from '../../transcripts/job-tables.js'
 import { audioFolder, type Recording, requireRecording } from '../../transcripts/recordings.js'
 import { choose, type Preference, preferenceOf, type Wish } from '../engine/choice.js'
 import { chooseThreads } from '../engine/threads.js'
-import { jobs } from '../tables.js'
 import {
   finishedRanges,
   isLastRange,

@@ -3,7 +3,7 @@ import { and, eq, lt } from 'drizzle-orm'
 import { isLeaseHeld, type Lease, tryAcquireLease } from '../../../core/lease.js'
 import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import { waitFor } from '../../../core/wait.js'
-import { jobs } from '../tables.js'
+import { jobs } from '../../transcripts/job-tables.js'
 import type { Attempt } from './attempt.js'
 import { jobLease } from './rows.js'
 

@@ -1,10 +1,10 @@
 import { inArray } from 'drizzle-orm'
 import type { Workspace } from '../../../core/workspace.js'
-import { purgeDiscardedAudio } from '../../transcripts/deletion.js'
+import { purgeDiscardedAudio } from '../../sessions/deletion.js'
+import { jobs, type Status } from '../../transcripts/job-tables.js'
 import { keepingEngine } from '../engine/engine.js'
 import { type JobView, viewJob } from '../operations/views.js'
 import { type MadeTitle, makeDueTitles } from '../rewriting/titles.js'
-import { jobs, type Status } from '../tables.js'
 import { findJob } from './rows.js'
 
 /** A `running` job is resumed only if its owner has died. */

@@ -2,8 +2,8 @@ import { and, count, desc, eq, max, notInArray, sql } from 'drizzle-orm'
 import { UsageError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import { given, prepared } from '../../../core/store/sqlite/prepared.js'
+import { chunks, jobs } from '../../transcripts/job-tables.js'
 import { versions } from '../../transcripts/tables.js'
-import { chunks, jobs } from '../tables.js'
 
 export type TranscriptionJob = typeof jobs.$inferSelect
 export type ManifestEntry = typeof chunks.$inferSelect

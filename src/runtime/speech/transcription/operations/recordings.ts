@@ -2,9 +2,9 @@ import { desc } from 'drizzle-orm'
 import * as z from 'zod'
 import { defineOperation, type Operation } from '../../../core/operation.js'
 import { rescueTail } from '../../audio/salvage.js'
+import { deleteRecording } from '../../sessions/deletion.js'
+import { adoptVersion, moveRecording } from '../../sessions/membership.js'
 import { afterSourceCommitted } from '../../tracks/source-hooks.js'
-import { deleteRecording } from '../../transcripts/deletion.js'
-import { adoptVersion, moveRecording } from '../../transcripts/membership.js'
 import {
   audioFolder,
   millisecondsOf,

@@ -6,6 +6,7 @@ import { problemSchema } from '../../../core/problems.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
+import { STAGES, STATUSES } from '../../transcripts/job-tables.js'
 import {
   audioFolder,
   millisecondsOf,
@@ -16,7 +17,6 @@ import {
 import { requireSession } from '../../transcripts/sessions.js'
 import { turns } from '../../transcripts/tables.js'
 import { currentJob, jobLease, type TranscriptionJob, tallyOf } from '../jobs/rows.js'
-import { STAGES, STATUSES } from '../tables.js'
 
 export const jobSchema = z.object({
   id: z.string(),

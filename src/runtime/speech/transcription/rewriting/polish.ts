@@ -1,9 +1,9 @@
 import { isLocalOnly } from '../../tracks/settings.js'
+import { draftsOf } from '../../transcripts/drafts.js'
 import type { TimedText } from '../../transcripts/tables.js'
 import type { Version } from '../../transcripts/versions.js'
 import type { Attempt } from '../jobs/attempt.js'
 import type { TranscriptionJob } from '../jobs/rows.js'
-import { draftsOf } from './drafts.js'
 import { openRewriter, rewriting } from './rewriter.js'
 
 const INSTRUCTIONS =

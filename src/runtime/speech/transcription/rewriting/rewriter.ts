@@ -6,7 +6,7 @@ import { connectProvider, openTranslator, type TranslatorOptions } from '../../.
 import { resolveModel } from '../../../translator/providers/model.js'
 import type { UnitTranslator } from '../../../translator/unit-translator.js'
 import type { Assignment } from '../../../translator/work.js'
-import type { Drafts } from './drafts.js'
+import type { Drafts } from '../../transcripts/drafts.js'
 
 export interface RewriterOptions extends Pick<TranslatorOptions, 'signal' | 'download' | 'attempts'> {
   checkpoints: Drafts

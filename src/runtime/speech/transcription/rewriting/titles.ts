@@ -8,9 +8,9 @@ import type { Database } from '../../../core/store/sqlite/database.js'
 import { sqliteLeases, transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { isLocalOnly } from '../../tracks/settings.js'
+import { discardDrafts, draftsOf } from '../../transcripts/drafts.js'
 import { findSession, readTurns, requireSession } from '../../transcripts/sessions.js'
 import { sessions, titleQueue } from '../../transcripts/tables.js'
-import { discardDrafts, draftsOf } from './drafts.js'
 import type { RewriterOptions } from './rewriter.js'
 
 const RETRIES: RetryPolicy = { delaysMs: [30_000, 120_000, 300_000] }

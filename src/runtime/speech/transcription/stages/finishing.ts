@@ -2,17 +2,17 @@
 import { eq } from 'drizzle-orm'
 import { DragomanError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { turnsFrom, turnsOfRange } from '../../transcripts/membership.js'
+import { turnsFrom, turnsOfRange } from '../../sessions/membership.js'
+import { spliceTurns } from '../../sessions/source.js'
+import { discardDrafts } from '../../transcripts/drafts.js'
+import { chunks } from '../../transcripts/job-tables.js'
 import { millisecondsOf, type Recording, transcribedSamples } from '../../transcripts/recordings.js'
 import { type Turn, timedTextOf } from '../../transcripts/sessions.js'
-import { spliceTurns } from '../../transcripts/source.js'
 import { type TimedText, versions } from '../../transcripts/tables.js'
 import { addVersion, type Version, versionOfJob } from '../../transcripts/versions.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { newestRawVersionId, type TranscriptionJob } from '../jobs/rows.js'
-import { discardDrafts } from '../rewriting/drafts.js'
 import { queueTitle } from '../rewriting/titles.js'
-import { chunks } from '../tables.js'
 
 export function publish(attempt: Attempt): TranscriptionJob {
   const { database, workspace } = attempt

@@ -6,10 +6,10 @@ import { DragomanError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import { givenColumns, prepared } from '../../../core/store/sqlite/prepared.js'
 import { type Chunk, ChunkFolder } from '../../audio/chunk-folder.js'
+import { chunks } from '../../transcripts/job-tables.js'
 import { audioFolder, type Recording } from '../../transcripts/recordings.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { isLastRange, type ManifestEntry, type TranscriptionJob } from '../jobs/rows.js'
-import { chunks } from '../tables.js'
 
 export type Listed = Pick<ManifestEntry, 'index' | 'hash' | 'samples'>
 

@@ -2,10 +2,10 @@ import { and, eq, isNotNull, type SQL } from 'drizzle-orm'
 import { DragomanError, type TranscriptionEngine } from '../../../contracts/index.js'
 import { fingerprint } from '../../../core/digest.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
+import { chunks, type EngineIdentity } from '../../transcripts/job-tables.js'
 import { type DecodedChunk, TEXT_RULE, textOf } from '../engine/decode.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { findJob, type TranscriptionJob } from '../jobs/rows.js'
-import { chunks, type EngineIdentity } from '../tables.js'
 import type { Listed } from './manifest.js'
 
 export interface ChunkResult extends DecodedChunk {

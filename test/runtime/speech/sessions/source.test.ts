@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { wavOf } from '../../../../src/runtime/contracts/index.js'
+import { deleteSession } from '../../../../src/runtime/speech/sessions/deletion.js'
+import { appendTurns, correctTurn, spliceTurns } from '../../../../src/runtime/speech/sessions/source.js'
 import { moveToSession, removeRecording } from '../../../../src/runtime/speech/transcription/operations/recordings.js'
-import { deleteSession } from '../../../../src/runtime/speech/transcripts/deletion.js'
 import { recordingOffsetsMs } from '../../../../src/runtime/speech/transcripts/recordings.js'
 import {
   countTurns,
@@ -11,7 +12,6 @@ import {
   readTurns,
   requireSession,
 } from '../../../../src/runtime/speech/transcripts/sessions.js'
-import { appendTurns, correctTurn, spliceTurns } from '../../../../src/runtime/speech/transcripts/source.js'
 import { marked, Studio, said } from '../../../support/transcription.js'
 
 async function setUp() {

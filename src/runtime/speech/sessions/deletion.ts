@@ -5,12 +5,19 @@ import { tryAcquireLease } from '../../core/lease.js'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
 import { sqliteLeases } from '../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../core/workspace.js'
-import { discardDrafts } from '../transcription/rewriting/drafts.js'
-import { chunks, jobs } from '../transcription/tables.js'
-import { audioLease, ownAudioFolder, type Recording, recordingsOf, requireRecording, turnsOf } from './recordings.js'
-import { requireSession, type Session } from './sessions.js'
+import { discardDrafts } from '../transcripts/drafts.js'
+import { chunks, jobs } from '../transcripts/job-tables.js'
+import {
+  audioLease,
+  ownAudioFolder,
+  type Recording,
+  recordingsOf,
+  requireRecording,
+  turnsOf,
+} from '../transcripts/recordings.js'
+import { requireSession, type Session } from '../transcripts/sessions.js'
+import { discardedAudio, recordings, sessions, titleQueue, turns, versions } from '../transcripts/tables.js'
 import { spliceTurns } from './source.js'
-import { discardedAudio, recordings, sessions, titleQueue, turns, versions } from './tables.js'
 
 /** Deletes a session with its turns, recordings, jobs and stored audio. A folder of the user's own stays. */
 export async function deleteSession(workspace: Workspace, idOrName: string): Promise<Session> {

@@ -7,8 +7,8 @@ import { type Database, transact } from '../../core/store/sqlite/database.js'
 import { given, givenColumns, prepared } from '../../core/store/sqlite/prepared.js'
 import type { Workspace } from '../../core/workspace.js'
 import { sourceCommitted } from '../tracks/source-hooks.js'
-import { countTurns, requireSession, requireTurn, type Turn } from './sessions.js'
-import { sessions, turns } from './tables.js'
+import { countTurns, requireSession, requireTurn, type Turn } from '../transcripts/sessions.js'
+import { sessions, turns } from '../transcripts/tables.js'
 
 export type NewTurn = Pick<Turn, 'text'> &
   Partial<Pick<Turn, 'speaker' | 'language' | 'startMs' | 'endMs' | 'recordingId' | 'versionId' | 'segment' | 'edited'>>

@@ -1,11 +1,11 @@
 import { and, eq, gt, gte, inArray, lt, notExists, or, type SQL, sql } from 'drizzle-orm'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
 import type { Workspace } from '../../core/workspace.js'
-import { jobs } from '../transcription/tables.js'
-import { deleteSessionRows, purgeDiscardedAudio } from '../transcripts/deletion.js'
+import { PAGE_ROWS } from '../tracks/automation/records.js'
+import { automations, sessionSettings, translationJobs } from '../tracks/tables.js'
+import { jobs } from '../transcripts/job-tables.js'
 import { recordings, sessions } from '../transcripts/tables.js'
-import { PAGE_ROWS } from './automation/records.js'
-import { automations, sessionSettings, translationJobs } from './tables.js'
+import { deleteSessionRows, purgeDiscardedAudio } from './deletion.js'
 
 const DAY_MS = 24 * 3600 * 1000
 const JOB_HISTORY_MS = 30 * DAY_MS

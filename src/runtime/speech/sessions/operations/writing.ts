@@ -1,12 +1,12 @@
 import * as z from 'zod'
 import { defineOperation } from '../../../core/operation.js'
 import { transact } from '../../../core/store/sqlite/database.js'
-import { deleteSession } from '../../transcripts/deletion.js'
+import { readSurroundings } from '../../tracks/automation/unpause.js'
+import { metadataWriteSchema, namesModel, writeMetadata } from '../../tracks/metadata.js'
+import { afterSourceCommitted } from '../../tracks/source-hooks.js'
+import { sessionSchema } from '../../tracks/views.js'
 import { createSession, requireSession } from '../../transcripts/sessions.js'
-import { readSurroundings } from '../automation/unpause.js'
-import { metadataWriteSchema, namesModel, writeMetadata } from '../metadata.js'
-import { afterSourceCommitted } from '../source-hooks.js'
-import { sessionSchema } from '../views.js'
+import { deleteSession } from '../deletion.js'
 import { currentView, openSession, sessionInput } from './shared.js'
 
 export const newSession = defineOperation({

@@ -4,11 +4,11 @@ import { cancelSession, repairProvider, retrySession, translateSession } from '.
 import { appendToSession, correctSession, editTranslation } from './operations/turns.js'
 import { newSession, removeSession, setSession } from './operations/writing.js'
 
+export type { AutomationView, SessionView, TranslationJobView, TurnView } from '../tracks/views.js'
 export * from './operations/reading.js'
 export * from './operations/translating.js'
 export * from './operations/turns.js'
 export * from './operations/writing.js'
-export type { AutomationView, SessionView, TranslationJobView, TurnView } from './views.js'
 
 export const sessionOperations = [
   listSessions,

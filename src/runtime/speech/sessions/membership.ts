@@ -3,12 +3,12 @@ import { and, eq, gt, min } from 'drizzle-orm'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
 import type { Workspace } from '../../core/workspace.js'
 import { liftTranslations } from '../tracks/tracks.js'
+import { placeIn, type Recording, requireRecording, turnsOf } from '../transcripts/recordings.js'
+import { countTurns, findSession, type Turn } from '../transcripts/sessions.js'
+import { recordings, turns, versions } from '../transcripts/tables.js'
+import { type Version, versionsOf } from '../transcripts/versions.js'
 import { removeTurnsOf } from './deletion.js'
-import { placeIn, type Recording, requireRecording, turnsOf } from './recordings.js'
-import { countTurns, findSession, type Turn } from './sessions.js'
 import { type NewTurn, rewordTurns, spliceTurns } from './source.js'
-import { recordings, turns, versions } from './tables.js'
-import { type Version, versionsOf } from './versions.js'
 
 /** The turns that came from a range of chunks, and the position at which that range stands or would stand. */
 export function turnsOfRange(

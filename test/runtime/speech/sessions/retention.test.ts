@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { listSessions, setSession } from '../../../../src/runtime/speech/tracks/operations.js'
+import { listSessions, setSession } from '../../../../src/runtime/speech/sessions/operations.js'
 import { applyRetention } from '../../../../src/runtime/speech/tracks/resume.js'
 import { hurriedClock } from '../../../support/clock.js'
 import { Studio } from '../../../support/transcription.js'
-import { Desk } from './desk.js'
+import { Desk } from '../tracks/desk.js'
 
 const DAY_MS = 24 * 3600 * 1000
 

@@ -1,8 +1,8 @@
 // The shared checkpoints outlive a session and may be on another machine, so polish and titles keep their own.
 import { and, eq } from 'drizzle-orm'
-import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import type { TranslatorParts } from '../../../translator/unit-translator.js'
-import { drafts } from '../tables.js'
+import { type Database, transact } from '../../core/store/sqlite/database.js'
+import type { TranslatorParts } from '../../translator/unit-translator.js'
+import { drafts } from './job-tables.js'
 
 export type Drafts = TranslatorParts['checkpoints']
 

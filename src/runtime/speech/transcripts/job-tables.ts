@@ -1,6 +1,6 @@
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 import type { Problem } from '../../contracts/index.js'
-import { recordings, type TimedText } from '../transcripts/tables.js'
+import { recordings, type TimedText } from './tables.js'
 
 export const STAGES = ['transcribing', 'publishing', 'polishing', 'incorporating', 'complete'] as const
 

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { UsageError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
+import { type SessionView, sessionViewer } from '../../tracks/views.js'
 import { requireSession, type Session } from '../../transcripts/sessions.js'
-import { type SessionView, sessionViewer } from '../views.js'
 
 export const sessionInput = z.string().min(1).describe("The session's name or id")
 

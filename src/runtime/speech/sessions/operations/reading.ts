@@ -1,17 +1,24 @@
 import { and, desc, eq, inArray, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { defineOperation } from '../../../core/operation.js'
+import { STATES } from '../../tracks/automation/state.js'
+import { renderSession } from '../../tracks/export.js'
+import { recentJobs } from '../../tracks/jobs.js'
+import { languageMissing } from '../../tracks/pass.js'
+import { languageSchema } from '../../tracks/settings.js'
+import { automations } from '../../tracks/tables.js'
+import { findTrack } from '../../tracks/tracks.js'
+import {
+  sessionSchema,
+  sessionViewer,
+  translationJobSchema,
+  turnSchema,
+  viewJob,
+  viewTurns,
+} from '../../tracks/views.js'
 import { TRANSCRIPT_FORMATS } from '../../transcripts/render.js'
 import { readTurns, requireSession } from '../../transcripts/sessions.js'
 import { sessions } from '../../transcripts/tables.js'
-import { STATES } from '../automation/state.js'
-import { renderSession } from '../export.js'
-import { recentJobs } from '../jobs.js'
-import { languageMissing } from '../pass.js'
-import { languageSchema } from '../settings.js'
-import { automations } from '../tables.js'
-import { findTrack } from '../tracks.js'
-import { sessionSchema, sessionViewer, translationJobSchema, turnSchema, viewJob, viewTurns } from '../views.js'
 import { inSnapshot, openSession, sessionInput } from './shared.js'
 
 const JOBS_SHOWN = 10
