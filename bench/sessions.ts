@@ -16,9 +16,10 @@ import {
   newSession,
   showSession,
 } from '../src/runtime/speech/sessions/operations.js'
+import { applyRetention } from '../src/runtime/speech/sessions/retention.js'
 import { appendTurns } from '../src/runtime/speech/sessions/source.js'
 import { TranslationController } from '../src/runtime/speech/tracks/controller/index.js'
-import { applyRetention, resumeSessions } from '../src/runtime/speech/tracks/resume.js'
+import { resumeSessions } from '../src/runtime/speech/tracks/resume.js'
 import { startSimulator } from '../test/support/simulator.js'
 
 const ROUNDS = 21

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { listSessions, setSession } from '../../../../src/runtime/speech/sessions/operations.js'
-import { applyRetention } from '../../../../src/runtime/speech/tracks/resume.js'
+import { applyRetention } from '../../../../src/runtime/speech/sessions/retention.js'
 import { hurriedClock } from '../../../support/clock.js'
 import { Studio } from '../../../support/transcription.js'
 import { Desk } from '../tracks/desk.js'
