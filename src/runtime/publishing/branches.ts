@@ -3,6 +3,7 @@ import { type Forge, UsageError } from '../contracts/index.js'
 import type { Selection } from '../core/run/run.js'
 import { CONFIG_FILE, type Workspace } from '../core/workspace.js'
 import { branchInCi, detectForge } from './forges.js'
+import { asGitFailure } from './git.js'
 import { type Host, LocalHost, Remote } from './remote.js'
 import type { Repository } from './repository.js'
 
@@ -12,7 +13,7 @@ export interface Upstream extends Branches {
   host: Host
   hasRemote: boolean
   forge: Forge | undefined
-  /** HEAD is the base as the user has it, and counts where it is ahead of the remote's. */
+  /** The base is checked out, so its unpushed commits go out with the branch. */
   headIsBase: boolean
 }
 
@@ -35,7 +36,7 @@ export async function findUpstream(
     })
 
   for (const name of named === undefined ? [branch] : [branch, named]) {
-    if ((await git.attempt(['check-ref-format', '--branch', name])).stdout.toString().trim() !== name)
+    if ((await git.text(['check-ref-format', '--branch', name]).catch(asGitFailure)) !== name)
       throw invalid(`"${name}" is not a valid branch name.`, 'Use a name such as l10n/translations.')
   }
 
@@ -47,7 +48,7 @@ export async function findUpstream(
   }
 
   const url = hasRemote ? await git.text(['remote', 'get-url', remote]) : undefined
-  // The address as it is written may name the forge where git rewrites it to a mirror, or be a short form of it.
+  // `insteadOf` may turn a forge's address into a mirror's, or an alias into a forge's, so both forms are tried.
   const addresses = url ? [facts.config.get(`remote.${remote}.url`) ?? url, url] : []
   const forge = await detectForge(workspace, addresses)
   const host = url ? new Remote(repository, remote, url, forge) : new LocalHost(repository)

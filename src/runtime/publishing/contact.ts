@@ -1,9 +1,11 @@
 // Reaches a remote with git's own credentials, or else with its forge's token.
+import debug from 'debug'
+import type { SimpleGit } from 'simple-git'
 import type { Forge } from '../contracts/index.js'
-import type { Git, GitOptions, GitResult } from './git.js'
+import { asGitFailure, type Git, type GitOptions } from './git.js'
 
-/** Runs a git command, with the remote between its options and its subjects. */
-export type Contact = (command: readonly string[], subjects: readonly string[]) => Promise<GitResult>
+/** Runs a task that is given the remote's name or address. */
+export type Contact = <Result>(task: (git: SimpleGit, remote: string) => Promise<Result>) => Promise<Result>
 
 const SILENCE_MS = 120_000
 const NOT_ALLOWED = /Authentication failed|could not read (Username|Password)|error: 40[13]|not found/i
@@ -14,17 +16,23 @@ export function contactFor(git: Git, remote: string, url: string, forge: Forge |
   let access: { url: string; options: GitOptions } = { url: remote, options: {} }
   const fallback = tokenAccess(url, forge?.gitCredentials)
 
-  return async function contact(command, subjects) {
+  return async function contact(task) {
     const used = access
-    const result = await git.attempt([...command, used.url, ...subjects], { ...used.options, silenceMs: SILENCE_MS })
-    if (result.exitCode === 0 || !fallback || used === fallback || !NOT_ALLOWED.test(result.stderr)) return result
 
-    access = fallback
-    return contact(command, subjects)
+    try {
+      return await git.run((client) => task(client, used.url), { ...used.options, silenceMs: SILENCE_MS })
+    } catch (error) {
+      if (!fallback || used === fallback || !NOT_ALLOWED.test(asGitFailure(error).reason)) throw error
+
+      // With DEBUG set, simple-git would log the environment that holds the token.
+      debug.enable(`${debug.disable()},-simple-git*`)
+      access = fallback
+      return contact(task)
+    }
   }
 }
 
-/** The token goes only to its forge, and by no way that shows in a command line or that another helper could store. */
+/** The token goes only to its forge. It is in no command line, and no other credential helper gets to store it. */
 function tokenAccess(
   url: string,
   credentials: Forge['gitCredentials'],
@@ -39,7 +47,7 @@ function tokenAccess(
     url: origin.replace('//', `//${encodeURIComponent(credentials.username)}@`) + pathname,
     options: {
       config: ['credential.helper=', `credential.${origin}.helper=${TOKEN_HELPER}`, `http.${origin}/.extraHeader=`],
-      hidden: { DRAGOMAN_GIT_USER: credentials.username, DRAGOMAN_GIT_TOKEN: credentials.password },
+      env: { DRAGOMAN_GIT_USER: credentials.username, DRAGOMAN_GIT_TOKEN: credentials.password },
     },
   }
 }

@@ -11,7 +11,7 @@ export interface Foundation {
   base: string
   /** The base with everything that the branch adds to it. */
   tree: string
-  /** Two make a merge commit necessary, and so does one whose tree is another. */
+  /** With two parents, or one that has another tree, a commit that follows the base comes first. */
   parents: string[]
   /** The branch has something that the base lacks. */
   isAhead: boolean
@@ -56,8 +56,8 @@ export async function follow(
     recorded !== undefined &&
     fork !== base &&
     fork !== recorded.commit &&
-    (await repository.git.attempt(['merge-base', '--is-ancestor', fork ?? recorded.commit, recorded.commit]))
-      .exitCode === 0
+    (await repository.has(recorded.commit)) &&
+    (fork === undefined || (await repository.mergeBase(fork, recorded.commit)) === fork)
   const ancestor = isRewritten ? recorded.commit : fork
   if (ancestor === undefined) {
     throw new DragomanError(

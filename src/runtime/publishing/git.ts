@@ -1,26 +1,19 @@
 // Runs git so that nothing can hang a run: no hooks, no prompts, and a deadline after a stop signal.
-import { execFile } from 'node:child_process'
+import { Readable } from 'node:stream'
+import { GitError, GitPluginError, type SimpleGit, type SimpleGitOptions, simpleGit } from 'simple-git'
 import { DragomanError, type Environment } from '../contracts/index.js'
+import { queryGit } from '../core/files/listing.js'
 import type { Secrets } from '../core/process/secrets.js'
 
 export interface GitOptions {
   input?: string | Buffer
   config?: readonly string[]
-  /** Variables whose values must stay out of debug logs. */
-  hidden?: Readonly<Record<string, string>>
+  env?: Environment
   /** For a command that waits for something outside: gives up after this long without output. */
   silenceMs?: number
 }
 
-export interface GitResult {
-  /** Null when a signal ended it. */
-  exitCode: number | null
-  stdout: Buffer
-  /** With secrets removed. */
-  stderr: string
-}
-
-/** What is left of the two seconds after a signal, once the run has been recorded. */
+/** A process ends two seconds after a stop signal. Git gets this much of them, and the rest is for recording the run. */
 const GRACE_MS = 1400
 const ALWAYS = ['core.hooksPath=/dev/null', 'gc.auto=0', 'maintenance.auto=false', 'log.showSignature=false']
 const UNATTENDED = {
@@ -33,7 +26,7 @@ const UNATTENDED = {
   LANGUAGE: 'en',
 }
 const PROGRESS_LINE =
-  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking) objects|Resolving deltas|Delta compression|Total \d|hint:)/
+  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking) objects|Resolving deltas|Delta compression|Total \d|hint:|Pushing to |POST git-)/
 
 const deadlines = new WeakMap<AbortSignal, AbortSignal>()
 
@@ -51,6 +44,27 @@ export function deadlineAfter(stop: AbortSignal): AbortSignal {
   return controller.signal
 }
 
+export class GitFailure extends DragomanError {
+  /** Undefined when git did not exit by itself. */
+  readonly exitCode: number | undefined
+  /** Git's complaint, with secrets removed. */
+  readonly reason: string
+
+  constructor(reason: string, exitCode?: number) {
+    super('GIT_FAILED', `Git failed${reason ? `:\n${reason}` : '.'}`, {
+      hint: 'Fix what git reports and run again. The translations are saved.',
+    })
+    this.exitCode = exitCode
+    this.reason = reason
+  }
+}
+
+/** For `catch`: returns git's failure, and throws any other. */
+export function asGitFailure(error: unknown): GitFailure {
+  if (error instanceof GitFailure) return error
+  throw error
+}
+
 export class Git {
   readonly directory: string
   readonly env: Environment
@@ -64,103 +78,54 @@ export class Git {
     this.#deadline = deadline
   }
 
-  /** Returns however git exits. */
-  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    const settings = { ...options, config: [...ALWAYS, ...(options.config ?? [])] }
-    const { exitCode, stdout, stderr } = await (options.silenceMs === undefined
-      ? this.#runLocal(args, settings)
-      : this.#runWatched(args, settings, options.silenceMs))
-
-    if (exitCode !== 0) this.#deadline.throwIfAborted()
-    return { exitCode, stdout, stderr: this.#tidy(stderr) }
-  }
-
-  async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
-    const result = await this.attempt(args, options)
-    if (result.exitCode === 0) return result.stdout
-    throw gitFailure(args, result)
-  }
-
-  async text(args: readonly string[], options?: GitOptions): Promise<string> {
-    return (await this.bytes(args, options)).toString().replace(/\n$/, '')
-  }
-
-  /** For a command that says "no" by exiting with 1. */
-  async answer(args: readonly string[]): Promise<string | undefined> {
-    const result = await this.attempt(args)
-    if (result.exitCode === 0) return result.stdout.toString().replace(/\n$/, '')
-    if (result.exitCode === 1) return undefined
-    throw gitFailure(args, result)
-  }
-
-  /** The output of a `-z` command. */
-  async fields(args: readonly string[], options?: GitOptions): Promise<string[]> {
-    return (await this.bytes(args, options)).toString().split('\0').slice(0, -1)
-  }
-
-  /** Plumbing is often silent or very long. simple-git waits 50 ms after the one, and makes a string of the other. */
-  #runLocal(args: readonly string[], { input, config = [], hidden }: GitOptions): Promise<GitResult> {
-    const options = {
-      cwd: this.directory,
-      env: { ...this.env, ...hidden },
-      signal: AbortSignal.any([this.#deadline]),
-      encoding: 'buffer',
-      maxBuffer: Number.POSITIVE_INFINITY,
-    } as const
-
-    return new Promise((resolve) => {
-      const child = execFile(
-        'git',
-        [...config.flatMap((one) => ['-c', one]), ...args],
-        options,
-        (error, stdout, said) => {
-          const hasExited = typeof error?.code !== 'string'
-          resolve({
-            exitCode: hasExited ? child.exitCode : null,
-            stdout,
-            stderr: String(hasExited ? said : error?.message),
-          })
-        },
-      )
-      // Git may fail before it has read its input, and says why.
-      child.stdin?.on('error', () => {}).end(input)
-    })
-  }
-
-  async #runWatched(args: readonly string[], options: GitOptions, silenceMs: number): Promise<GitResult> {
-    const { simpleGit } = await import('simple-git')
-    const { input, config = [], hidden = {} } = options
-    const veiled = Object.entries(hidden).map(([name, value]) => [name, { toString: () => value }])
-    const env = { ...this.env, ...Object.fromEntries(veiled) }
-    const streams: NodeJS.ReadableStream[] = []
-    let result: GitResult = { exitCode: null, stdout: Buffer.of(), stderr: '' }
+  /** Throws a `GitFailure` unless git exits with 0. */
+  async run<Result>(task: (git: SimpleGit) => Promise<Result>, options: GitOptions = {}): Promise<Result> {
+    const { input, config = [], silenceMs } = options
+    const env = { ...this.env, ...options.env }
+    const pipes: unknown[] = []
 
     const git = simpleGit({
       baseDir: this.directory,
-      config: [...config],
-      // The environment is the user's own, and the settings are this module's.
+      config: [...ALWAYS, ...config],
+      // The environment is the user's own, and the settings are Dragoman's.
       allowEnvironment: Object.keys(env),
       allowConfig: ['*'],
       unsafe: { allowUnsafeConfigEnvCount: true },
       abort: AbortSignal.any([this.#deadline]),
-      timeout: { block: silenceMs },
+      timeout: { block: silenceMs ?? 0 },
       // A helper that outlives git, such as a shared SSH connection, keeps its pipes open.
-      completion: { onClose: true, onExit: 50 },
+      completion: { onClose: true, onExit: silenceMs === undefined ? false : 50 },
       input: () => input,
-      errors: (error, { exitCode, stdOut, stdErr }) => {
-        const silent = error instanceof Error && 'plugin' in error && error.plugin === 'timeout'
-        const stderr = silent ? `No answer within ${silenceMs / 1000} s.` : Buffer.concat(stdErr).toString()
-        result = { exitCode: silent ? null : exitCode, stdout: Buffer.concat(stdOut), stderr }
-        return undefined
-      },
+      errors: failUnlessZero,
     })
 
-    await git
-      .env(env)
-      .outputHandler((_, stdout, stderr) => streams.push(stdout, stderr))
-      .raw([...args])
-    for (const stream of streams) (stream as NodeJS.ReadStream).destroy()
-    return result
+    try {
+      return await task(git.env(env).outputHandler((_, stdout, stderr) => pipes.push(stdout, stderr)))
+    } catch (error) {
+      this.#deadline.throwIfAborted()
+      if (error instanceof ExitError) throw new GitFailure(this.#tidy(error.message), error.exitCode)
+      if (!(error instanceof GitPluginError) || error.plugin !== 'timeout') throw error
+      throw new GitFailure(`No answer within ${Number(silenceMs) / 1000} s.`)
+    } finally {
+      for (const pipe of pipes) if (pipe instanceof Readable) pipe.destroy()
+    }
+  }
+
+  /** For plumbing, which simple-git has no methods for. */
+  async text(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.run((git) => git.raw([...args]), options)).replace(/\n$/, '')
+  }
+
+  /** The output of a `-z` command. */
+  async fields(args: readonly string[], options?: GitOptions): Promise<string[]> {
+    return (await this.text(args, options)).split('\0').slice(0, -1)
+  }
+
+  /** For a question that usually has an empty answer. That takes 55 ms through simple-git, and 2 ms directly. */
+  query(args: readonly string[]): string {
+    const answer = queryGit(this.directory, this.env, args)
+    if (!answer) throw new GitFailure(`git ${args.join(' ')}`)
+    return answer.toString().trimEnd()
   }
 
   #tidy(stderr: string): string {
@@ -169,8 +134,18 @@ export class Git {
   }
 }
 
-function gitFailure([command]: readonly string[], { stderr }: GitResult): DragomanError {
-  return new DragomanError('GIT_FAILED', `\`git ${command}\` failed${stderr ? `:\n${stderr}` : '.'}`, {
-    hint: 'Fix what git reports and run again. The translations are saved.',
-  })
+class ExitError extends GitError {
+  exitCode: number | undefined
+}
+
+/** By default, simple-git takes a command that fails without a word for a success. */
+const failUnlessZero: SimpleGitOptions['errors'] = (error, { exitCode, stdOut, stdErr }) => {
+  if (exitCode === 0 || error instanceof GitPluginError) return error
+
+  // `push --porcelain` gives its reasons on stdout.
+  const rejections =
+    Buffer.concat(stdOut)
+      .toString()
+      .match(/^!\t.*/gm) ?? []
+  return Object.assign(new ExitError(undefined, [Buffer.concat(stdErr), ...rejections].join('\n')), { exitCode })
 }

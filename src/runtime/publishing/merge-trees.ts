@@ -58,12 +58,12 @@ interface Work extends MergeInput {
   mergeLines: LineMerger
 }
 
-/** Each read costs a process, and each file its memory. */
+/** Files are read in batches: one at a time starts too many processes, and all at once takes too much memory. */
 const READ_AT_ONCE = 100
 
 export class TreeMerger {
   readonly #context: MergeContext
-  #jobs: readonly Target[] = []
+  #targets: readonly Target[] = []
   #knownFamilies: Map<string, Target[]> | undefined
 
   constructor(context: MergeContext) {
@@ -72,7 +72,7 @@ export class TreeMerger {
 
   /** Files of no known target are merged as plain text. */
   learn(targets: readonly Target[]): void {
-    this.#jobs = targets
+    this.#targets = targets
     this.#knownFamilies = undefined
   }
 
@@ -81,7 +81,7 @@ export class TreeMerger {
     if (this.#knownFamilies) return this.#knownFamilies
 
     this.#knownFamilies = new Map()
-    for (const family of groupBy(this.#jobs, (target) => target.output).values()) {
+    for (const family of groupBy(this.#targets, (target) => target.output).values()) {
       for (const path of this.#pathsOf(family)) this.#knownFamilies.set(path, family)
     }
     return this.#knownFamilies
@@ -94,7 +94,7 @@ export class TreeMerger {
       repository.diff(input.ancestor, input.theirs),
     ])
 
-    const renamed = await withRenamedFiles(this.#context, this.#jobs, input, ourChanges)
+    const renamed = await withRenamedFiles(this.#context, this.#targets, input, ourChanges)
     if (renamed) return { ...(await this.merge({ ...input, ...renamed })), overlapped: true }
 
     const wanted = [...theirChanges].filter(([path, { after }]) => {
@@ -190,7 +190,7 @@ export class TreeMerger {
     const isLock = path.includes(`${LOCKS_FOLDER}/`)
     if (ours && theirs && [ours, theirs].every(({ mode }) => mode.startsWith('100'))) {
       const of = (entry: TreeEntry | undefined): Buffer => contentOf(entry) ?? Buffer.of()
-      // With no ancestor, a lockfile keeps every line of both sides, and one of them is true of each text.
+      // A lockfile keeps the lines of both sides, so whichever text the output has, one line describes it.
       const bytes = isLock
         ? await mergeLines({ ours: of(ours), theirs: of(theirs), favour: 'union' })
         : await mergeLines({ ancestor: of(ancestor), ours: of(ours), theirs: of(theirs) })

@@ -42,8 +42,8 @@ export class Publisher {
   readonly #keptRefs = new Set<string>()
   #pushLimit: PushLimit
   #foundation: Foundation
-  /** The run's tree, now and as far as the branch has it. */
   #tree: string
+  /** The run's tree without the work that the branch lacks. */
   #publishedTree: string
 
   private constructor(context: PublisherContext, foundation: Foundation) {
@@ -112,7 +112,7 @@ export class Publisher {
       if (!push) return
 
       const refusal = await this.#push(tip, foundation.tip)
-      // A remote that cannot be read either has refused for the same reason.
+      // If the remote cannot be read either, the refusal already says why.
       if (refusal !== undefined) await this.#look().catch((error) => rethrowUnlessUnreachable(error))
 
       if (refusal === undefined || this.#foundation.tip === tip) {
@@ -189,7 +189,7 @@ export class Publisher {
     return commits
   }
 
-  /** Where a host forbids replacing a branch, starting afresh has to be a merge. False if that is not the cause. */
+  /** Where a host forbids forced pushes, the old tip becomes a parent. False if the refusal has another cause. */
   #keepOldHistory(refusal: string): boolean {
     const { tip, parents, base } = this.#foundation
     if (!tip || parents.includes(tip) || !/non-fast-forward|force[- ]push/i.test(refusal)) return false
@@ -201,7 +201,7 @@ export class Publisher {
   async #adoptUnpushed(): Promise<void> {
     const { repository, merger, upstream } = this.#context
 
-    for (const [ref, commit] of await repository.refs(this.#refs)) {
+    for (const [ref, commit] of repository.refs(this.#refs)) {
       if (this.#keptRefs.has(ref)) continue
 
       const merged = await merger.merge({

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { DragomanError, type Forge, UsageError } from '../contracts/index.js'
 import { digest } from '../core/digest.js'
 import { type Contact, contactFor } from './contact.js'
-import type { GitResult } from './git.js'
+import { asGitFailure, type GitFailure } from './git.js'
 import { parseRefs, type Repository } from './repository.js'
 
 export interface Host {
@@ -20,7 +20,7 @@ export interface Host {
 const HEADS = 'refs/heads/'
 const FETCH_TRIES = 5
 const DEEPENING = ['--deepen=16', '--deepen=128', '--deepen=1024', '--unshallow']
-const FETCH = ['fetch', '--progress', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--refmap=']
+const FETCH = ['--progress', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--refmap=']
 
 export class Remote implements Host {
   readonly #repository: Repository
@@ -51,13 +51,12 @@ export class Remote implements Host {
 
   async deepen(): Promise<boolean> {
     const step = DEEPENING[this.#deepened++]
-    const isShallow = async (): Promise<boolean> =>
-      (await this.#repository.git.text(['rev-parse', '--is-shallow-repository'])) === 'true'
-    if (!step || this.#tips.length === 0 || !(await isShallow())) return false
+    if (!step || this.#tips.length === 0) return false
+    if ((await this.#repository.git.run((git) => git.revparse('--is-shallow-repository'))) !== 'true') return false
 
-    const result = await this.#contact([...FETCH, step], this.#tips)
+    const failure = await this.#tryToFetch([step], this.#tips)
     // A further step makes up for one that met another run's lock.
-    if (result.exitCode !== 0 && !/shallow/.test(result.stderr)) throw this.#unreachable(result)
+    if (failure && !/shallow/.test(failure.reason)) throw this.#unreachable(failure)
     return true
   }
 
@@ -69,36 +68,40 @@ export class Remote implements Host {
   async push(branch: string, commit: string, expected: string | undefined): Promise<string | undefined> {
     const lease = `--force-with-lease=${fullName(branch)}:${expected ?? ''}`
     const options = ['--progress', '--no-verify', '--no-follow-tags', '--recurse-submodules=no', lease]
-    const result = await this.#contact(['push', ...options], [`${commit}:${fullName(branch)}`])
 
-    return result.exitCode === 0 ? undefined : result.stderr
+    return refusalOf(this.#contact((git, remote) => git.push(remote, `${commit}:${fullName(branch)}`, options)))
   }
 
-  async #list(options: string[], patterns: string[]): Promise<string> {
-    const result = await this.#contact(['ls-remote', ...options], patterns)
-    if (result.exitCode !== 0) throw this.#unreachable(result)
-    return result.stdout.toString()
+  #list(options: string[], patterns: string[]): Promise<string> {
+    return this.#contact((git, remote) => git.listRemote([...options, remote, ...patterns])).catch((error) => {
+      throw this.#unreachable(asGitFailure(error))
+    })
   }
 
-  async #download(tips: ReadonlyMap<string, string>): Promise<GitResult | undefined> {
+  #tryToFetch(options: string[], refspecs: string[]): Promise<GitFailure | undefined> {
+    const fetching = this.#contact((git, remote) => git.fetch([...FETCH, ...options, remote, ...refspecs]))
+    return fetching.then(() => undefined, asGitFailure)
+  }
+
+  async #download(tips: ReadonlyMap<string, string>): Promise<GitFailure | undefined> {
     const { git, facts } = this.#repository
     const wanted = [...tips].filter(([, commit]) => commit !== facts.head)
 
     for (const [branch, commit] of wanted) {
-      if (await git.text(['for-each-ref', '--count=1', `--points-at=${commit}`])) continue
+      if (git.query(['for-each-ref', '--count=1', `--points-at=${commit}`])) continue
 
       // Without a depth, a shallow clone would get the whole history. With one, it would lose what it has.
       const isNew = facts.isShallow && !(await this.#repository.has(commit))
       const refspec = `+${commit}:refs/dragoman/fetched/${digest(`${this.#name} ${branch}`)}`
-      const result = await this.#contact([...FETCH, ...(isNew ? ['--depth=1'] : [])], [refspec])
-      if (result.exitCode !== 0) return result
+      const failure = await this.#tryToFetch(isNew ? ['--depth=1'] : [], [refspec])
+      if (failure) return failure
       if (isNew) this.#deepened = 0
     }
     return undefined
   }
 
-  #unreachable({ stderr }: GitResult): DragomanError {
-    return new DragomanError('REMOTE_UNREACHABLE', `The remote "${this.#name}" cannot be read:\n${stderr}`, {
+  #unreachable({ reason }: GitFailure): DragomanError {
+    return new DragomanError('REMOTE_UNREACHABLE', `The remote "${this.#name}" cannot be read:\n${reason}`, {
       hint: `Make \`git fetch ${this.#name}\` work without a prompt, and run again.`,
     })
   }
@@ -112,7 +115,7 @@ export class LocalHost implements Host {
   }
 
   async fetch(branches: readonly string[]): Promise<Map<string, string>> {
-    return tipsAmong(await this.#repository.refs(...branches.map(fullName)), branches)
+    return tipsAmong(this.#repository.refs(...branches.map(fullName)), branches)
   }
 
   async deepen(): Promise<boolean> {
@@ -120,13 +123,12 @@ export class LocalHost implements Host {
   }
 
   async branchesFor(commit: string): Promise<string[]> {
-    return preferDefault(await this.#repository.refs(HEADS), commit, undefined)
+    return preferDefault(this.#repository.refs(HEADS), commit, undefined)
   }
 
   async push(branch: string, commit: string, expected: string | undefined): Promise<string | undefined> {
     await this.assertFree(branch)
-    const result = await this.#repository.git.attempt(['update-ref', fullName(branch), commit, expected ?? ''])
-    return result.exitCode === 0 ? undefined : result.stderr
+    return refusalOf(this.#repository.git.text(['update-ref', fullName(branch), commit, expected ?? '']))
   }
 
   /** Moving a branch that is checked out would move someone's HEAD. */
@@ -138,6 +140,10 @@ export class LocalHost implements Host {
       hint: 'Switch that working tree to another branch, or leave out --publish.',
     })
   }
+}
+
+function refusalOf(pushing: Promise<unknown>): Promise<string | undefined> {
+  return pushing.then(() => undefined).catch((error) => asGitFailure(error).reason)
 }
 
 function fullName(branch: string): string {

@@ -28,7 +28,7 @@ export async function withRenamedFiles(
     return id !== ancestor.get(from)?.id && !squashed.has(String([from, id]))
   }
 
-  // The old lockfile vouches that the old output was this locale's.
+  // An output moves only with its lockfile, which shows that it is this locale's translation.
   const moves = candidates
     .filter((own) => own.every(([from, to]) => theirs.has(from) && !theirs.has(to)) && own.some(isTheirNews))
     .flat()

@@ -5,7 +5,7 @@ import { isInGit } from '../core/files/listing.js'
 import type { Reporter } from '../core/reporter.js'
 import type { Workspace } from '../core/workspace.js'
 import { splitBlobs } from '../project/locks/deleted-locks.js'
-import { deadlineAfter, Git } from './git.js'
+import { asGitFailure, deadlineAfter, Git, GitFailure } from './git.js'
 
 export interface TreeEntry {
   mode: string
@@ -40,7 +40,7 @@ export class Repository {
   readonly git: Git
   readonly facts: Facts
   readonly #reporter: Reporter
-  /** Of the commits that this run has made. */
+  /** The trees of the commits that this run has made. */
   readonly #trees = new Map<string, string>()
   #signs: boolean
 
@@ -61,14 +61,14 @@ export class Repository {
     const deadline = deadlineAfter(workspace.signal)
     const inProject = new Git(root, secrets, deadline)
     const [place, head, settings] = await Promise.all([
-      inProject.text(['rev-parse', '--show-toplevel', '--show-prefix', '--is-shallow-repository']),
-      inProject.attempt(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']),
+      inProject.run((git) => git.revparse(['--show-toplevel', '--show-prefix', '--is-shallow-repository'])),
+      inProject.run((git) => git.revparse(['HEAD', '--symbolic-full-name', 'HEAD'])).catch(asGitFailure),
       inProject.fields(['config', '--list', '-z']),
     ])
-    if (head.exitCode !== 0) throw unfit('The repository has no commit yet.')
+    if (head instanceof GitFailure) throw unfit('The repository has no commit yet.')
 
     const [top = '', prefix = '', shallow] = place.split('\n')
-    const [commit = '', ref = ''] = head.stdout.toString().split('\n')
+    const [commit = '', ref = ''] = head.split('\n')
     const facts = {
       prefix,
       head: commit,
@@ -80,16 +80,21 @@ export class Repository {
   }
 
   async treeOf(commit: string): Promise<string> {
-    return this.#trees.get(commit) ?? this.git.text(['rev-parse', `${commit}^{tree}`])
+    return this.#trees.get(commit) ?? this.git.run((git) => git.revparse(`${commit}^{tree}`))
   }
 
   async has(commit: string): Promise<boolean> {
-    return (await this.git.attempt(['cat-file', '-e', `${commit}^{commit}`])).exitCode === 0
+    return (await this.git.run((git) => git.catFile(['-t', commit])).catch(asGitFailure)) === 'commit\n'
   }
 
   /** Undefined when the history at hand shows none. */
-  mergeBase(one: string, other: string): Promise<string | undefined> {
-    return one === other ? Promise.resolve(one) : this.git.answer(['merge-base', one, other])
+  async mergeBase(one: string, other: string): Promise<string | undefined> {
+    if (one === other) return one
+
+    return this.git.text(['merge-base', one, other]).catch((error) => {
+      if (asGitFailure(error).exitCode !== 1) throw error
+      return undefined
+    })
   }
 
   /** False where the history of these commits is cut off before it joins that of `start`. */
@@ -99,8 +104,8 @@ export class Repository {
   }
 
   /** The refs that match, by full name. */
-  async refs(...patterns: string[]): Promise<Map<string, string>> {
-    return parseRefs(await this.git.text(['for-each-ref', '--format=%(objectname)%09%(refname)', ...patterns]))
+  refs(...patterns: string[]): Map<string, string> {
+    return parseRefs(this.git.query(['for-each-ref', '--format=%(objectname)%09%(refname)', ...patterns]))
   }
 
   /** Sets refs, and deletes those given as undefined, all or none. */
@@ -153,10 +158,9 @@ export class Repository {
   /** Contents by name, which is an id or `commit:path`. Those that git lacks are left out. */
   async read(names: readonly string[]): Promise<Map<string, Buffer>> {
     if (names.length === 0) return new Map()
-    return splitBlobs(
-      await this.git.bytes(['cat-file', '--batch', '--buffer'], { input: `${names.join('\n')}\n` }),
-      names,
-    )
+
+    const input = `${names.join('\n')}\n`
+    return splitBlobs(await this.git.run((git) => git.binaryCatFile(['--batch', '--buffer']), { input }), names)
   }
 
   /** Files of the working tree as git would store them, with the repository's line ends. */
@@ -179,7 +183,7 @@ export class Repository {
       if ('id' in edit) return [`M ${edit.mode} ${edit.id} ${name}\n`]
       return [`M ${edit.mode} inline ${name}\ndata ${edit.bytes.length}\n`, edit.bytes, '\n']
     })
-    // The commit is only a frame for the tree: resetting its ref keeps git from storing that.
+    // fast-import makes trees only for a commit. The final reset keeps it from storing a ref to that commit.
     const stream = [
       `commit ${SCRATCH_REF}\ncommitter Dragoman <> 0 +0000\ndata 0\nM 040000 ${tree} ""\n`,
       ...commands,
@@ -204,11 +208,12 @@ export class Repository {
       .map(([key, value]) => `${key}=${value}`)
 
     if (this.#signs) {
-      const signed = await this.git.attempt([...args, '-S'], { input: message, config, silenceMs: SIGNING_SILENCE_MS })
-      if (signed.exitCode === 0) return signed.stdout.toString().trim()
+      const options = { input: message, config, silenceMs: SIGNING_SILENCE_MS }
+      const signed = await this.git.text([...args, '-S'], options).catch(asGitFailure)
+      if (typeof signed === 'string') return signed
 
       this.#signs = false
-      this.#reporter.warn(`Commits are not signed, because signing failed: ${signed.stderr.replaceAll('\n', ' ')}`)
+      this.#reporter.warn(`Commits are not signed, because signing failed: ${signed.reason.replaceAll('\n', ' ')}`)
     }
     return this.git.text(args, { input: message, config })
   }
@@ -216,7 +221,7 @@ export class Repository {
 
 /** Git tries each file against each path that it is given, so many paths are replaced by the folders above them. */
 function fewFolders(paths: readonly string[]): readonly string[] {
-  // A line cannot hold every name either.
+  // Paths are passed a line each, so one with a line break is replaced too.
   const fits = paths.length <= MOST_PATHS && !paths.some((path) => /[\r\n]/.test(path))
   return fits ? paths : fewFolders([...new Set(paths.map(posix.dirname))])
 }

@@ -22,9 +22,9 @@ const LISTED = 5
 
 /** The project's paths that differ from HEAD or are new, from the top of the repository. */
 export async function uncommittedPaths({ git, facts }: Repository): Promise<Set<string>> {
-  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
-  const lines = await git.fields(['status', ...options, '--', facts.prefix || '.'])
-  return new Set(lines.map((line) => line.slice(3)))
+  const options = ['--no-renames', '--no-ahead-behind', '--ignore-submodules', '--', facts.prefix || '.']
+  const { files } = await git.run((client) => client.status(options))
+  return new Set(files.map(({ path }) => path))
 }
 
 /** The files that a person wrote and that a target's units come from. */
@@ -56,7 +56,7 @@ export async function assertCommitted(
   throw new UsageError('SOURCES_NOT_COMMITTED', message, { hint: 'Commit or stash them, or leave out --publish.' })
 }
 
-/** A file that is filled in place is a source only as far as its messages go. */
+/** In a catalog that is filled in place, only uncommitted messages count, and uncommitted translations do not. */
 async function hasNewMessages(
   { workspace, repository, inspector, locate }: SourceContext,
   target: Target,

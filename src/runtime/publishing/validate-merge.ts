@@ -21,7 +21,7 @@ export async function validateMerged(
 
   const verdict = await validateCandidate(workspace, target, delivery, previous, signal)
   if (verdict.accepted) return []
-  // What already failed on the branch is no worse for the merge.
+  // The command failed before the merge too, so it is reported and the merge goes ahead.
   if (verdict.blame === 'command') return [describeFailure(target, verdict.failure, true)]
 
   throw new DragomanError('MERGE_REJECTED', `After a merge, ${describeFailure(target, verdict.failure).message}`, {

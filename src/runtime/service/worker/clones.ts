@@ -8,7 +8,7 @@ import { livenessOf, thisProcess } from '../../core/process/owner.js'
 import type { Workspace } from '../../core/workspace.js'
 import { contactFor } from '../../publishing/contact.js'
 import { detectForge } from '../../publishing/forges.js'
-import { Git } from '../../publishing/git.js'
+import { asGitFailure, Git } from '../../publishing/git.js'
 import { UNPUSHED_REFS } from '../../publishing/unpushed.js'
 import { cacheDirectory } from '../../translator/models/model-store.js'
 
@@ -41,10 +41,11 @@ export async function contact(
   [command, subject]: [command: string[], subject: string],
 ): Promise<void> {
   const git = new Git(directory, await workspace.secrets(), workspace.signal)
-  const result = await contactFor(git, url, url, await detectForge(workspace, [url]))([...command, '--'], [subject])
-  if (result.exitCode === 0) return
+  const reach = contactFor(git, url, url, await detectForge(workspace, [url]))
+  const result = await reach((client, remote) => client.raw([...command, '--', remote, subject])).catch(asGitFailure)
+  if (typeof result === 'string') return
 
-  throw new DragomanError('REMOTE_UNREACHABLE', `A worker cannot read the repository:\n${result.stderr}`, {
+  throw new DragomanError('REMOTE_UNREACHABLE', `A worker cannot read the repository:\n${result.reason}`, {
     hint: "Check the address, and make `git fetch` work for the worker without a prompt. A run's commit must stay on the remote.",
   })
 }
@@ -73,24 +74,24 @@ export class Clone {
     else mkdirSync(tree, { recursive: true })
 
     const git = new Git(tree, await this.#workspace.secrets(), this.#workspace.signal)
-    if (isNew) await git.text(['init', '--quiet', `--object-format=${commit.length > 40 ? 'sha256' : 'sha1'}`])
+    if (isNew) await git.run((client) => client.init([`--object-format=${commit.length > 40 ? 'sha256' : 'sha1'}`]))
     this.#tree = tree
 
     if (this.#source !== `${remote} ${commit}`) {
       const refspec = `+${commit}:refs/dragoman/run`
-      await git.text(['config', `remote.${remote}.url`, this.#url])
+      await git.run((client) => client.addConfig(`remote.${remote}.url`, this.#url))
       await contact(this.#workspace, tree, this.#url, [['fetch', '--progress', '--no-tags'], refspec])
       this.#source = `${remote} ${commit}`
     }
 
-    await git.text(['checkout', '--quiet', '--force', '--detach', commit])
+    await git.run((client) => client.checkout(['--force', '--detach', commit]))
     if (!isNew) await this.#forgetEarlierRun(git)
     return tree
   }
 
   /** A run that was taken over may have left a commit, which the next one would publish for it. */
   async #forgetEarlierRun(git: Git): Promise<void> {
-    const deletions = await git.text(['for-each-ref', '--format=delete %(refname)', UNPUSHED_REFS])
+    const deletions = git.query(['for-each-ref', '--format=delete %(refname)', UNPUSHED_REFS])
     if (deletions) await git.text(['update-ref', '--stdin'], { input: `${deletions}\n` })
 
     await git.text(['clean', '--quiet', '-ffd'])
