@@ -13,6 +13,7 @@ const BUNDLED = [
   'acorn',
   'acorn-jsx',
   'bottleneck',
+  'debug',
   'drizzle-orm',
   'escape-string-regexp',
   'execa',
