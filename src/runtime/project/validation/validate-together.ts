@@ -8,9 +8,8 @@ import type { Workspace } from '../../core/workspace.js'
 import type { Delivery } from '../delivery/destination.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
-import { type Placement, placeCandidate, rescue } from './undo.js'
-import { untilTreeIsFree } from './undo-extraction.js'
-import { type CommandFailure, runValidation, timeless } from './validate.js'
+import type { Placement } from './undo.js'
+import { type CommandFailure, placementOf, runValidation, timeless, withPlaced } from './validate.js'
 
 interface Context extends Pick<Prepared, 'destination' | 'targets' | 'selection'> {
   workspace: Workspace
@@ -29,51 +28,23 @@ export async function validateTogether<Member extends Refused>(
   context: Context,
   refused: readonly Member[],
 ): Promise<Map<Member, Buffer>> {
+  const { workspace, signal } = context
   let members = refused
 
   while (members.length > 0) {
-    const { failure, files } = await judge(context, members)
-    if (!failure) return files
+    const placements = [...members.map(({ onTrial }) => placementOf(onTrial)), ...onlyOnBranch(context, members)]
+    const { failure, files } = await withPlaced(workspace, placements, signal, async () => {
+      let first: CommandFailure | undefined
+      for (const { target } of members) first ??= await runValidation(workspace, target, signal)
+      return first
+    })
+    if (!failure) return new Map(members.map((member, index) => [member, files[index] as Buffer]))
 
     const culprits = stillFailing(members, failure)
     if (culprits.size === 0) break
     members = members.filter((member) => !culprits.has(member))
   }
   return new Map()
-}
-
-async function judge<Member extends Refused>(
-  context: Context,
-  members: readonly Member[],
-): Promise<{ failure: CommandFailure | undefined; files: Map<Member, Buffer> }> {
-  const { workspace, signal } = context
-  const own = members.map(({ onTrial: { output, lock } }) => ({
-    ...output,
-    lock: { path: lock.path, text: lock.interim },
-  }))
-  const placed: { placement: Placement; takeOut(): Buffer | undefined }[] = []
-  const files = new Map<Member, Buffer>()
-  let failure: CommandFailure | undefined
-  let passed = false
-
-  await untilTreeIsFree(workspace, signal)
-  try {
-    for (const placement of [...own, ...onlyOnBranch(context, members)]) {
-      placed.push({ placement, takeOut: placeCandidate(workspace, placement) })
-    }
-    for (const { target } of members) failure ??= await runValidation(workspace, target, signal)
-    passed = !failure
-  } finally {
-    // The last first, so that each finds the folders that were made for it empty.
-    for (const [index, { placement, takeOut }] of [...placed.entries()].reverse()) {
-      const found = takeOut() ?? placement.bytes
-      const member = members[index]
-
-      if (member && passed) files.set(member, found)
-      else if (!found.equals(placement.bytes)) rescue(workspace, placement.path, found)
-    }
-  }
-  return { failure, files }
 }
 
 /** A publishing run leaves the working tree without the translations that will stand beside these. */

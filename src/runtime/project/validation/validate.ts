@@ -5,7 +5,7 @@ import { type CommandResult, runProjectCommand } from '../../core/process/projec
 import type { Workspace } from '../../core/workspace.js'
 import type { Delivery } from '../delivery/destination.js'
 import type { Target } from '../targets/target.js'
-import { placeCandidate, rescue } from './undo.js'
+import { type Placement, placeCandidate, rescue } from './undo.js'
 import { untilTreeIsFree } from './undo-extraction.js'
 
 export interface CommandFailure {
@@ -53,42 +53,62 @@ export async function runValidation(
   return undefined
 }
 
+export function placementOf({ output, lock }: Required<Delivery>): Placement {
+  return { ...output, lock: { path: lock.path, text: lock.interim } }
+}
+
+/** Runs commands with files at their real paths. Returns the files as the commands left them, and takes them out. */
+export async function withPlaced(
+  workspace: Workspace,
+  placements: readonly Placement[],
+  signal: AbortSignal,
+  run: () => Promise<CommandFailure | undefined>,
+): Promise<{ failure: CommandFailure | undefined; files: Buffer[] }> {
+  const placed: [Placement, takeOut: () => Buffer | undefined][] = []
+  const files: Buffer[] = []
+  let failure: CommandFailure | undefined
+  let passed = false
+
+  await untilTreeIsFree(workspace, signal)
+  try {
+    for (const placement of placements) placed.push([placement, placeCandidate(workspace, placement)])
+    failure = await run()
+    passed = !failure
+  } finally {
+    // In reverse order, so that the folders made for each file are empty when it goes.
+    for (const [{ path, bytes }, takeOut] of placed.reverse()) {
+      const found = takeOut() ?? bytes
+      files.unshift(found)
+      if (!passed && !found.equals(bytes)) rescue(workspace, path, found)
+    }
+  }
+  return { failure, files }
+}
+
 /** Has the commands judge a candidate at its real path. Afterwards the working tree is as it was. */
 export async function validateCandidate(
   workspace: Workspace,
   target: Target,
-  { output, lock }: Required<Delivery>,
+  delivery: Required<Delivery>,
   previous: Buffer | undefined,
   signal: AbortSignal,
 ): Promise<ValidationResult> {
-  const judge = async (bytes: Buffer, command: string[]): Promise<{ failure?: CommandFailure; bytes: Buffer }> => {
-    await untilTreeIsFree(workspace, signal)
-    const takeOut = placeCandidate(workspace, {
-      path: output.path,
-      bytes,
-      lock: { path: lock.path, text: lock.interim },
-    })
-    let failure: CommandFailure | undefined
-    let passed = false
-    let found = bytes
-
-    try {
-      failure = await runValidation(workspace, target, signal, command)
-      passed = !failure
-    } finally {
-      found = takeOut() ?? bytes
-      if (!passed && !found.equals(bytes)) rescue(workspace, output.path, found)
-    }
-    return { failure, bytes: found }
-  }
+  const judge = (bytes: Buffer, command: string[]): ReturnType<typeof withPlaced> =>
+    withPlaced(workspace, [{ ...placementOf(delivery), bytes }], signal, () =>
+      runValidation(workspace, target, signal, command),
+    )
 
   // Placed anew for each command, so that the journal knows the file as a formatter has left it.
-  let judged: Awaited<ReturnType<typeof judge>> = { bytes: output.bytes }
+  let failure: CommandFailure | undefined
+  let { bytes } = delivery.output
   for (const command of target.policy.validation?.commands ?? []) {
-    if (!judged.failure) judged = await judge(judged.bytes, command)
+    if (!failure)
+      ({
+        failure,
+        files: [bytes = bytes],
+      } = await judge(bytes, command))
   }
 
-  const { failure, bytes } = judged
   if (!failure) return { accepted: true, bytes }
   if (failure.result.outcome !== 'failed') return { accepted: false, failure, blame: 'command' }
 
