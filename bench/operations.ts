@@ -1,8 +1,8 @@
 // Times every operation of the service through HTTP, through MCP and as a command, on a small and a large workspace:
 // `npx tsx bench/operations.ts`, after `npm run build`. Give patterns, such as `^jobs`, to time only some.
 import { once } from 'node:events'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { Client } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { execa } from 'execa'
 import { formatTable } from '../src/cli/terminal.js'
 import { packagePath } from '../src/runtime/core/package-path.js'

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { Client, type ClientOptions } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { execaSync } from 'execa'
 import { chromium } from 'playwright-core'
 import { onTestFinished } from 'vitest'
@@ -31,8 +31,8 @@ export async function serve(project: Project) {
   return { url, token, link, headers, api, stop }
 }
 
-export async function mcpClient(project: Project) {
-  const client = new Client({ name: 'test', version: '1' })
+export async function mcpClient(project: Project, options?: ClientOptions) {
+  const client = new Client({ name: 'test', version: '1' }, options)
   const env = project.env as Record<string, string>
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [project.cli, 'mcp'], cwd: project.root, env }),

@@ -62,8 +62,8 @@ export class Workspace {
   }
 
   /** The same project and connections, for one piece of work that can be stopped on its own. Do not close it. */
-  withSignal(signal: AbortSignal): Workspace {
-    const { cwd, env, reporter, clock, random } = this
+  withSignal(signal: AbortSignal, reporter = this.reporter): Workspace {
+    const { cwd, env, clock, random } = this
     const narrower = new Workspace({ cwd, env, reporter, clock, random, plugins: this.#plugins, signal })
 
     narrower.#opened = this.#opened

@@ -1,16 +1,13 @@
 import { once, setMaxListeners } from 'node:events'
-import { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ListToolsRequestSchema,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js'
+import { PassThrough } from 'node:stream'
+import { type CallToolResult, Server, type ServerContext, type Tool } from '@modelcontextprotocol/server'
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
 import { DragomanError, ExitCode, UsageError } from '../../contracts/index.js'
 import type { Operation } from '../../core/operation.js'
 import { redactedProblem } from '../../core/redacted-problem.js'
+import type { Reporter } from '../../core/reporter.js'
 import type { Workspace } from '../../core/workspace.js'
+import { type CallProgress, withProgress } from './call-progress.js'
 import { jsonSchemaOf, performRemotely, remoteOperations } from './operations.js'
 import { UnderWay } from './under-way.js'
 
@@ -26,26 +23,45 @@ const ITEMS_KEPT = 100
 
 /** Serves the operations as tools on stdio, until the client leaves or the workspace's signal is aborted. */
 export async function serveMcp(workspace: Workspace, version: string, onClientGone: () => void): Promise<void> {
-  const server = new Server({ name: 'dragoman', version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS })
   const underWay = new UnderWay()
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: remoteOperations.map(toolOf) }))
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) =>
-    underWay.track(callTool(stoppedBy(signal, workspace), params.name, params.arguments ?? {})),
-  )
-
-  process.stdin.once('end', onClientGone)
-  await server.connect(new StdioServerTransport())
+  // The transport drops the calls in hand when its input ends, and they are still to be answered.
+  const input = process.stdin.once('end', onClientGone).pipe(new PassThrough(), { end: false })
+  const transport = new StdioServerTransport(input)
+  const connection = serveStdio(() => toolServer(workspace, version, underWay), { transport })
   if (!workspace.signal.aborted) await once(workspace.signal, 'abort')
 
   await underWay.settled()
   // The last answers are sent a moment after their calls resolve.
   await new Promise(setImmediate)
-  await server.close()
+  await connection.close()
+  process.stdin.unpipe(input)
+}
+
+/** It serves whichever version of the protocol the client opens with. */
+function toolServer(workspace: Workspace, version: string, underWay: UnderWay): Server {
+  const server = new Server({ name: 'dragoman', version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS })
+
+  server.setRequestHandler('tools/list', () => ({ tools: remoteOperations.map(toolOf) }))
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq: call }) => {
+    const work = (reporter: Reporter): Promise<CallToolResult> =>
+      callTool(stoppedBy(call.signal, workspace, reporter), params.name, params.arguments ?? {})
+
+    return underWay.track(withProgress(workspace.reporter, (progress) => sendProgress(call, progress), work))
+  })
+  return server
+}
+
+function sendProgress(call: ServerContext['mcpReq'], progress: CallProgress): void {
+  const progressToken = call._meta?.progressToken
+  if (progressToken === undefined || call.signal.aborted) return
+
+  // A client that has left is noticed at the end of its input.
+  call.notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {})
 }
 
 /** The same workspace for one call, which its cancellation stops as Ctrl-C stops a command. */
-function stoppedBy(cancellation: AbortSignal, workspace: Workspace): Workspace {
+function stoppedBy(cancellation: AbortSignal, workspace: Workspace, reporter: Reporter): Workspace {
   const cancelled = new AbortController()
   const signal = AbortSignal.any([workspace.signal, cancelled.signal])
   const cancel = (): void =>
@@ -55,7 +71,7 @@ function stoppedBy(cancellation: AbortSignal, workspace: Workspace): Workspace {
   cancellation.addEventListener('abort', cancel)
   if (cancellation.aborted) cancel()
 
-  return workspace.withSignal(signal)
+  return workspace.withSignal(signal, reporter)
 }
 
 /** Some clients accept only letters, digits and underscores. */

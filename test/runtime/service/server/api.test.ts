@@ -170,9 +170,12 @@ it('stops the work of a cancelled MCP call, keeps what is done, and goes on serv
   studio.env.ENGINE_HANG_AT = '2'
   const client = await mcpClient(studio)
   const cancel = new AbortController()
-  const call = client.callTool({ name: 'jobs_transcribe', arguments: { path: 'audio', wait: true } }, undefined, {
-    signal: cancel.signal,
-  })
+  const call = client.callTool(
+    { name: 'jobs_transcribe', arguments: { path: 'audio', wait: true } },
+    {
+      signal: cancel.signal,
+    },
+  )
 
   await until(() => studio.logged.includes(2))
   cancel.abort()
@@ -189,7 +192,7 @@ it('ends a run whose MCP call is cancelled, and takes the next', async () => {
   const { project } = await catalogProject(['Open'], { provider: { answer: request.wait } })
   const client = await mcpClient(project)
   const cancel = new AbortController()
-  const call = client.callTool({ name: 'runs_start' }, undefined, { signal: cancel.signal })
+  const call = client.callTool({ name: 'runs_start' }, { signal: cancel.signal })
 
   await request.reached
   cancel.abort()
@@ -198,4 +201,20 @@ it('ends a run whose MCP call is cancelled, and takes the next', async () => {
   request.open()
 
   expect(await client.callTool({ name: 'runs_start' })).toMatchObject({ structuredContent: { status: 'completed' } })
+})
+
+it.each([
+  ['2025-11-25', 'legacy' as const],
+  ['2026-07-28', { pin: '2026-07-28' }],
+])('tells an MCP client of %s that a call is at work while the model is silent', async (version, mode) => {
+  const request = barrier()
+  const { project } = await catalogProject(['Open'], { provider: { answer: request.wait } })
+  const client = await mcpClient(project, { versionNegotiation: { mode } })
+  const onprogress = ({ message }: { message?: string }) => message === 'de: 0/1' && request.open()
+
+  expect(client.getNegotiatedProtocolVersion()).toBe(version)
+  expect((await client.listTools()).tools).toContainEqual(expect.objectContaining({ name: 'runs_start' }))
+  expect(await client.callTool({ name: 'runs_start' }, { onprogress })).toMatchObject({
+    structuredContent: { status: 'completed' },
+  })
 })
