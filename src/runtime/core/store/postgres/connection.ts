@@ -5,6 +5,7 @@ import pg from 'pg'
 import type { Workspace } from '../../workspace.js'
 import type { SqlServer } from '../stores.js'
 import { checkUrl, connectionFailure, isAway, isClash, isFromServer, statementFailure, unwrap } from './failures.js'
+import { withExplicitTls } from './tls.js'
 
 export type PostgresDatabase = NodePgDatabase & { $client: pg.PoolClient }
 export type ConnectionContext = Pick<Workspace, 'clock' | 'reporter' | 'signal'>
@@ -37,7 +38,7 @@ export class Connection implements SqlServer {
 
   private constructor(url: string, surroundings: ConnectionContext) {
     this.#surroundings = surroundings
-    this.#pool = new pg.Pool({ ...POOL, connectionString: url })
+    this.#pool = new pg.Pool({ ...POOL, connectionString: withExplicitTls(url) })
 
     // A broken connection also fails the statement that uses it, and is dealt with there.
     this.#pool.on('error', () => {})

@@ -13,6 +13,7 @@ const AWAY_SOCKETS = /^(ECONN|EPIPE|ETIMEDOUT|EHOST|ENET|ENOTFOUND|EAI_AGAIN|EAD
 const AWAY_MESSAGES = /^(Connection terminated|Query read timeout|timeout exp|timeout exceeded)|not queryable/
 /** A deadlock, or a failure to serialise. */
 const CLASH_STATES = /^(40P01|40001)$/
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/
 const UNIQUE_VIOLATION = '23505'
 
 const REFUSALS: [state: RegExp, reason: string][] = [
@@ -74,6 +75,16 @@ export function connectionFailure(error: unknown): DragomanError {
     return new UsageError('DATABASE_URL_INVALID', `A file that ${VARIABLE} names cannot be read (${code}).`, {
       hint: 'Check its sslrootcert, sslcert and sslkey.',
     })
+  }
+
+  if (UNTRUSTED.test(code)) {
+    return new UsageError(
+      'DATABASE_UNREACHABLE',
+      `The certificate of the server at ${VARIABLE} is not trusted (${code}).`,
+      {
+        hint: "Name its authority's certificate in the URL: ?sslmode=require&sslrootcert=FILE. To encrypt without checking the server, use sslmode=no-verify.",
+      },
+    )
   }
 
   // A system error's message names the host, which is whatever stood in that place.
