@@ -152,6 +152,9 @@ export interface Format<Parsed = unknown> {
   /** The encoding that the bytes declare. Without this, or a UTF-16 byte order mark, files are UTF-8. */
   encodingOf?(bytes: Buffer): string | undefined
 
+  /** The files do not declare their encoding, so a translation takes its source's until it shows one of its own. */
+  sharesEncoding?: boolean
+
   /** Throws a `FormatError` with a line for a malformed file. */
   parse(text: string, file: FileInfo): Parsed
 
@@ -183,7 +186,9 @@ export interface FormatEntry {
   holdsAllLocales?: boolean
   /** The locale as this format's paths spell it, such as Android's `pt-rBR`. */
   spellLocale?(locale: string): string
-  /** The same for a new file under `catalogs`, where the project has no folder for the locale yet. */
+  /** The same for a spelling that depends on the output's pattern. It is used only where the locale has no files yet. */
   spellCatalogLocale?(locale: string, pattern: string): string
+  /** A regional file such as `pt_BR` cannot be loaded without the one for `pt`, so that is made where it is missing. */
+  needsBaseLanguage?: boolean
   load(): Promise<Format>
 }

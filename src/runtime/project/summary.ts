@@ -16,6 +16,9 @@ export function summaryOf(
   const translated = [...answers.values()].flat().filter((outcome) => outcome.status === 'translated')
   const fromCheckpoints = translated.filter(({ fromCheckpoint }) => fromCheckpoint).length
   const rejected = [...answers].flatMap(([task, outcomes]) => rejectedUnits(task, outcomes))
+  const unexplained = [...reports].flatMap(([task, report]) =>
+    unexplainedFailure(task, answers.get(task) ?? [], report),
+  )
   const files = [...plan.files, ...Array.from(reports, ([task, report]) => fileOutcomeOf(task, report))]
 
   const counts = new Map(plan.counts)
@@ -32,7 +35,12 @@ export function summaryOf(
       refreshable: plan.refreshable,
     },
     usage: { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 },
-    problems: distinct([...plan.problems, ...rejected, ...[...reports.values()].flatMap(({ problems }) => problems)]),
+    problems: distinct([
+      ...plan.problems,
+      ...rejected,
+      ...[...reports.values()].flatMap(({ problems }) => problems),
+      ...unexplained,
+    ]),
     reviews: [...plan.reviews, ...[...reports.values()].flatMap(({ reviews }) => reviews)],
     advice: [],
     durationMs: 0,
@@ -48,6 +56,23 @@ export function fileOutcomeOf(
   const hasFailed = outcome === 'recorded' && pending > 0
 
   return { source, output, locale, outcome: hasFailed ? 'failed' : outcome, translated, pending, repairs }
+}
+
+/** A file can fail though the model has answered all and nothing has objected. It is named all the same. */
+function unexplainedFailure(task: Task, outcomes: readonly Outcome[], report: FileReport): Problem[] {
+  const isExplained = report.problems.length > 0 || outcomes.some(({ status }) => status !== 'translated')
+  if (isExplained || fileOutcomeOf(task, report).outcome !== 'failed') return []
+
+  const { source, output } = task.target
+  const [cause, hint] =
+    report.outcome === 'recorded'
+      ? [`it or ${source} changed during the run`, 'Run again.']
+      : [
+          `it would lack an entry of ${source} that others depend on`,
+          'If the source changed during the run, run again. Otherwise look in it for a repeated key or a broken reference.',
+        ]
+
+  return [{ code: 'OUTPUT_NOT_WRITTEN', message: `The file was not written: ${cause}.`, file: output, hint }]
 }
 
 function rejectedUnits({ target, outputExists, messages }: Task, outcomes: readonly Outcome[]): Problem[] {

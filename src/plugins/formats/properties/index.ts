@@ -107,5 +107,6 @@ export const properties: Format<Outline<PropertiesNode>> = {
 
   // As `ResourceBundle` does.
   encodingOf: (bytes) => (isUtf8(bytes) ? undefined : 'iso-8859-1'),
+  sharesEncoding: true,
   findLayouts,
 }

@@ -24,21 +24,34 @@ export function lacksAnchor(written: string, source: Outline<YamlNode>): boolean
 }
 
 export function reconcileAliases({ source, target }: Sides<YamlNode>): Sides<YamlNode> {
-  if (!target) return { source, target }
-
-  const usedInTarget = usedAnchors(target)
+  const usedInTarget = target ? usedAnchors(target) : new Set<string>()
   if (usedInTarget.size === 0 && usedAnchors(source).size === 0) return { source, target }
 
-  const [sourceRoot, targetRoot = target.root] = new Reconciler(usedInTarget).reconcile(source.root, target.root)
-  return { source: { ...source, root: sourceRoot }, target: { ...target, root: targetRoot } }
+  const absent = new Set(overriddenAnchors(source).filter((anchor) => !usedInTarget.has(anchor)))
+  if (!target && absent.size === 0) return { source, target }
+
+  const [sourceRoot, targetRoot] = new Reconciler(usedInTarget, absent).reconcile(source.root, target?.root)
+  return { source: { ...source, root: sourceRoot }, target: target && { ...target, root: targetRoot ?? target.root } }
+}
+
+/** Of two entries with one key only the last is written, so an alias cannot repeat any part of the first. */
+function overriddenAnchors({ root }: Outline<YamlNode>): string[] {
+  const overridden = [...descendants(root)].flatMap(({ children = [] }) => {
+    const counting = byKey(children)
+    return children.filter((child) => counting.get(child.key) !== child)
+  })
+
+  return overridden.flatMap((entry) => [...descendants(entry)].flatMap(({ node }) => node.anchor ?? []))
 }
 
 class Reconciler {
-  /** The source's anchors on entries that the target has without them. */
-  private readonly absent = new Set<string | undefined>()
   private repeated = 0
 
-  constructor(private readonly usedInTarget: Set<string>) {}
+  constructor(
+    private readonly usedInTarget: Set<string>,
+    /** The source's anchors that the target lacks. Those on entries that it has without them are added on the way. */
+    private readonly absent: Set<string | undefined>,
+  ) {}
 
   reconcile(given: YamlEntry, held: YamlEntry | undefined): [YamlEntry, YamlEntry | undefined] {
     const model = this.isLost(given) && !held?.node.repeats ? this.expand(given) : given

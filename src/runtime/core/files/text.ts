@@ -16,6 +16,7 @@ export interface DecodedText {
 }
 
 const BOM = '\uFEFF'
+const LATIN_1 = /^(iso[-_]?8859[-_]?1|latin-?1)$/i
 const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' }
 
 /** Reads a text file of the project, unless it is too large to be one. */
@@ -35,7 +36,7 @@ export function readLocated({ real, stats }: Located): Buffer | undefined {
 }
 
 export function decodeText(bytes: Buffer, declared = 'utf-8'): DecodedText {
-  const encoding = UTF16_MARKS[bytes.toString('hex', 0, 2)] ?? declared
+  const encoding = UTF16_MARKS[bytes.toString('hex', 0, 2)] ?? actualEncoding(bytes, declared)
   const decoded = decodeStrictly(bytes, encoding)
   const bom = decoded.startsWith(BOM)
   const text = bom ? decoded.slice(1) : decoded
@@ -61,9 +62,16 @@ export async function encodeText(text: string, { encoding, bom, crlf }: TextStyl
   return iconv.encode(whole, encoding)
 }
 
+/** A file that says Latin-1 and has bytes in the place of its control codes was saved by Windows, with ’ or € there. */
+function actualEncoding(bytes: Buffer, declared: string): string {
+  return LATIN_1.test(declared) && bytes.some((byte) => byte >= 0x80 && byte < 0xa0) ? 'windows-1252' : declared
+}
+
 function decodeStrictly(bytes: Buffer, encoding: string): string {
   try {
-    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes)
+    const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true })
+    // Some releases of Node read Windows-1252 as Latin-1, unless it comes as a stream.
+    return decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' })
   } catch (cause) {
     const hint = 'Save it as UTF-8.'
     if (cause instanceof RangeError)

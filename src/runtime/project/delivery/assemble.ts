@@ -1,4 +1,5 @@
 // Builds a target's new output and lockfile from the results in hand, and checks the output by reading it back.
+import { isAscii } from 'node:buffer'
 import { type Change, DragomanError, FormatError, type Orphan } from '../../contracts/index.js'
 import { encodeText, type TextStyle } from '../../core/files/text.js'
 import { formatInterimLock, formatLock, hashTranslation, Lock, type LockEntry } from '../locks/lockfile.js'
@@ -130,11 +131,12 @@ function stillApplies(result: Result, { identity, decision }: InspectedUnit): bo
   return decision.action === 'translate' || (Boolean(result.repairs) && decision.entries[0]?.author.kind === 'model')
 }
 
-/** An existing file keeps its style. A new one takes its source's line ends, and the encoding that it declares. */
+/** An existing file keeps its style. A new one takes its source's line ends, and the encoding that it declares or shares. */
 function styleFor({ format, source, output }: Inspection, text: string): TextStyle {
-  if (output) return output.style
+  const shared = format.sharesEncoding && !source.style.bom ? source.style.encoding : undefined
+  if (output) return shared && isAscii(output.bytes) ? { ...output.style, encoding: shared } : output.style
 
-  const encoding = format.encodingOf?.(Buffer.from(text)) ?? 'utf-8'
+  const encoding = shared ?? format.encodingOf?.(Buffer.from(text)) ?? 'utf-8'
   return { encoding, bom: /^utf-?16/i.test(encoding), crlf: source.style.crlf }
 }
 

@@ -1,7 +1,14 @@
 // Finds the targets that one rule of an L10N.md asks for.
 import { posix } from 'node:path'
 import picomatch from 'picomatch'
-import { type FormatEntry, LOCALE_PATTERN, localeKey, RECORDING_NAME, UsageError } from '../../contracts/index.js'
+import {
+  type FormatEntry,
+  LOCALE_PATTERN,
+  languageOf,
+  localeKey,
+  RECORDING_NAME,
+  UsageError,
+} from '../../contracts/index.js'
 import { getOrCreate, groupBy } from '../../core/collections.js'
 import { type DeclaredRule, layersOf, nearest, type Policy, policyFor } from '../../core/config/policy.js'
 import { type Level, levelsOver, type ProjectConfig } from '../../core/config/project-config.js'
@@ -15,6 +22,7 @@ import {
   unknownVariable,
   withLocale,
 } from '../../core/config/templates.js'
+import { spellerFor } from './spelling.js'
 import { type LoneTarget, lockPath, type Target } from './target.js'
 
 export interface RuleContext {
@@ -54,28 +62,48 @@ export function sourceTargets(context: RuleContext, level: Level, glob: string, 
     (extension === posix.extname(glob) || context.formats.some((format) => format.extensions.includes(extension)))
   const template = posix.join(document.directory, completeTemplate(rule.output, isFileExtension))
   const prefix = posix.join(document.directory, fixedPrefix(posix.normalize(glob)))
-  const spellings = new Map(
-    Object.entries(rule.locales ?? {}).map(([locale, spelling]) => [localeKey(locale), spelling]),
-  )
   const localesOf = localeFinder(context, { level, glob, rule })
+  const languagesOf = localeFinder(context, { level, glob, rule }, languageOf)
   const result: RuleResult = { targets: [], unknownFormats: [] }
   const spelt = new Set<string>()
   let earlierLocales: string[] = []
   const matches = globWithin(level, [glob])
-  const spell = (format: FormatEntry, locale: string): string =>
-    spellings.get(localeKey(locale)) ?? format.spellLocale?.(locale) ?? locale
+  const paths = matchingFiles(context, level, 'sources', glob)
+  const exists = (path: string): boolean => context.sizeOf(path) !== undefined
+
+  const outputAs = (format: FormatEntry, source: string, spelling: string): string =>
+    fillTemplate(template, source.slice(prefix === '.' ? 0 : prefix.length + 1), spelling).replace(
+      /\.[^./]+$/,
+      (extension) => format.outputExtensions?.[extension.toLowerCase()] ?? extension,
+    )
+  const spell = spellerFor(rule, template, (format, spelling) => {
+    const pattern = outputPattern(template, [spelling])
+    // The outputs may be ignored by git, or their sources renamed.
+    return (
+      paths.some((path) => exists(outputAs(format, path, spelling))) ||
+      context.config.files.some((path) => pattern.test(path) && exists(path))
+    )
+  })
 
   const outputFinders = new Map<FormatEntry, NonNullable<Target['outputFor']>>()
   const outputFinder =
     (format: FormatEntry): NonNullable<Target['outputFor']> =>
-    (source, locale) => {
-      if (!matches(source)) return undefined
+    (source, locale) =>
+      matches(source) ? outputAs(format, source, spell(format, locale)) : undefined
 
-      const output = fillTemplate(template, source.slice(prefix === '.' ? 0 : prefix.length + 1), spell(format, locale))
-      return output.replace(/\.[^./]+$/, (extension) => format.outputExtensions?.[extension.toLowerCase()] ?? extension)
-    }
+  /** The languages of regional targets, unless a target or a person's own file stands for them. */
+  function baseLanguages(format: FormatEntry, path: string): WantedLocale[] {
+    const outputOf = ({ locale }: WantedLocale): string => outputAs(format, path, spell(format, locale))
+    const taken = new Set(localesOf(path).map(outputOf))
+    const locked = context.lockedLocales(path)
+    const byOutput = new Map(languagesOf(path).map((language) => [outputOf(language), language]))
 
-  for (const path of matchingFiles(context, level, 'sources', glob)) {
+    return [...byOutput]
+      .filter(([output, { locale }]) => !taken.has(output) && (!exists(output) || locked.includes(locale)))
+      .map(([, language]) => language)
+  }
+
+  for (const path of paths) {
     const recording = RECORDING_NAME.test(path) ? path : undefined
     const format = formatOf(context.formats, recording ? template : path, rule.format)
     if (!format) {
@@ -89,7 +117,7 @@ export function sourceTargets(context: RuleContext, level: Level, glob: string, 
 
     const outputFor = getOrCreate(outputFinders, format, () => outputFinder(format))
 
-    for (const wanted of localesOf(path)) {
+    for (const wanted of [...localesOf(path), ...(format.needsBaseLanguage ? baseLanguages(format, path) : [])]) {
       const source = recording ? (outputFor(path, wanted.policy.brief.sourceLocale) as string) : path
       const output = format.holdsAllLocales ? source : (outputFor(path, wanted.locale) as string)
       if (output === source && !format.holdsAllLocales) {
@@ -224,8 +252,12 @@ function globWithin({ document }: Level, globs: readonly string[]): (path: strin
   return (path) => globs.length > 0 && path.startsWith(prefix) && matches(path.slice(prefix.length))
 }
 
-/** Files under the same documents share their policies. */
-function localeFinder({ config, model }: RuleContext, declared: DeclaredRule): (path: string) => WantedLocale[] {
+/** Files under the same documents share their policies. `widen` puts another locale in each target's place. */
+function localeFinder(
+  { config, model }: RuleContext,
+  declared: DeclaredRule,
+  widen = (locale: string): string => locale,
+): (path: string) => WantedLocale[] {
   const byNearestLevel = new Map<Level | undefined, WantedLocale[]>()
 
   return (path) => {
@@ -243,7 +275,7 @@ function localeFinder({ config, model }: RuleContext, declared: DeclaredRule): (
         })
       }
 
-      const targets = (layer.settings.targets ?? []).map((locale, index): WantedLocale => {
+      const targets = (layer.settings.targets ?? []).map(widen).map((locale, index): WantedLocale => {
         const policy: Policy = policyFor(levels, declared, locale, model)
         const hasOverlay = levels.some(({ overlays }) => overlays.has(localeKey(locale)))
         return { locale, policy, hasOverlay, declaredAt: { file: layer.file, line: layer.lineOf('targets', index) } }
