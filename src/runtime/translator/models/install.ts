@@ -1,23 +1,25 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type Sqlite from 'better-sqlite3'
 import { extract } from 'tar'
 import type { RuntimePackage } from '../../contracts/index.js'
 import { sum } from '../../core/collections.js'
+import { tryFileLock } from '../../core/files/file-lock.js'
 import { renameInBackground } from '../../core/files/rename.js'
-import { openSqlite } from '../../core/store/sqlite/driver.js'
+import { waitFor } from '../../core/wait.js'
 import { Downloader } from './download.js'
 import type { Download, ModelLayout } from './layout.js'
 import { megabytes, type StoreContext } from './model-store.js'
 import { hubSource, registrySource } from './sources.js'
 
-const LOCK_POLL_MS = 200
-
 /** Downloads and converts what the cache lacks. Processes take turns, and one that is killed leaves its part to the next. */
 export async function install(context: StoreContext, layout: ModelLayout, signal: AbortSignal): Promise<void> {
   const { conversion, id } = layout.model
   await mkdir(layout.directory, { recursive: true })
-  const lock = await lockCache(context, layout.cache, signal)
+  const lock = await waitFor(() => tryFileLock(join(layout.cache, 'download.lock')), {
+    clock: context.clock,
+    signal,
+    onWait: () => context.reporter.info(`Waiting for another download into ${layout.cache}.`),
+  })
 
   try {
     const missing = await layout.missingDownloads(signal)
@@ -30,37 +32,7 @@ export async function install(context: StoreContext, layout: ModelLayout, signal
       )
     }
   } finally {
-    lock.close()
-  }
-}
-
-/** Borrows SQLite's file lock, because the system frees it the moment its holder dies. */
-async function lockCache(
-  { clock, reporter }: StoreContext,
-  cache: string,
-  signal: AbortSignal,
-): Promise<Sqlite.Database> {
-  const lock = openSqlite(join(cache, 'download.lock'), { timeout: 0 })
-
-  try {
-    for (let tries = 0; !tryToLock(lock); tries++) {
-      if (tries === 0) reporter.info(`Waiting for another download into ${cache}.`)
-      await clock.sleep(LOCK_POLL_MS, signal)
-    }
-    return lock
-  } catch (error) {
-    lock.close()
-    throw error
-  }
-}
-
-function tryToLock(lock: Sqlite.Database): boolean {
-  try {
-    lock.exec('BEGIN IMMEDIATE')
-    return true
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'SQLITE_BUSY') return false
-    throw error
+    lock.release()
   }
 }
 
