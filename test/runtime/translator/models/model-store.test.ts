@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { connect } from 'node:net'
+import { get } from 'node:http'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { silentReporter } from '../../../../src/runtime/core/reporter.js'
@@ -174,20 +174,29 @@ describe('network settings', () => {
     ['127.0.0.1', false],
   ])('for a hub at %s, uses the proxy: %s', async (host, expected) => {
     const { hub, env, ensure, hasWeights } = await setUp()
-    const proxy = await listen()
     let used = false
-
-    proxy.server.on('connect', (_, socket) => {
+    const proxy = await listen((request, response) => {
       used = true
-      socket.write('HTTP/1.1 200 OK\r\n\r\n')
-      const upstream = connect(Number(new URL(hub.url).port), '127.0.0.1').on('error', () => {})
-      socket.on('error', () => {})
-      socket.pipe(upstream).pipe(socket)
+      get(hub.url + new URL(request.url!).pathname, (reply) => reply.pipe(response.writeHead(reply.statusCode!)))
     })
     Object.assign(env, { HTTP_PROXY: proxy.url, HF_ENDPOINT: hub.url.replace('127.0.0.1', host) })
 
     await ensure()
     expect([hasWeights(), used]).toEqual([true, expected])
+  })
+
+  it("follows a redirect through the proxy, and names the proxy's refusal at once", async () => {
+    const { env, ensure } = await setUp()
+    const asked: string[] = []
+    const proxy = await listen(({ url = '' }, response) => {
+      asked.push(new URL(url).host)
+      if (asked.length === 1) response.writeHead(302, { location: 'http://storage.invalid/file' }).end()
+      else response.writeHead(407).end()
+    })
+    Object.assign(env, { HTTP_PROXY: proxy.url, HF_ENDPOINT: 'http://hub.invalid' })
+
+    await expect(ensure()).rejects.toMatchObject({ hint: expect.stringContaining('HTTPS_PROXY') })
+    expect(asked).toEqual(['hub.invalid', 'storage.invalid'])
   })
 
   it('sends HF_TOKEN to the hub, and not to the host that it redirects to', async () => {
