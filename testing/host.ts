@@ -10,6 +10,8 @@ export interface HostOptions {
   locale?: string
   /** As in the format's entry: one file holds the source and every translation. */
   holdsAllLocales?: boolean
+  /** As `dragoman prune` does: drops the translations that only the target has. */
+  prunes?: boolean
 }
 
 /** The forms to write for a unit, or undefined to leave it as it is. */
@@ -49,6 +51,7 @@ export class Host {
     const locked: Locked = {
       idOf: (key) => `id of ${key}`,
       has: (id) => this.lock.has(id),
+      had: (id) => this.lock.has(id),
       idsTranslatedAs: (forms) => [...this.lock].filter(([, held]) => held === JSON.stringify(forms)).map(([id]) => id),
     }
     // The pages under docs/ are translated along with this one.
@@ -56,7 +59,7 @@ export class Host {
       page.startsWith('docs/') && path.startsWith('docs/')
         ? targetPath.replace(path.slice('docs/'.length), page.slice('docs/'.length))
         : undefined
-    const common = { sourceLocale: 'en', locale, locked, targetPath, outputOf }
+    const common = { sourceLocale: 'en', locale, locked, targetPath, outputOf, prunes: this.options.prunes }
 
     if (holdsAllLocales) {
       const both = format.parse(target ?? source, { path, locale: 'en' })

@@ -1,3 +1,4 @@
+import { sum } from '../runtime/core/collections.js'
 import type { RunResult } from '../runtime/core/run/result.js'
 import type { Coverage, Publication, Summary } from '../runtime/core/run/run.js'
 import { percentOf } from '../runtime/publishing/markdown.js'
@@ -13,8 +14,23 @@ export function formatCoverage(coverage: readonly Coverage[]): string {
     `${grouped(own.translated)}/${grouped(own.units)}`,
     own.missing,
     own.stale,
+    own.flagged ?? 0,
   ])
-  return formatTable(['Locale', 'Done', 'Translated', 'Missing', 'Stale'], rows)
+  return formatTable(['Locale', 'Done', 'Translated', 'Missing', 'Stale', 'Flagged'], rows)
+}
+
+export function formatFlagged(coverage: readonly Coverage[]): string[] {
+  const count = sum(coverage, ({ flagged = 0 }) => flagged)
+  const flagged = counted(count, 'translation is', 'translations are')
+
+  return count > 0 ? [`${flagged} flagged for review. \`dragoman review list --state flagged\` shows why.`] : []
+}
+
+export function formatExtras(coverage: readonly Coverage[]): string[] {
+  const count = sum(coverage, ({ extra }) => extra)
+  const extras = counted(count, 'extra translation has', 'extra translations have')
+
+  return count > 0 ? [`${extras} no key in the source. \`dragoman prune --dry-run\` lists them.`] : []
 }
 
 export function formatRefreshable(count: number): string[] {
@@ -25,7 +41,8 @@ export function formatRefreshable(count: number): string[] {
     : []
 }
 
-export function formatSummary({ files, units, usage, advice, publication, durationMs, problems }: Summary): string[] {
+export function formatSummary(summary: Summary): string[] {
+  const { files, units, usage, advice, publication, durationMs, problems, coverage } = summary
   const written = files.filter(({ outcome }) => outcome === 'written' || outcome === 'partial').length
   const unfinished = files.filter(({ outcome }) => outcome !== 'written' && outcome !== 'recorded').length
   const parts = Object.entries({
@@ -49,13 +66,14 @@ export function formatSummary({ files, units, usage, advice, publication, durati
     files.length === 0 ? idle : paint(unfinished > 0 ? 'yellow' : 'green', headline),
     ...(unfinished > 0 ? [`${counted(unfinished, 'file is', 'files are')} not finished.${saved}`] : []),
     ...(usage.requests > 0 ? [`${counted(usage.requests, 'request')}${tokens}${characters}${cost}.`] : []),
+    ...formatFlagged(coverage),
     ...formatRefreshable(units.refreshable),
     ...advice,
     ...(publication ? formatPublication(publication) : []),
   ]
 }
 
-function formatPublication({ branch, commits, pushed, pullRequest, compareUrl }: Publication): string[] {
+export function formatPublication({ branch, commits, pushed, pullRequest, compareUrl }: Publication): string[] {
   const lines = [
     commits > 0
       ? `${pushed ? 'Pushed' : 'Added'} ${counted(commits, 'commit')} to ${branch}.`
@@ -80,7 +98,19 @@ export function formatRunResult(result: RunResult): string {
   return [...(reason && files.length === 0 ? [] : formatSummary(result)), ...next].join('\n')
 }
 
-export function formatEstimate({ locales, total, untranscribed }: Estimate): string {
+export function formatEstimate(estimate: Estimate): string {
+  const rows = estimate.displaced.map(({ file, key = '', translation }) => [
+    file,
+    key.slice(0, 60),
+    translation.join(' / ').slice(0, 80),
+  ])
+  if (rows.length === 0) return formatAmounts(estimate)
+
+  const heading = `${counted(rows.length, "person's text", "people's texts")} would be replaced or dropped, and kept in the archive:`
+  return [heading, formatTable(['File', 'Key', 'Text'], rows), '', formatAmounts(estimate)].join('\n')
+}
+
+function formatAmounts({ locales, total, untranscribed }: Estimate): string {
   if (locales.length === 0 && untranscribed > 0) return `${counted(untranscribed, 'recording')} to transcribe first.`
   if (locales.length === 0) return 'Nothing to translate.'
 

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
-import { formatCoverage, formatRefreshable, percentOf } from '../cli/print-runs.js'
+import { formatCoverage, formatExtras, formatFlagged, formatRefreshable, percentOf } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, formatTable } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
@@ -31,7 +31,12 @@ export default class Status extends BaseCommand {
     }
     if (pending.length > shown.length)
       this.print(`and ${counted(pending.length - shown.length, 'more file')}; --files lists them all.`)
-    for (const line of formatRefreshable(status.refreshable)) this.print(line)
+    const notes = [
+      ...formatFlagged(status.coverage),
+      ...formatExtras(status.coverage),
+      ...formatRefreshable(status.refreshable),
+    ]
+    for (const line of notes) this.print(line)
 
     // A broken translation is for `check` to fail on, but without a file the figures are not the project's.
     if (status.problems.some(({ code }) => code !== 'TRANSLATION_BROKEN')) process.exitCode = ExitCode.failed

@@ -50,3 +50,8 @@ export function linesIn(text: string, { start, end }: Span): Line[] {
     text: line,
   }))
 }
+
+/** The same for every wrapping of a text. A space that does not break is the writer's choice, and stays. */
+export function unwrapped(text: string): string {
+  return text.replace(/[\t\n\r ]{2,}|[\t\n\r]/g, ' ')
+}

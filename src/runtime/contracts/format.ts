@@ -42,8 +42,11 @@ export interface Translation {
   /**
    * The file marks the text as unfinished, as gettext's `fuzzy` does.
    * `guessed`: a tool carried it over from another message. `unsure`: a person may have written it.
+   * `review`: it is finished, and marked for someone to read.
    */
-  draft?: 'guessed' | 'unsure'
+  draft?: 'guessed' | 'unsure' | 'review'
+  /** What the file says that it is the translation of, where that is not the unit's source. */
+  source?: readonly Form[]
   /** A person took the unit out of a document that has no keys. It stays out. */
   omitted?: boolean
 }
@@ -71,6 +74,8 @@ export interface Unit {
 export interface Orphan {
   /** From `Locked.idOf`. */
   id: string
+  /** The key that its unit had, where the target shows it. */
+  key?: string
   forms: readonly string[]
   /** It is already retired, as gettext's `#~` entries are, and stays in the file. */
   retired?: boolean
@@ -80,8 +85,10 @@ export interface Orphan {
 export interface Locked {
   /** The id that the lockfile uses for a unit's key. */
   idOf(key: string): string
-  /** Whether the target is known to have held a translation of this unit. */
+  /** Whether the target held a translation of this unit when the last run ended. */
   has(id: string): boolean
+  /** Whether it is known to have held one at any time. */
+  had(id: string): boolean
   /** The ids of the units, present or gone, that were translated to exactly this. */
   idsTranslatedAs(forms: readonly string[]): readonly string[]
 }
@@ -106,11 +113,15 @@ export interface Pair<Parsed> {
   locked: Locked
   /** The target lists its own units, and `source` is only a related catalog, in the source language or not. */
   catalog?: { sourceIsTranslation: boolean }
+  /** What would be an extra is to be an orphan. */
+  prunes?: boolean
 }
 
 export interface Reading {
   units: readonly Unit[]
   orphans: readonly Orphan[]
+  /** Translations that only the target has, and that no lockfile ever tied to the source. They stay. */
+  extras?: readonly Orphan[]
   /** The target must be rewritten even if no translation changes and no orphan is dropped. */
   outdated?: boolean
   /** Why the target cannot be matched with its source. The runtime leaves the file alone and reports this. */
@@ -165,6 +176,9 @@ export interface Format<Parsed = unknown> {
    * A unit with no change and no translation is left out. Returns undefined when that gap would corrupt the file.
    */
   write(pair: Pair<Parsed>, changes: ReadonlyMap<string, Change>): string | undefined
+
+  /** Gives one spelling for all that a formatter may make of a text, such as its wrapping. */
+  normalise?(text: string): string
 
   /** Says why this text cannot stand for this form in this format. The model is then asked again. */
   checkTranslation?(text: string, form: Form, unit: Unit): string | undefined

@@ -40,6 +40,7 @@ export async function execute(
   const answers = new Map<Task, readonly Outcome[]>()
   const reports = new Map<Task, FileReport>()
   const deliveries: Promise<unknown>[] = []
+  const waiting: Task[] = []
   const failures: unknown[] = []
   const advance = trackProgress(workspace, plan.tasks)
 
@@ -57,6 +58,7 @@ export async function execute(
     answers.set(task, outcomes)
 
     if (outcomes.some(({ status }) => status === 'unfinished')) reports.set(task, unchanged('pending'))
+    else if (task.waitsFor.length > 0) waiting.push(task)
     else deliveries.push(record(task, deliverer.deliver(task, outcomes)))
   }
 
@@ -72,6 +74,15 @@ export async function execute(
   for (const task of plan.tasks) if (task.messages.length === 0) finish(task, [])
 
   await Promise.all(translating)
+  await Promise.all(deliveries)
+
+  const unwritten = new Set(
+    [...reports].flatMap(([{ target }, { outcome }]) => (outcome === 'pending' ? target.lock : [])),
+  )
+  for (const task of waiting) {
+    if (task.waitsFor.some((lock) => unwritten.has(lock))) reports.set(task, unchanged('pending'))
+    else deliveries.push(record(task, deliverer.deliver(task, answers.get(task) ?? [])))
+  }
   await Promise.all(deliveries)
   await Promise.all(deliverer.deliverHeldBack().map(([task, delivery]) => record(task, delivery)))
 

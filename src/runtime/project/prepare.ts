@@ -23,6 +23,8 @@ export interface Prepared {
 export interface PrepareOptions {
   /** Runs none of the project's commands, and changes nothing. */
   readOnly: boolean
+  /** False leaves out the `extract` commands alone. */
+  extracts?: boolean
   /** Warns of what leaving the commands out may hide. */
   isEstimate?: boolean
   signal: AbortSignal
@@ -45,7 +47,7 @@ export async function prepareWorkingTree(
   options: PrepareOptions,
 ): Promise<Prepared> {
   const discovery = await startDiscovery(workspace, selection, options)
-  if (!options.readOnly) await discovery.extract()
+  if (!options.readOnly && options.extracts !== false) await discovery.extract()
   const targets = await discovery.findTargets()
   const destination = workingTree(workspace.root, (await workspace.secrets()).childEnvironment)
   const inspector = new Inspector(destination, (await workspace.registry()).providers, selection.refresh)

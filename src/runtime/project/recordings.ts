@@ -5,7 +5,14 @@ import { explain } from '../core/problems.js'
 import type { FileOutcome } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { saveOver } from './delivery/destination.js'
-import { formatInterimLock, formatLock, type LockEntry, lockedModelName, lockTextOf } from './locks/lockfile.js'
+import {
+  formatInterimLock,
+  formatLock,
+  type LockEntry,
+  lockedModelName,
+  lockHolds,
+  lockTextOf,
+} from './locks/lockfile.js'
 import type { Prepared } from './prepare.js'
 import type { Target } from './targets/target.js'
 import { type TranscriptState, transcriptEntry, transcriptStates } from './transcript-state.js'
@@ -34,10 +41,11 @@ export async function subtitleRecordings(
   const save = async (state: TranscriptState, entry: LockEntry, bytes?: Buffer): Promise<void> => {
     const { locale, output, lock, known, subtitles } = state
     const text = formatLock([entry])
-    if (!bytes && text === lockTextOf(destination.read(lock))) return
+    if (!bytes && lockHolds(lockTextOf(destination.read(lock)), [entry])) return
 
     const delivery = {
       locale,
+      archive: undefined,
       output: bytes && { path: output, bytes },
       lock: { path: lock, text, interim: formatInterimLock(known, [entry]) },
     }
@@ -46,7 +54,7 @@ export async function subtitleRecordings(
 
   for (const state of states) {
     if (state.kept) await save(state, state.kept)
-    if (state.needsReview) result.reviews.push(recordingChanged(state))
+    if (state.kept?.flag) result.reviews.push(recordingChanged(state))
   }
 
   const due = states.filter(({ kept }) => !kept)
@@ -111,6 +119,6 @@ function recordingChanged({ recording, output }: TranscriptState): Problem {
     code: 'RECORDING_CHANGED',
     message: `${recording} has changed, but a person wrote or corrected these subtitles, so they were kept.`,
     file: output,
-    hint: 'Bring them up to date, or delete them to have the recording transcribed again.',
+    hint: 'Correct them, accept them with `dragoman review approve`, or delete them to have the recording transcribed again.',
   }
 }

@@ -8,8 +8,8 @@ import { coverageSchema, selectionSchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { findingsOf } from './planning/findings.js'
 import { evidenceOf, type Findings, FindingsCache } from './planning/findings-cache.js'
-import type { Counts } from './planning/inspect.js'
 import { coverageOf, distinct, inspectAll } from './planning/plan.js'
+import { type Counts, NO_UNITS } from './planning/tally.js'
 import { prepareWorkingTree } from './prepare.js'
 import type { Target } from './targets/target.js'
 import { type TranscriptState, transcriptStates } from './transcript-state.js'
@@ -130,7 +130,7 @@ function untranscribed(state: TranscriptState | undefined): Required<Findings> |
     hint: 'Run `dragoman translate`.',
   }
   return {
-    tally: { units: 1, translated: 0, missing: 1, stale: 0, refreshable: 0 },
+    tally: { ...NO_UNITS, units: 1, missing: 1 },
     isSettled: false,
     outputExists: false,
     problems: { broken: [], pending: [problem] },

@@ -6,7 +6,7 @@ import { resolveInside } from '../core/files/inside.js'
 import { StateCache } from '../core/store/state-cache.js'
 import type { Workspace } from '../core/workspace.js'
 import type { Destination } from './delivery/destination.js'
-import { type Author, type LockEntry, parseLock } from './locks/lockfile.js'
+import { type Author, type LockEntry, PERSON, parseLock } from './locks/lockfile.js'
 import { lockPath, type Target } from './targets/target.js'
 
 export interface TranscriptState {
@@ -24,8 +24,6 @@ export interface TranscriptState {
   known: readonly LockEntry[]
   /** The line for subtitles that stay. Undefined when the recording has to be transcribed. */
   kept: LockEntry | undefined
-  /** The recording changed after a person had written or corrected its subtitles. */
-  needsReview: boolean
 }
 
 const LFS_POINTER = /^version https:\/\/git-lfs\.\S+\r?\n(?:.*\r?\n)*?oid sha256:([\da-f]{64})/
@@ -59,7 +57,7 @@ export async function transcriptStates(
     const lock = lockPath(recording, locale)
     const subtitles = destination.read(output)
     const recorded = destination.read(lock) ?? (subtitles && destination.readDeletedLock(lock))
-    const known = parseLock(recorded?.toString() ?? '', lock).entries
+    const known = parseLock(recorded?.toString() ?? '', lock)
 
     states.set(output, {
       recording,
@@ -70,7 +68,7 @@ export async function transcriptStates(
       isPointer,
       subtitles,
       known,
-      ...judge(input, subtitles, known),
+      kept: lineToKeep(input, subtitles, known),
     })
   }
 
@@ -78,22 +76,17 @@ export async function transcriptStates(
   return states
 }
 
-function judge(
-  input: string,
-  subtitles: Buffer | undefined,
-  known: readonly LockEntry[],
-): Pick<TranscriptState, 'kept' | 'needsReview'> {
-  if (!subtitles) return { kept: undefined, needsReview: false }
+/** A person's subtitles outlast a change of the recording, and are flagged until someone corrects or approves them. */
+function lineToKeep(input: string, subtitles: Buffer | undefined, known: readonly LockEntry[]): LockEntry | undefined {
+  if (!subtitles) return undefined
 
-  const asPersons = transcriptEntry(input, subtitles, { kind: 'person' })
+  const asPersons = transcriptEntry(input, subtitles, PERSON)
   const matching = known.filter(({ translation }) => translation === asPersons.translation)
-  const author = (matching.find((entry) => entry.input === input) ?? matching[0])?.author ?? asPersons.author
+  const { author, flag } = matching.find((entry) => entry.input === input) ?? matching[0] ?? asPersons
   const lines = matching.length > 0 ? matching : known
-  const hasChanged = lines.length > 0 && lines.every((entry) => entry.input !== input)
+  if (lines.length === 0 || lines.some((entry) => entry.input === input)) return { ...asPersons, author, flag }
 
-  return hasChanged && author.kind !== 'person'
-    ? { kept: undefined, needsReview: false }
-    : { kept: { ...asPersons, author }, needsReview: hasChanged }
+  return author.kind === 'person' ? { ...asPersons, flag: 'recording-changed' } : undefined
 }
 
 /** A pointer names its file's SHA-256, so a checkout without LFS can still tell that nothing has changed. */

@@ -3,6 +3,7 @@ import type { Publication, Summary } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import type { Delivery, Destination, DistributedRun } from '../project/delivery/destination.js'
 import { findDeletedLocks } from '../project/locks/deleted-locks.js'
+import { readEarlierVersions } from '../project/locks/earlier-versions.js'
 import { parseLock } from '../project/locks/lockfile.js'
 import { distinct } from '../project/planning/plan.js'
 import type { Target } from '../project/targets/target.js'
@@ -36,7 +37,7 @@ const PUSH_PAUSE_MS = 30_000
 /** Reads the branch, merged with its base, as it was when the run began. Publishes what is saved as the run goes. */
 export class BranchDestination implements Destination {
   readonly #context: BranchContext
-  readonly #saved = new Map<string, Buffer>()
+  readonly #saved = new Map<string, Buffer | undefined>()
   #snapshot: Snapshot
   #deletedLocks: Map<string, Buffer> | undefined
   #waiting: Edits = new Map()
@@ -54,7 +55,17 @@ export class BranchDestination implements Destination {
   }
 
   read(path: string): Buffer | undefined {
-    return this.#saved.get(path) ?? this.#snapshot.read(path)
+    return this.#saved.has(path) ? this.#saved.get(path) : this.#snapshot.read(path)
+  }
+
+  list(folder: string): string[] {
+    const saved = [...this.#saved.keys()].filter((path) => path.startsWith(`${folder}/`))
+    return [...new Set([...this.#snapshot.list(folder), ...saved])]
+  }
+
+  readEarlier(path: string): Buffer[] {
+    const { workspace, repository } = this.#context
+    return readEarlierVersions(workspace.root, repository.git.env, path)
   }
 
   readDeletedLock(path: string): Buffer | undefined {
@@ -66,10 +77,10 @@ export class BranchDestination implements Destination {
     return this.#deletedLocks.get(path)
   }
 
-  save({ locale, output, lock }: Delivery): void {
+  save({ locale, output, archive, lock }: Delivery): void {
     if (output && !isPseudoLocale(locale)) assertNoPseudoText(output.path, lock)
 
-    const files = [...(output ? [output] : []), { path: lock.path, bytes: Buffer.from(lock.text) }]
+    const files = [output ?? [], archive ?? [], { path: lock.path, bytes: Buffer.from(lock.text) }].flat()
     const withModes = files.map((file) => ({ ...file, mode: this.#snapshot.modeFor(file.path) }))
     for (const { path, bytes, mode } of withModes) {
       this.#saved.set(path, bytes)
@@ -78,6 +89,11 @@ export class BranchDestination implements Destination {
 
     this.#context.setDelivering(true)
     this.#schedule()
+  }
+
+  remove(path: string): void {
+    this.#saved.set(path, undefined)
+    this.#waiting.set(this.#context.locate(path), undefined)
   }
 
   guard(confirm: () => Promise<void>): void {
@@ -177,7 +193,7 @@ function describeHeldBack({ output, cause }: HeldBack): Problem {
 }
 
 function assertNoPseudoText(file: string, lock: Delivery['lock']): void {
-  if (!parseLock(lock.text, lock.path).entries.some(({ author }) => author.kind === 'pseudo')) return
+  if (!parseLock(lock.text, lock.path).some(({ author }) => author.kind === 'pseudo')) return
 
   throw new DragomanError('PSEUDO_TEXT_REMAINS', 'Not published, because it still holds pseudo-localised text.', {
     file,

@@ -1,6 +1,6 @@
 // What a run can still do when the base has other files than the checkout.
 import { isConfigFile } from '../core/config/project-config.js'
-import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
+import { RECORDS_FOLDER, type Target } from '../project/targets/target.js'
 import { describeBase, type Upstream } from './branches.js'
 import type { Difference, Repository } from './repository.js'
 import { filesOf } from './snapshot.js'
@@ -18,7 +18,7 @@ export async function extractedEarlier(repository: Repository, tree: string, dri
     .filter(([path, { before }]) => !before && path.startsWith(prefix) && !(hasOtherSettings && drift.has(path)))
     .map(([path]) => path.slice(prefix.length))
 
-  return new Set(added.filter((path) => !path.startsWith(`${LOCKS_FOLDER}/`) && !isConfigFile(path)))
+  return new Set(added.filter((path) => !path.startsWith(`${RECORDS_FOLDER}/`) && !isConfigFile(path)))
 }
 
 /** The commands read the working tree's code, which says nothing about a base that has other code. */
@@ -31,7 +31,7 @@ export function canExtract(
   const { prefix } = repository.facts
   const catalogs = new Set(filesOf(targets).map(locate))
   const isCode = (path: string): boolean =>
-    path.startsWith(prefix) && !catalogs.has(path) && !path.startsWith(prefix + LOCKS_FOLDER)
+    path.startsWith(prefix) && !catalogs.has(path) && !path.startsWith(prefix + RECORDS_FOLDER)
   if (![...drift.keys()].some(isCode)) return true
 
   const base = describeBase(upstream)

@@ -31,9 +31,9 @@ export function percentOf({ translated, units }: Pick<Coverage, 'translated' | '
 export function coverageTable(coverage: readonly Coverage[]): string {
   const rows = coverage.map(
     (own) =>
-      `| ${inert(own.locale)} | ${percentOf(own)} | ${own.translated}/${own.units} | ${own.missing} | ${own.stale} |`,
+      `| ${inert(own.locale)} | ${percentOf(own)} | ${own.translated}/${own.units} | ${own.missing} | ${own.stale} | ${own.flagged} |`,
   )
-  return ['| Locale | Done | Translated | Missing | Stale |', '|---|--:|--:|--:|--:|', ...rows].join('\n')
+  return ['| Locale | Done | Translated | Missing | Stale | Flagged |', '|---|--:|--:|--:|--:|--:|', ...rows].join('\n')
 }
 
 export function problemItem({ file, line, message, hint }: Problem): string {

@@ -2,6 +2,7 @@
 
 import { DragomanError, type Problem } from '../contracts/index.js'
 import { chunked, groupBy } from '../core/collections.js'
+import { ARCHIVE_FOLDER, archivePath, mergeArchives } from '../project/locks/archive.js'
 import type { Inspector } from '../project/planning/inspect.js'
 import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
 import { type LineMerger, lineMerger, SIDES } from './merge-lines.js'
@@ -23,7 +24,7 @@ export interface MergeInput {
 
 export interface HeldBack {
   output: string
-  /** The output and its lockfiles, in the repository. */
+  /** The output, its lockfiles and its archives, in the repository. */
   paths: string[]
   cause: DragomanError
 }
@@ -164,7 +165,7 @@ export class TreeMerger {
   }
 
   #pathsOf(family: readonly Target[]): string[] {
-    return [...new Set(family.flatMap(({ output, lock }) => [output, lock]))].map(this.#context.locate)
+    return [...new Set(family.flatMap((target) => [target.output, ...recordsOf(target)]))].map(this.#context.locate)
   }
 
   /** After a squash, the version that was squashed is a file's true ancestor, though no commit says so. */
@@ -186,6 +187,12 @@ export class TreeMerger {
     const { ancestor, ours, theirs } = versionsOf(path)
     if (isSame(ancestor, ours)) edits.set(path, theirs)
     if (isSame(ancestor, ours) || isSame(ancestor, theirs)) return []
+
+    if (path.includes(`${ARCHIVE_FOLDER}/`)) {
+      const bytes = mergeArchives(contentOf(ancestor), contentOf(ours), contentOf(theirs))
+      edits.set(path, bytes && { mode: FILE_MODE, bytes })
+      return []
+    }
 
     const isLock = path.includes(`${LOCKS_FOLDER}/`)
     if (ours && theirs && [ours, theirs].every(({ mode }) => mode.startsWith('100'))) {
@@ -209,7 +216,7 @@ export class TreeMerger {
   ): Promise<Problem[]> {
     const { inspector, locate, validate } = this.#context
     const [target] = family as [Target]
-    const paths = [...new Set([target.source, target.output, ...family.map(({ lock }) => lock)])]
+    const paths = [...new Set([target.source, target.output, ...family.flatMap(recordsOf)])]
 
     const bytesOf = (path: string, side: keyof Versions): Buffer | undefined => {
       const versions = versionsOf(locate(path))
@@ -235,6 +242,10 @@ export class TreeMerger {
     const isNew = output && [ours, theirs].every((side) => !isEqual(output, side.get(target.output)))
     return [...merged.reviews, ...(isNew ? await validate(target, merged.files, theirs.get(target.output)) : [])]
   }
+}
+
+function recordsOf(target: Target): string[] {
+  return [target.lock, archivePath(target)]
 }
 
 /** Whether the project's commands turned a merge down, or could not be run on it now. */

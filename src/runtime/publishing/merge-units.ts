@@ -2,14 +2,16 @@
 // also keeps comments and headers; the format then writes whichever units that got wrong.
 import { type Change, DragomanError, type Problem } from '../contracts/index.js'
 import { encodeText } from '../core/files/text.js'
-import { formatLock, hashTranslation, type LockEntry, parseLock } from '../project/locks/lockfile.js'
-import { type InspectedUnit, type Inspection, type Inspector, parseFile } from '../project/planning/inspect.js'
+import { archivePath } from '../project/locks/archive.js'
+import { formatLock, hashTranslation, parseLock } from '../project/locks/lockfile.js'
+import { type Examination, type Inspector, parseFile } from '../project/planning/inspect.js'
 import type { Target } from '../project/targets/target.js'
 import type { Favour, LineMerger } from './merge-lines.js'
+import { lostTexts, mergedArchive, mergedLock } from './merge-records.js'
 import { followRenamedKeys, lostOrphans, quoted } from './renamed-keys.js'
-import { authorOf, isPersonsText, isPseudo, rankOf, textOf } from './unit-standing.js'
+import { authorOf, isPersonsText, isStandIn, type MergedUnit, rankOf, textOf } from './unit-standing.js'
 
-/** A source, an output and its lockfiles, by their paths in the project. */
+/** A source, an output, its lockfiles and its archives, by their paths in the project. */
 export type Side = ReadonlyMap<string, Buffer | undefined>
 
 export interface UnitMerge {
@@ -24,12 +26,13 @@ export interface UnitMerge {
 }
 
 /** One side of one target. */
-export interface MergeSide extends Omit<Inspection, 'lockText'> {
-  byKey: Map<string, InspectedUnit>
+export interface MergeSide extends Examination {
+  units: MergedUnit[]
+  byKey: Map<string, MergedUnit>
 }
 
 /** What the merged file should hold for one target. */
-interface Goal {
+export interface Goal {
   target: Target
   ancestor: MergeSide
   ours: MergeSide
@@ -44,7 +47,7 @@ interface Attempt {
   misses: number
 }
 
-/** The output and its lockfiles. Undefined when a side cannot be read by unit and the lines conflict. */
+/** The output, its lockfiles and its archives. Undefined when a side cannot be read by unit and the lines conflict. */
 export async function mergeUnits(merge: UnitMerge): Promise<{ files: Side; reviews: Problem[] } | undefined> {
   const { family } = merge
   const [{ output }] = family as [Target]
@@ -59,12 +62,12 @@ export async function mergeUnits(merge: UnitMerge): Promise<{ files: Side; revie
   if (!goals || !best) return mergeByLine(merge)
 
   const { versions } = best
-  const locks = goals.map((goal, index): [string, Buffer | undefined] => [
-    goal.target.lock,
-    lockFor(merge, goal, versions[index] as MergeSide),
+  const records = goals.flatMap((goal, index): [string, Buffer | undefined][] => [
+    [goal.target.lock, mergedLock(merge, goal, versions[index] as MergeSide)],
+    [archivePath(goal.target), mergedArchive(merge, goal.target, lostTexts(goal, versions[index] as MergeSide))],
   ])
   return {
-    files: new Map([[output, best.output], ...locks]),
+    files: new Map([[output, best.output], ...records]),
     reviews: goals.flatMap((goal, index) => conflictsOf(goal, versions[index] as MergeSide, merge.oursName)),
   }
 }
@@ -91,13 +94,14 @@ async function examine({ inspector }: UnitMerge, target: Target, side: Side, ent
       ? source
       : undefined
   const lock = entries ?? side.get(target.lock)?.toString()
-  const examined = inspector.examine(
-    { target, format, source, output },
-    lock ? parseLock(lock, target.lock) : undefined,
-  )
+  const examined = inspector.examine({ target, format, source, output }, parseLock(lock ?? '', target.lock))
   if (examined.reading.doubt) throw new DragomanError('ALIGNMENT_IN_DOUBT', examined.reading.doubt)
 
-  return { ...examined, byKey: new Map(examined.units.map((inspected) => [inspected.unit.key, inspected])) }
+  const units = examined.units.map((own) => ({
+    ...own,
+    textHash: examined.lock.hashOf(own.unit.translation?.forms ?? []),
+  }))
+  return { ...examined, units, byKey: new Map(units.map((own) => [own.unit.key, own])) }
 }
 
 async function goalOf(merge: UnitMerge, target: Target): Promise<Goal> {
@@ -115,9 +119,9 @@ async function goalOf(merge: UnitMerge, target: Target): Promise<Goal> {
     const isOursNew = textOf(our) !== textOf(was)
     const isTheirsNew = textOf(their) !== textOf(was)
     const outranks = (our !== undefined || !was) && rankOf(their) > rankOf(our)
-    const takesTheirs = isTheirsNew && (isOursNew ? outranks : !isPseudo(their) || isPseudo(our))
+    const takesTheirs = isTheirsNew && (isOursNew ? outranks : !isStandIn(their) || isStandIn(our))
 
-    winners.set(key, takesTheirs || (isPseudo(our) && outranks) ? theirs : ours)
+    winners.set(key, takesTheirs || (isStandIn(our) && outranks) ? theirs : ours)
   }
   return { target, ancestor, ours, theirs, winners }
 }
@@ -195,41 +199,6 @@ function missesOf({ ancestor, ours, theirs, winners }: Goal, merged: MergeSide):
   return peoples.length * winners.size + units.length + lost.length / (lost.length + 1)
 }
 
-/** Each unit takes the lock lines of the side that its text came from, so that planning sees what that side would. */
-function lockFor(
-  merge: UnitMerge,
-  { target, ancestor, ours, theirs, winners }: Goal,
-  merged: MergeSide,
-): Buffer | undefined {
-  const linesOf = ({ lock }: MergeSide, id: string): string => formatLock(lock.entriesOf(id))
-  const settled = new Map<string, readonly LockEntry[]>()
-
-  for (const inspected of merged.units) {
-    const { key } = inspected.unit
-    const { id } = inspected.identity
-    const holders = [winners.get(key) ?? ours, ours, theirs].filter(
-      (side) => textOf(side.byKey.get(key)) === textOf(inspected),
-    )
-    const isOnlyTheirNews = holders.includes(theirs) && linesOf(ours, id) === linesOf(ancestor, id)
-    const side = holders.includes(ours) && !isOnlyTheirNews ? ours : holders.length > 0 ? theirs : undefined
-
-    if (side) settled.set(id, side.lock.entriesOf(id))
-  }
-
-  const orphans = new Set([
-    ...merged.reading.orphans.map(({ id }) => id),
-    ...merged.units.map(({ unit }) => unit.formerId),
-  ])
-  const entries = [
-    ...[...settled.values()].flat(),
-    ...ours.lock.entries.filter(({ id }) => !settled.has(id)),
-    ...theirs.lock.entries.filter(({ id }) => !settled.has(id) && orphans.has(id)),
-  ]
-  const text = formatLock(entries)
-
-  return text === formatLock(ours.lock.entries) ? merge.ours.get(target.lock) : Buffer.from(text)
-}
-
 function conflictsOf({ target, ancestor, ours, theirs }: Goal, merged: MergeSide, oursName: string): Problem[] {
   const conflicts = [ours, theirs].flatMap((side) =>
     side.units.flatMap((inspected): Problem[] => {
@@ -251,7 +220,7 @@ function conflictsOf({ target, ancestor, ours, theirs }: Goal, merged: MergeSide
           line: kept?.unit.translation?.line,
           hint: translation?.omitted
             ? 'The other side had deleted it.'
-            : `The other was: ${quoted(translation?.forms ?? [])}`,
+            : `The other is in the archive: ${quoted(translation?.forms ?? [])}`,
         },
       ]
     }),
@@ -267,12 +236,13 @@ async function mergeByLine(merge: UnitMerge): Promise<{ files: Side; reviews: Pr
   const bytes = ours && theirs && (await mergeLines({ ancestor, ours, theirs }))
   if (!bytes) return undefined
 
-  const locks = new Map<string, Buffer>()
-  for (const { lock } of family) {
+  const records = new Map<string, Buffer | undefined>()
+  for (const target of family) {
+    const { lock } = target
     const lines = `${merge.ours.get(lock) ?? ''}\n${merge.theirs.get(lock) ?? ''}`
     // A damaged lockfile stays so. Planning then reports it, and other files go on.
-    const sorted = await unlessUnreadable(async () => formatLock(parseLock(lines, lock).entries))
-    locks.set(lock, Buffer.from(sorted ?? lines))
+    const sorted = await unlessUnreadable(async () => formatLock(parseLock(lines, lock)))
+    records.set(lock, Buffer.from(sorted ?? lines)).set(archivePath(target), mergedArchive(merge, target))
   }
-  return { files: new Map([[output, bytes], ...locks]), reviews: [] }
+  return { files: new Map([[output, bytes], ...records]), reviews: [] }
 }

@@ -3,11 +3,12 @@
 import { DragomanError } from '../contracts/index.js'
 import type { Selection } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
+import { ARCHIVE_FOLDER } from '../project/locks/archive.js'
 import { Inspector } from '../project/planning/inspect.js'
 import { type Prepared, type PrepareOptions, startDiscovery } from '../project/prepare.js'
 import { selectTargets } from '../project/targets/find-targets.js'
 import { withNeighbours } from '../project/targets/neighbours.js'
-import type { Target } from '../project/targets/target.js'
+import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
 import { untilTreeIsFree } from '../project/validation/undo-extraction.js'
 import { BranchDestination } from './branch-destination.js'
 import { findUpstream } from './branches.js'
@@ -65,7 +66,7 @@ export async function prepareBranch(
   const subjectFor = (paths: readonly string[]): string => subjectOf(targets, locate, new Set(paths))
   const publisher = await Publisher.open({ workspace, repository, upstream, merger, subjectFor }, tips)
 
-  if (discovery.extracts && !readOnly && canExtract(context, upstream, targets, drift)) {
+  if (discovery.extracts && !readOnly && options.extracts !== false && canExtract(context, upstream, targets, drift)) {
     const { extractOnto } = await import('./extraction.js')
     const extraction = await extractOnto({ ...context, publisher, discovery, signal }, targets)
     targets = extraction.targets
@@ -80,12 +81,12 @@ export async function prepareBranch(
 
   const snapshot = await Snapshot.of(repository, locate, publisher.tree)
   const isOnBranch = (target: Target): boolean => snapshot.has(target.recording ?? target.source)
-  targets = withNeighbours(targets, () => snapshot.locks())
+  targets = withNeighbours(targets, () => snapshot.list(LOCKS_FOLDER))
   merger.learn(targets)
 
   const onBranch = targets.filter(isOnBranch)
   const selected = matchingBase(context, upstream, selectTargets(targets, selection), drift).filter(isOnBranch)
-  await snapshot.expect(filesRead(onBranch, selected))
+  await snapshot.expect([...filesRead(onBranch, selected), ...snapshot.list(ARCHIVE_FOLDER)])
 
   const setDelivering = (value: boolean): void => {
     isDelivering = value

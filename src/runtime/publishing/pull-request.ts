@@ -4,9 +4,10 @@ import { explain } from '../core/problems.js'
 import type { Coverage, Publication, Summary } from '../core/run/run.js'
 import { totalUsage } from '../core/run/usage.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
-import { type Counts, Inspector, tallyOf } from '../project/planning/inspect.js'
+import { Inspector } from '../project/planning/inspect.js'
 import { coverageOf, inspectAll } from '../project/planning/plan.js'
-import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
+import { type Counts, tallyOf } from '../project/planning/tally.js'
+import { RECORDS_FOLDER, type Target } from '../project/targets/target.js'
 import type { BranchContext } from './branch-destination.js'
 import { deadlineAfter } from './git.js'
 import { failuresOf, stillOpen } from './open-failures.js'
@@ -94,8 +95,7 @@ async function coverageOnBranch(context: Proposal, ledger: Ledger, signal: Abort
   for (const target of toCount) {
     const known = findings.get(target)?.tally
     if (known) counts.set(target, known)
-    else
-      for (const { units } of await inspectAll({ inspector, signal }, [target], [])) counts.set(target, tallyOf(units))
+    else for (const own of await inspectAll({ inspector, signal }, [target], [])) counts.set(target, tallyOf(own))
   }
 
   const all = new Map([...unchanged, ...coverageOf(counts).map((own) => [localeKey(own.locale), own] as const)])
@@ -127,6 +127,6 @@ async function changesOnBranch({ repository, publisher }: BranchContext): Promis
   const { base, tree } = publisher.foundation
 
   return [...(await repository.diff(base, tree))]
-    .filter(([path]) => !path.includes(`${LOCKS_FOLDER}/`))
+    .filter(([path]) => !path.includes(`${RECORDS_FOLDER}/`))
     .map(([path, { before, after }]) => ({ path, kind: !before ? 'added' : after ? 'updated' : 'deleted' }))
 }

@@ -1,14 +1,19 @@
 // A person may correct a translation on one side while the other side renames or removes its key.
 import type { Orphan, Problem } from '../contracts/index.js'
-import { hashTranslation } from '../project/locks/lockfile.js'
+import { hashTranslation, isLive, isPersons } from '../project/locks/lockfile.js'
+import { originOfOrphan } from '../project/planning/displaced.js'
 import type { InspectedUnit } from '../project/planning/inspect.js'
 import type { MergeSide } from './merge-units.js'
+import type { MergedUnit } from './unit-standing.js'
 
 /** Has the ancestor and their side hold such a translation under its new key, so that it merges as any other. */
 export function followRenamedKeys(ancestor: MergeSide, ours: MergeSide, theirs: MergeSide): void {
   const edited = new Map(
     editedOrphans(ancestor, theirs).flatMap((orphan) =>
-      theirs.lock.entriesOf(orphan.id).map(({ input }) => [input, orphan] as const),
+      theirs.lock
+        .entriesOf(orphan.id)
+        .filter(isLive)
+        .map(({ input }) => [input, orphan] as const),
     ),
   )
 
@@ -18,8 +23,8 @@ export function followRenamedKeys(ancestor: MergeSide, ours: MergeSide, theirs: 
     if (!orphan || !translation || theirs.byKey.get(key)?.unit.translation) continue
 
     const before = ancestor.reading.orphans.find(({ id }) => id === orphan.id)
-    if (before) ancestor.byKey.set(key, holding(inspected, before))
-    theirs.byKey.set(key, holding(inspected, orphan))
+    if (before) ancestor.byKey.set(key, holding(inspected, before, ours))
+    theirs.byKey.set(key, holding(inspected, orphan, ours))
   }
 }
 
@@ -37,7 +42,7 @@ export function lostOrphans(ancestor: MergeSide, theirs: MergeSide, merged: Merg
       code: 'EDIT_CONFLICT',
       message: `A person changed this ${merged.target.locale} translation, but its key has been removed or changed.`,
       file: merged.target.output,
-      hint: `It was: ${quoted(forms)}`,
+      hint: `It is in the archive: ${quoted(forms)}`,
     }))
 }
 
@@ -49,19 +54,17 @@ function editedOrphans(ancestor: MergeSide, { reading, lock }: MergeSide): Orpha
   const old = new Set(ancestor.reading.orphans.map(({ id, forms }) => id + hashTranslation(forms)))
 
   return reading.orphans.filter(({ id, forms, retired }) => {
-    const hash = hashTranslation(forms)
-    const isMachines = lock
-      .entriesOf(id)
-      .some(({ translation, author }) => translation === hash && author.kind !== 'person')
-    return forms.some(Boolean) && !retired && !isMachines && !old.has(id + hash)
+    const origin = originOfOrphan(lock, { id, forms })
+    return forms.some(Boolean) && !retired && (!origin || isPersons(origin)) && !old.has(id + hashTranslation(forms))
   })
 }
 
 /** With no lock line, the text counts as a person's. */
-function holding({ unit, identity }: InspectedUnit, { forms }: Orphan): InspectedUnit {
+function holding({ unit, identity }: InspectedUnit, { forms }: Orphan, { lock }: MergeSide): MergedUnit {
   return {
+    textHash: lock.hashOf(forms),
     unit: { ...unit, translation: { forms } },
     identity,
-    decision: { action: 'keep', state: 'translated', entries: [] },
+    decision: { action: 'keep', state: 'translated' },
   }
 }

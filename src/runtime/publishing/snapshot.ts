@@ -1,6 +1,6 @@
 import { DragomanError, LIMITS } from '../contracts/index.js'
 import { readBlobs } from '../project/locks/deleted-locks.js'
-import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
+import type { Target } from '../project/targets/target.js'
 import type { Locator } from './locator.js'
 import { FILE_MODE, type Repository, type TreeEntry } from './repository.js'
 
@@ -49,11 +49,10 @@ export class Snapshot {
     return (await Snapshot.of(this.#repository, this.#locate, tree)).expect(this.#expected, this.#contents)
   }
 
-  /** The paths of all lockfiles. */
-  locks(): string[] {
-    const folder = `${this.#locate(LOCKS_FOLDER)}/`
+  list(folder: string): string[] {
+    const located = `${this.#locate(folder)}/`
     return [...this.#entries.keys()].flatMap((path) =>
-      path.startsWith(folder) ? `${LOCKS_FOLDER}/${path.slice(folder.length)}` : [],
+      path.startsWith(located) ? `${folder}/${path.slice(located.length)}` : [],
     )
   }
 

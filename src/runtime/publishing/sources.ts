@@ -85,10 +85,7 @@ export async function meaningOf(
     const format = await target.format.load()
     const source = parseFile(format, files.source, target.source, target.policy.brief.sourceLocale)
     const output = files.output?.length ? parseFile(format, files.output, target.output, target.locale) : undefined
-    const { units } = inspector.examine(
-      { target, format, source, output: 'output' in files ? output : source },
-      undefined,
-    )
+    const { units } = inspector.examine({ target, format, source, output: 'output' in files ? output : source }, [])
     const inOrder = (lines: string[]): string => lines.sort().join()
 
     return {

@@ -15,6 +15,7 @@ export async function validateMerged(
   const text = merged.get(target.lock)?.toString() ?? ''
   const delivery = {
     locale: target.locale,
+    archive: undefined,
     output: { path: target.output, bytes: merged.get(target.output) as Buffer },
     lock: { path: target.lock, text, interim: text },
   }

@@ -20,14 +20,14 @@ export class Claims {
   readonly #workspace: Workspace
   readonly #history: RunHistory
   readonly #signal: AbortSignal
-  readonly #run: Run
+  readonly #partId: string | undefined
   readonly #leases = new Map<string, Lease>()
 
-  constructor(workspace: Workspace, history: RunHistory, signal: AbortSignal, run: Run) {
+  constructor(workspace: Workspace, history: RunHistory, signal: AbortSignal, run?: Pick<Run, 'id'>) {
     this.#workspace = workspace
     this.#history = history
     this.#signal = signal
-    this.#run = run
+    this.#partId = run?.id
   }
 
   /** Always in the same order, so that two runs cannot wait for each other. */
@@ -44,7 +44,7 @@ export class Claims {
       await waitFor(isFree, { clock: this.#workspace.clock, signal: this.#signal, pollMs: POLL_MS, onWait })
 
       if (this.#history.parent) {
-        this.#leases.set(locale, await this.#acquire(['share', locale, this.#run.id]))
+        this.#leases.set(locale, await this.#acquire(['share', locale, this.#partId]))
         await whole.release()
       }
     }

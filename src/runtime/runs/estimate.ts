@@ -34,6 +34,9 @@ const estimateSchema = z.object({
   total: amountsSchema,
   locales: z.array(amountsSchema.extend({ locale: z.string(), model: z.string() })),
   untranscribed: z.number().describe('Recordings that have to be transcribed first, and are not counted'),
+  displaced: z
+    .array(z.object({ file: z.string(), key: z.string().optional(), translation: z.array(z.string()) }))
+    .describe("People's texts that the run would replace or drop, and archive"),
   problems: z.array(problemSchema),
 })
 
@@ -78,7 +81,11 @@ export const estimateRun = defineOperation({
       cost,
     }
 
-    return { total, locales, untranscribed: untranscribed.size, problems: [...plan.problems] }
+    const displaced = plan.tasks.flatMap(({ target, displaces }) =>
+      displaces.map(({ key, translation }) => ({ file: target.output, key, translation })),
+    )
+
+    return { total, locales, untranscribed: untranscribed.size, displaced, problems: [...plan.problems] }
   },
 })
 

@@ -116,7 +116,7 @@ function coverageOf(queued: Coverage, chains: readonly Chain[]): Coverage {
     const after = runs.flatMap(({ summary }) => summary?.coverage ?? []).at(-1)
     if (!after || localeKey(before.locale) !== localeKey(queued.locale)) continue
 
-    for (const field of ['units', 'translated', 'missing', 'stale'] as const)
+    for (const field of ['units', 'translated', 'missing', 'stale', 'flagged', 'extra'] as const)
       coverage[field] += after[field] - before[field]
   }
   return coverage

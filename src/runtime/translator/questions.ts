@@ -34,7 +34,7 @@ function briefKey({ sourceLocale, locale, guidance, glossary, instructions }: Br
   return fingerprint(sourceLocale, locale, guidance, glossary?.identity, instructions)
 }
 
-function inputOf({ forms, context, note, variables, previous }: Message): string {
+function inputOf({ forms, context, note, variables, previous, rejected }: Message): string {
   return JSON.stringify([
     forms,
     context,
@@ -44,6 +44,7 @@ function inputOf({ forms, context, note, variables, previous }: Message): string
     variables?.extra?.source,
     variables?.reserved?.source,
     previous,
+    ...(rejected ? [rejected] : []),
   ])
 }
 

@@ -19,6 +19,8 @@ export interface Message {
   previous?: readonly string[]
   /** Forms that are settled already. Only the empty ones are asked for. */
   given?: readonly string[]
+  /** Stands for the earlier answers that a person has deleted. No checkpoint from before that is used. */
+  rejected?: string
   examples?: readonly Example[]
   /** Says why a text will not do in its file. */
   check?(text: string, form: Form): string | undefined

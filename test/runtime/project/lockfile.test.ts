@@ -2,28 +2,44 @@ import { rmSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { digest } from '../../../src/runtime/core/digest.js'
+import { Lock } from '../../../src/runtime/project/locks/lock.js'
 import {
   type Author,
   formatInterimLock,
   formatLock,
   hashTranslation,
   type LockEntry,
+  MARKED,
   parseLock,
 } from '../../../src/runtime/project/locks/lockfile.js'
+import { encodeSource } from '../../../src/runtime/project/locks/source-text.js'
 import { decide } from '../../../src/runtime/project/planning/decide.js'
+import { Lineage } from '../../../src/runtime/project/planning/lineage.js'
 import { catalog, catalogProject, GERMAN, GERMAN_LOCK, numbered, SOURCE } from '../../support/catalogs.js'
 
 const MODEL: Author = { kind: 'model', model: 'openai/ft:a:b', guidance: '0123abcd' }
 const word = fc.constantFrom('one', 'two', 'three')
-const entry: fc.Arbitrary<LockEntry> = fc.record({
-  id: word.map(digest),
-  input: word.map(digest),
-  note: fc.constantFrom('-', '89abcdef'),
-  translation: word.map((text) => hashTranslation([text])),
-  author: fc.constantFrom<Author>({ kind: 'person' }, { kind: 'copy' }, MODEL),
-  flagged: fc.boolean(),
-  pending: fc.boolean(),
-})
+const entry: fc.Arbitrary<LockEntry> = fc
+  .record({
+    id: word.map(digest),
+    input: word.map(digest),
+    note: fc.constantFrom('-', '89abcdef'),
+    translation: word.map((text) => hashTranslation([text])),
+    author: fc.constantFrom<Author>({ kind: 'person' }, { kind: 'copy' }, MODEL),
+    approved: fc.boolean(),
+    flag: fc.constantFrom(undefined, 'source-changed'),
+    marked: fc.boolean(),
+    pending: fc.boolean(),
+    former: fc.constantFrom(undefined, 1, 12),
+    rejected: fc.boolean(),
+    source: fc.option(
+      fc
+        .oneof(fc.string({ unit: 'binary' }), fc.constant('a\u2028b" former:1 '))
+        .map((text) => encodeSource([{ text }])),
+      { nil: undefined },
+    ),
+  })
+  .map((own) => ({ ...own, flag: own.flag ?? (own.marked ? MARKED : undefined) }))
 
 describe('the text of a lockfile', () => {
   it('is the same in any order, and reads back, also with CRLF and a byte order mark', () => {
@@ -32,7 +48,7 @@ describe('the text of a lockfile', () => {
         const text = formatLock(entries)
 
         expect(formatLock(entries.toReversed())).toBe(text)
-        expect(new Set(parseLock(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'x').entries)).toEqual(
+        expect(new Set(parseLock(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'x'))).toEqual(
           new Set(entries.map((own) => ({ ...own }))),
         )
       }),
@@ -43,17 +59,10 @@ describe('the text of a lockfile', () => {
     expect(() => parseLock('# dragoman lock 1\n\nnonsense\n', 'x')).toThrow(
       expect.objectContaining({ code: 'LOCK_MALFORMED', line: 3 }),
     )
-    expect(() => parseLock('# dragoman lock 2\n', 'x')).toThrow(expect.objectContaining({ code: 'LOCK_TOO_NEW' }))
+    expect(() => parseLock('# dragoman lock 3\n', 'x')).toThrow(expect.objectContaining({ code: 'LOCK_TOO_NEW' }))
   })
 
   it('tells the truth about the old text and the new one while an output is being written', () => {
-    const now = {
-      model: MODEL.model,
-      modelIsPseudo: false,
-      guidance: MODEL.guidance,
-      refresh: false,
-      targetIsCopy: false,
-    }
     const identity = { id: digest('key'), input: digest('new source'), note: '-' }
 
     fc.assert(
@@ -63,16 +72,24 @@ describe('the text of a lockfile', () => {
         (author, onDisk) => {
           const before = { ...identity, input: digest('old source'), translation: hashTranslation(['old']), author }
           const after = { ...identity, translation: hashTranslation(['new']), author: MODEL }
-          const { entries } = parseLock(formatInterimLock([before], [after]), 'x')
-          const decision = decide(
-            { key: 'key', line: 1, forms: [{ text: 'new source' }], translation: { forms: [onDisk] } },
+          const entries = parseLock(formatInterimLock([before], [after]), 'x')
+          const own = {
+            unit: { key: 'key', line: 1, forms: [{ text: 'new source' }], translation: { forms: [onDisk] } },
             identity,
-            entries,
-            now,
-          )
+          }
+          const decision = decide(own, {
+            lineage: new Lineage(new Lock(entries), [own], []),
+            model: MODEL.model,
+            modelIsPseudo: false,
+            guidance: MODEL.guidance,
+            refresh: false,
+            isVariant: false,
+            normalise: undefined,
+            sparesVersion1: false,
+          })
 
           expect(decision.action).toBe(onDisk === 'old' ? 'translate' : 'keep')
-          expect(formatLock(decision.entries)).toBe(formatLock([onDisk === 'old' ? before : after]))
+          expect(formatLock([decision.origin!])).toBe(formatLock([onDisk === 'old' ? before : after]))
         },
       ),
     )

@@ -63,7 +63,7 @@ describe('with nothing to do', () => {
 
     expect(await run()).toMatchObject({ exitCode: 0, units: { adopted: 3, translated: 0 } })
     expect(project.read(GERMAN)).toBe(german)
-    expect(project.read(GERMAN_LOCK).match(/ person$/gm)).toHaveLength(3)
+    expect(project.read(GERMAN_LOCK).match(/ person /g)).toHaveLength(3)
     expect(await project.json('check')).toMatchObject({ exitCode: 0, passed: true })
   })
 })
@@ -167,9 +167,9 @@ describe('an edited source', () => {
 })
 
 describe('an existing target', () => {
-  it('that is mostly a copy of its source is translated, also after a run that failed on part of it', async () => {
-    const copy = keyed({ Open: 'Open', Close: 'Close', Poison: 'Poison', Quit: 'Beenden' })
-    const { sim, run, german } = await catalogProject(['Open', 'Close', 'Poison', 'Quit'], {
+  it('that is a copy of its source is translated, also after a run that failed on part of it', async () => {
+    const copy = keyed({ Open: 'Open', Close: 'Close', Poison: 'Poison' })
+    const { sim, run, german } = await catalogProject(['Open', 'Close', 'Poison'], {
       files: { [GERMAN]: copy },
       provider: { poison: 'Poison' },
     })
@@ -177,7 +177,7 @@ describe('an existing target', () => {
     sim.options.poison = ''
     await run()
 
-    expect(german()).toEqual({ Open: ['Ópén'], Close: ['Clósé'], Poison: ['Póísón'], Quit: ['Beenden'] })
+    expect(german()).toEqual({ Open: ['Ópén'], Close: ['Clósé'], Poison: ['Póísón'] })
   })
 
   it("has its fuzzy entries translated in every form, and a draft that may be a person's kept as a comment", async () => {
@@ -362,8 +362,10 @@ describe('a renamed source', () => {
 })
 
 it("a person's translation that leaves the file with its key is reported", async () => {
-  const files = { 'en.json': '{"a": "Apple"}', 'de.json': '{"a": "Apfel", "b": "Birne"}' }
-  const { run } = await catalogProject([], { settings: { sources: { 'en.json': '{locale}.json' } }, files })
+  const files = { 'en.json': '{"a": "Apple", "b": "Pear"}', 'de.json': '{"a": "Apfel", "b": "Birne"}' }
+  const { project, run } = await catalogProject([], { settings: { sources: { 'en.json': '{locale}.json' } }, files })
+  await run()
+  project.write('en.json', '{"a": "Apple"}')
 
   expect((await run()).reviews).toMatchObject([{ code: 'TRANSLATION_DROPPED', hint: 'Among them: "Birne"' }])
 })

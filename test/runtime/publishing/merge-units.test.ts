@@ -90,7 +90,7 @@ test.each(Object.entries(SOURCES))('every unit of %s keeps the right text and it
       expect(
         units
           .filter(({ unit }) => !unit.verbatim)
-          .map(({ unit, decision }) => [unit.translation?.forms[0], decision.entries[0]?.author.kind]),
+          .map(({ unit, decision }) => [unit.translation?.forms[0], decision.origin?.author.kind]),
       ).toEqual(expected)
       expect(merged?.reviews).toHaveLength(contested.length)
     }),

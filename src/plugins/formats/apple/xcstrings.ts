@@ -73,15 +73,14 @@ function itemsOf({ source: catalog, locale }: Pair<Catalog>): Item[] {
   })
 }
 
-function translationOf({ target }: Item, message: CatalogMessage, { locked }: Pair<Catalog>): Translation | undefined {
+function translationOf({ target }: Item, message: CatalogMessage): Translation | undefined {
   const stringUnits = message.forms.map(({ path }) => stringUnitAt(target, path))
   const forms = stringUnits.map((stringUnit) => stringAt(stringUnit, 'value') ?? '')
   const states = stringUnits.filter((_, at) => forms[at]).map((stringUnit) => stringAt(stringUnit, 'state'))
   if (states.length === 0) return undefined
 
-  // A catalog has no place for a replaced draft, so text under review counts as one only if the lockfile knows it.
-  const isUnderReview = states.includes('needs_review') && locked.idsTranslatedAs(forms).length > 0
-  return { forms, draft: states.every((state) => state === 'new') ? 'guessed' : isUnderReview ? 'unsure' : undefined }
+  const isUnderReview = states.includes('needs_review')
+  return { forms, draft: states.every((state) => state === 'new') ? 'guessed' : isUnderReview ? 'review' : undefined }
 }
 
 function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
@@ -93,7 +92,7 @@ function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
   const units = itemsOf(pair).flatMap((item) =>
     item.messages.map((message): Unit => {
       const forms = message.forms.map(({ form }) => form)
-      const translation = translationOf(item, message, pair)
+      const translation = translationOf(item, message)
 
       return {
         key: message.key,

@@ -1,4 +1,5 @@
 import {
+  DragomanError,
   type Form,
   languageOf,
   type Orphan,
@@ -10,7 +11,7 @@ import {
 import { refreshedFlags } from './flags.js'
 import { pluralFormsOfEntry, variablesOf } from './forms.js'
 import { headerField, pluralFormsFor } from './header.js'
-import { type Catalog, commentsOf, hasText, type PoEntry } from './parse.js'
+import { type Catalog, commentsOf, hasText, type PoEntry, parseCatalog } from './parse.js'
 import type { PluralForms } from './plural-forms.js'
 import { findRewordings } from './rewordings.js'
 
@@ -38,8 +39,9 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   const { target, locked } = pair
   const template = templateOf(pair)
   const formsOf = formsFinder(pair)
-  const gone = strangersIn(target?.active, template)
-  const rewordings = target && gone.length > 0 ? findRewordings(template, target) : undefined
+  const strangers = strangersIn(target?.active, template)
+  const gone = strangers.filter((entry) => isGone(entry, pair))
+  const rewordings = target && strangers.length > 0 ? findRewordings(template, target) : undefined
   const units: Unit[] = []
   let outdated = gone.length > 0
 
@@ -50,15 +52,59 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
     const translation = target && held && translationOf(target, held, entry, forms.length)
     outdated ||= hasText(own) && (own.obsolete || refreshedFlags(own, entry, () => forms) !== undefined)
 
+    // The message that a guess was taken from.
+    const isGuess = target && held && translation?.draft === 'guessed'
+    const former = isGuess ? (held === own ? previousOf(target, held) : held) : undefined
+    if (translation && former) translation.source = [former.id, former.plural ?? []].flat().map((text) => ({ text }))
+
     const { key, line, context, flags } = entry
-    units.push({ key, line, forms, context, note: noteOf(template, entry), variables: variablesOf(flags), translation })
+    const formerId = former && locked.idOf(former.key)
+    units.push({
+      key,
+      line,
+      forms,
+      context,
+      note: noteOf(template, entry),
+      variables: variablesOf(flags),
+      translation,
+      formerId,
+    })
   }
 
-  const orphans = [...gone, ...strangersIn(target?.obsolete, template)]
-    .filter((entry) => hasText(entry) && !entry.flags.includes('fuzzy'))
-    .map((entry): Orphan => ({ id: locked.idOf(entry.key), forms: entry.strings, retired: entry.obsolete }))
+  const toOrphan = ({ key, strings, obsolete }: PoEntry): Orphan => ({
+    id: locked.idOf(key),
+    key,
+    forms: strings,
+    retired: obsolete,
+  })
+  // A fuzzy entry that the lockfile knows is flagged, and no guess.
+  const isTranslation = (entry: PoEntry): boolean =>
+    hasText(entry) && (!entry.flags.includes('fuzzy') || locked.has(locked.idOf(entry.key)))
+  const orphans = [...gone, ...strangersIn(target?.obsolete, template)].filter(isTranslation).map(toOrphan)
+  const extras = strangers.filter((entry) => !isGone(entry, pair)).map(toOrphan)
 
-  return { units, orphans, outdated }
+  return { units, orphans, extras, outdated }
+}
+
+/** Whether an entry that the template lacks is to be made obsolete. A translation that never came from there stays. */
+export function isGone(entry: PoEntry, { locked, prunes }: Pair<Catalog>): boolean {
+  return Boolean(prunes) || !hasText(entry) || entry.flags.includes('fuzzy') || locked.had(locked.idOf(entry.key))
+}
+
+/** The message that `msgmerge --previous` names in an entry's `#|` lines. */
+function previousOf(catalog: Catalog, entry: PoEntry): PoEntry | undefined {
+  const lines = commentsOf(catalog, entry).flatMap((comment) => /^#~?\|(.*)/.exec(comment)?.[1]?.trim() ?? [])
+  const isPlural = lines.some((line) => line.startsWith('msgid_plural'))
+
+  try {
+    return parseCatalog(`${lines.join('\n')}\nmsgstr${isPlural ? '[0]' : ''} ""\n`)
+      .active.values()
+      .next().value
+  } catch (error) {
+    // These lines are comments, and no tool checks them.
+    if (error instanceof DragomanError) return undefined
+    throw error
+  }
 }
 
 /** The entries whose messages the template lacks. */

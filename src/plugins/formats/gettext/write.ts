@@ -5,7 +5,7 @@ import { formatEntry, reflag, retire } from './entry-text.js'
 import { refreshedFlags } from './flags.js'
 import { mendHeader, newHeader } from './header.js'
 import { type Catalog, hasText, type PoEntry, parseCatalog } from './parse.js'
-import { formsFinder, strangersIn, templateOf } from './read.js'
+import { formsFinder, isGone, strangersIn, templateOf } from './read.js'
 import { isUnfolded, WIDTH } from './strings.js'
 
 export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): string {
@@ -14,7 +14,8 @@ export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, C
   const formsOf = formsFinder(pair)
   const wrap = idsAreFolded(target) ?? idsAreFolded(template) ?? true
   const isForeign = pair.catalog?.sourceIsTranslation ?? false
-  const edits = strangersIn(target.active, template).map((entry) => retire(target, entry))
+  const gone = strangersIn(target.active, template).filter((entry) => isGone(entry, pair))
+  const edits = gone.map((entry) => retire(target, entry))
 
   const firstOwn = target.active.values().next().value
   let insertAt = target.header && (!firstOwn || target.header.start < firstOwn.start) ? target.header.end : undefined

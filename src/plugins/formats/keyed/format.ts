@@ -19,7 +19,7 @@ export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outlin
     const given = { source: pair.source, target: pair.target?.text.trim() ? pair.target : undefined }
     const sides = format.adapt?.(given, pair) ?? given
 
-    return { sides, matching: new Matching(format, sides, pair.locale, pair.locked) }
+    return { sides, matching: new Matching(format, sides, pair) }
   }
 
   return {
@@ -30,8 +30,8 @@ export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outlin
     },
 
     read(pair) {
-      const { units, orphans, outdated } = match(pair).matching
-      return { units, orphans, outdated }
+      const { units, orphans, extras, outdated } = match(pair).matching
+      return { units, orphans, extras, outdated }
     },
 
     write(pair, changes) {

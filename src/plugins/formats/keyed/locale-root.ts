@@ -21,6 +21,11 @@ export function findLocaleRoot<Node>({ root }: Outline<Node>, locale: string): E
     : undefined
 }
 
+/** People start a locale with its key alone. */
+function findEmptyRoot<Node>({ root }: Outline<Node>, locale: string): Entry<Node> | undefined {
+  return root.children?.find(({ key, role }) => role === 'value' && localeKey(key) === localeKey(locale))
+}
+
 /** Makes the two roots match, and has `rename` spell the target's locale where the source's stands. */
 export function alignLocaleRoots<Node>(
   { source, target }: Sides<Node>,
@@ -37,7 +42,8 @@ export function alignLocaleRoots<Node>(
     })
 
   // A target that began as a copy of its source may still have the source's root.
-  const targetRoot = target && (findLocaleRoot(target, locale) ?? findLocaleRoot(target, sourceLocale))
+  const targetRoot =
+    target && (findLocaleRoot(target, locale) ?? findLocaleRoot(target, sourceLocale) ?? findEmptyRoot(target, locale))
   const isCopy = targetRoot?.key === sourceRoot.key
 
   return { source: rooted(source, sourceRoot, true), target: target && rooted(target, targetRoot, isCopy) }

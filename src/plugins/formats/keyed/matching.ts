@@ -1,8 +1,10 @@
 // Lays a target over its source: which entries it needs, which of them it has, and which it has no use for.
-import type { Form, Locked, Orphan, Unit } from '../../../runtime/contracts/index.js'
+import type { Form, Orphan, Pair, Unit } from '../../../runtime/contracts/index.js'
 import { lineFinder } from '../lines.js'
-import { byKey, childOf, type Entry, type Outline, type PluralMark } from './outline.js'
+import { applyEdits } from '../splice.js'
+import { byKey, childOf, type Entry, keyOfForm, type Outline, type PluralMark } from './outline.js'
 import { CATEGORIES, choosePlurals, type PluralChoice } from './plurals.js'
+import { StraySorter, straysAmong } from './strays.js'
 import type { KeyedDialect, Sides } from './syntax.js'
 
 /** An entry that the target needs. */
@@ -32,18 +34,24 @@ interface Place {
 
 const join = (path: string, label: string): string => (path && label ? `${path}.${label}` : path || label)
 const familyOf = ({ prefix, suffix }: PluralMark): string => (prefix || suffix ? `${prefix}*${suffix}` : '')
-const keyOf = ({ prefix, suffix }: PluralMark, category: string): string => prefix + category + suffix
 const textsOf = (forms: Map<string, Entry>): Map<string, string> =>
   new Map([...forms].map(([category, { text = '' }]) => [category, text]))
 const isPlural = (entry: Entry): boolean => entry.children?.some(({ plural }) => plural?.prefix === '') ?? false
 
-function unitsIn(slot: WantedEntry<unknown>): Unit[] {
-  return slot.unit ? [slot.unit] : (slot.children ?? []).flatMap(unitsIn)
+/** Without markup and spacing, which tools write in their own ways. */
+function wordsOf({ text, masks = [] }: Form): string {
+  return applyEdits(
+    text,
+    masks.map((mask) => ({ ...mask, text: ' ' })),
+  )
+    .replace(/\s+/g, ' ')
+    .trim()
 }
 
 export class Matching<Node> {
   readonly units: Unit[] = []
   readonly orphans: Orphan[] = []
+  readonly extras: Orphan[] = []
   readonly root: WantedEntry<Node>
   /** Some entry of the target has a patch waiting. */
   outdated = false
@@ -51,18 +59,22 @@ export class Matching<Node> {
   private readonly repeats = new Map<string, number>()
   private readonly sourceLine: (offset: number) => number
   private readonly targetLine: (offset: number) => number
+  /** The groups that have entries which the source lacks. */
+  private readonly strays: { group: WantedEntry<Node>; entries: Entry<Node>[]; place: Place }[] = []
   private own: Matching<Node> | undefined
 
   constructor(
     private readonly syntax: KeyedDialect<Node>,
     private readonly sides: Sides<Node>,
-    private readonly locale: string,
-    private readonly locked: Locked,
+    private readonly pair: Pick<Pair<unknown>, 'locale' | 'locked' | 'prunes'>,
   ) {
     const { source, target } = sides
     this.sourceLine = lineFinder(source.text)
     this.targetLine = lineFinder(target?.text ?? '')
     this.root = this.matchGroup(source.root, target?.root, { path: '' })
+
+    const sorter = new StraySorter(this, pair)
+    for (const { group, entries, place } of this.strays) sorter.sort(group, entries, this.readAlone(entries, place))
   }
 
   private matchGroup(model: Entry<Node>, found: Entry<Node> | undefined, place: Place): WantedEntry<Node> {
@@ -71,10 +83,12 @@ export class Matching<Node> {
     const held = single ? new Map(CATEGORIES.map((category) => [category, single])) : byKey(found?.children)
     const children = this.matchEntries(model.children ?? [], held, place)
     const reshaped = found !== undefined && (!found.inner || found.list !== model.list)
-    const dropped = found?.children && found.inner ? this.findStrays(found.children, children, place) : undefined
+    const group = { key: model.key, model, found, reshaped, children }
+    const strays = found?.children && found.inner ? straysAmong(found.children, children) : []
 
+    if (strays.length > 0) this.strays.push({ group, entries: strays, place })
     if (found?.patch) this.outdated = true
-    return { key: model.key, model, found, reshaped, children, dropped }
+    return group
   }
 
   private matchEntries(
@@ -116,9 +130,12 @@ export class Matching<Node> {
       return this.matchGroup(model, found, { path, note })
     }
 
-    const forms = this.syntax.formsOf?.(model, this.locale) ?? [{ text: model.text ?? '', masks: model.masks }]
+    const forms = this.syntax.formsOf?.(model, this.pair.locale) ?? [{ text: model.text ?? '', masks: model.masks }]
     const held = found && this.textsIn(found, model)
     const unit = this.addUnit(model, forms, { path, note: place.note }, held, [found])
+    if (unit.translation && found?.stated && model.stated && wordsOf(found.stated) !== wordsOf(model.stated))
+      unit.translation.source = [found.stated]
+
     return { key, model, found, reshaped: found?.role === 'group', unit, held }
   }
 
@@ -131,17 +148,17 @@ export class Matching<Node> {
   ): WantedEntry<Node>[] {
     const sources = new Map<string, Entry<Node>>()
     for (const category of CATEGORIES) {
-      const entry = models.get(keyOf(mark, category))
+      const entry = models.get(keyOfForm(mark, category))
       if (entry?.plural) sources.set(category, entry)
     }
 
     // A form that the source leaves empty is copied, not translated.
-    const choices = choosePlurals(textsOf(sources), this.locale, {
+    const choices = choosePlurals(textsOf(sources), this.pair.locale, {
       type: mark.type,
       explicitZero: this.syntax.explicitZero,
     })
-      .filter(({ category }) => sources.has(category) || !models.has(keyOf(mark, category)))
-      .map((choice) => ({ key: keyOf(mark, choice.category), ...choice }))
+      .filter(({ category }) => sources.has(category) || !models.has(keyOfForm(mark, category)))
+      .map((choice) => ({ key: keyOfForm(mark, choice.category), ...choice }))
 
     return this.matchForms(first, sources, choices, held, { path: join(place.path, familyOf(mark)), note: place.note })
   }
@@ -155,13 +172,13 @@ export class Matching<Node> {
     place: Place,
   ): WantedEntry<Node>[] {
     const singular = models.get(base)
-    const categories = this.syntax.numberedPlurals?.(this.locale) ?? []
+    const categories = this.syntax.numberedPlurals?.(this.pair.locale) ?? []
     // In a source, such keys are messages of their own.
     const isTaken = this.sides.source !== this.sides.target && categories.some((_, at) => models.has(`${base}_${at}`))
     if (singular?.role !== 'text' || categories.length === 0 || isTaken) return []
 
     const sources = new Map(Object.entries({ one: singular, other: plural }))
-    const all = choosePlurals(textsOf(sources), this.locale, {})
+    const all = choosePlurals(textsOf(sources), this.pair.locale, {})
     const choices = categories.flatMap((name, at) =>
       all.filter(({ category }) => category === name).map((choice) => ({ key: `${base}_${at}`, ...choice })),
     )
@@ -207,7 +224,7 @@ export class Matching<Node> {
   }
 
   private textsIn(found: Entry<Node>, model: Entry<Node>): string[] {
-    if (this.syntax.textsOf) return this.syntax.textsOf(found, model, this.locale)
+    if (this.syntax.textsOf) return this.syntax.textsOf(found, model, this.pair.locale)
 
     if (model.role === 'value') {
       const { start, end } = found.value ?? found
@@ -245,52 +262,12 @@ export class Matching<Node> {
     return unit
   }
 
-  /** Records the orphans among a group's entries, and returns the keys to drop. */
-  private findStrays(
-    entries: readonly Entry<Node>[],
-    slots: WantedEntry<Node>[],
-    place: Place,
-  ): Set<string> | undefined {
-    const used = new Set<string>()
-    for (const { key, model, found } of slots) {
-      if (found) used.add(key)
-      // A form that the locale's rules do not ask for may still be wanted, such as one for zero.
-      if (model.plural?.category === 'other') for (const category of CATEGORIES) used.add(keyOf(model.plural, category))
-    }
-
-    const strays = entries.filter(({ key }) => !used.has(key))
-    if (strays.length === 0) return undefined
-
-    const wanted = new Set(slots.map(({ key }) => key))
-    const dropped = new Set(strays.map(({ key }) => key))
-    const recorded = new Set<Unit>()
-
-    for (const slot of this.readAlone(strays, place)) {
-      const { local, owner, plural } = slot.model
-      const units = unitsIn(slot)
-      const mayBeOwn = local || (owner === undefined ? units.length === 0 && !slot.children : wanted.has(owner))
-
-      if (mayBeOwn && !wanted.has(slot.key) && !units.some(({ key }) => this.locked.has(this.locked.idOf(key)))) {
-        for (const key of plural ? CATEGORIES.map((category) => keyOf(plural, category)) : [slot.key])
-          dropped.delete(key)
-        continue
-      }
-
-      for (const unit of units) {
-        if (!recorded.has(unit))
-          this.orphans.push({ id: this.locked.idOf(unit.key), forms: unit.translation?.forms ?? [''] })
-        recorded.add(unit)
-      }
-    }
-    return dropped.size > 0 ? dropped : undefined
-  }
-
   /** Reads entries of the target as their own source, which gives them the keys and forms that they once had. */
   private readAlone(entries: readonly Entry<Node>[], place: Place): WantedEntry<Node>[] {
     const { text, root } = this.sides.target ?? this.sides.source
     const bare: Outline<Node> = { text, root: { ...root, children: [] } }
 
-    this.own ??= new Matching(this.syntax, { source: bare, target: bare }, this.locale, this.locked)
+    this.own ??= new Matching(this.syntax, { source: bare, target: bare }, this.pair)
     return this.own.matchEntries(entries, byKey(entries), place)
   }
 }

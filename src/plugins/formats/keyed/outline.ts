@@ -1,6 +1,6 @@
 // Formats with keys parse a file into an outline: a tree of entries that know where they stand in the text.
 // Matching a target with its source, reading units and splicing changes then work the same way for all of them.
-import type { Form, Span, Unit } from '../../../runtime/contracts/index.js'
+import type { Form, Span, Translation, Unit } from '../../../runtime/contracts/index.js'
 import type { Edit } from '../splice.js'
 
 /**
@@ -47,7 +47,9 @@ export interface Entry<Node = unknown> extends Span {
   note?: string
   context?: string
   variables?: Unit['variables']
-  draft?: 'guessed' | 'unsure'
+  draft?: Translation['draft']
+  /** The source text that it names, in a format whose entries hold both. */
+  stated?: Form
   plural?: PluralMark
   /** The key of a sibling that holds its singular. */
   pluralOf?: string
@@ -84,6 +86,10 @@ export function finishEntry<Node>(
   rest: Pick<Entry, 'role'> & Partial<Entry<Node>>,
 ): Entry<Node> {
   return Object.assign(entry, rest)
+}
+
+export function keyOfForm({ prefix, suffix }: PluralMark, category: string): string {
+  return prefix + category + suffix
 }
 
 export function replaceValue({ value, end }: Entry, text: string): Edit {

@@ -69,7 +69,10 @@ export class Writer<Node> {
     if (unit) {
       const given = this.changes.get(unit.key)
       const forms = given && (formIndex === undefined ? given.forms : given.forms.slice(formIndex, formIndex + 1))
-      const same = forms?.every((form, at) => form === (held?.[at] ?? '')) && !found?.draft === !given?.draft
+      const same =
+        forms?.every((form, at) => form === (held?.[at] ?? '')) &&
+        !found?.draft === !given?.draft &&
+        !unit.translation?.source
       const changed = forms !== undefined && !same
       const change = forms ? { forms, draft: given?.draft, keepDraft: given?.keepDraft } : held && { forms: held }
       const filled = change?.forms.some(Boolean) ?? false

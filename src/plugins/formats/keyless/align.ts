@@ -58,7 +58,15 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
   const omitted = targets.length > 0 ? findOmitted(known.source) : new Set()
   const blocks = known.source.map((block): BlockMatch<S> => {
     const slots = matchSlots(block, known, matcher.reviewId(block), orphans)
-    return { source: block, slots, omitted: omitted.has(block), markupChanged: markupChanged(block, slots, locked) }
+    const match = {
+      source: block,
+      slots,
+      omitted: omitted.has(block),
+      markupChanged: markupChanged(block, slots, locked),
+    }
+
+    if (isRebuilt(match)) orphans.push(...unplaced(match))
+    return match
   })
   const dropped = findDropped(targets, orphans)
 
@@ -66,6 +74,19 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
   const doubt =
     movers.length > 1 ? 'Its blocks have been put in another order, and so have those of the source.' : undefined
   return { blocks, targets, dropped, orphans, movedBy: movers[0], doubt: matcher.doubt ?? doubt }
+}
+
+/** Whether the block is written from the source's markup, and not edited where it stands. */
+export function isRebuilt({ source, slots, markupChanged }: BlockMatch): boolean {
+  return !source.target || markupChanged || slots.some(({ place, omitted }) => !place && !omitted)
+}
+
+/** The texts that a rebuilt block has no place for, such as the cells of a column that is gone. */
+function unplaced({ source, slots }: BlockMatch): Orphan[] {
+  const places = new Set(slots.map(({ place }) => place))
+  const left = source.target?.slots.filter(({ slot }) => !places.has(slot) && slot.text !== '') ?? []
+
+  return left.map(({ slot, wording }) => ({ id: [...wording.ids][0] ?? '', forms: [slot.text] }))
 }
 
 /** A locked block that the target lacks was taken out by a person. Of repeated texts, only as many as were locked. */
@@ -118,7 +139,7 @@ function matchSlots<S extends Slot>(
 
     const formerId = wording.goneIds.pop()
     if (formerId !== undefined && !isLocked) return { ...source, place, formerId }
-    if (formerId !== undefined) orphans.push({ id: formerId, forms: [place.text] })
+    orphans.push({ id: formerId ?? ([...wording.ids][0] as string), forms: [place.text] })
     return { ...source, place, displaced: true }
   })
 }

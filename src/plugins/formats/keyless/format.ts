@@ -1,6 +1,7 @@
 import type { Change, Format, Pair, VariableSyntax } from '../../../runtime/contracts/index.js'
 import { LIMITS } from '../../../runtime/contracts/index.js'
 import { refuseTooMany, refuseTooManyLines, tooLong } from '../limits.js'
+import { unwrapped } from '../lines.js'
 import { type Alignment, align, type SlotMatch } from './align.js'
 import type { Page, Slot } from './page.js'
 import { readingOf } from './read.js'
@@ -14,7 +15,7 @@ export interface Aligned<S extends Slot> {
 
 /** What a format without keys supplies. Aligning, reading and splicing are the same for all of them. */
 export interface KeylessDialect<S extends Slot>
-  extends Pick<Format<Page<S>>, 'parse' | 'checkTranslation' | 'findLayouts'> {
+  extends Pick<Format<Page<S>>, 'parse' | 'normalise' | 'checkTranslation' | 'findLayouts'> {
   /** Adapts the two pages to each other before they are aligned. */
   prepare?(pair: Pair<Page<S>>): Pick<Pair<Page<S>>, 'source' | 'target'>
 
@@ -31,7 +32,7 @@ export interface KeylessDialect<S extends Slot>
 const NO_VARIABLES: VariableSyntax = { printf: 'off', braces: 'off' }
 
 export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Format<Page<S>> {
-  const { checkTranslation, findLayouts, isStale = () => false } = dialect
+  const { normalise = unwrapped, checkTranslation, findLayouts, isStale = () => false } = dialect
 
   function aligned(pair: Pair<Page<S>>): Aligned<S> {
     const { source, target } = dialect.prepare?.(pair) ?? pair
@@ -39,6 +40,7 @@ export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Forma
   }
 
   return {
+    normalise,
     checkTranslation,
     findLayouts,
 

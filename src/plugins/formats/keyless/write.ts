@@ -1,7 +1,7 @@
 // Puts a target together from its own blocks and, where it has none, from the source's.
 import type { Change } from '../../../runtime/contracts/index.js'
 import { applyEdits, type Edit } from '../splice.js'
-import type { Alignment, BlockMatch, SlotMatch } from './align.js'
+import { type Alignment, type BlockMatch, isRebuilt, type SlotMatch } from './align.js'
 import type { Block, Page, Slot } from './page.js'
 import type { TargetBlock } from './recognise.js'
 
@@ -95,8 +95,8 @@ function insertedPiece({ block, index }: TargetBlock, target: Page | undefined):
 function translatedPiece<S extends Slot>(match: BlockMatch<S>, writing: Writing<S>): Piece | undefined {
   const { source, target, changes, spell, isStale } = writing
   const present = match.source.target
-  const rebuilt = !present || match.markupChanged || match.slots.some(({ place, omitted }) => !place && !omitted)
-  const [page, block] = rebuilt || !target ? [source, match.source.block] : [target, present.block]
+  const rebuilt = isRebuilt(match)
+  const [page, block] = rebuilt || !target || !present ? [source, match.source.block] : [target, present.block]
   const edits: Edit[] = []
 
   for (const slotMatch of match.slots) {

@@ -2,6 +2,7 @@ import type { Change, Format } from '../../../runtime/contracts/index.js'
 import { type Aligned, keylessFormat } from '../keyless/format.js'
 import { hasWords, type Page, roleOf } from '../keyless/page.js'
 import type { Speller } from '../keyless/write.js'
+import { unwrapped } from '../lines.js'
 import { Anchors, hasStalePins } from './anchors.js'
 import { fitMarkup } from './attributes.js'
 import { fit, whyUnfit } from './fit.js'
@@ -13,6 +14,13 @@ import type { MarkdownSlot } from './slot.js'
 import { type Flavour, MARKDOWN } from './tree.js'
 
 const MISPLACED = 'keep the tags in order, with one line of text inside each pair, and use no straight quotes'
+
+/** Formatters wrap lines, choose between `_` and `*`, and add or drop escapes. */
+function normalise(text: string): string {
+  return unwrapped(text)
+    .replace(/\\([!-/:-@[-`{-~])/g, '$1')
+    .replace(/(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gu, (run) => '*'.repeat(run.length))
+}
 
 function speller(
   pages: Aligned<MarkdownSlot>,
@@ -51,6 +59,7 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
 
     speller: (pages, changes) => speller(pages, changes, flavour),
     isStale: hasStalePins,
+    normalise,
 
     checkTranslation(text, form, { key }) {
       if (roleOf(key) === 'markup') return fitMarkup(text, form) ? undefined : MISPLACED

@@ -5,7 +5,7 @@ import { findLocaleLayouts, layoutsOf, sightInName } from '../keyed/layouts.js'
 import { type Outline, withChildren } from '../keyed/outline.js'
 import type { Rewrite, Sides } from '../keyed/syntax.js'
 import { declaredEncoding, elementsOf, refuseNonXml, setAttribute, setContent, withNamespaces } from '../keyed/xml.js'
-import { indentAt } from '../lines.js'
+import { indentAt, unwrapped } from '../lines.js'
 import { escapeGlob } from '../paths.js'
 import type { Edit } from '../splice.js'
 import { spellInline } from './inline.js'
@@ -125,6 +125,7 @@ export const xliff: Format<Xliff> = {
   ...keyed,
   write: (pair, changes) => withNamespaces(keyed.write(pair, changes), pair),
   encodingOf: declaredEncoding,
+  normalise: unwrapped,
   checkTranslation: refuseNonXml,
 
   findLayouts(paths, sourceLocale) {

@@ -121,7 +121,8 @@ function segmentEntry(element: XmlElement, key: string, { file, targetsAreSource
   const { state = '', subState } = (element.name === 'segment' ? element : target)?.attributes ?? {}
   // Tools fill a new target with a copy of its source.
   const blank = translation.text === '' || (UNTRANSLATED.test(state) && translation.text === sourceText.text)
-  const isDraft = UNTRANSLATED.test(state) || state.startsWith('needs-') || subState === REVIEW_SUBSTATE
+  const isUnderReview = state.startsWith('needs-') || subState === REVIEW_SUBSTATE
+  const draft = UNTRANSLATED.test(state) ? 'unsure' : isUnderReview ? 'review' : undefined
 
   const segment = { source, sourceXml: file.slice(source.start, source.end), target, original, translation }
   const entry = { key, node: { element, segment }, start: element.start, end: element.end, blank }
@@ -132,7 +133,8 @@ function segmentEntry(element: XmlElement, key: string, { file, targetsAreSource
     role: 'text',
     text: original.text,
     masks,
-    draft: isDraft && !blank ? 'unsure' : undefined,
+    draft: blank ? undefined : draft,
+    stated: { text: sourceText.text, masks: sourceText.masks },
   })
 }
 

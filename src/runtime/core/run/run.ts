@@ -30,6 +30,8 @@ export const coverageSchema = z.object({
   translated: z.number(),
   missing: z.number(),
   stale: z.number(),
+  flagged: z.number().default(0).describe("Translated, and in need of a person's eye"),
+  extra: z.number().default(0).describe('Translations that only the output has'),
 })
 
 export const publicationSchema = z.object({

@@ -1,20 +1,28 @@
 // Builds a target's new output and lockfile from the results in hand, and checks the output by reading it back.
 import { isAscii } from 'node:buffer'
-import { type Change, DragomanError, FormatError, type Orphan } from '../../contracts/index.js'
+// Builds a target's new output, lockfile and archive from the results in hand, and checks the output by reading it back.
+import { type Change, DragomanError, FormatError, type Unit } from '../../contracts/index.js'
 import { encodeText, type TextStyle } from '../../core/files/text.js'
-import { formatInterimLock, formatLock, hashTranslation, Lock, type LockEntry } from '../locks/lockfile.js'
-import { isBlank } from '../planning/decide.js'
+import { archivePath, type Displaced, withArchived } from '../locks/archive.js'
+import { formatInterimLock, formatLock, hashTranslation, type LockEntry, lockHolds, MARKED } from '../locks/lockfile.js'
+import { isBlank } from '../planning/copies.js'
+import { isSentenceCopied } from '../planning/decide.js'
+import { displacedTexts, identityOfText, isReplaced } from '../planning/displaced.js'
 import { findingsOf } from '../planning/findings.js'
 import { type Evidence, evidenceOf, type Findings } from '../planning/findings-cache.js'
+import { bearsMark } from '../planning/flags.js'
 import {
+  type Examination,
   type InspectedUnit,
   type Inspection,
   type Inspector,
+  isOutputSettled,
+  isVariant,
   needsTidying,
   parseFile,
-  standingEntries,
 } from '../planning/inspect.js'
-import type { Result } from '../planning/tasks.js'
+import { linesAfterWriting, linesBeforeWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
+import type { Result, Results } from '../planning/tasks.js'
 import type { Delivery } from './destination.js'
 
 export interface Candidate {
@@ -27,8 +35,8 @@ export interface Candidate {
   findings: Findings
   /** The keys of the units that get a result. */
   changed: Set<string>
-  /** What the output keeps of units that are gone. */
-  orphans: readonly Orphan[]
+  /** The people's texts that leave the output. */
+  archived: readonly Displaced[]
 }
 
 /** The format would not accept its own output. */
@@ -43,92 +51,103 @@ export class StructureError extends DragomanError {
   }
 }
 
-interface PlannedChange {
-  change: Change
-  entry: LockEntry | undefined
-}
-
 /** Returns undefined when the units that are still untranslated would leave the file corrupt. */
 export async function assemble(
   inspector: Inspector,
   inspection: Inspection,
-  results: ReadonlyMap<string, Result>,
+  results: Results,
 ): Promise<Candidate | undefined> {
-  const { target, format, pair, output } = inspection
-  const planned = planChanges(inspection, results)
-  const changed = new Set([...planned.keys()].filter((key) => results.has(key)))
-  if (planned.size === 0 && !needsTidying(inspection)) return candidateOf(inspection, inspection, undefined, changed)
+  const { target, units } = inspection
+  const keepsOutput = isOnlyApproval(inspection, results)
+  const texts = textsToWrite(inspection, results, keepsOutput)
+  const changed = new Set([...texts.keys()].filter((key) => results.has(key)))
+  if (texts.size === 0 && !needsTidying(inspection))
+    return { ...candidateOf(inspection, inspection), changed, archived: [] }
 
-  const changes = new Map([...planned].map(([key, { change }]) => [key, change]))
-  const text = format.write(pair, changes)
-  if (text === undefined) return undefined
+  const changes = new Map<string, Change>()
+  for (const { unit, decision } of units) {
+    const text = texts.get(unit.key)
+    if (text) changes.set(unit.key, changeOf(unit, text, decision.keepDraft))
+  }
 
-  const bytes = await encodeText(text, styleFor(inspection, text))
-  const newEntries = [...planned.values()].flatMap(({ entry }) => entry ?? [])
-  const replaced = new Set(newEntries.map(({ id }) => id))
-  const kept = knownEntries(inspection).filter(({ id }) => !replaced.has(id))
+  const bytes = keepsOutput ? inspection.output?.bytes : await written(inspection, changes)
+  if (!bytes) return undefined
 
-  try {
-    const written = parseFile(format, bytes, target.output, target.locale)
-    const source = target.source === target.output ? written : inspection.source
-    const files = { target, format, source, output: written }
-    const readBack = inspector.examine(files, new Lock([...kept, ...newEntries]))
-
-    assertReadsBack(inspection, readBack, planned)
-    await format.validate?.(readBack.pair, changes)
-
-    // A format may spell a text its own way, and the lock must know the spelling that the next run will read.
-    const units = readBack.units.map((inspected): InspectedUnit => {
-      const entry = planned.get(inspected.unit.key)?.entry
-      const { forms = [], draft } = inspected.unit.translation ?? {}
-      const entries = entry && [{ ...entry, translation: hashTranslation(forms), flagged: Boolean(draft) }]
-
-      return entries
-        ? {
-            ...inspected,
-            decision: { action: 'keep', state: 'translated', entries, refreshable: inspected.decision.refreshable },
-          }
-        : inspected
-    })
-    return candidateOf(inspection, { ...readBack, units }, output?.bytes.equals(bytes) ? undefined : bytes, changed)
-  } catch (error) {
+  const after = await readBack(inspector, inspection, bytes, texts, changes).catch((error) => {
     throw error instanceof DragomanError ? new StructureError(error, target.output) : error
+  })
+  const archived = textsToArchive(inspection, after, texts)
+  const path = archivePath(target)
+  const archive = archived.length > 0 ? withArchived(inspector.files.read(path), archived) : undefined
+  const output = inspection.output?.bytes.equals(bytes) ? undefined : { path: target.output, bytes }
+
+  return {
+    ...candidateOf(inspection, after, { output, archive: archive && { path, bytes: archive } }),
+    changed,
+    archived,
   }
 }
 
-/** What the lockfile holds, and what it has yet to record of the old output. */
-function knownEntries(inspection: Inspection): LockEntry[] {
-  return [...new Set([...inspection.lock.entries, ...standingEntries(inspection)])]
+/** Accepting texts as they stand concerns only the lockfile, however much else in the output is pending. */
+function isOnlyApproval({ units }: Inspection, results: Results): boolean {
+  const staysAsItIs = ({ unit: { key, translation } }: InspectedUnit): boolean => {
+    const result = results.get(key)
+    if (!result) return true
+
+    const isSame = result.over && hashTranslation(result.over) === hashTranslation(result.forms)
+    return Boolean(isSame && !translation?.draft && !translation?.source)
+  }
+  return results.size > 0 && units.every(staysAsItIs)
 }
 
-function planChanges({ target, units }: Inspection, results: ReadonlyMap<string, Result>): Map<string, PlannedChange> {
-  const planned = new Map<string, PlannedChange>()
+async function written(inspection: Inspection, changes: ReadonlyMap<string, Change>): Promise<Buffer | undefined> {
+  const text = inspection.format.write(inspection.pair, changes)
+  return text === undefined ? undefined : encodeText(text, styleFor(inspection, text))
+}
+
+function textsToWrite({ target, units }: Inspection, results: Results, keepsOutput: boolean): Map<string, Result> {
+  const texts = new Map<string, Result>()
 
   for (const inspected of units) {
     const { unit, identity, decision } = inspected
     const result = results.get(unit.key)
+    const applies = result && stillApplies(result, inspected)
+    if (result?.over && !applies) throw movedOn(target.output, unit)
 
-    if (decision.action === 'copy') {
-      const forms = unit.forms.map(({ text }) => text)
-      const entry: LockEntry = { ...identity, translation: hashTranslation(forms), author: { kind: 'copy' } }
-      planned.set(unit.key, { change: { forms }, entry: isBlank(unit) ? undefined : entry })
-    } else if (result && stillApplies(result, inspected)) {
-      const { forms, author } = result
-      const draft = result.flagged ?? (target.policy.markFuzzy && author.kind === 'model')
-      const entry = { ...identity, translation: hashTranslation(forms), author, flagged: draft }
-      planned.set(unit.key, { change: { forms, draft, keepDraft: decision.keepDraft }, entry })
+    if (applies) {
+      const isUnread = result.author.kind === 'model' && !result.approved && !result.flag
+      const isEcho = isUnread && !isVariant(target) && isSentenceCopied(unit, result.forms)
+      const flag = isEcho ? 'untranslated' : isUnread && target.policy.markFuzzy ? MARKED : undefined
+
+      texts.set(unit.key, flag ? { ...result, flag } : result)
+    } else if (decision.rewrite && !keepsOutput) {
+      texts.set(unit.key, { ...decision.rewrite, identity })
     }
   }
-  return planned
+  return texts
 }
 
 /** Someone may have edited the source or the output while the model was at work. */
-function stillApplies(result: Result, { identity, decision }: InspectedUnit): boolean {
+function stillApplies(result: Result, { unit, identity, decision }: InspectedUnit): boolean {
+  const { action, partial, origin } = decision
   if (result.identity.input !== identity.input || result.identity.note !== identity.note) return false
-  if (decision.partial)
-    return decision.partial.forms.every((text, index) => text === '' || text === result.forms[index])
+  if (result.over) return hashTranslation(result.over) === hashTranslation(unit.translation?.forms ?? [])
+  if (partial) return partial.forms.every((text, index) => text === '' || text === result.forms[index])
+  if (unit.verbatim) return action === 'rewrite'
 
-  return decision.action === 'translate' || (Boolean(result.repairs) && decision.entries[0]?.author.kind === 'model')
+  return action === 'translate' || (Boolean(result.repairs) && origin?.author.kind === 'model' && !origin.approved)
+}
+
+function movedOn(file: string, { translation }: Unit): DragomanError {
+  return new DragomanError('EDIT_CONFLICT', 'This translation or its source has changed meanwhile.', {
+    file,
+    line: translation?.line,
+    hint: `Nothing was changed. It is now: ${translation?.forms.join(' / ') ?? 'missing'}`,
+  })
+}
+
+function changeOf(unit: Unit, { forms, flag, over }: Result, keepDraft: boolean | undefined): Change {
+  return { forms, draft: bearsMark(flag) && !unit.verbatim, keepDraft: keepDraft && !over }
 }
 
 /** An existing file keeps its style. A new one takes its source's line ends, and the encoding that it declares or shares. */
@@ -140,11 +159,44 @@ function styleFor({ format, source, output }: Inspection, text: string): TextSty
   return { encoding, bom: /^utf-?16/i.test(encoding), crlf: source.style.crlf }
 }
 
-function assertReadsBack(
+/** The new output as the next run will find it. Throws if it does not hold what was written. */
+async function readBack(
+  inspector: Inspector,
   before: Inspection,
-  after: Omit<Inspection, 'lockText'>,
-  planned: ReadonlyMap<string, PlannedChange>,
-): void {
+  bytes: Buffer,
+  texts: Results,
+  changes: ReadonlyMap<string, Change>,
+): Promise<Examination> {
+  const { target, format } = before
+  const output = parseFile(format, bytes, target.output, target.locale)
+  const source = target.source === target.output ? output : before.source
+  const after = inspector.examine({ target, format, source, output }, linesAfterWriting(before, texts))
+
+  assertReadsBack(before, after, texts)
+  await format.validate?.(after.pair, changes)
+
+  const units = after.units.map((inspected): InspectedUnit => {
+    const { unit, identity, decision } = inspected
+    const text = texts.get(unit.key)
+    if (!text || isBlank(unit)) return inspected
+
+    // A format may spell a text its own way, and the lock must know the spelling that the next run will read.
+    const { forms = [], draft } = unit.translation ?? {}
+    const [line] = after.lock.entriesOf(identity.id) as [LockEntry]
+    const flag = draft ? (text.flag ?? MARKED) : text.flag === MARKED ? undefined : text.flag
+    const origin = Object.assign(line, { translation: after.lock.hashOf(forms), flag, marked: Boolean(draft) })
+    const { refreshable } = decision
+
+    return {
+      unit,
+      identity,
+      decision: { action: 'keep', state: 'translated', origin, flag, refreshable, accepted: text.approved },
+    }
+  })
+  return { ...after, units }
+}
+
+function assertReadsBack(before: Inspection, after: Examination, texts: Results): void {
   if (after.reading.doubt) throw new FormatError(after.reading.doubt)
   const found = new Map(after.units.map(({ unit }) => [unit.key, unit.translation]))
 
@@ -152,10 +204,10 @@ function assertReadsBack(
     const was = unit.translation
     const now = found.get(unit.key)
 
-    if (planned.has(unit.key)) {
+    if (texts.has(unit.key)) {
       if (!now?.forms.some(Boolean) && !isBlank(unit))
         throw new FormatError(`The translation of the unit at source line ${unit.line} cannot be read back.`)
-    } else if (was && !was.draft && hashTranslation(was.forms) !== hashTranslation(now?.forms ?? [])) {
+    } else if (was && was.draft !== 'guessed' && hashTranslation(was.forms) !== hashTranslation(now?.forms ?? [])) {
       throw new FormatError(`The translation of the unit at source line ${unit.line} would change unasked.`, {
         line: now?.line,
       })
@@ -163,33 +215,46 @@ function assertReadsBack(
   }
 }
 
+/** A text that has only moved to another key of the file, or that the format has retired, is still in the output. */
+function textsToArchive(before: Inspection, after: Examination, texts: Results): Displaced[] {
+  const replaced = before.units.filter((inspected) => {
+    const text = texts.get(inspected.unit.key)
+    return text && (text.over ? hashTranslation(text.over) !== hashTranslation(text.forms) : isReplaced(inspected))
+  })
+  const dropped = before.reading.orphans.filter(({ retired }) => !retired)
+  const displaced = displacedTexts(before, replaced, dropped)
+  if (displaced.length === 0) return []
+
+  const moved = new Set(
+    Array.from(texts.values(), ({ identity, forms }) =>
+      identityOfText({ input: identity.input, translation: [...forms] }),
+    ),
+  )
+  const retired = new Set(after.reading.orphans.map(({ forms }) => hashTranslation(forms)))
+
+  return displaced.filter((text) => !moved.has(identityOfText(text)) && !retired.has(hashTranslation(text.translation)))
+}
+
 function candidateOf(
   before: Inspection,
-  after: Omit<Inspection, 'lockText'>,
-  bytes: Buffer | undefined,
-  changed: Set<string>,
-): Candidate {
-  const { target, lockText } = before
-  const entries = standingEntries(after)
+  after: Examination,
+  { output, archive }: Partial<Delivery> = {},
+): Omit<Candidate, 'changed' | 'archived'> {
+  const { target } = before
+  const lines = lockLinesOf(after, nextAge(before.lock))
+  const isIdle = !output && lockHolds(before.lockText, lines)
+
+  const entries = withSources(after, lines)
   const text = formatLock(entries)
-  const written = { ...after, lockText: text }
-  const lockIsSettled = lockText === undefined ? entries.length === 0 : text === lockText
-  const delivery: Delivery = {
-    locale: target.locale,
-    output: bytes && { path: target.output, bytes },
-    lock: {
-      path: target.lock,
-      text,
-      interim: bytes ? formatInterimLock(knownEntries(before), entries) : text,
-    },
-  }
+  const interim = output ? formatInterimLock(linesBeforeWriting(before), entries) : text
+  const saved = { ...after, lockText: isIdle ? before.lockText : text }
 
   return {
-    delivery: !bytes && lockIsSettled ? undefined : delivery,
+    delivery: isIdle
+      ? undefined
+      : { locale: target.locale, output, archive, lock: { path: target.lock, text, interim } },
     units: after.units,
-    evidence: evidenceOf(written),
-    findings: findingsOf(written),
-    changed,
-    orphans: after.reading.orphans,
+    evidence: evidenceOf(saved),
+    findings: findingsOf(saved, isOutputSettled(saved)),
   }
 }

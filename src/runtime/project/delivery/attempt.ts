@@ -5,7 +5,9 @@ import { getOrCreate } from '../../core/collections.js'
 import type { FileOutcome } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { FindingsCache } from '../planning/findings-cache.js'
-import type { Counts, InspectedUnit, Inspection } from '../planning/inspect.js'
+import type { InspectedUnit, Inspection } from '../planning/inspect.js'
+import { doubtAbout } from '../planning/plan.js'
+import type { Counts } from '../planning/tally.js'
 import type { Results } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
@@ -77,11 +79,11 @@ export class Attempts {
   }
 
   /** Reads the files afresh in its turn, so that it builds on whatever has been written or edited since planning. */
-  make(target: Target, results: Results): Promise<FileReport | RejectedFile> {
+  make(target: Target, results: Results, options?: { prunes: boolean }): Promise<FileReport | RejectedFile> {
     const outputTurn = getOrCreate(this.#turnsByOutput, target.output, () => pLimit(1))
     const work = (): Promise<FileReport | RejectedFile> =>
       this.#context.exclusively(target, async (confirm) => {
-        const verdict = await this.#judgingTurn(() => this.#judge(target, results))
+        const verdict = await this.#judgingTurn(() => this.#judge(target, results, options))
         if (!('report' in verdict)) return verdict
 
         await confirm()
@@ -100,14 +102,18 @@ export class Attempts {
     return report
   }
 
-  async #judge(target: Target, results: Results): Promise<Ready | FileReport | RejectedFile> {
+  async #judge(
+    target: Target,
+    results: Results,
+    options?: { prunes: boolean },
+  ): Promise<Ready | FileReport | RejectedFile> {
     const { inspector, signal } = this.#context
     // Lets replies be read and saved between one file and the next.
     await new Promise(setImmediate)
     signal.throwIfAborted()
 
-    const inspection = await inspector.inspect(target)
-    if (inspection.reading.doubt) return unchanged('failed')
+    const inspection = await inspector.inspect(target, options)
+    if (inspection.reading.doubt) return unchanged('failed', doubtAbout(inspection))
 
     const candidate = await assemble(inspector, inspection, results).catch(keepStructureError)
     if (!candidate) return unchanged('failed')

@@ -9,7 +9,7 @@ import type { Results, Task } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
 import { type AttemptContext, Attempts, asFormatted, type FileReport, type RejectedFile, unchanged } from './attempt.js'
-import { messagesToRepair } from './repair.js'
+import { failureToShow, messagesToRepair } from './repair.js'
 
 export interface DeliveryContext extends AttemptContext, Pick<Prepared, 'targets' | 'selection'> {
   translatorFor(target: Target): Promise<UnitTranslator>
@@ -36,10 +36,10 @@ export class Deliverer {
     const author: Author = { kind, model: lockedModelName(model?.id ?? ''), guidance: guidanceId }
     const results = new Map(reused)
 
-    for (const [index, { key, identity, partialAuthor = author }] of messages.entries()) {
+    for (const [index, { key, identity, standing }] of messages.entries()) {
       const outcome = outcomes[index]
       if (outcome?.status === 'translated')
-        results.set(key, { identity, forms: outcome.forms, author: partialAuthor, repairs: Boolean(repair) })
+        results.set(key, { identity, forms: outcome.forms, author, ...standing, repairs: Boolean(repair) })
     }
     return results
   }
@@ -123,7 +123,7 @@ export class Deliverer {
       const messages = messagesToRepair(rejection)
       if (messages.length === 0) break
 
-      const repair = { attempt: ++repairs, failure: rejection.failure }
+      const repair = { attempt: ++repairs, failure: failureToShow(rejection, this.#context.targets) }
       const again: Task = { ...task, messages, reused: rejection.results, repair }
       const translator = await this.#context.translatorFor(target)
       const [outcomes = []] = await translator.translate([again])

@@ -8,6 +8,8 @@ export interface Delivery {
   locale: string
   /** Left out when only the lockfile changes. */
   output?: { path: string; bytes: Buffer }
+  /** Set when the output loses a person's text. */
+  archive: { path: string; bytes: Buffer } | undefined
   lock: {
     path: string
     text: string
@@ -28,10 +30,15 @@ export interface DistributedRun {
 export interface Destination {
   /** Sees what has been saved. */
   read(path: string): Buffer | undefined
+  /** The paths of all files below one of Dragoman's own folders. */
+  list(folder: string): string[]
+  /** A file's last committed contents, the latest first. */
+  readEarlier(path: string): Buffer[]
   /** The last version of a lockfile that has been deleted. */
   readDeletedLock(path: string): Buffer | undefined
   /** One that takes time calls `assertUnchanged` just before it replaces the output. */
   save(delivery: Delivery, assertUnchanged: () => void): void | Promise<void>
+  remove(path: string): void
   /** Catches up with what another run has saved meanwhile, where `read` does not see that by itself. */
   refresh?(): Promise<void>
   /** Has `confirm` awaited before each commit and push. When it throws, as `Lease.confirm` does, nothing is published. */

@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import escapeStringRegexp from 'escape-string-regexp'
 import type { InspectedUnit } from '../planning/inspect.js'
 import { messageFor, type UnitMessage } from '../planning/tasks.js'
+import type { Target } from '../targets/target.js'
 import type { RejectedFile } from './attempt.js'
 
 /** Shorter texts turn up in any command's output by chance, unless they are quoted. */
@@ -16,14 +17,27 @@ export function messagesToRepair({ failure, inspection, units, results }: Reject
   return suspects.flatMap(({ unit }) => {
     const inspected = before.get(unit.key)
     const result = results.get(unit.key)
-    const author = result?.author ?? inspected?.decision.entries[0]?.author
+    const standing = result ?? inspected?.decision.origin
     // Of a plural that a person began, only the model's forms are asked for again.
-    const mayRedo = author?.kind === 'model' || (result && inspected?.decision.partial)
+    const mayRedo = (standing?.author.kind === 'model' && !standing.approved) || (result && inspected?.decision.partial)
 
     return inspected && mayRedo
       ? [messageFor(inspection, inspected, { previous: result?.forms ?? unit.translation?.forms })]
       : []
   })
+}
+
+/**
+ * A command that judges the whole project may quote any file of it. So where some are under `local_only`, another
+ * provider sees only the lines that name the rejected file and no private one.
+ */
+export function failureToShow({ failure, inspection, byCommand }: RejectedFile, targets: readonly Target[]): string {
+  const { output, policy } = inspection.target
+  const secret = targets.filter((other) => other.policy.localOnly).flatMap((other) => [other.source, other.output])
+  if (!byCommand || policy.localOnly || secret.length === 0) return failure
+
+  const isAboutOutput = (line: string): boolean => line.includes(output) && !secret.some((path) => line.includes(path))
+  return failure.split('\n').filter(isAboutOutput).join('\n') || 'It gave no reason that can be shown here.'
 }
 
 /** The units that a failure's text points at: by a line of the output, or by their key, source or translation. */

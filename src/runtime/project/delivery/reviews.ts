@@ -1,12 +1,15 @@
 import type { Problem } from '../../contracts/index.js'
-import { hashTranslation } from '../locks/lockfile.js'
+import { describeFlag } from '../planning/flags.js'
 import type { Inspection } from '../planning/inspect.js'
 import type { Candidate } from './assemble.js'
 
-const REVIEWS = {
-  SOURCE_CHANGED: "The source changed, so a person's translation was replaced.",
-  NOTE_CHANGED: "The translator note changed. A person's translation was kept.",
-  BOTH_CHANGED: 'The source and its translation both changed. The translation was kept.',
+/** The codes under which a run reports the flags that it sets. The others are only counted. */
+const CODES: Record<string, string> = {
+  'source-changed': 'SOURCE_CHANGED',
+  'source-retouched': 'SOURCE_RETOUCHED',
+  'note-changed': 'NOTE_CHANGED',
+  'both-changed': 'BOTH_CHANGED',
+  untranslated: 'SAME_AS_SOURCE',
 }
 
 /** What a person should look at, once the candidate has been saved. */
@@ -14,31 +17,21 @@ export function reviewsOf(inspection: Inspection, candidate: Candidate): Problem
   return [...unitReviews(inspection, candidate), ...droppedByPeople(inspection, candidate)]
 }
 
-function unitReviews({ target, units }: Inspection, candidate: Candidate): Problem[] {
-  const written = new Map(candidate.units.map(({ unit }) => [unit.key, unit.translation]))
+function unitReviews({ target, units, lock }: Inspection, candidate: Candidate): Problem[] {
+  const before = new Map(units.map(({ unit }) => [unit.key, unit.translation]))
 
-  // Text that has only moved to another key, as in an array that grew, is not replaced.
-  let hashes: Set<string> | undefined
-  const staying = (): Set<string> => {
-    hashes ??= new Set([...written.values()].map((kept) => hashTranslation(kept?.forms ?? [])))
-    return hashes
-  }
-
-  return units.flatMap(({ unit, decision }): Problem[] => {
-    const isChanged = candidate.changed.has(unit.key)
-    const translation = written.get(unit.key)
+  return candidate.units.flatMap(({ unit, identity, decision: { flag = '', origin } }): Problem[] => {
+    const { key, translation } = unit
     const place = { file: target.output, line: translation?.line }
     const found: Problem[] = []
 
-    const isReplaced = (): boolean =>
-      (isChanged || decision.action === 'copy') && !staying().has(hashTranslation(unit.translation?.forms ?? []))
-    if (decision.review && (decision.review !== 'SOURCE_CHANGED' || isReplaced())) {
-      const hint =
-        decision.review === 'SOURCE_CHANGED' ? `It was: ${unit.translation?.forms[0]?.slice(0, 200)}` : undefined
-      found.push({ ...place, code: decision.review, message: REVIEWS[decision.review], hint })
+    const code = origin?.flag === flag && origin.input === identity.input ? CODES[flag] : undefined
+    if (code && !lock.entriesOf(identity.id).some((entry) => entry.flag === flag && entry.former === undefined)) {
+      const earlier = flag === 'source-changed' ? before.get(key)?.forms[0] : undefined
+      found.push({ ...place, code, message: describeFlag(flag), hint: earlier && `It was: ${earlier.slice(0, 200)}` })
     }
 
-    const missing = isChanged
+    const missing = candidate.changed.has(key)
       ? target.policy.brief.glossary?.missingFrom(translation?.forms.join('\n') ?? '', unit.forms[0]?.text ?? '')
       : undefined
     for (const [term, wanted] of missing ?? []) {
@@ -52,23 +45,15 @@ function unitReviews({ target, units }: Inspection, candidate: Candidate): Probl
   })
 }
 
-/** People's translations that leave the file for good, since their units are gone from the source. */
-function droppedByPeople({ target, reading, lock }: Inspection, { units, orphans }: Candidate): Problem[] {
-  if (reading.orphans.length === 0) return []
+/** People's translations that leave the file, since their units are gone from the source. */
+function droppedByPeople({ target, units }: Inspection, { archived }: Candidate): Problem[] {
+  if (archived.length === 0) return []
 
-  const staying = new Set(
-    [...units.map(({ unit }) => unit.translation), ...orphans].map((kept) => hashTranslation(kept?.forms ?? [])),
-  )
-  const dropped = reading.orphans.filter(({ id, forms }) => {
-    const hash = hashTranslation(forms)
-    const isMachines = lock
-      .entriesOf(id)
-      .some(({ translation, author }) => translation === hash && author.kind !== 'person')
-    return forms.some(Boolean) && !isMachines && !staying.has(hash)
-  })
+  const keys = new Set<string | undefined>(units.map(({ unit }) => unit.key))
+  const dropped = archived.filter(({ key }) => !keys.has(key))
   if (dropped.length === 0) return []
 
-  const examples = dropped.slice(0, 3).map(({ forms }) => JSON.stringify(forms.find(Boolean)?.slice(0, 60)))
-  const message = `Removed ${dropped.length} of people's translations, whose source is gone.`
+  const examples = dropped.slice(0, 3).map(({ translation }) => JSON.stringify(translation.find(Boolean)?.slice(0, 60)))
+  const message = `Archived ${dropped.length} of people's translations, whose source is gone. They return if it does.`
   return [{ code: 'TRANSLATION_DROPPED', message, file: target.output, hint: `Among them: ${examples.join(', ')}` }]
 }

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs'
 import type { Environment } from '../../contracts/index.js'
-import { writeInBackground } from '../../core/files/atomic.js'
+import { replaceOrRemove, writeInBackground } from '../../core/files/atomic.js'
 import { locatorInside, resolveInside } from '../../core/files/inside.js'
 import { readLocated } from '../../core/files/text.js'
 import { findDeletedLocks } from '../locks/deleted-locks.js'
+import { readEarlierVersions } from '../locks/earlier-versions.js'
+import { filesBelow } from '../targets/neighbours.js'
 import type { Destination } from './destination.js'
 
 /** `env` is for git. */
@@ -13,25 +14,29 @@ export function workingTree(root: string, env: Environment): Destination {
 
   return {
     read: (path) => readLocated(locate(path)),
+    list: (folder) => filesBelow(root, folder),
+    readEarlier: (path) => readEarlierVersions(root, env, path),
 
     readDeletedLock(path) {
       deletedLocks ??= findDeletedLocks(root, env)
       return deletedLocks.get(path)
     },
 
-    // Whichever write a crash follows, the lock on disk has a true line for every text in the output.
-    async save({ output, lock }, assertUnchanged) {
+    // Whichever write a crash follows, a person's text is in the output or the archive, and the lock on disk has a
+    // true line for every text in the output.
+    async save({ archive, output, lock }, assertUnchanged) {
       const lockFile = resolveInside(root, lock.path)
-      if (!output) return writeInBackground(lockFile, lock.text)
+      const outputFile = output && resolveInside(root, output.path)
+      if (archive) await writeInBackground(resolveInside(root, archive.path), archive.bytes)
 
-      const outputFile = resolveInside(root, output.path)
-      const hasOldText = existsSync(outputFile)
-
-      await writeInBackground(lockFile, hasOldText ? lock.interim : lock.text)
-      await writeInBackground(outputFile, output.bytes, assertUnchanged)
-      if (hasOldText) await writeInBackground(lockFile, lock.text)
+      if (outputFile) {
+        await writeInBackground(lockFile, lock.interim)
+        await writeInBackground(outputFile, output.bytes, assertUnchanged)
+      }
+      await writeInBackground(lockFile, lock.text)
     },
 
+    remove: (path) => replaceOrRemove(resolveInside(root, path), undefined),
     finish: async () => undefined,
   }
 }

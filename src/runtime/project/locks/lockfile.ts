@@ -1,8 +1,7 @@
-// A lockfile records what each translation was made from. A unit may have several lines, after a merge or a crash
-// between two writes; the one whose hash matches the text in the output is the true one.
-
-import { DragomanError, type Locked, type Unit } from '../../contracts/index.js'
-import { addTo } from '../../core/collections.js'
+// A lockfile records what each translation was made from, who made it, and whether it needs a person's eye. A unit may
+// have several lines: those of earlier texts, and others after a merge or a crash. The line whose hash matches the text
+// in the output is the true one.
+import { DragomanError, type Unit } from '../../contracts/index.js'
 import { digest } from '../../core/digest.js'
 
 export type Author =
@@ -11,26 +10,48 @@ export type Author =
   | { kind: 'copy' }
   | { kind: 'model' | 'pseudo'; model: string; guidance: string }
 
-export interface LockEntry {
+/** Who wrote a text, and what people have made of it. It goes wherever the text goes. */
+export interface Standing {
+  author: Author
+  /** Why it needs a person's eye. */
+  flag?: string
+  /** A person accepted it with `review approve`. */
+  approved?: boolean
+}
+
+export interface LockEntry extends Standing {
   /** Hashes of the unit's key, text with context, note and translation. */
   id: string
   input: string
   note: string
   translation: string
-  author: Author
-  /** Dragoman marked it for review. */
-  flagged?: boolean
+  /** The output bore its format's own review mark, so a person can approve the text by taking that off. */
+  marked?: boolean
   /** Recorded just before its output was written, which may not have happened. */
   pending?: boolean
+  /** Set once the text has left the output. The higher the number, the later that was. */
+  former?: number
+  /** A person deleted the text. */
+  rejected?: boolean
+  /** From `encodeSource`. Copies have none, and neither do the lines of version 1. */
+  source?: string
 }
 
-const VERSION = 1
-const HEADER = `# dragoman lock ${VERSION}: unit, input, note, translation, author`
+export const PERSON: Author = { kind: 'person' }
+/** The flag of a text that bears its format's review mark for no other known reason. */
+export const MARKED = 'marked'
+
+const VERSION = 2
+const HEADER = `# dragoman lock ${VERSION}: unit, input, note, translation, author, state, source`
 const NO_NOTE = '-'
-const LINE = /^(\w{16}) (\w{16}) (\w{8}|-) (\w{16}) (person|copy|(model|pseudo):(\S+) (\w{8}))( flagged)?( pending)?$/
+const LINE = new RegExp(
+  String.raw`^(\w{16}) (\w{16}) (\w{8}|-) (\w{16}) (?:(person|copy)|(model|pseudo):(\S+) (\w{8}))( approved)?` +
+    String.raw`(?: flag:([a-z-]+))?( flagged)?( pending)?(?: former:(\d+))?( rejected)?(?: (".*"|\[.*\]))?$`,
+  's',
+)
 const IGNORED = /^(#|<{7}|={7}|>{7}|\|{7}|$)/
 
-export function hashInput({ forms, context }: Unit): string {
+export function hashInput({ forms, context }: Pick<Unit, 'forms' | 'context'>): string {
   const texts = forms.length === 1 ? forms[0]?.text : [...new Set(forms.map((form) => form.text))].join('\0')
   return digest(`${texts}\x04${context ?? ''}`)
 }
@@ -44,42 +65,21 @@ export function hashTranslation(forms: readonly string[]): string {
   return digest(forms.slice(0, forms.findLastIndex(Boolean) + 1).join('\0'))
 }
 
-export class Lock implements Locked {
-  readonly entries: readonly LockEntry[]
-  readonly #byId = new Map<string, LockEntry[]>()
-  #byTranslation: Map<string, string[]> | undefined
+/** A person wrote the text, or accepted it. */
+export function isPersons({ author, approved }: Standing): boolean {
+  return author.kind === 'person' || Boolean(approved)
+}
 
-  constructor(entries: readonly LockEntry[] = []) {
-    this.entries = entries
-    for (const entry of entries) addTo(this.#byId, entry.id, entry)
-  }
-
-  idOf(key: string): string {
-    return digest(key)
-  }
-
-  entriesOf(id: string): readonly LockEntry[] {
-    return this.#byId.get(id) ?? []
-  }
-
-  has(id: string): boolean {
-    return this.entriesOf(id).some((entry) => !entry.pending)
-  }
-
-  idsTranslatedAs(forms: readonly string[]): readonly string[] {
-    if (!this.#byTranslation) {
-      this.#byTranslation = new Map()
-      for (const { id, translation } of this.entries) addTo(this.#byTranslation, translation, id)
-    }
-    return [...new Set(this.#byTranslation.get(hashTranslation(forms)))]
-  }
+/** The line is of the text that the output held when the last run ended. */
+export function isLive({ pending, former }: LockEntry): boolean {
+  return !pending && former === undefined
 }
 
 /** Conflict markers are passed over, so both sides of a conflict count. */
-export function parseLock(text: string, path: string): Lock {
+export function parseLock(text: string, path: string): LockEntry[] {
   const entries: LockEntry[] = []
 
-  if (Number(/^# dragoman lock (\d+)/m.exec(text)?.[1]) > VERSION) {
+  if (Number(/^\uFEFF?# dragoman lock (\d+)/m.exec(text)?.[1]) > VERSION) {
     throw new DragomanError('LOCK_TOO_NEW', 'The lockfile was made by a newer release of Dragoman.', {
       file: path,
       line: 1,
@@ -99,13 +99,13 @@ export function parseLock(text: string, path: string): Lock {
       })
     }
   }
-  return new Lock(entries)
+  return entries
 }
 
 /** The readable lines of a lockfile that is not on disk to be corrected. */
-export function salvageLock(text: string): Lock {
+export function salvageLock(text: string): LockEntry[] {
   const matches = text.split('\n').map((line) => LINE.exec(line.trim()))
-  return new Lock(matches.flatMap((match) => (match ? [entryOf(match)] : [])))
+  return matches.flatMap((match) => (match ? [entryOf(match)] : []))
 }
 
 export function inputsIn(lockText: string): string[] {
@@ -113,11 +113,23 @@ export function inputsIn(lockText: string): string[] {
 }
 
 function entryOf(match: RegExpExecArray): LockEntry {
-  const [, id = '', input = '', note = '', translation = '', plain, kind, model = '', guidance = '', flagged, pending] =
-    match
-  const author = (kind ? { kind, model, guidance } : { kind: plain }) as Author
+  const [, id = '', input = '', note = '', translation = '', plain, kind, model = '', guidance = '', ...state] = match
+  const [approved, flag, marked, pending, former, rejected, source] = state
 
-  return { id, input, note, translation, author, flagged: Boolean(flagged), pending: Boolean(pending) }
+  return {
+    id,
+    input,
+    note,
+    translation,
+    author: (kind ? { kind, model, guidance } : { kind: plain }) as Author,
+    approved: Boolean(approved),
+    flag: flag ?? (marked && MARKED),
+    marked: Boolean(marked),
+    pending: Boolean(pending),
+    former: former === undefined ? undefined : Number(former),
+    rejected: Boolean(rejected),
+    source,
+  }
 }
 
 /** A model's name as one word of a lockfile line. */
@@ -125,10 +137,19 @@ export function lockedModelName(modelId: string): string {
   return modelId.replace(/\s/g, '_')
 }
 
-function lineOf({ id, input, note, translation, author, flagged, pending }: LockEntry): string {
-  const by = 'model' in author ? `${author.kind}:${author.model} ${author.guidance}` : author.kind
-  // Joined, since a template would make a chain of pieces that sorting has to flatten.
-  return [id, input, note, translation, by + (flagged ? ' flagged' : '') + (pending ? ' pending' : '')].join(' ')
+function lineOf(entry: LockEntry): string {
+  const { author } = entry
+  const words = [entry.id, entry.input, entry.note, entry.translation]
+
+  words.push('model' in author ? `${author.kind}:${author.model} ${author.guidance}` : author.kind)
+  if (entry.approved) words.push('approved')
+  if (entry.flag && entry.flag !== MARKED) words.push(`flag:${entry.flag}`)
+  if (entry.marked) words.push('flagged')
+  if (entry.pending) words.push('pending')
+  if (entry.former !== undefined) words.push(`former:${entry.former}`)
+  if (entry.rejected) words.push('rejected')
+  if (entry.source) words.push(entry.source)
+  return words.join(' ')
 }
 
 /**
@@ -143,11 +164,19 @@ function joinLines(lines: ReadonlySet<string>): string {
   return `${[HEADER, ...[...lines].sort()].join('\n\n')}\n`
 }
 
+/** Whether a lockfile holds just these lines. The header does not count, so a new version alone rewrites nothing. */
+export function lockHolds(lockText: string | undefined, entries: readonly LockEntry[]): boolean {
+  if (lockText === undefined) return entries.length === 0
+
+  const body = (text: string): string => text.slice(text.indexOf('\n'))
+  return lockText.startsWith('# dragoman lock ') && body(lockText) === body(formatLock(entries))
+}
+
 /** The lock to write before an output: true of the old output and of the new one. */
 export function formatInterimLock(before: readonly LockEntry[], after: readonly LockEntry[]): string {
   const lines = new Set(before.map(lineOf))
   const written = new Set(before)
-  const added = after.filter((entry) => !written.has(entry) && !lines.has(lineOf(entry)))
+  const added = after.filter((entry) => !written.has(entry) && (lines.size === 0 || !lines.has(lineOf(entry))))
 
   for (const entry of added) lines.add(lineOf({ ...entry, pending: true }))
   return joinLines(lines)

@@ -1,158 +1,211 @@
 // What to do with one unit, given its translation and what the lockfile says.
-import type { Translation, Unit } from '../../contracts/index.js'
-import { type Author, hashTranslation, type LockEntry } from '../locks/lockfile.js'
+import type { Format, Translation, Unit } from '../../contracts/index.js'
+import { hashInput, isLive, isPersons, type LockEntry, MARKED, type Standing } from '../locks/lockfile.js'
+import { encodeSource } from '../locks/source-text.js'
+import { equalsSource, isBlank, isSentence } from './copies.js'
+import type { Flag } from './flags.js'
+import type { IdentifiedUnit } from './lineage.js'
+import { closest, type Trace, type TraceContext, trace } from './origin.js'
+import { carryOver } from './source-change.js'
 
-export interface Identity {
-  id: string
-  input: string
-  note: string
-}
-
-export interface Circumstances {
+export interface Circumstances extends TraceContext {
   /** The model that would translate now, as lockfiles spell it. */
   model: string | undefined
   modelIsPseudo: boolean
   guidance: string
   refresh: boolean
-  /** The output has no lockfile and is mostly a copy of its source. */
-  outputIsCopy: boolean
-  /** Whether a draft is a person's translation of what the source said before it was reworded. */
-  wasPersons?(draft: Translation): boolean
-  /** Whether a draft is pseudo-localised text, which is neither worth keeping nor worth showing. */
-  wasPseudo?(draft: Translation): boolean
+  normalise: Format['normalise']
+  /** What version 1 of the lockfile accepted, and today's rules do not, is flagged and not redone. */
+  sparesVersion1: boolean
 }
 
-export type Review = 'SOURCE_CHANGED' | 'NOTE_CHANGED' | 'BOTH_CHANGED'
+/** A unit's text, with its standing. */
+export interface Text extends Standing {
+  forms: readonly string[]
+}
 
 export interface Decision {
-  /** `copy` writes the source's own text. */
-  action: 'keep' | 'translate' | 'copy'
+  action: 'keep' | 'translate' | 'rewrite'
   /** For coverage. */
   state: 'translated' | 'missing' | 'stale'
-  /** The unit's lock lines for as long as its text stays as it is. */
-  entries: readonly LockEntry[]
+  /** Who made the text that the output holds, and from what. It is the unit's lock line while that text stays. */
+  origin?: LockEntry
+  /** The origin is not to be recorded: the unit's lines stay as they are until its text is written. */
+  provisional?: boolean
+  /** Why the unit needs a person's eye, or will once it is translated. */
+  flag?: string
+  /** What code writes, with no model. */
+  rewrite?: Text
+  /** Forms to keep while the empty ones are filled. */
+  partial?: Text
+  /** To show the model. */
+  previous?: readonly string[]
+  /** The lines of the texts that a person has deleted, which must not simply be written again. */
+  rejected?: readonly LockEntry[]
+  keepDraft?: boolean
   /** A person's text, recorded for the first time. */
   adopted?: boolean
   /** Made by another model or under other guidance. */
   refreshable?: boolean
-  review?: Review
-  /** To show the model. */
-  previous?: readonly string[]
-  /** Forms to keep while the empty ones are filled, and who wrote them. */
-  partial?: { forms: readonly string[]; author: Author }
-  keepDraft?: boolean
+  /** A person has approved this very text, which waives its findings. */
+  accepted?: boolean
+  /** It is kept only because of `sparesVersion1`. */
+  spared?: boolean
 }
 
-const PERSON: Author = { kind: 'person' }
-const COPY: Author = { kind: 'copy' }
-
-export function isCopyOfSource({ forms, translation }: Unit): boolean {
-  return translation?.forms.every((text, index) => text === '' || text === forms[index]?.text) ?? false
-}
-
-export function isBlank({ forms }: Unit): boolean {
-  return forms.every(({ text }) => text.trim() === '')
-}
-
-/** `known` are the unit's lock lines, or those of the unit that stood in its place. */
-export function decide(unit: Unit, identity: Identity, known: readonly LockEntry[], now: Circumstances): Decision {
-  const decision = decideForRealModel(unit, identity, known, now)
-  const { action, state, entries, previous, partial } = decision
+export function decide(own: IdentifiedUnit, now: Circumstances): Decision {
+  const decision = decideForRealModel(own, now)
+  const { action, state, origin, provisional, previous, partial } = decision
 
   // Pseudo-localisation is no reason to give up real text, or to be mixed with it.
   const touchesRealText = action === 'translate' && (previous || (partial && partial.author.kind !== 'pseudo'))
-  return now.modelIsPseudo && touchesRealText ? { action: 'keep', state, entries } : decision
+  return now.modelIsPseudo && touchesRealText ? { action: 'keep', state, origin, provisional } : decision
 }
 
-function decideForRealModel(unit: Unit, identity: Identity, known: readonly LockEntry[], now: Circumstances): Decision {
+function decideForRealModel(own: IdentifiedUnit, now: Circumstances): Decision {
+  const { unit, identity } = own
   const { translation } = unit
-  const redo = unit.verbatim || isBlank(unit) ? 'copy' : 'translate'
 
-  if (translation?.omitted)
-    return { action: 'keep', state: 'translated', entries: known.map((entry) => ({ ...entry, ...identity })) }
-  if (translation && isBlank(unit)) return { action: 'keep', state: 'translated', entries: [] }
-  if (!translation?.forms.some(Boolean)) return { action: redo, state: 'missing', entries: [] }
-
-  const hash = hashTranslation(translation.forms)
-  const matching = known.filter((entry) => entry.translation === hash)
-  const entry = closest(matching, identity)
-  const related = entry ?? closest(known, identity)
-
-  if (translation.draft && !(related?.flagged && (entry || translation.draft === 'unsure'))) {
-    const keepDraft = translation.draft === 'unsure' && (!entry || entry.author.kind === 'person')
-    const review =
-      now.wasPersons?.(translation) && (!entry || entry.input !== identity.input) ? 'SOURCE_CHANGED' : undefined
-    return {
-      action: redo,
-      state: 'stale',
-      entries: entry ? [entry] : [],
-      previous: now.wasPseudo?.(translation) ? undefined : translation.forms,
-      keepDraft,
-      review,
-    }
+  if (translation?.omitted) {
+    const last = closest(now.lineage.knownOf(own).filter(isLive), identity)
+    return { action: 'keep', state: 'translated', origin: last && { ...last, ...identity } }
   }
+  if (translation && isBlank(unit)) return { action: 'keep', state: 'translated' }
+  if (!translation?.forms.some(Boolean)) return { ...redo(unit, 'missing'), rejected: deletedTexts(own, now) }
 
-  if (entry)
-    return decideRecorded(unit, translation, identity, entry.pending ? { ...entry, pending: false } : entry, now)
-
-  const isCopy = isCopyOfSource(unit) && (unit.verbatim || now.outputIsCopy)
-  const fresh = { ...identity, translation: hash, author: isCopy ? COPY : PERSON, flagged: Boolean(translation.draft) }
-  const decision = decideRecorded(unit, translation, identity, fresh, now)
-  if (isCopy) return decision
-
-  return {
-    ...decision,
-    adopted: true,
-    review: related && related.input !== identity.input ? 'BOTH_CHANGED' : undefined,
-  }
+  const traced = trace(own, translation, now)
+  return traced.isDraft ? decideDraft(own, translation, traced, now) : decideText(own, translation, traced, now)
 }
 
-/** Of several lines, the one that best fits the source as it is now. */
-function closest(entries: readonly LockEntry[], { input, note }: Identity): LockEntry | undefined {
-  if (entries.length <= 1) return entries[0]
+function redo(unit: Unit, state: Decision['state'], flag?: string): Decision {
+  if (!unit.verbatim && !isBlank(unit)) return { action: 'translate', state, flag }
 
-  // Where two branches disagree, a person's authorship wins: that text is never redone unasked.
-  const fit = (entry: LockEntry): number =>
-    4 * Number(entry.input === input) + 2 * Number(entry.note === note) + Number(entry.author.kind === 'person')
-  return entries.reduce((best, entry) => (fit(entry) > fit(best) ? entry : best))
+  const forms = unit.forms.map(({ text }) => text)
+  return { action: 'rewrite', state, flag, rewrite: { forms, author: { kind: 'copy' }, flag } }
 }
 
-/** The translation is the one that `entry` records. */
-function decideRecorded(
-  unit: Unit,
-  translation: Translation,
-  identity: Identity,
-  entry: LockEntry,
-  now: Circumstances,
-): Decision {
+function deletedTexts(own: IdentifiedUnit, { lineage }: Circumstances): LockEntry[] | undefined {
+  const known = lineage.knownOf(own)
+  if (known.length === 0) return undefined
+
+  const isDeleted = (entry: LockEntry): boolean => isLive(entry) && !lineage.isOrphaned(entry)
+  return known.filter(
+    (entry) =>
+      entry.input === own.identity.input && isReal(entry) && !entry.pending && (entry.rejected || isDeleted(entry)),
+  )
+}
+
+function isReal(standing: Standing): boolean {
+  return isPersons(standing) || standing.author.kind === 'model'
+}
+
+function decideDraft(own: IdentifiedUnit, translation: Translation, traced: Trace, now: Circumstances): Decision {
+  const { origin, isNew } = traced
+  const { forms, draft } = translation
+  const decision =
+    !isNew && origin.input !== own.identity.input
+      ? decideChanged(own, forms, origin, now)
+      : { ...redo(own.unit, 'stale'), origin, previous: origin.author.kind === 'pseudo' ? undefined : forms }
+
+  return { ...decision, state: 'stale', provisional: true, keepDraft: draft === 'unsure' && isPersons(origin) }
+}
+
+function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace, now: Circumstances): Decision {
+  const { unit, identity } = own
   const { forms } = translation
-  // Taking away the flag that Dragoman set is a person's approval.
-  const author = entry.flagged && !translation.draft && entry.author.kind === 'model' ? PERSON : entry.author
-  const byPerson = author.kind === 'person'
-  const isRealText = byPerson || author.kind === 'model'
-  const again: Decision = {
-    action: unit.verbatim ? 'copy' : 'translate',
-    state: 'stale',
-    entries: [entry],
-    previous: isRealText ? forms : undefined,
+  const source = translation.draft === 'guessed' ? undefined : translation.source
+  const { origin, isNew } = traced
+  const isFromVersion1 = now.sparesVersion1 && !isNew && origin.source === undefined
+  const spare = (flag: Flag): Decision => ({ action: 'keep', state: 'translated', origin, flag, spared: true })
+
+  if (!isReal(origin) && !(origin.author.kind === 'copy' ? unit.verbatim : now.modelIsPseudo))
+    return { ...redo(unit, 'missing'), origin }
+  if (origin.input !== identity.input) return decideChanged(own, forms, origin, now)
+
+  // The file's own word on what it translates counts for more than the lockfile's.
+  const stated = source && { ...origin, input: hashInput({ ...unit, forms: source }), source: encodeSource(source) }
+  if (stated && stated.input !== identity.input) {
+    if (isFromVersion1) return spare('other-source')
+    return { ...decideChanged(own, forms, stated, now), state: 'stale', provisional: true }
   }
 
-  if (author.kind === 'copy' && !unit.verbatim) return { ...again, state: 'missing' }
-  if (author.kind === 'pseudo' && !now.modelIsPseudo) return { ...again, state: 'missing' }
-  if (entry.input !== identity.input) return { ...again, review: byPerson ? 'SOURCE_CHANGED' : undefined }
-  if ('model' in author && (entry.note !== identity.note || forms.length > unit.forms.length)) return again
+  const isUntranslated = !origin.approved && !origin.marked && !now.isVariant && isSentenceCopied(unit, forms)
+  if (isUntranslated && origin.author.kind === 'person' && origin.source === undefined) {
+    if (isFromVersion1) return spare('untranslated')
+    return { ...redo(unit, 'missing'), origin: { ...origin, author: { kind: 'copy' } } }
+  }
+
+  const decision = decideCurrent(own, forms, origin, now)
+  if (isUntranslated && origin.author.kind === 'model' && decision.action === 'keep') decision.flag ??= 'untranslated'
+  if (!isNew) return decision
+
+  const needsMark = origin.flag && !origin.marked && decision.action === 'keep'
+  return needsMark
+    ? { ...decision, action: 'rewrite', rewrite: textOf(forms, origin), provisional: true, adopted: true }
+    : { ...decision, adopted: true }
+}
+
+export function isSentenceCopied(unit: Unit, forms: readonly string[]): boolean {
+  return !unit.verbatim && equalsSource(unit, forms) && isSentence(unit)
+}
+
+/** The text was made from another source. */
+function decideChanged(own: IdentifiedUnit, forms: readonly string[], origin: LockEntry, now: Circumstances): Decision {
+  const { unit, identity } = own
+  // The text follows its source to another key, and this unit starts afresh.
+  if (now.lineage.hasArrived(origin.input)) return { ...redo(unit, 'stale'), origin }
+  if (!isReal(origin)) return { ...redo(unit, 'stale', lastingFlag(origin)), origin }
+
+  const carried = unit.verbatim ? undefined : carryOver(origin, unit, forms, now.normalise)
+  if (!carried || (carried.isRetouched && !isPersons(origin))) {
+    const flag = isPersons(origin) ? 'source-changed' : lastingFlag(origin)
+    return { ...redo(unit, 'stale', flag), origin, previous: forms }
+  }
+
+  const retouched = carried.isRetouched && {
+    flag: 'source-retouched',
+    approved: false,
+    author: { kind: 'person' } as const,
+  }
+  const current = decideCurrent(own, carried.forms, { ...origin, input: identity.input, ...retouched }, now)
+  if (current.action !== 'keep' || !current.origin) return { ...current, origin }
+
+  const isSame = carried.forms.every((text, index) => text === forms[index])
+  const rewrite = textOf(carried.forms, current.origin)
+  return { action: 'rewrite', state: isSame ? 'translated' : 'stale', origin, flag: rewrite.flag, rewrite }
+}
+
+/** The text was made from the source as it is now. */
+function decideCurrent(own: IdentifiedUnit, forms: readonly string[], entry: LockEntry, now: Circumstances): Decision {
+  const { unit, identity } = own
+  const { author } = entry
+  const byMachine = 'model' in author && !entry.approved
+  const hasNewNote = entry.note !== identity.note
+  const lasting = lastingFlag(entry)
+
+  if (byMachine && (hasNewNote || forms.length > unit.forms.length))
+    return { ...redo(unit, 'stale', lasting), origin: entry, previous: isReal(entry) ? forms : undefined }
 
   const isOutdated =
-    'model' in author && ((now.model !== undefined && author.model !== now.model) || author.guidance !== now.guidance)
-  const refreshable = isOutdated && !(now.modelIsPseudo && isRealText)
-  if (refreshable && now.refresh) return { ...again, state: 'translated', previous: undefined }
+    byMachine && ((now.model !== undefined && author.model !== now.model) || author.guidance !== now.guidance)
+  const refreshable = isOutdated && !(now.modelIsPseudo && isReal(entry))
+  if (refreshable && now.refresh) return { ...redo(unit, 'translated', lasting), origin: entry }
 
-  const flagged = entry.flagged && Boolean(translation.draft)
-  const isSame = entry.id === identity.id && entry.note === identity.note && entry.flagged === flagged
-  const entries = [isSame ? entry : { ...entry, ...identity, author, flagged }]
-  const review = byPerson && entry.note !== identity.note ? 'NOTE_CHANGED' : undefined
-  const hasGaps = !unit.verbatim && unit.forms.some((_, index) => !forms[index])
-  if (hasGaps) return { action: 'translate', state: 'missing', entries, review, partial: { forms, author } }
+  const flag = hasNewNote && isPersons(entry) && (entry.flag ?? MARKED) === MARKED ? 'note-changed' : entry.flag
+  const origin = entry.id === identity.id && !hasNewNote ? entry : { ...entry, ...identity, flag }
 
-  return { action: 'keep', state: 'translated', entries, review, refreshable }
+  if (!unit.verbatim && unit.forms.some((_, index) => !forms[index])) {
+    const partial = { ...textOf(forms, origin), flag: flag ?? (isPersons(origin) ? 'forms-added' : undefined) }
+    return { action: 'translate', state: 'missing', origin, flag: partial.flag, partial }
+  }
+  return { action: 'keep', state: 'translated', origin, flag, refreshable, accepted: origin.approved }
+}
+
+/** A model's update of a person's text still awaits that person when it is made again. */
+function lastingFlag({ flag }: Standing): string | undefined {
+  return flag === 'source-changed' ? flag : undefined
+}
+
+export function textOf(forms: readonly string[], { author, flag, approved }: Standing): Text {
+  return { forms, author, flag, approved }
 }

@@ -8,7 +8,8 @@ import type { Workspace } from '../../core/workspace.js'
 import type { Destination } from '../delivery/destination.js'
 import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import type { Inspection, Tally } from './inspect.js'
+import type { Inspection } from './inspect.js'
+import type { Tally } from './tally.js'
 
 export interface Findings {
   tally: Tally

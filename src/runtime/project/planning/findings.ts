@@ -3,13 +3,14 @@ import type { Problem } from '../../contracts/index.js'
 import { findBrokenVariables } from '../../translator/checks/stored-text.js'
 import { unitsFile } from '../targets/target.js'
 import type { Findings } from './findings-cache.js'
-import { type Inspection, isSettled, tallyOf } from './inspect.js'
+import { type Inspection, isSettled } from './inspect.js'
 import { doubtAbout } from './plan.js'
+import { tallyOf } from './tally.js'
 
-export function findingsOf(inspection: Inspection): Required<Findings> {
+export function findingsOf(inspection: Inspection, settled = isSettled(inspection)): Required<Findings> {
   return {
-    tally: tallyOf(inspection.units),
-    isSettled: isSettled(inspection),
+    tally: tallyOf(inspection),
+    isSettled: settled,
     outputExists: inspection.output !== undefined,
     problems: { broken: brokenProblems(inspection), pending: pendingProblems(inspection) },
   }

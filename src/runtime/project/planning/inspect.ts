@@ -13,20 +13,23 @@ import {
 import { getOrCreate } from '../../core/collections.js'
 import { decodeText, type TextStyle } from '../../core/files/text.js'
 import type { Destination } from '../delivery/destination.js'
+import { Lock } from '../locks/lock.js'
 import {
-  formatLock,
   hashInput,
   hashNote,
-  hashTranslation,
-  Lock,
+  isLive,
   type LockEntry,
   lockedModelName,
+  lockHolds,
   lockTextOf,
   parseLock,
   salvageLock,
 } from '../locks/lockfile.js'
 import { type Target, unitsFile } from '../targets/target.js'
-import { type Circumstances, type Decision, decide, type Identity, isCopyOfSource } from './decide.js'
+import { type Decision, decide } from './decide.js'
+import { EarlierSources } from './earlier-sources.js'
+import { type IdentifiedUnit, Lineage } from './lineage.js'
+import { lockLinesOf } from './lock-lines.js'
 
 export interface ParsedFile {
   bytes: Buffer
@@ -35,77 +38,76 @@ export interface ParsedFile {
   isEmpty: boolean
 }
 
-export interface InspectedUnit {
-  unit: Unit
-  identity: Identity
+export interface InspectedUnit extends IdentifiedUnit {
   decision: Decision
 }
 
-export interface Inspection {
+/** A target's source and output, parsed. */
+export interface TargetFiles {
   target: Target
   format: Format
   source: ParsedFile
   output: ParsedFile | undefined
+  /** The translations that only the output has are to be dropped. */
+  prunes?: boolean
+}
+
+export interface Examination extends TargetFiles {
   pair: Pair<unknown>
   reading: Reading
   lock: Lock
-  /** As the destination has it, with LF line ends. */
-  lockText: string | undefined
+  lineage: Lineage
   units: InspectedUnit[]
   /** Whether the reading depends on where other sources are translated to. */
   linksToOthers: boolean
 }
 
-export interface Counts {
-  units: number
-  translated: number
-  missing: number
-  stale: number
+export interface Inspection extends Examination {
+  /** As the destination has it, with LF line ends. */
+  lockText: string | undefined
 }
 
-export interface Tally extends Counts {
-  /** Made by another model or under other guidance. */
-  refreshable: number
-}
-
-type Files = Pick<Destination, 'read' | 'readDeletedLock'>
+type Files = Pick<Destination, 'read' | 'readDeletedLock'> & Partial<Pick<Destination, 'readEarlier'>>
 
 export class Inspector {
-  readonly #files: Files
+  readonly files: Files
   readonly #providers: readonly ProviderEntry[]
   readonly #refresh: boolean
   /** A source is parsed once for all its locales. */
   readonly #sources = new Map<string, ParsedFile>()
   readonly #strayLocks = new Map<string, Lock>()
+  readonly #earlierSources: EarlierSources
 
   constructor(files: Files, providers: readonly ProviderEntry[], refresh = false) {
-    this.#files = files
+    this.files = files
     this.#providers = providers
     this.#refresh = refresh
+    this.#earlierSources = new EarlierSources((path) => files.readEarlier?.(path) ?? [], parseFile)
   }
 
   /** Throws a `DragomanError` that names the file when one cannot be read. */
-  async inspect(target: Target): Promise<Inspection> {
+  async inspect(target: Target, { prunes }: Pick<TargetFiles, 'prunes'> = {}): Promise<Inspection> {
     const format = await target.format.load()
     const source = inFile(target.source, () => this.#readSource(target, format))
     const output =
       target.output === target.source ? source : inFile(target.output, () => this.#readOutput(target, format))
 
-    const lockText = lockTextOf(inFile(target.lock, () => this.#files.read(target.lock)))
-    const files = { target, format, source, output }
-    const lock = lockText === undefined ? output && this.#lostLock(files) : parseLock(lockText, target.lock)
+    const lockText = lockTextOf(inFile(target.lock, () => this.files.read(target.lock)))
+    const files = { target, format, source, output, prunes }
+    const entries = lockText === undefined ? (output && this.#lostLock(files)) || [] : parseLock(lockText, target.lock)
+    const found = { ...this.examine(files, entries, true), lockText }
 
-    return { ...this.examine(files, lock), lockText }
+    // An upgrade alone changes nothing. Once the files change anyway, today's rules apply to all of them.
+    const isSparedInVain = found.units.some(({ decision }) => decision.spared) && !isSettled(found)
+    const withSources = this.#earlierSources.complete(found)
+    return withSources || isSparedInVain ? { ...this.examine(files, withSources ?? entries), lockText } : found
   }
 
-  /** Decides about files that are already parsed. `recorded` is undefined when there is no lockfile. */
-  examine(
-    files: Pick<Inspection, 'target' | 'format' | 'source' | 'output'>,
-    recorded: Lock | undefined,
-  ): Omit<Inspection, 'lockText'> {
-    const { target, format, source, output } = files
+  /** Decides about files that are already parsed. */
+  examine(files: TargetFiles, entries: readonly LockEntry[], sparesVersion1 = false): Examination {
+    const { target, format, source, output, prunes } = files
     const { locale, catalog, policy } = target
-    const lock = recorded ?? new Lock()
+    const lock = new Lock(entries, format.normalise)
     let linksToOthers = false
     const pair = {
       source: source.parsed,
@@ -119,33 +121,37 @@ export class Inspector {
       locale,
       locked: lock,
       catalog,
+      prunes,
     }
     const found = inFile(target.output, () => format.read(pair))
     // A failed export leaves an empty file, which is no reason to drop every translation.
-    const wouldLoseAll = source.isEmpty && found.orphans.some(({ retired }) => !retired)
+    const wouldLoseAll =
+      (source.isEmpty && found.orphans.some(({ retired }) => !retired)) ||
+      (found.units.length === 0 && found.extras?.length && !prunes)
     const reading = wouldLoseAll ? { ...found, doubt: 'the source is empty.' } : found
 
-    const circumstances: Circumstances = {
+    const identified = reading.units.map((unit): IdentifiedUnit => {
+      assertWithinLimits(unit, unitsFile(target, output !== undefined))
+      return { unit, identity: { id: lock.idOf(unit.key), input: hashInput(unit), note: hashNote(unit) } }
+    })
+    const lineage = new Lineage(lock, identified, reading.orphans)
+    const circumstances = {
+      lineage,
       model: policy.model && lockedModelName(policy.model.id),
       modelIsPseudo: this.isPseudo(target),
       guidance: policy.guidanceId,
       refresh: this.#refresh,
-      wasPersons: recorded && personsDraftFinder(recorded, reading.units),
-      wasPseudo: ({ forms }) =>
-        lock.idsTranslatedAs(forms).some((id) => lock.entriesOf(id).some(({ author }) => author.kind === 'pseudo')),
-      outputIsCopy: !recorded && languageOf(locale) !== languageOf(pair.sourceLocale) && isMostlyCopy(reading.units),
+      isVariant: isVariant(target),
+      normalise: format.normalise,
+      sparesVersion1,
     }
 
-    const units = reading.units.map((unit): InspectedUnit => {
-      assertWithinLimits(unit, unitsFile(target, output !== undefined))
-      const identity = { id: lock.idOf(unit.key), input: hashInput(unit), note: hashNote(unit) }
-      const known = unit.formerId
-        ? [...lock.entriesOf(unit.formerId), ...lock.entriesOf(identity.id)]
-        : lock.entriesOf(identity.id)
-
-      return { unit, identity, decision: decide(unit, identity, known, circumstances) }
-    })
-    return { target, format, source, output, pair, reading, lock, units, linksToOthers }
+    const units = identified.map((own) => ({
+      unit: own.unit,
+      identity: own.identity,
+      decision: decide(own, circumstances),
+    }))
+    return { target, format, source, output, prunes, pair, reading, lock, lineage, units, linksToOthers }
   }
 
   isPseudo({ policy }: Target): boolean {
@@ -154,31 +160,32 @@ export class Inspector {
   }
 
   /** For an output with no lockfile: the one that was deleted, or that a renaming left behind. */
-  #lostLock(files: Pick<Inspection, 'target' | 'format' | 'source' | 'output'>): Lock | undefined {
+  #lostLock(files: TargetFiles): readonly LockEntry[] | undefined {
     const { lock: path, neighbours } = files.target
-    const deleted = this.#files.readDeletedLock(path)
+    const deleted = this.files.readDeletedLock(path)
     if (deleted) return salvageLock(deleted.toString())
 
     const strays = neighbours.strayLocks()
     if (strays.length === 0) return undefined
 
     const respelt = strays.find((stray) => posix.dirname(stray) === posix.dirname(path))
-    if (respelt) return this.#strayLock(respelt)
+    if (respelt) return this.#strayLock(respelt, files).entries
 
-    const texts = this.examine(files, undefined).units.flatMap(({ unit }) =>
+    const texts = this.examine(files, []).units.flatMap(({ unit }) =>
       unit.translation && !unit.verbatim ? [unit.translation.forms] : [],
     )
     return strays
-      .map((stray) => this.#strayLock(stray))
-      .find((lock) => texts.filter((forms) => lock.idsTranslatedAs(forms).length > 0).length * 2 > texts.length)
+      .map((stray) => this.#strayLock(stray, files))
+      .find((lock) => texts.filter((forms) => lock.translatedAs(forms).some(isLive)).length * 2 > texts.length)?.entries
   }
 
-  #strayLock(path: string): Lock {
-    return getOrCreate(this.#strayLocks, path, () => salvageLock(String(this.#files.read(path) ?? '')))
+  #strayLock(path: string, { target, format }: TargetFiles): Lock {
+    const read = (): Lock => new Lock(salvageLock(String(this.files.read(path) ?? '')), format.normalise)
+    return getOrCreate(this.#strayLocks, `${target.format.name} ${path}`, read)
   }
 
   #readSource(target: Target, format: Format): ParsedFile {
-    const bytes = this.#files.read(target.source)
+    const bytes = this.files.read(target.source)
     if (!bytes)
       throw new DragomanError('SOURCE_MISSING', 'The source does not exist.', { hint: 'Run the command again.' })
 
@@ -193,7 +200,7 @@ export class Inspector {
   }
 
   #readOutput(target: Target, format: Format): ParsedFile | undefined {
-    const bytes = this.#files.read(target.output)
+    const bytes = this.files.read(target.output)
     // An empty file is as good as none.
     return bytes?.length ? parseFile(format, bytes, target.output, target.locale) : undefined
   }
@@ -204,6 +211,11 @@ export function parseFile(format: Format, bytes: Buffer, path: string, locale: s
   return { bytes, style, isEmpty: !/\S/.test(text), parsed: format.parse(text, { path, locale }) }
 }
 
+/** Whether the locale is a variant of the source's language. */
+export function isVariant({ locale, policy }: Target): boolean {
+  return languageOf(locale) === languageOf(policy.brief.sourceLocale)
+}
+
 /** Adds the file's name to an error that lacks one. */
 function inFile<Result>(file: string, action: () => Result): Result {
   try {
@@ -212,26 +224,6 @@ function inFile<Result>(file: string, action: () => Result): Result {
     if (!(error instanceof DragomanError) || error.file !== undefined) throw error
     throw new DragomanError(error.code, error.message, { ...error, file })
   }
-}
-
-/** A guess that a tool took from a message which is still there replaces nothing. One that no lock knows was edited. */
-function personsDraftFinder(lock: Lock, units: readonly Unit[]): Circumstances['wasPersons'] {
-  let untouched: Set<string> | undefined
-
-  return ({ forms, draft }) => {
-    untouched ??= new Set(units.filter(({ translation }) => !translation?.draft).map(({ key }) => lock.idOf(key)))
-    const ids = lock.idsTranslatedAs(forms)
-    if (ids.length === 0) return draft === 'guessed'
-
-    return ids.some((id) => !untouched?.has(id) && lock.entriesOf(id).some(({ author }) => author.kind === 'person'))
-  }
-}
-
-function isMostlyCopy(units: readonly Unit[]): boolean {
-  const worded = units.filter(
-    ({ verbatim, translation, forms }) => !verbatim && translation && /\p{L}{2}/u.test(forms[0]?.text ?? ''),
-  )
-  return worded.filter(isCopyOfSource).length * 2 > worded.length
 }
 
 function assertWithinLimits({ forms, line }: Unit, file: string): void {
@@ -247,46 +239,22 @@ function assertWithinLimits({ forms, line }: Unit, file: string): void {
   })
 }
 
-/** The lock's lines for the output as it stands. Retired translations keep theirs, in case their units come back. */
-export function standingEntries({ units, reading, lock }: Omit<Inspection, 'lockText'>): LockEntry[] {
-  const retired = reading.orphans
-    .filter((orphan) => orphan.retired)
-    .flatMap(({ id, forms }) => lock.entriesOf(id).filter((entry) => entry.translation === hashTranslation(forms)))
-
-  return [
-    ...units.flatMap(({ decision }) => decision.entries),
-    ...retired.map((entry) => ({ ...entry, pending: false })),
-  ]
-}
-
 /** Whether the output must be rewritten even with no new translation. */
-export function needsTidying({ reading, units }: Pick<Inspection, 'reading' | 'units'>): boolean {
+export function needsTidying({ reading, units }: Pick<Examination, 'reading' | 'units'>): boolean {
   return (
     Boolean(reading.outdated) ||
     reading.orphans.some(({ retired }) => !retired) ||
-    units.some(({ decision }) => decision.action === 'copy')
+    units.some(({ decision }) => decision.action === 'rewrite')
   )
 }
 
-function lockNeedsWriting(inspection: Inspection): boolean {
-  const entries = standingEntries(inspection)
-  return inspection.lockText === undefined ? entries.length > 0 : formatLock(entries) !== inspection.lockText
+/** Whether a run would leave the output as it is. */
+export function isOutputSettled(examination: Examination): boolean {
+  const needsModel = examination.units.some(({ decision }) => decision.action === 'translate')
+  return !(examination.reading.doubt || needsModel || needsTidying(examination))
 }
 
 /** Whether a run would leave the target's files as they are. */
 export function isSettled(inspection: Inspection): boolean {
-  const needsModel = inspection.units.some(({ decision }) => decision.action === 'translate')
-  return !(inspection.reading.doubt || needsModel || needsTidying(inspection) || lockNeedsWriting(inspection))
-}
-
-export function tallyOf(units: readonly InspectedUnit[]): Tally {
-  const tally = { units: 0, translated: 0, missing: 0, stale: 0, refreshable: 0 }
-
-  for (const { unit, decision } of units) {
-    if (unit.verbatim) continue
-    tally.units++
-    tally[decision.state]++
-    if (decision.refreshable) tally.refreshable++
-  }
-  return tally
+  return isOutputSettled(inspection) && lockHolds(inspection.lockText, lockLinesOf(inspection))
 }

@@ -1,141 +1,111 @@
-// What one locale has already been given, anywhere in the project.
-
-import type { Format } from '../../contracts/index.js'
+// What one locale has already been given, anywhere in the project or its archive.
 import { addTo } from '../../core/collections.js'
-import { findBrokenVariables } from '../../translator/checks/stored-text.js'
+import { digest } from '../../core/digest.js'
 import type { Example } from '../../translator/work.js'
-import { type Author, hashTranslation, type LockEntry, lockedModelName } from '../locks/lockfile.js'
+import type { Archived } from '../locks/archive.js'
+import { isLive, isPersons, type LockEntry, PERSON } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import type { InspectedUnit, Inspection } from './inspect.js'
-import type { Result } from './tasks.js'
+import { isSentenceCopied, type Text, textOf } from './decide.js'
+import { originOfOrphan } from './displaced.js'
+import { Examples } from './examples.js'
+import type { Inspection } from './inspect.js'
 
-interface Donor extends Omit<Result, 'identity'> {
-  /** The guidance that it holds under. Undefined for a translation whose unit has moved, which goes where that goes. */
+/** A translation that another unit with the same source text might take. */
+export interface Donor extends Text {
+  id: string
+  key: string | undefined
+  /** Undefined when it is not known. */
+  note: string | undefined
+  /** The lockfile of the target that it comes from. */
+  lock: string
+  /** The guidance that it holds under. Undefined for a text that has lost its unit, and goes where its source went. */
   guidance: string | undefined
+  /** It may go only to other targets under `local_only`. */
+  isPrivate: boolean
+  /** Its output holds it still, but will not once that has been written. */
+  isLeaving?: boolean
 }
-
-/** A word in more translations than this says nothing about which is closest. */
-const COMMON_WORD = 40
-const CANDIDATES = 5
-const FEWEST_WORDS = 3
-const LEAST_SIMILARITY = 0.6
 
 export class Memory {
   readonly #byInput = new Map<string, Donor[]>()
-  readonly #byWord = new Map<string, Example[]>()
-  readonly #refresh: boolean
-
-  constructor(refresh: boolean) {
-    this.#refresh = refresh
-  }
+  readonly #examples = { shared: new Examples(), private: new Examples() }
 
   learn({ target, units, reading, lock }: Inspection): void {
     for (const { unit, identity, decision } of units) {
-      const [entry] = decision.entries
-      const { translation } = unit
-      if (!entry || !translation || translation.omitted || unit.verbatim || (translation.draft && !entry.flagged))
+      const { origin } = decision
+      const { forms, draft, omitted } = unit.translation ?? {}
+      if (!origin || !forms || omitted || (unit.verbatim && !isPersons(origin))) continue
+
+      const hasLostItsUnit = origin.input !== identity.input || (Boolean(draft) && origin.id !== identity.id)
+      if (hasLostItsUnit) {
+        const isOwnGuess = draft && !origin.marked && origin.id === identity.id && !lock.has(origin.id)
+        if (!isOwnGuess) this.#add(target, origin, forms, { key: unit.key, isLeaving: true })
         continue
+      }
+      if (decision.provisional || decision.spared || unit.verbatim || isSentenceCopied(unit, forms)) continue
 
-      // Text that a key held before the keys shifted belongs to the input that it was made from.
-      const hasMoved = entry.input !== identity.input
-      const guidance = 'guidance' in entry.author ? entry.author.guidance : target.policy.guidanceId
-      this.#add(entry, translation.forms, hasMoved ? undefined : guidance)
+      const guidance = 'guidance' in origin.author ? origin.author.guidance : target.policy.guidanceId
+      this.#add(target, origin, forms, { key: unit.key, guidance })
 
-      const [form] = unit.forms
-      const isExample =
-        decision.action === 'keep' && entry.author.kind !== 'pseudo' && unit.forms.length === 1 && !form?.masks?.length
-      if (isExample && form) this.#index(form.text, translation.forms[0] ?? '')
+      const [form, second] = unit.forms
+      const isExample = decision.action === 'keep' && origin.author.kind !== 'pseudo' && !second && !form?.masks?.length
+      if (isExample && form) this.#examplesOf(target).add(form.text, forms[0] ?? '')
     }
 
-    for (const { id, forms } of reading.orphans) {
-      const entries = lock.entriesOf(id)
-      const unchanged = entries.find((entry) => entry.translation === hashTranslation(forms))
-      const entry = unchanged ?? (entries[0] && { ...entries[0], author: { kind: 'person' as const } })
-      if (entry) this.#add(entry, forms, undefined)
+    for (const orphan of reading.orphans) {
+      const origin = originOfOrphan(lock, orphan)
+      if (origin) this.#add(target, origin, orphan.forms, { key: orphan.key, isLeaving: !orphan.retired })
     }
   }
 
   /** Learns from an output whose source is gone, and which has been read as its own source. */
-  learnOfMoved({ units, reading, lock }: Inspection): void {
-    const texts = [
-      ...units.flatMap(({ unit }) => (unit.translation ? [unit.translation.forms] : [])),
-      ...reading.orphans.map(({ forms }) => forms),
-    ]
-
-    for (const forms of texts) {
-      const entries = lock.idsTranslatedAs(forms).flatMap((id) => lock.entriesOf(id))
-      for (const entry of entries) if (entry.translation === hashTranslation(forms)) this.#add(entry, forms, undefined)
-    }
-
-    // A correction that no run has recorded yet is known by its key.
+  learnOfMoved({ target, units, reading, lock }: Inspection): void {
     for (const { unit, identity } of units) {
       const { forms, draft } = unit.translation ?? {}
-      const [entry] = lock.entriesOf(identity.id)
-      if (entry && forms && !draft && lock.idsTranslatedAs(forms).length === 0)
-        this.#add({ ...entry, author: { kind: 'person' }, flagged: false }, forms, undefined)
+      if (!forms) continue
+
+      // A key says which line is the text's, even after a correction. A page has none, and only its text can say.
+      const byKey = lock.has(identity.id) && originOfOrphan(lock, { id: identity.id, forms })
+      if (byKey && (!draft || byKey.marked)) this.#add(target, byKey, forms, { key: unit.key })
+      if (!byKey) for (const entry of lock.translatedAs(forms).filter(isLive)) this.#add(target, entry, forms, {})
+    }
+
+    for (const { forms } of reading.orphans)
+      for (const entry of lock.translatedAs(forms).filter(isLive)) this.#add(target, entry, forms, {})
+  }
+
+  /** `texts` come latest first, and only the latest for a key counts. */
+  learnArchive(lock: string, texts: readonly Archived[], isPrivate: boolean): void {
+    const seen = new Set<string>()
+
+    for (const { key, input, translation: forms, flag, approved } of texts) {
+      if (!input || seen.has(input + key)) continue
+      seen.add(input + key)
+
+      const standing = { author: PERSON, flag, approved }
+      const place = { id: digest(key ?? ''), key, lock, note: undefined, guidance: undefined, isPrivate }
+      addTo(this.#byInput, input, { forms, ...standing, ...place })
     }
   }
 
-  /** A translation of the same input that can be used as it is, a person's first. */
-  recall(target: Target, format: Format, { unit, identity }: InspectedUnit): Result | undefined {
-    const { guidanceId, model } = target.policy
-    const isCurrent = (author: Author): boolean =>
-      !('model' in author) || (author.model === lockedModelName(model?.id ?? '') && author.guidance === guidanceId)
-
-    const fits = ({ forms, author, guidance = guidanceId }: Donor): boolean =>
-      guidance === guidanceId &&
-      (!this.#refresh || isCurrent(author)) &&
-      forms.length === unit.forms.length &&
-      unit.forms.every((form, index) => forms[index] && !format.checkTranslation?.(forms[index], form, unit)) &&
-      // Someone marked this very text as not good enough.
-      !(unit.translation?.draft === 'unsure' && hashTranslation(forms) === hashTranslation(unit.translation.forms)) &&
-      !findBrokenVariables(unit, forms)
-
-    const donors = this.#byInput.get(identity.input + identity.note) ?? []
-    const best = donors.find((donor) => donor.author.kind === 'person' && fits(donor)) ?? donors.find(fits)
-    return best && { ...best, identity }
+  /** In the order in which they were learnt. */
+  donorsOf(input: string): readonly Donor[] {
+    return this.#byInput.get(input) ?? []
   }
 
-  /** The translation of the most similar text, if one is close enough to help. */
-  closest(text: string): Example | undefined {
-    if (this.#byWord.size === 0) return undefined
-
-    const words = wordsOf(text)
-    const rareWordsShared = new Map<Example, number>()
-    for (const word of words) {
-      const examples = this.#byWord.get(word) ?? []
-      if (examples.length > COMMON_WORD) continue
-      for (const example of examples) rareWordsShared.set(example, (rareWordsShared.get(example) ?? 0) + 1)
-    }
-
-    const likeliest = [...rareWordsShared].sort(([, a], [, b]) => b - a).slice(0, CANDIDATES)
-    const scored = likeliest.map(([example]) => ({ example, similarity: similarityOf(words, wordsOf(example.source)) }))
-    // The same text that could not be reused stands in another context, and would mislead.
-    const close = scored.filter(({ example, similarity }) => similarity >= LEAST_SIMILARITY && example.source !== text)
-
-    return close.sort((a, b) => b.similarity - a.similarity)[0]?.example
+  exampleFor(target: Target, text: string): Example | undefined {
+    return this.#examplesOf(target).closest(text) ?? this.#examples.shared.closest(text)
   }
 
-  #add({ input, note, author, flagged }: LockEntry, forms: readonly string[], guidance: string | undefined): void {
-    if (author.kind === 'pseudo' || author.kind === 'copy') return
-    addTo(this.#byInput, input + note, { forms, author, flagged, guidance })
+  #examplesOf({ policy }: Target): Examples {
+    return policy.localOnly ? this.#examples.private : this.#examples.shared
   }
 
-  #index(source: string, translation: string): void {
-    const words = wordsOf(source)
-    if (words.size < FEWEST_WORDS) return
+  #add(target: Target, entry: LockEntry, forms: readonly string[], rest: Partial<Donor>): void {
+    const { id, input, note, author } = entry
+    if (author.kind === 'pseudo' || (author.kind === 'copy' && !entry.approved)) return
 
-    const example = { source, translation }
-    for (const word of words) {
-      if ((this.#byWord.get(word)?.length ?? 0) <= COMMON_WORD) addTo(this.#byWord, word, example)
-    }
+    const place = { id, note, lock: target.lock, isPrivate: Boolean(target.policy.localOnly) }
+    addTo(this.#byInput, input, { key: undefined, guidance: undefined, ...textOf(forms, entry), ...place, ...rest })
   }
-}
-
-function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))
-}
-
-function similarityOf(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
-  return (2 * [...one].filter((word) => other.has(word)).length) / (one.size + other.size)
 }

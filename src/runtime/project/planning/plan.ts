@@ -1,14 +1,13 @@
-import { languageName, localeKey, type Problem, UsageError } from '../../contracts/index.js'
+import { localeKey, type Problem } from '../../contracts/index.js'
 import { groupBy, sum } from '../../core/collections.js'
 import { letOthersRun } from '../../core/event-loop.js'
 import { explain } from '../../core/problems.js'
 import type { Coverage, FileOutcome } from '../../core/run/run.js'
-import type { Destination } from '../delivery/destination.js'
-import { inputsIn } from '../locks/lockfile.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
 import { evidenceOf, type FindingsCache } from './findings-cache.js'
-import { type Counts, type Inspection, isSettled, type Tally, tallyOf } from './inspect.js'
+import { type Inspection, isSettled } from './inspect.js'
+import { type Counts, type Tally, tallyOf } from './tally.js'
 import type { Task } from './tasks.js'
 
 /** What a run would do. Making one writes nothing, and carrying it out does not change it. */
@@ -29,9 +28,6 @@ export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 
   findings: FindingsCache
   signal: AbortSignal
 }
-
-/** Memory takes its close matches from this many more files. Exact ones come from all. */
-const FILES_FOR_EXAMPLES = 100
 
 export const EMPTY_PLAN: Plan = { tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
 
@@ -60,7 +56,7 @@ export async function makePlan(
     const inspections = await inspectAll(input, unsettled, problems)
     for (const inspection of inspections) {
       const { target, reading, output } = inspection
-      const tally = tallyOf(inspection.units)
+      const tally = tallyOf(inspection)
       counts.set(target, tally)
 
       if (reading.doubt) reviews.push(doubtAbout(inspection))
@@ -68,7 +64,8 @@ export async function makePlan(
       else input.findings.set(target, evidenceOf(inspection), { tally, isSettled: true, outputExists: Boolean(output) })
     }
 
-    if (busy.length > 0) tasks.push(await tasksOf(input, busy, inspections, targets))
+    if (busy.length > 0)
+      tasks.push(await (await import('./plan-locale.js')).planLocale(input, busy, inspections, targets))
   }
 
   const refreshable = sum([...counts.values()], (tally) => tally.refreshable)
@@ -80,44 +77,6 @@ export async function makePlan(
     problems: distinct(problems),
     reviews: distinct(reviews),
   }
-}
-
-/** `targets` are all of the locale's, of which `inspected` have been read already. */
-async function tasksOf(
-  input: PlanInput,
-  busy: Inspection[],
-  inspected: Inspection[],
-  targets: readonly Target[],
-): Promise<Task[]> {
-  const [{ Memory }, { taskOf }] = await Promise.all([import('./memory.js'), import('./tasks.js')])
-  const memory = new Memory(input.selection.refresh)
-  const wanted = new Set(
-    busy.flatMap(({ units }) =>
-      units.flatMap(({ decision, identity }) => (decision.action === 'translate' ? [identity.input] : [])),
-    ),
-  )
-
-  if (wanted.size > 0) {
-    const read = new Set(inspected.map(({ target }) => target))
-    const others = targets
-      .filter((target) => !read.has(target))
-      .filter((target, index) => index < FILES_FOR_EXAMPLES || mayHoldAny(input.destination, target, wanted))
-    const donors = [...inspected, ...(await inspectAll(input, others, []))]
-
-    assertKnownLocale(donors)
-
-    const leftBehind =
-      targets[0]?.neighbours.leftBehind().filter((target) => mayHoldAny(input.destination, target, wanted)) ?? []
-    for (const donor of await inspectAll(input, leftBehind, [])) memory.learnOfMoved(donor)
-    for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
-  }
-  return busy.map((inspection) => taskOf(inspection, memory))
-}
-
-/** Looks at the lockfile alone, which is far cheaper than parsing the source and the output. */
-function mayHoldAny(destination: Destination, target: Target, inputs: ReadonlySet<string>): boolean {
-  const lockText = destination.read(target.lock)?.toString()
-  return lockText === undefined || inputsIn(lockText).some((input) => inputs.has(input))
 }
 
 /** A file that cannot be read becomes a problem, and the others go on. */
@@ -157,21 +116,6 @@ export function doubtAbout({ target, reading }: Inspection): Problem {
   }
 }
 
-/** A locale that nobody has described or translated into is most likely a typing mistake. */
-function assertKnownLocale(inspections: readonly Inspection[]): void {
-  const target = inspections[0]?.target
-  const isInUse = inspections.some(
-    ({ target: own, source, output, lock }) =>
-      own.hasOverlay || lock.entries.length > 0 || (output && (own.catalog || output !== source)),
-  )
-  if (!target || isInUse || languageName(target.locale) !== undefined) return
-
-  throw new UsageError('LOCALE_UNKNOWN', `The locale "${target.locale}" is not a known language.`, {
-    ...target.declaredAt,
-    hint: `Correct it to a code such as de, pt_BR or zh-Hant. If it is right, describe the language in L10N/${target.locale}.md.`,
-  })
-}
-
 export function coverageOf(counts: ReadonlyMap<Target, Counts>): Coverage[] {
   return [...groupBy(counts, ([target]) => localeKey(target.locale)).values()].map((entries) => {
     const total = (field: keyof Counts): number => sum(entries, ([, own]) => own[field])
@@ -183,6 +127,8 @@ export function coverageOf(counts: ReadonlyMap<Target, Counts>): Coverage[] {
       translated: total('translated'),
       missing: total('missing'),
       stale: total('stale'),
+      flagged: total('flagged'),
+      extra: total('extra'),
     }
   })
 }

@@ -1,19 +1,22 @@
 // Works out what one locale's files need from memory and from the model.
 import type { Assignment, Message } from '../../translator/work.js'
-import type { Author } from '../locks/lockfile.js'
+import type { Displaced } from '../locks/archive.js'
+import { isPersons, type Standing } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import type { Identity } from './decide.js'
+import { type Text, textOf } from './decide.js'
+import { displacedTexts, identityOfText, isReplaced } from './displaced.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
-import type { Memory } from './memory.js'
+import type { Identity } from './lineage.js'
+import type { Donor, Memory } from './memory.js'
+import { recall } from './recall.js'
 
 /** A translation in hand. It applies only while its unit still has this identity. */
-export interface Result {
+export interface Result extends Text {
   identity: Identity
-  forms: readonly string[]
-  author: Author
-  flagged?: boolean
   /** It replaces a model's translation even though that is up to date. */
   repairs?: boolean
+  /** A person chose it, having seen this text in its place. */
+  over?: readonly string[]
 }
 
 /** By unit key. */
@@ -24,8 +27,8 @@ export interface UnitMessage extends Message {
   key: string
   identity: Identity
   line: number
-  /** Who wrote the forms that are given. */
-  partialAuthor?: Author
+  /** What the answer will count as, where that is not simply the model's. */
+  standing: Partial<Standing>
 }
 
 /** A target that has something to write, with the messages that it must ask for first. */
@@ -35,27 +38,82 @@ export interface Task extends Assignment {
   readonly messages: readonly UnitMessage[]
   /** What needs no request. */
   readonly reused: Results
+  /** The people's texts that it will replace or drop. */
+  readonly displaces: readonly Displaced[]
+  /** The lockfiles of the targets that take over a model's text from this one. No archive holds that meanwhile. */
+  readonly waitsFor: readonly string[]
 }
 
-export function taskOf(inspection: Inspection, memory: Memory): Task {
-  const { target, format, output, units } = inspection
+export function tasksOf(inspections: readonly Inspection[], memory: Memory, refresh: boolean): Task[] {
+  const donors = recall(memory, inspections, refresh)
+  const moving = new Set(
+    Array.from(donors, ([{ identity }, { forms }]) =>
+      identityOfText({ input: identity.input, translation: [...forms] }),
+    ),
+  )
+  const receivers = receiversOf(inspections, donors)
+
+  return inspections.map((inspection) => {
+    const { target, output, units, reading } = inspection
+    const dropped = reading.orphans.filter(({ retired }) => !retired)
+    const displaced = displacedTexts(inspection, units.filter(isReplaced), dropped)
+
+    return {
+      target,
+      document: target.lock,
+      brief: target.policy.brief,
+      outputExists: Boolean(output),
+      ...divide(inspection, memory, donors),
+      displaces: displaced.filter((text) => !moving.has(identityOfText(text))),
+      waitsFor: [...(receivers.get(target.lock) ?? [])],
+    }
+  })
+}
+
+function divide(
+  inspection: Inspection,
+  memory: Memory,
+  donors: ReadonlyMap<InspectedUnit, Donor>,
+): Pick<Task, 'messages' | 'reused'> {
   const messages: UnitMessage[] = []
   const reused = new Map<string, Result>()
 
-  for (const inspected of units) {
-    const { unit, decision } = inspected
-    if (decision.action !== 'translate') continue
+  for (const inspected of inspection.units) {
+    const { unit, identity, decision } = inspected
+    const donor = donors.get(inspected)
 
-    const remembered = decision.partial ? undefined : memory.recall(target, format, inspected)
-    if (remembered) {
-      reused.set(unit.key, remembered)
-      continue
+    if (donor?.forms.every(Boolean)) {
+      const isNoteNew = isPersons(donor) && donor.note !== undefined && donor.note !== identity.note
+      // A model's text that takes the place of a person's is flagged, wherever it comes from.
+      const flag = donor.flag ?? (isNoteNew ? 'note-changed' : isPersons(donor) ? undefined : decision.flag)
+      reused.set(unit.key, { ...textOf(donor.forms, donor), flag, identity })
+    } else if (decision.action === 'translate') {
+      const { previous, partial = donor && { ...donor, flag: donor.flag ?? 'forms-added' } } = decision
+      const example = previous ? undefined : memory.exampleFor(inspection.target, unit.forms[0]?.text ?? '')
+      const completing = partial ? { ...inspected, decision: { ...decision, partial } } : inspected
+
+      messages.push(messageFor(inspection, completing, { previous, examples: example && [example] }))
     }
-
-    const example = decision.previous ? undefined : memory.closest(unit.forms[0]?.text ?? '')
-    messages.push(messageFor(inspection, inspected, { previous: decision.previous, examples: example && [example] }))
   }
-  return { target, document: target.lock, brief: target.policy.brief, outputExists: Boolean(output), messages, reused }
+  return { messages, reused }
+}
+
+/** For each lockfile, those that its model's texts move to. One that itself receives waits for none, so no two deadlock. */
+function receiversOf(
+  inspections: readonly Inspection[],
+  donors: ReadonlyMap<InspectedUnit, Donor>,
+): Map<string, Set<string>> {
+  const receivers = new Map<string, Set<string>>()
+
+  for (const { target, units } of donors.size > 0 ? inspections : []) {
+    for (const donor of units.flatMap((inspected) => donors.get(inspected) ?? [])) {
+      if (!donor.isLeaving || isPersons(donor) || donor.lock === target.lock) continue
+      receivers.set(donor.lock, (receivers.get(donor.lock) ?? new Set()).add(target.lock))
+    }
+  }
+
+  for (const lock of [...receivers.values()].flatMap((own) => [...own])) receivers.delete(lock)
+  return receivers
 }
 
 export function messageFor(
@@ -64,6 +122,7 @@ export function messageFor(
   hints: Pick<Message, 'previous' | 'examples'>,
 ): UnitMessage {
   const { key, line, forms, context, note, variables } = unit
+  const { partial, flag, rejected } = decision
 
   return {
     key,
@@ -73,8 +132,11 @@ export function messageFor(
     context,
     note,
     variables,
-    given: decision.partial?.forms,
-    partialAuthor: decision.partial?.author,
+    given: partial?.forms,
+    standing: partial
+      ? { author: partial.approved ? { kind: 'person' } : partial.author, flag: partial.flag }
+      : { flag },
+    rejected: rejected?.map(({ translation, former }) => `${translation} ${former}`).join() || undefined,
     check: format.checkTranslation && ((text, form) => format.checkTranslation?.(text, form, unit)),
     ...hints,
   }

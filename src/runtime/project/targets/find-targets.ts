@@ -5,7 +5,7 @@ import { isConfigFile, type ProjectConfig } from '../../core/config/project-conf
 import { locatorInside, projectPath } from '../../core/files/inside.js'
 import type { Selection } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
-import { locksInWorkingTree, withNeighbours } from './neighbours.js'
+import { filesBelow, withNeighbours } from './neighbours.js'
 import { catalogTargets, type RuleResult, sourceTargets } from './rules.js'
 import { LOCKS_FOLDER, type LoneTarget, type Target } from './target.js'
 
@@ -52,7 +52,7 @@ export async function findTargets(
   for (const [locale, { path }] of [...config.levels.values()].flatMap(({ overlays }) => [...overlays])) {
     if (!locales.has(locale)) reporter.warn(`${path} is not used: no target is named "${locale}".`)
   }
-  return withNeighbours(targets, () => locksInWorkingTree(root))
+  return withNeighbours(targets, () => filesBelow(root, LOCKS_FOLDER))
 }
 
 function withoutOutputsAsSources(results: readonly RuleResult[]): LoneTarget[] {

@@ -50,9 +50,10 @@ function leftBehind(targets: readonly LoneTarget[], locks: readonly string[]): L
   )
 }
 
-export function locksInWorkingTree(root: string): string[] {
-  const folder = join(root, LOCKS_FOLDER)
-  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
+/** Relative to the project. It may hold folders too. */
+export function filesBelow(root: string, folder: string): string[] {
+  const located = join(root, folder)
+  const paths = existsSync(located) ? readdirSync(located, { recursive: true, encoding: 'utf8' }) : []
 
-  return paths.map((path) => `${LOCKS_FOLDER}/${path.replaceAll(sep, '/')}`)
+  return paths.map((path) => `${folder}/${path.replaceAll(sep, '/')}`)
 }

@@ -36,7 +36,9 @@ export interface Neighbours {
   leftBehind(): Target[]
 }
 
-export const LOCKS_FOLDER = '.dragoman/locks'
+/** Holds the lockfiles and the archive. */
+export const RECORDS_FOLDER = '.dragoman'
+export const LOCKS_FOLDER = `${RECORDS_FOLDER}/locks`
 
 export function lockPath(source: string, locale: string): string {
   return `${LOCKS_FOLDER}/${source}/${locale}.lock`

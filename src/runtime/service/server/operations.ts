@@ -8,6 +8,7 @@ import type { Workspace } from '../../core/workspace.js'
 import { checkProject, projectStatus } from '../../project/survey.js'
 import { estimateRun } from '../../runs/estimate.js'
 import { runOperations } from '../../runs/operations.js'
+import { reviewOperations } from '../../runs/review/operations.js'
 import { sessionOperations } from '../../speech/sessions/operations.js'
 import { namesFolder, resolveEngine } from '../../speech/transcription/engine/choice.js'
 import { jobOperations } from '../../speech/transcription/operations/jobs.js'
@@ -19,6 +20,7 @@ export const remoteOperations: readonly Operation[] = [
   checkProject,
   estimateRun,
   ...runOperations,
+  ...reviewOperations,
   ...jobOperations,
   ...recordingOperations,
   ...sessionOperations,

@@ -94,12 +94,12 @@ describe('String catalog', () => {
     )
   })
 
-  it("flags a draft for review, and keeps a person's text that is under review", () => {
+  it('marks a flagged text for review, and reads that mark whoever set it', () => {
     const flagging = host()
     const written = flagging.write(catalog({ Open: {} }), undefined, () => ({ forms: ['Otwórz'], draft: true }))!
 
     expect(written).toBe(catalog({ Open: { localizations: { pl: unit('Otwórz', 'needs_review') } } }))
-    expect(flagging.read(written).units[0]!.translation!.draft).toBe('unsure')
-    expect(host().read(written).units[0]!.translation!.draft).toBeUndefined()
+    expect(flagging.read(written).units[0]!.translation!.draft).toBe('review')
+    expect(host().read(written).units[0]!.translation!.draft).toBe('review')
   })
 })

@@ -175,7 +175,9 @@ describe('writing', () => {
       { id: 'Two', text: 'Dwa' },
       'Never',
     ])
-    const retired = write(catalog(['Two']), target)
+    const host = new Host(options)
+    host.write(catalog(['One', 'Two']), target)
+    const retired = host.write(catalog(['Two']), target)!
 
     expect(retired).toBe(`${catalog([])}\n# Mine\n#~ msgid "One"\n#~ msgstr "Jeden"\n\nmsgid "Two"\nmsgstr "Dwa"\n\n`)
     expect(write(catalog(['One', 'Two']), retired)).toContain('# Mine\nmsgid "One"\nmsgstr "Jeden"\n')

@@ -8,6 +8,7 @@ import { Host, shout } from '../host.js'
 
 const pretty = (value: unknown, indent: string | number = 2) => `${JSON.stringify(value, null, indent)}\n`
 const host = (locale = 'pl', path = 'en.json') => new Host({ format: json, path, locale })
+const pruning = () => new Host({ format: json, path: 'en.json', prunes: true })
 const translate = (source: unknown, locale = 'pl') => JSON.parse(host(locale).write(pretty(source), undefined)!)
 
 const EXTENSION = {
@@ -51,10 +52,10 @@ describe('JSON', () => {
   }))
   const indent = fc.constantFrom(0, 2, 4, '\t')
 
-  it("gives any target its source's shape, whatever it held before", () => {
+  it("gives any target its source's shape when it is pruned, whatever it held before", () => {
     fc.assert(
       fc.property(object, object, indent, indent, (source, old, from, to) => {
-        const written = host().write(pretty(source, from), pretty(old, to), shout)!
+        const written = pruning().write(pretty(source, from), pretty(old, to), shout)!
 
         expect(JSON.stringify(sorted(JSON.parse(written)))).toBe(
           JSON.stringify(sorted(source)).replace(/"(one|two)"/g, (word) => word.toUpperCase()),
@@ -103,7 +104,7 @@ describe('JSON', () => {
   it('keeps a loose comment when the entry below it is dropped', () => {
     const target = '{\n  "a": "Jeden", // mine\n\n  // Section\n\n  // About b\n  "b": "Dwa"\n}\n'
 
-    expect(host().write('{"a":"One"}', target)).toBe('{\n  "a": "Jeden" // mine\n\n  // Section\n}\n')
+    expect(pruning().write('{"a":"One"}', target)).toBe('{\n  "a": "Jeden" // mine\n\n  // Section\n}\n')
   })
 
   it('renames a root key that is the locale', () => {
@@ -166,10 +167,15 @@ describe('i18next', () => {
   })
 
   it('offers a renamed plural message as one orphan', () => {
-    const target = host().write(pretty(kites), undefined)
+    const locked = host()
+    const target = locked.write(pretty(kites), undefined)
 
-    expect(host().read('{"a":"One"}', target).orphans).toEqual([
-      { id: 'id of kite_*', forms: ['ONE KITE', '{{count}} KITES', '{{count}} KITES', '{{count}} KITES'] },
+    expect(locked.read('{"a":"One"}', target).orphans).toEqual([
+      {
+        id: 'id of kite_*',
+        key: 'kite_*',
+        forms: ['ONE KITE', '{{count}} KITES', '{{count}} KITES', '{{count}} KITES'],
+      },
     ])
   })
 
@@ -206,7 +212,7 @@ describe('browser extensions', () => {
 })
 
 describe('Flutter', () => {
-  const flutter = () => new Host({ format: arb, path: 'app_en.arb', locale: 'pt-BR' })
+  const flutter = (prunes = false) => new Host({ format: arb, path: 'app_en.arb', locale: 'pt-BR', prunes })
   const source = pretty({ '@@locale': 'en', a: 'One', '@a': { description: 'A number' }, b: 'Two' })
 
   it("takes notes from metadata, and declares the target's locale", () => {
@@ -218,7 +224,8 @@ describe('Flutter', () => {
     const kept = { '@@author': 'Team', a: 'Um', '@a': {}, b: 'Dois', '@b': { description: 'Mine' } }
     const target = pretty({ '@@locale': 'en', ...kept, c: 'Três', '@c': { description: 'Gone' } })
 
-    expect(flutter().write(source, target)).toBe(pretty({ '@@locale': 'pt_BR', ...kept }))
+    expect(flutter().write(source, target)).toBe(target.replace('"en"', '"pt_BR"'))
+    expect(flutter(true).write(source, target)).toBe(pretty({ '@@locale': 'pt_BR', ...kept }))
   })
 })
 
@@ -256,7 +263,7 @@ describe("i18next's numbered plurals", () => {
 
   it('are adopted, and are one orphan once their key is renamed', () => {
     const target = pretty({ ...usual, kite_0: 'a', kite_1: 'b', kite_2: 'c' })
-    const { orphans } = host().read(pretty({ toy: source.kite, toy_plural: source.kite_plural }), target)
+    const { orphans } = pruning().read(pretty({ toy: source.kite, toy_plural: source.kite_plural }), target)
 
     expect(host().write(pretty(source), target)).toBe(target)
     expect(orphans.map(({ forms }) => forms)).toEqual([['A KITE'], ['{{count}} KITES'], ['a', 'b', 'c']])

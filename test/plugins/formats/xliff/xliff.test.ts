@@ -125,7 +125,7 @@ describe('XLIFF', () => {
 
   it.each([
     ['new', 'One', undefined],
-    ['needs-review-translation', 'Jeden', { draft: 'unsure' }],
+    ['needs-review-translation', 'Jeden', { draft: 'review' }],
     ['signed-off', 'Jeden', { draft: undefined }],
   ])('reads the state %s', (state, text, expected) => {
     const target = version1(transUnit('a', 'One', `<target state="${state}">${text}</target>`), 'pl')
@@ -141,7 +141,7 @@ describe('XLIFF', () => {
       const settled = host().write(source, draft, () => ['Jeden'])
 
       expect([draft, settled].map((target) => host().read(source, target).units[0]!.translation!.draft)).toEqual([
-        'unsure',
+        'review',
         undefined,
       ])
     }

@@ -122,7 +122,7 @@ pl:
     )
   })
 
-  it("gives any target its source's shape, whatever it held before", () => {
+  it("gives any target its source's shape when it is pruned, whatever it held before", () => {
     const { map } = fc.letrec((tie) => ({
       value: fc.oneof(
         { maxDepth: 3 },
@@ -140,7 +140,8 @@ pl:
 
     fc.assert(
       fc.property(map, map, style, style, (source, old, from, to) => {
-        const written = host().write(stringify(source, from), stringify(old, to), ({ forms }) =>
+        const pruning = new Host({ format: yaml, path: 'en.yml', prunes: true })
+        const written = pruning.write(stringify(source, from), stringify(old, to), ({ forms }) =>
           forms.map(({ text }) => text),
         )
 
@@ -234,7 +235,7 @@ describe('YAML as people damage it', () => {
   })
 
   it('takes a no-break space for part of a key, not for indentation', () => {
-    expect(host().write('open: Open\n', '\u00a0old: Stary\n')).toBe('open: OPEN\n')
+    expect(host().write('open: Open\n', '\u00a0old: Stary\n')).toBe('open: OPEN\n\u00a0old: Stary\n')
   })
 
   it('puts a new entry in the column of its siblings, wherever a comment stands', () => {

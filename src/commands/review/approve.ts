@@ -1,0 +1,26 @@
+import { ReviewCommand, unitFlags } from '../../cli/review-command.js'
+import { pathArgs } from '../../cli/selection-flags.js'
+import { counted } from '../../cli/terminal.js'
+import { perform } from '../../runtime/core/operation.js'
+import { approveUnits, type ReviewResult } from '../../runtime/runs/review/operations.js'
+
+export default class ReviewApprove extends ReviewCommand {
+  static override summary = 'Accept translations as they are'
+  static override description =
+    "They count as a person's from then on. A stale one, or one that equals its source, is accepted only with --key or --state."
+  static override strict = false
+  static override args = pathArgs
+  static override flags = unitFlags
+  static override examples = [
+    '<%= config.bin %> review approve --locale de --state flagged',
+    '<%= config.bin %> review approve --key brand.slogan',
+  ]
+
+  async run(): Promise<ReviewResult> {
+    const { argv, flags } = await this.parse(ReviewApprove)
+    const result = await perform(this.workspace, approveUnits, this.filterOf(argv, flags))
+
+    this.conclude(`Approved ${counted(result.units.length, 'translation')}.`, result)
+    return result
+  }
+}

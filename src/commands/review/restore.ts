@@ -1,0 +1,26 @@
+import { ReviewCommand, unitFlags } from '../../cli/review-command.js'
+import { pathArgs } from '../../cli/selection-flags.js'
+import { counted } from '../../cli/terminal.js'
+import { perform } from '../../runtime/core/operation.js'
+import { type ReviewResult, restoreUnits } from '../../runtime/runs/review/operations.js'
+
+export default class ReviewRestore extends ReviewCommand {
+  static override summary = "Put a person's archived text back, as still right for the new source"
+  static override description =
+    'Without --key or --state, it does so wherever a change of the source has replaced one, in every locale.'
+  static override strict = false
+  static override args = pathArgs
+  static override flags = unitFlags
+  static override examples = [
+    '<%= config.bin %> review restore --key welcome.title',
+    '<%= config.bin %> review restore docs --publish',
+  ]
+
+  async run(): Promise<ReviewResult> {
+    const { argv, flags } = await this.parse(ReviewRestore)
+    const result = await perform(this.workspace, restoreUnits, this.filterOf(argv, flags))
+
+    this.conclude(`Restored ${counted(result.units.length, 'translation')}.`, result)
+    return result
+  }
+}

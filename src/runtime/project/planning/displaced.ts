@@ -1,0 +1,57 @@
+// The people's texts that a write takes out of an output.
+import type { Orphan } from '../../contracts/index.js'
+import type { Displaced } from '../locks/archive.js'
+import type { Lock } from '../locks/lock.js'
+import { isLive, isPersons, type LockEntry, PERSON } from '../locks/lockfile.js'
+import { sourceTextsOf } from '../locks/source-text.js'
+import type { Examination, InspectedUnit } from './inspect.js'
+import { UNKNOWN_INPUT } from './origin.js'
+
+/** The line of a translation whose unit is gone. A text that no line records is a person's correction of the last. */
+export function originOfOrphan(lock: Lock, { id, forms }: Orphan): LockEntry | undefined {
+  const known = lock.entriesOf(id)
+  const matching = lock.matching(known, forms)
+  const recorded = matching.find(isLive) ?? matching.find(isPersons) ?? matching[0]
+  if (recorded) return recorded
+
+  const last = known.find(isLive) ?? known.toSorted((a, b) => (b.former ?? 0) - (a.former ?? 0))[0]
+  return last && { ...last, translation: lock.hashOf(forms), author: PERSON, flag: undefined, approved: false }
+}
+
+/** The texts that go if these units are written anew and these orphans are dropped. */
+export function displacedTexts(
+  { lock }: Examination,
+  replaced: readonly InspectedUnit[],
+  dropped: readonly Orphan[],
+): Displaced[] {
+  const ofUnits = replaced.flatMap(({ unit, decision: { origin } }) =>
+    origin && isPersons(origin) && unit.translation ? [toDisplaced(unit.key, unit.translation.forms, origin)] : [],
+  )
+  const ofOrphans = dropped.flatMap((orphan) => {
+    const origin = originOfOrphan(lock, orphan)
+    return !origin || isPersons(origin) ? [toDisplaced(orphan.key, orphan.forms, origin)] : []
+  })
+
+  return [...ofUnits, ...ofOrphans].filter(({ translation }) => translation.some(Boolean))
+}
+
+/** Whether what is to be written leaves out words that the unit holds. Code that carries a change over keeps them. */
+export function isReplaced({ decision: { action, partial, rewrite } }: InspectedUnit): boolean {
+  return action === 'translate' ? !partial : rewrite?.author.kind === 'copy'
+}
+
+/** Equal for two texts that say the same of the same source, under whatever key. */
+export function identityOfText({ input, translation }: Pick<Displaced, 'input' | 'translation'>): string {
+  return JSON.stringify([input, translation])
+}
+
+function toDisplaced(key: string | undefined, forms: readonly string[], origin: LockEntry | undefined): Displaced {
+  return {
+    key,
+    source: sourceTextsOf(origin?.source),
+    translation: [...forms],
+    input: origin?.input === UNKNOWN_INPUT ? undefined : origin?.input,
+    flag: origin?.flag,
+    approved: origin?.approved || undefined,
+  }
+}

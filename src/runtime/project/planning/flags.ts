@@ -1,0 +1,25 @@
+import { MARKED } from '../locks/lockfile.js'
+
+/** Why a unit can be flagged, as lockfiles spell it and as people are told. */
+const REASONS = {
+  'source-changed': "The source changed, so a person's translation was replaced.",
+  'source-retouched': "The source's capitals or final punctuation changed. A person's translation was kept.",
+  'both-changed': 'The source and its translation both changed. The translation was kept.',
+  'note-changed': "The translator note changed. A person's translation was kept.",
+  'recording-changed': 'The recording changed after a person had written or corrected its subtitles.',
+  'forms-added': "A model filled in the plural forms that a person's translation lacked.",
+  untranslated: 'The translation is the same as its source.',
+  'other-source': 'The file says that this is the translation of another source text.',
+  [MARKED]: 'The file marks it for review.',
+}
+
+export type Flag = keyof typeof REASONS
+
+export function describeFlag(flag: string): string {
+  return REASONS[flag as Flag] ?? flag
+}
+
+/** Gettext does not show a marked text, and after these a person's words are as right for their source as before. */
+export function bearsMark(flag: string | undefined): boolean {
+  return flag !== undefined && flag !== 'note-changed' && flag !== 'forms-added'
+}

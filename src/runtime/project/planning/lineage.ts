@@ -1,0 +1,120 @@
+// What the rest of a file says about one unit's text. Keys are renamed and arrays shift, in the source, in the output
+// or in both, so a text's lock line may stand under another unit's id.
+import type { Orphan, Unit } from '../../contracts/index.js'
+import type { Lock } from '../locks/lock.js'
+import { isLive, type LockEntry } from '../locks/lockfile.js'
+import { equalsSource } from './copies.js'
+
+export interface Identity {
+  id: string
+  input: string
+  note: string
+}
+
+export interface IdentifiedUnit {
+  unit: Unit
+  identity: Identity
+}
+
+/** Each answer is worked out on first use, since most runs need none. */
+export class Lineage {
+  readonly lock: Lock
+  readonly #units: readonly IdentifiedUnit[]
+  readonly #orphans: readonly Orphan[]
+  #orphaned: Set<LockEntry> | undefined
+  #byId: Map<string, IdentifiedUnit> | undefined
+  #arrivals: Set<string> | undefined
+  #hasShifted: boolean | undefined
+  #holdsPeoplesText: boolean | undefined
+  readonly #unheld = new Map<string, Map<string, LockEntry>>()
+
+  constructor(lock: Lock, units: readonly IdentifiedUnit[], orphans: readonly Orphan[]) {
+    this.#orphans = orphans
+    this.lock = lock
+    this.#units = units
+  }
+
+  /** The unit's lines, and those of the unit that stood in its place. */
+  knownOf({ unit, identity }: IdentifiedUnit): readonly LockEntry[] {
+    const own = this.lock.entriesOf(identity.id)
+    return unit.formerId && unit.formerId !== identity.id ? [...this.lock.entriesOf(unit.formerId), ...own] : own
+  }
+
+  /** The line of a text that has moved to this unit together with its source. */
+  movedTo({ unit, identity }: IdentifiedUnit): LockEntry | undefined {
+    const entry = this.#leftBy(unit.translation?.forms ?? []).get(identity.input)
+    return entry?.former === undefined && entry?.id !== identity.id ? entry : undefined
+  }
+
+  /** The line of this text under a unit that no longer holds it, whatever that was made from. */
+  leftBehind(forms: readonly string[]): LockEntry | undefined {
+    const entries = [...this.#leftBy(forms).values()]
+    return entries.find(({ former }) => former === undefined) ?? entries[0]
+  }
+
+  /** Whether another unit holds this text as its own translation. */
+  isHeld(forms: readonly string[]): boolean {
+    return this.lock.translatedAs(forms).some((entry) => this.#isHeld(entry))
+  }
+
+  /** Whether the output still has the line's text, though in no unit's place. */
+  isOrphaned(entry: LockEntry): boolean {
+    this.#orphaned ??= new Set(
+      this.#orphans.flatMap(({ id, forms }) => this.lock.matching(this.lock.entriesOf(id), forms)),
+    )
+    return this.#orphaned.has(entry)
+  }
+
+  /** Whether this source text has newly appeared under some key of the file. */
+  hasArrived(input: string): boolean {
+    this.#arrivals ??= new Set(
+      this.#units.flatMap(({ identity }) =>
+        this.lock.entriesOf(identity.id).some((entry) => isLive(entry) && entry.input === identity.input)
+          ? []
+          : identity.input,
+      ),
+    )
+    return this.#arrivals.has(input)
+  }
+
+  /** Whether someone has moved translations within the output, as when inserting an item into both files' arrays. */
+  get hasShifted(): boolean {
+    this.#hasShifted ??= this.#units.some((own) => this.#unitOf(this.movedTo(own)?.id ?? ''))
+    return this.#hasShifted
+  }
+
+  get holdsPeoplesText(): boolean {
+    this.#holdsPeoplesText ??= this.#units.some((own) => {
+      const { verbatim, translation } = own.unit
+      if (verbatim || !translation || equalsSource(own.unit, translation.forms)) return false
+
+      return this.lock.matching(this.knownOf(own), translation.forms).every(({ author }) => author.kind === 'person')
+    })
+    return this.#holdsPeoplesText
+  }
+
+  /** The lines of this text whose units no longer hold it, by input. A current line counts before a former one. */
+  #leftBy(forms: readonly string[]): Map<string, LockEntry> {
+    const text = forms.join('\0')
+    let entries = this.#unheld.get(text)
+    if (entries) return entries
+
+    const unheld = this.lock.translatedAs(forms).filter((entry) => !entry.pending && !this.#isHeld(entry))
+    entries = new Map(unheld.sort((a, b) => Number(isLive(a)) - Number(isLive(b))).map((entry) => [entry.input, entry]))
+    if (this.lock.entries.length > 0) this.#unheld.set(text, entries)
+    return entries
+  }
+
+  #isHeld(entry: LockEntry): boolean {
+    const own = this.#unitOf(entry.id)
+    const translation = own?.unit.translation
+    if (!translation || translation.draft === 'guessed' || own.identity.input !== entry.input) return false
+
+    return this.lock.matching([entry], translation.forms).length > 0
+  }
+
+  #unitOf(id: string): IdentifiedUnit | undefined {
+    this.#byId ??= new Map(this.#units.map((own) => [own.identity.id, own]))
+    return this.#byId.get(id)
+  }
+}

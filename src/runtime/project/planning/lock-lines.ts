@@ -1,0 +1,151 @@
+// The lines that a lockfile should have for an output as it stands. It remembers the last few texts of each unit, and
+// of units that are gone, so that one which comes back with a merge or an old editor buffer is known for what it is.
+
+import type { Lock } from '../locks/lock.js'
+import { isPersons, type LockEntry } from '../locks/lockfile.js'
+import { encodeSource } from '../locks/source-text.js'
+import { isBlank } from './copies.js'
+import type { Examination, InspectedUnit } from './inspect.js'
+import { UNKNOWN_INPUT } from './origin.js'
+import type { Results } from './tasks.js'
+
+const FORMER_TEXTS_A_UNIT = 3
+const FORMER_TEXTS_OF_GONE_UNITS = 200
+
+/** The `former` number of the texts that leave the output now. */
+export function nextAge({ entries }: Lock): number {
+  return 1 + entries.reduce((latest, { former = 0, pending }) => Math.max(latest, pending ? 0 : former), 0)
+}
+
+export function lockLinesOf(examination: Examination, now = nextAge(examination.lock)): LockEntry[] {
+  const { units, reading, lock, lineage } = examination
+  const lines: LockEntry[] = []
+  const ids = new Set<string>()
+
+  for (const inspected of units) {
+    const { origin, provisional } = inspected.decision
+    const known = lineage.knownOf(inspected)
+    ids.add(inspected.identity.id)
+
+    if (provisional) {
+      lines.push(...known.filter(({ pending }) => !pending))
+      for (const { id } of known) ids.add(id)
+      continue
+    }
+
+    if (origin) {
+      lines.push(origin)
+      ids.add(origin.id)
+    }
+    if (known.some((entry) => entry !== origin)) lines.push(...historyOf(inspected, known, now))
+  }
+
+  // A retired translation keeps its line, since it is still in the file.
+  const retired = new Set(
+    reading.orphans.flatMap(({ id, forms, retired }) => (retired ? lock.matching(lock.entriesOf(id), forms) : [])),
+  )
+  const gone = lock.entries.filter((entry) => !ids.has(entry.id) && !entry.pending && !retired.has(entry))
+  const remembered = gone.filter(({ author }) => author.kind === 'person' || author.kind === 'model')
+
+  return [
+    ...lines,
+    ...Array.from(retired, (entry) => ({ ...entry, pending: false })),
+    ...latestFirst(remembered.map((entry) => ({ ...entry, former: entry.former ?? now }))).slice(
+      0,
+      FORMER_TEXTS_OF_GONE_UNITS,
+    ),
+  ]
+}
+
+function historyOf({ unit, identity, decision }: InspectedUnit, known: readonly LockEntry[], now: number): LockEntry[] {
+  const { origin, rejected } = decision
+  const isOrigin = (entry: LockEntry): boolean =>
+    entry.input === origin?.input && entry.translation === origin.translation
+  // The output was written, but the process died before it could say so.
+  const wasWritten = known.some((entry) => entry.pending && entry.former === undefined && isOrigin(entry))
+
+  const isWorthKeeping = (entry: LockEntry): boolean =>
+    entry.author.kind !== 'pseudo' && (entry.author.kind !== 'copy' || Boolean(unit.verbatim && origin))
+  const earlier = known
+    .filter((entry) => (!entry.pending || wasWritten) && !isOrigin(entry) && isWorthKeeping(entry))
+    .map((entry) => ({
+      ...entry,
+      id: origin?.id ?? identity.id,
+      pending: false,
+      former: entry.former ?? now,
+      rejected: entry.rejected || Boolean(rejected?.includes(entry)),
+    }))
+
+  // `review restore` finds a person's text by its line, however often a model has updated it since.
+  const texts = latestFirst(earlier)
+  const persons = texts.find(isPersons)
+  return texts.filter((entry, index) => index < FORMER_TEXTS_A_UNIT || entry === persons)
+}
+
+/** Each text once. */
+function latestFirst(entries: LockEntry[]): LockEntry[] {
+  const textOf = ({ id, input, translation }: LockEntry): string => id + input + translation
+  const seen = new Set<string>()
+
+  return entries
+    .sort(
+      (a, b) =>
+        (b.former ?? 0) - (a.former ?? 0) ||
+        Number(textOf(a) > textOf(b)) - Number(textOf(a) < textOf(b)) ||
+        Number(Boolean(b.rejected)) - Number(Boolean(a.rejected)),
+    )
+    .filter((entry) => !seen.has(textOf(entry)) && seen.add(textOf(entry)))
+}
+
+/** Brings lines up to the current version, for a lockfile that is being written anyway. */
+export function withSources({ units, lock }: Examination, lines: readonly LockEntry[]): LockEntry[] {
+  const completed = new Map<LockEntry, LockEntry>()
+
+  for (const { unit, identity, decision } of units) {
+    const { origin, spared } = decision
+    const { forms, omitted } = unit.translation ?? {}
+    const lacksSource = origin && !origin.source && origin.author.kind !== 'copy' && origin.input === identity.input
+
+    if (lacksSource && forms && !omitted && !spared)
+      completed.set(origin, { ...origin, translation: lock.hashOf(forms), source: encodeSource(unit.forms) })
+  }
+  return lines.map((line) => completed.get(line) ?? line)
+}
+
+/** What is true of the output before a write: the lockfile's lines, and those that it has yet to record. */
+export function linesBeforeWriting({ lock, units }: Examination): LockEntry[] {
+  const origins = units.flatMap(({ decision }) => (decision.origin && !decision.provisional ? decision.origin : []))
+
+  return [...new Set([...lock.entries.filter(({ pending }) => !pending), ...origins])]
+}
+
+/** The lines by which to read an output back once these texts are in it. Each text's own is the first of its unit. */
+export function linesAfterWriting(before: Examination, texts: Results): LockEntry[] {
+  const { lock, lineage, units } = before
+  const now = nextAge(lock)
+  const written: LockEntry[] = []
+  const history: LockEntry[] = []
+  const replacedIds = new Set<string>()
+
+  for (const inspected of units) {
+    const { unit, identity, decision } = inspected
+    const text = texts.get(unit.key)
+    if (!text) continue
+
+    replacedIds.add(identity.id)
+    if (isBlank(unit)) continue
+
+    const { author, flag, approved } = text
+    const { id, input, note } = identity
+    const source = author.kind === 'copy' ? undefined : encodeSource(unit.forms)
+    const origin = { id, input, note, translation: lock.hashOf(text.forms), author, flag, approved, source }
+    written.push(origin)
+
+    const old = decision.origin && decision.origin.input !== UNKNOWN_INPUT ? [decision.origin] : []
+    const known = [...old, ...lineage.knownOf(inspected)]
+    if (known.length > 0) history.push(...historyOf({ unit, identity, decision: { ...decision, origin } }, known, now))
+  }
+
+  const others = [...new Set([...lock.entries, ...linesBeforeWriting(before)])].filter(({ id }) => !replacedIds.has(id))
+  return [...written, ...history, ...others]
+}

@@ -1,0 +1,150 @@
+// Works out who wrote the text that an output holds for a unit, and from what source.
+import type { Translation } from '../../contracts/index.js'
+import { hashInput, isLive, isPersons, type LockEntry, MARKED, PERSON } from '../locks/lockfile.js'
+import { encodeSource } from '../locks/source-text.js'
+import { equalsSource, isSentence, wordCount } from './copies.js'
+import type { IdentifiedUnit, Identity, Lineage } from './lineage.js'
+
+export interface Trace {
+  origin: LockEntry
+  /** No lock line has recorded this text. */
+  isNew?: boolean
+  /** The file shows the text as a draft that a model may finish, and not as a text under review. */
+  isDraft?: boolean
+}
+
+export interface TraceContext {
+  lineage: Lineage
+  /** The locale is a variant of the source's language, so a text may rightly equal its source. */
+  isVariant: boolean
+}
+
+/** Stands for the input of a draft that nothing has recorded. */
+export const UNKNOWN_INPUT = '0'.repeat(16)
+
+export function trace(own: IdentifiedUnit, translation: Translation, context: TraceContext): Trace {
+  const { lineage } = context
+  const { identity } = own
+  const { forms, draft } = translation
+  const known = lineage.knownOf(own)
+
+  // Setting the mark may be all that a write was to do, and then the mark alone shows whether it happened.
+  const matching = lineage.lock.matching(known, forms).filter(({ pending, marked }) => !(pending && marked && !draft))
+  const recorded = closest(matching, identity)
+  const last = closest(known.filter(isLive), identity)
+
+  if (draft && !isUnderReview(draft, recorded ?? last, Boolean(recorded), identity))
+    return { ...traceDraft(own, translation, recorded, lineage), isDraft: true }
+
+  const entry = recorded?.input === identity.input ? recorded : (lineage.movedTo(own) ?? recorded)
+  return entry ? { origin: withMark(revived(entry), draft) } : traceNew(own, translation, last, context)
+}
+
+/** Of several lines, the one that best fits the source as it is now. */
+export function closest(entries: readonly LockEntry[], { input, note }: Identity): LockEntry | undefined {
+  if (entries.length <= 1) return entries[0]
+
+  // Where two branches disagree, a person's authorship wins: that text is never redone unasked.
+  const fit = (entry: LockEntry): number[] => [
+    Number(entry.input === input),
+    entry.former ?? Number.MAX_SAFE_INTEGER,
+    Number(entry.note === note),
+    Number(Boolean(entry.approved)),
+    Number(isPersons(entry)),
+    Number(Boolean(entry.pending)),
+  ]
+  const isBetter = (one: number[], other: number[]): boolean =>
+    (one.map((value, index) => value - (other[index] ?? 0)).find(Boolean) ?? 0) > 0
+
+  return entries.reduce((best, entry) => (isBetter(fit(entry), fit(best)) ? entry : best))
+}
+
+/** Gettext has one mark for a tool's guess and for a person's doubt. Where the source is as it was, no tool has guessed. */
+function isUnderReview(
+  draft: Translation['draft'],
+  entry: LockEntry | undefined,
+  isRecorded: boolean,
+  { input }: Identity,
+): boolean {
+  if (draft === 'review') return true
+  if (!entry || (draft === 'guessed' && (!isRecorded || entry.input !== input))) return false
+
+  return Boolean(entry.marked) || (entry.input === input && (!isRecorded || isPersons(entry)))
+}
+
+function revived(entry: LockEntry): LockEntry {
+  return isLive(entry) ? entry : { ...entry, pending: false, former: undefined, rejected: false }
+}
+
+/** The flag and the format's mark agree. Taking the mark off is a person's approval. */
+function withMark(entry: LockEntry, draft: Translation['draft']): LockEntry {
+  if (Boolean(entry.marked) === Boolean(draft)) return entry
+  if (draft) return { ...entry, flag: entry.flag ?? MARKED, marked: true, approved: false, ...ownerOf(entry) }
+
+  return { ...entry, flag: undefined, marked: false, author: entry.author.kind === 'model' ? PERSON : entry.author }
+}
+
+/** A text that a person once accepted is still theirs while they doubt it. */
+function ownerOf(entry: LockEntry): Pick<LockEntry, 'author'> {
+  return { author: isPersons(entry) ? PERSON : entry.author }
+}
+
+function traceDraft(
+  { unit, identity }: IdentifiedUnit,
+  { forms, source }: Translation,
+  recorded: LockEntry | undefined,
+  lineage: Lineage,
+): Trace {
+  const entry = recorded ?? lineage.leftBehind(forms)
+  if (entry) return { origin: revived(entry) }
+
+  const translation = lineage.lock.hashOf(forms)
+  // A correction that no run recorded before its message was reworded.
+  const reworded = lineage.lock.entriesOf(unit.formerId ?? '').find(isLive)
+  if (reworded && !lineage.isHeld(forms)) return { origin: byPerson(reworded, translation) }
+
+  const input = source ? hashInput({ forms: source, context: unit.context }) : UNKNOWN_INPUT
+  const author = lineage.isHeld(forms) || equalsSource(unit, forms) ? ({ kind: 'copy' } as const) : PERSON
+  return { origin: { ...identity, input, translation, author, source: source && encodeSource(source) }, isNew: true }
+}
+
+/** A text that no line of the unit records was put there by a person, or by a tool that copied the source. */
+function traceNew(
+  own: IdentifiedUnit,
+  { forms, draft }: Translation,
+  last: LockEntry | undefined,
+  context: TraceContext,
+): Trace {
+  const { unit, identity } = own
+  const { lineage } = context
+  const translation = lineage.lock.hashOf(forms)
+  if (isCopy(own, forms, last, context)) return { origin: { ...identity, translation, author: { kind: 'copy' } } }
+
+  // The item was corrected in its old place, and the source has since moved it.
+  const hasMoved =
+    last && last.author.kind !== 'copy' && last.input !== identity.input && lineage.hasArrived(last.input)
+  if (hasMoved && !lineage.hasShifted) return { origin: withMark(byPerson(last, translation), draft) }
+
+  const left = unit.verbatim ? undefined : lineage.leftBehind(forms)
+  const earlier = hasMoved ? undefined : (last ?? (left?.former === undefined ? left : undefined))
+  const flag = earlier && earlier.input !== identity.input ? 'both-changed' : undefined
+
+  return { origin: withMark({ ...identity, translation, author: PERSON, flag }, draft), isNew: true }
+}
+
+function byPerson({ id, input, note, source }: LockEntry, translation: string): LockEntry {
+  return { id, input, note, translation, author: PERSON, source }
+}
+
+function isCopy(
+  { unit }: IdentifiedUnit,
+  forms: readonly string[],
+  last: LockEntry | undefined,
+  { lineage, isVariant }: TraceContext,
+): boolean {
+  if (!equalsSource(unit, forms)) return false
+  if (unit.verbatim) return forms.every((text, index) => text === '' || text === unit.forms[index]?.text)
+  if (isVariant) return false
+
+  return isSentence(unit) || (!last && wordCount(unit) > 0 && !lineage.holdsPeoplesText)
+}

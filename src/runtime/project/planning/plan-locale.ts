@@ -1,0 +1,71 @@
+// Gathers what one locale has been given so far, and makes the tasks of its unsettled targets.
+import { languageName, UsageError } from '../../contracts/index.js'
+import type { Destination } from '../delivery/destination.js'
+import { archivesOf, lockOfArchive, parseArchive } from '../locks/archive.js'
+import { inputsIn } from '../locks/lockfile.js'
+import type { Target } from '../targets/target.js'
+import type { Inspection } from './inspect.js'
+import { Memory } from './memory.js'
+import { inspectAll, type PlanInput } from './plan.js'
+import { type Task, tasksOf } from './tasks.js'
+
+/** Memory takes its close matches from this many more files. Exact ones come from all. */
+const FILES_FOR_EXAMPLES = 100
+
+/** `targets` are all of the locale's, of which `inspected` have been read already. */
+export async function planLocale(
+  input: PlanInput,
+  busy: readonly Inspection[],
+  inspected: readonly Inspection[],
+  targets: readonly Target[],
+): Promise<Task[]> {
+  const { destination, selection } = input
+  const memory = new Memory()
+  const wanted = new Set(
+    busy.flatMap(({ units }) =>
+      units.flatMap(({ decision, identity }) => (decision.action === 'translate' ? [identity.input] : [])),
+    ),
+  )
+
+  if (wanted.size > 0) {
+    const read = new Set(inspected.map(({ target }) => target))
+    const others = targets
+      .filter((target) => !read.has(target))
+      .filter((target, index) => index < FILES_FOR_EXAMPLES || mayHoldAny(destination, target, wanted))
+    const donors = [...inspected, ...(await inspectAll(input, others, []))]
+
+    assertKnownLocale(donors)
+
+    const leftBehind = targets[0]?.neighbours.leftBehind().filter((own) => mayHoldAny(destination, own, wanted)) ?? []
+    for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
+    for (const donor of await inspectAll(input, leftBehind, [])) memory.learnOfMoved(donor)
+  }
+
+  const privateLocks = new Set(targets.flatMap(({ lock, policy }) => (policy.localOnly ? lock : [])))
+  for (const path of archivesOf(destination, targets[0]?.locale)) {
+    const lock = lockOfArchive(path)
+    memory.learnArchive(lock, parseArchive(destination.read(path)), privateLocks.has(lock))
+  }
+  return tasksOf(busy, memory, selection.refresh)
+}
+
+/** Looks at the lockfile alone, which is far cheaper than parsing the source and the output. */
+function mayHoldAny(destination: Destination, target: Target, inputs: ReadonlySet<string>): boolean {
+  const lockText = destination.read(target.lock)?.toString()
+  return lockText === undefined || inputsIn(lockText).some((input) => inputs.has(input))
+}
+
+/** A locale that nobody has described or translated into is most likely a typing mistake. */
+function assertKnownLocale(inspections: readonly Inspection[]): void {
+  const target = inspections[0]?.target
+  const isInUse = inspections.some(
+    ({ target: own, source, output, lock }) =>
+      own.hasOverlay || lock.entries.length > 0 || (output && (own.catalog || output !== source)),
+  )
+  if (!target || isInUse || languageName(target.locale) !== undefined) return
+
+  throw new UsageError('LOCALE_UNKNOWN', `The locale "${target.locale}" is not a known language.`, {
+    ...target.declaredAt,
+    hint: `Correct it to a code such as de, pt_BR or zh-Hant. If it is right, describe the language in L10N/${target.locale}.md.`,
+  })
+}

@@ -1,0 +1,45 @@
+import { isPersons } from '../locks/lockfile.js'
+import type { Decision } from './decide.js'
+import type { Examination } from './inspect.js'
+
+export const UNIT_STATES = ['flagged', 'stale', 'missing', 'machine', 'approved'] as const
+export type UnitState = (typeof UNIT_STATES)[number]
+
+export interface Counts {
+  units: number
+  /** Those that are flagged count too. */
+  translated: number
+  missing: number
+  stale: number
+  flagged: number
+  /** Translations that only the output has. */
+  extra: number
+}
+
+export interface Tally extends Counts {
+  /** Made by another model or under other guidance. */
+  refreshable: number
+}
+
+export const NO_UNITS: Tally = { units: 0, translated: 0, missing: 0, stale: 0, flagged: 0, extra: 0, refreshable: 0 }
+
+export function stateOf({ state, flag, origin }: Decision): UnitState {
+  if (state !== 'translated') return state
+  if (flag) return 'flagged'
+
+  return !origin || isPersons(origin) ? 'approved' : 'machine'
+}
+
+export function tallyOf({ units, reading }: Pick<Examination, 'units' | 'reading'>): Tally {
+  const tally = { ...NO_UNITS, extra: reading.extras?.length ?? 0 }
+
+  for (const { unit, decision } of units) {
+    if (stateOf(decision) === 'flagged') tally.flagged++
+    if (unit.verbatim) continue
+
+    tally.units++
+    tally[decision.state]++
+    if (decision.refreshable) tally.refreshable++
+  }
+  return tally
+}
