@@ -94,7 +94,7 @@ test('recovery downloads nothing, and names the command that does', async () => 
   studio.env.DRAGOMAN_CACHE_DIR = studio.path('empty-cache')
   await studio.transcribe({ model: 'whisper/tiny', wait: false })
 
-  expect((await resumeTranscription(studio.open())).jobs).toMatchObject([
+  expect(await resumeTranscription(studio.open())).toMatchObject([
     {
       status: 'paused',
       reason: { code: 'MODEL_NOT_DOWNLOADED', hint: expect.stringContaining('models pull whisper/tiny') },

@@ -53,40 +53,41 @@ export class Lease implements Fence {
     this.signal.throwIfAborted()
   }
 
-  /** Does the work, then releases the lease however the work ended. */
-  async releaseAfter<Done>(work: () => Promise<Done>): Promise<Done> {
-    try {
-      return await work()
-    } finally {
-      await this.release()
-    }
-  }
-
   async release(): Promise<void> {
     clearInterval(this.#timer)
     // A lease that cannot be released lapses, and the error in hand matters more.
     await this.#store.release(this).catch(() => {})
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.release()
+  }
+}
+
+/** Takes leases by name. Hold one with `await using`, which releases it however the work ends. */
+export class Leases {
+  constructor(private readonly open: () => LeaseStore | Promise<LeaseStore>) {}
+
+  async isHeld(name: string): Promise<boolean> {
+    return isLive(await (await this.open()).read(name))
+  }
+
+  /** Undefined when a live owner has it. */
+  async tryAcquire(name: string): Promise<Lease | undefined> {
+    const store = await this.open()
+    const current = await store.read(name)
+    if (isLive(current)) return undefined
+
+    const fence = { name, token: randomUUID() }
+    return (await store.swap(fence, current?.token, thisProcess(), LIFETIME_MS)) ? new Lease(store, fence) : undefined
+  }
+
+  acquire(name: string, options: WaitOptions): Promise<Lease> {
+    return waitFor(() => this.tryAcquire(name), options)
   }
 }
 
 /** A dead owner on this machine is noticed at once; any other keeps its lease until it lapses. */
 function isLive(record: LeaseRecord | undefined): boolean {
   return record !== undefined && !record.expired && livenessOf(record.owner) !== 'dead'
-}
-
-export async function isLeaseHeld(store: LeaseStore, name: string): Promise<boolean> {
-  return isLive(await store.read(name))
-}
-
-/** Undefined when a live owner has it. */
-export async function tryAcquireLease(store: LeaseStore, name: string): Promise<Lease | undefined> {
-  const current = await store.read(name)
-  if (isLive(current)) return undefined
-
-  const fence = { name, token: randomUUID() }
-  return (await store.swap(fence, current?.token, thisProcess(), LIFETIME_MS)) ? new Lease(store, fence) : undefined
-}
-
-export function acquireLease(store: LeaseStore, name: string, options: WaitOptions): Promise<Lease> {
-  return waitFor(() => tryAcquireLease(store, name), options)
 }

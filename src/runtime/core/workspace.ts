@@ -5,6 +5,7 @@ import { type L10nDocument, parseL10nDocument } from './config/document.js'
 import { type Settings, settingsSchema } from './config/schema.js'
 import { foldersUpward, isInGit } from './files/listing.js'
 import { readTextBytes } from './files/text.js'
+import { Leases } from './lease.js'
 import { type Secrets, secretsOf } from './process/secrets.js'
 import { createRegistry, importPlugin, type Registry } from './registry.js'
 import { type Reporter, silentReporter } from './reporter.js'
@@ -42,6 +43,10 @@ export class Workspace {
   readonly signal: AbortSignal
   readonly clock: Clock
   readonly random: Random
+  /** In the local database, for recordings and sessions. A run's are in `stores`. */
+  readonly leases = new Leases(async () =>
+    (await import('./store/sqlite/leases.js')).sqliteLeases(await this.database(), this.clock),
+  )
 
   readonly #plugins: readonly Plugin[]
   #rootDocument?: { bytes: Buffer; document: L10nDocument<Settings> }

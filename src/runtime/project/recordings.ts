@@ -91,15 +91,13 @@ async function transcribe(
     })
   }
 
-  const [{ transcribeMedia }, { preferenceOf }, { formatOfPath, renderTranscript }, { glossaryTerms }] =
-    await Promise.all([
-      import('../speech/transcription/intake/transcribe.js'),
-      import('../speech/transcription/engine/choice.js'),
-      import('../speech/transcripts/render.js'),
-      import('../core/config/glossary.js'),
-    ])
+  const [{ transcribeMedia }, { preferenceOf }, { formatOfPath, renderTranscript }] = await Promise.all([
+    import('../speech/transcription/intake/transcribe.js'),
+    import('../speech/transcription/engine/choice.js'),
+    import('../speech/transcripts/render.js'),
+  ])
   const format = formatOfPath(state.output)
-  const options = { language: state.locale, vocabulary: await glossaryTerms(workspace), signal, unattended: !download }
+  const options = { language: state.locale, signal, unattended: !download }
   const { turns } = await transcribeMedia(workspace, join(workspace.root, state.recording), options)
 
   const bytes = Buffer.from(renderTranscript(format, turns))

@@ -1,7 +1,7 @@
 // Keeps two live runs from writing one output or paying for one unit.
 import { localeKey } from '../contracts/index.js'
 import { fingerprint } from '../core/digest.js'
-import { acquireLease, isLeaseHeld, type Lease } from '../core/lease.js'
+import type { Lease } from '../core/lease.js'
 import type { Run } from '../core/run/run.js'
 import { waitFor } from '../core/wait.js'
 import type { Workspace } from '../core/workspace.js'
@@ -56,15 +56,14 @@ export class Claims {
 
   /** Runs `work` as the only writer of the target's output. `confirm` throws if the hold has been lost. */
   async exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done> {
-    const shared = target.format.holdsAllLocales
+    await using shared = target.format.holdsAllLocales
       ? await this.#acquire(['file', this.#workspace.root, target.output])
       : undefined
 
-    const confirm = async (): Promise<void> => {
+    return await work(async () => {
       await this.#leases.get(localeKey(target.locale))?.confirm()
       await shared?.confirm()
-    }
-    return shared ? shared.releaseAfter(() => work(confirm)) : work(confirm)
+    })
   }
 
   /** Waits until no other part of the project is publishing. The caller releases it. */
@@ -79,7 +78,7 @@ export class Claims {
 
   /** Whether a part of another distributed run has a share of the locale. */
   async #isSharedOut(locale: string): Promise<boolean> {
-    const { stores, parent } = this.#history
+    const { leases, parent } = this.#history
     const project = parent?.history ?? this.#history
 
     for (const { id } of await project.distributed()) {
@@ -88,7 +87,7 @@ export class Claims {
       const parts = project.partsOf(id)
       await parts.markDeadRuns()
       for (const part of await parts.list({ statuses: ['running'] })) {
-        if (await isLeaseHeld(stores.leases, this.#nameOf(['share', locale, part.id]))) return true
+        if (await leases.isHeld(this.#nameOf(['share', locale, part.id]))) return true
       }
     }
     return false
@@ -99,7 +98,7 @@ export class Claims {
   }
 
   #acquire(subject: unknown[], onWait?: () => void): Promise<Lease> {
-    return acquireLease(this.#history.stores.leases, this.#nameOf(subject), {
+    return this.#history.leases.acquire(this.#nameOf(subject), {
       clock: this.#workspace.clock,
       signal: this.#signal,
       onWait,

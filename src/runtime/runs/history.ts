@@ -1,6 +1,6 @@
 // The stored runs of one project, and the changes of state that they go through.
 import { UsageError } from '../contracts/index.js'
-import { isLeaseHeld, type Lease, tryAcquireLease } from '../core/lease.js'
+import { type Lease, Leases } from '../core/lease.js'
 import type { Run, RunStatus, Selection } from '../core/run/run.js'
 import { scopeOf } from '../core/run/scope.js'
 import type { Scope, SharedStores } from '../core/store/stores.js'
@@ -20,16 +20,14 @@ export type Ending = Pick<Run, 'status' | 'reason' | 'summary' | 'selection'> & 
 }
 
 export class RunHistory {
-  readonly stores: SharedStores
-  readonly scope: Scope
-  /** Set in the history of a distributed run's parts: that run, and the project's history. */
-  readonly parent: { id: string; history: RunHistory } | undefined
+  readonly leases = new Leases(() => this.stores.leases)
 
-  constructor(stores: SharedStores, scope: Scope, parent?: RunHistory['parent']) {
-    this.stores = stores
-    this.scope = scope
-    this.parent = parent
-  }
+  constructor(
+    readonly stores: SharedStores,
+    readonly scope: Scope,
+    /** Set in the history of a distributed run's parts: that run, and the project's history. */
+    readonly parent?: { id: string; history: RunHistory },
+  ) {}
 
   static async open(workspace: Workspace): Promise<RunHistory> {
     return new RunHistory(await workspace.stores(), await scopeOf(workspace))
@@ -67,7 +65,7 @@ export class RunHistory {
     await this.markDeadRuns()
     const run = firstRun(newRunId(), selection, await this.stores.now())
     // The lease comes first, so that no running run is ever seen without one.
-    const lease = (await tryAcquireLease(this.stores.leases, leaseName(run))) as Lease
+    const lease = (await this.leases.tryAcquire(leaseName(run))) as Lease
     await this.stores.runs.insert(this.scope, run)
 
     for (const scheduled of await this.list({ statuses: ['scheduled'] })) {
@@ -89,7 +87,7 @@ export class RunHistory {
       return undefined
     }
 
-    const lease = await tryAcquireLease(this.stores.leases, leaseName(scheduled))
+    const lease = await this.leases.tryAcquire(leaseName(scheduled))
     if (!lease) return undefined
 
     const run: Run = { ...scheduled, status: 'running', startedAt: isoTime(await this.stores.now()) }
@@ -123,10 +121,10 @@ export class RunHistory {
     for (const run of await this.list({ statuses: ['running'] })) {
       // A distributed run has no process of its own.
       if (run.parts) await this.#review(run)
-      if (run.parts || (await isLeaseHeld(this.stores.leases, leaseName(run)))) continue
+      if (run.parts || (await this.leases.isHeld(leaseName(run)))) continue
 
       // Taking the lease fences out an owner that was only frozen.
-      const lease = await tryAcquireLease(this.stores.leases, leaseName(run))
+      await using lease = await this.leases.tryAcquire(leaseName(run))
       if (!lease) continue
 
       const reason = { code: 'RUN_DIED', message: 'Its process ended without finishing.' }
@@ -136,7 +134,6 @@ export class RunHistory {
           { run: current, lease },
           { status: 'interrupted', selection: current.selection, reason, continues: 'died' },
         )
-      await lease.release()
     }
   }
 

@@ -15,14 +15,10 @@ export function publishOnce(destination: Destination, claims: Claims, parts: Run
 
   return async (summary) => {
     // A push is safe out of turn too, so a part that is being stopped does not wait.
-    const turn = await claims.turnToPublish().catch(() => undefined)
+    await using turn = await claims.turnToPublish().catch(() => undefined)
 
-    try {
-      // This only saves a push that would be refused. `finish` meets any lasting failure again, and reports it.
-      if (turn) await destination.refresh?.().catch(() => {})
-      return await destination.finish(summary)
-    } finally {
-      await turn?.release()
-    }
+    // This only saves a push that would be refused. `finish` meets any lasting failure again, and reports it.
+    if (turn) await destination.refresh?.().catch(() => {})
+    return await destination.finish(summary)
   }
 }

@@ -46,7 +46,7 @@ async function resumeAll(workspace: Workspace, resumed: Resumed): Promise<void> 
   const steps = [
     async () => resumed.runs.push(...(await continueDueRuns(workspace, { download: false }))),
     async () => resumed.runs.push(...(await retryPushes(workspace))),
-    async () => resumed.jobs.push(...(await resumeTranscription(workspace)).jobs),
+    async () => resumed.jobs.push(...(await resumeTranscription(workspace))),
     async () => {
       const { jobs, problems } = await resumeSessions(workspace)
       resumed.translations = jobs

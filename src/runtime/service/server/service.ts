@@ -72,7 +72,7 @@ export async function startService(
         reporter.info(`Run ${runId}: ${status}${status === 'scheduled' ? `. ${reason?.message}` : ''}`)
     }),
     repeat(workspace, SECOND / 2, async () => {
-      for (const { id, status } of (await resumeTranscription(workspace)).jobs) reporter.info(`Job ${id}: ${status}`)
+      for (const { id, status } of await resumeTranscription(workspace)) reporter.info(`Job ${id}: ${status}`)
     }),
     repeat(workspace, 300 * SECOND, () => retryPushes(workspace)),
     repeat(workspace, 3600 * SECOND, () => cleanUp(workspace)),

@@ -46,32 +46,28 @@ async function samplesOfFile(workspace: Workspace, path: string): Promise<AsyncI
 
 /** ffmpeg takes a WAV header at its word, and says nothing when there is less audio than it states, or more. */
 async function inspectWav(path: string): Promise<(WavHeader & { endsWithSamples: boolean }) | undefined> {
-  const file = await open(path)
+  await using file = await open(path)
   const read = async (position: number, length: number): Promise<Buffer> => {
     const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position)
     return buffer.subarray(0, bytesRead)
   }
 
-  try {
-    const header = readWavHeader(await read(0, HEADER_BYTES))
-    if (!header) return undefined
+  const header = readWavHeader(await read(0, HEADER_BYTES))
+  if (!header) return undefined
 
-    const { dataOffset, dataBytes } = header
-    const held = (await file.stat()).size - dataOffset
-    if (dataBytes > held && dataBytes < UNKNOWN_LENGTH) {
-      throw new DragomanError(
-        'AUDIO_TRUNCATED',
-        `The file is truncated: it holds ${held} of ${dataBytes} bytes of audio.`,
-        {
-          file: path,
-          hint: 'Copy it again. To transcribe the part that is there, first run `ffmpeg -i IN.wav OUT.wav`.',
-        },
-      )
-    }
-
-    const blockOffset = dataBytes + (dataBytes % 2)
-    return { ...header, endsWithSamples: !beginsWithBlock(await read(dataOffset + blockOffset, 8), held - blockOffset) }
-  } finally {
-    await file.close()
+  const { dataOffset, dataBytes } = header
+  const held = (await file.stat()).size - dataOffset
+  if (dataBytes > held && dataBytes < UNKNOWN_LENGTH) {
+    throw new DragomanError(
+      'AUDIO_TRUNCATED',
+      `The file is truncated: it holds ${held} of ${dataBytes} bytes of audio.`,
+      {
+        file: path,
+        hint: 'Copy it again. To transcribe the part that is there, first run `ffmpeg -i IN.wav OUT.wav`.',
+      },
+    )
   }
+
+  const blockOffset = dataBytes + (dataBytes % 2)
+  return { ...header, endsWithSamples: !beginsWithBlock(await read(dataOffset + blockOffset, 8), held - blockOffset) }
 }

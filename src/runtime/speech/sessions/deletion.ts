@@ -1,9 +1,7 @@
 // Rows are deleted one table at a time, so that nothing is left behind where foreign keys are off.
 import { rm } from 'node:fs/promises'
 import { eq, inArray } from 'drizzle-orm'
-import { tryAcquireLease } from '../../core/lease.js'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../core/workspace.js'
 import { discardDrafts } from '../transcripts/drafts.js'
 import { chunks, jobs } from '../transcripts/job-tables.js'
@@ -63,20 +61,17 @@ export function removeTurnsOf(workspace: Workspace, database: Database, recordin
 /** Removes the audio that is marked for it, unless something still writes there. A crash only puts this off. */
 export async function purgeDiscardedAudio(workspace: Workspace): Promise<void> {
   const database = await workspace.database()
-  const leases = sqliteLeases(database, workspace.clock)
 
   for (const { recordingId } of database.select().from(discardedAudio).all()) {
     // Taking the lease also fences off an import that was only frozen.
-    const lease = await tryAcquireLease(leases, audioLease(recordingId))
+    await using lease = await workspace.leases.tryAcquire(audioLease(recordingId))
     const mark = eq(discardedAudio.recordingId, recordingId)
 
-    await lease?.releaseAfter(async () => {
-      // Its import may have finished, and taken the mark away, since the list was read.
-      if (!database.select().from(discardedAudio).where(mark).get()) return
+    // Its import may have finished, and taken the mark away, since the list was read.
+    if (!lease || !database.select().from(discardedAudio).where(mark).get()) continue
 
-      await rm(ownAudioFolder(workspace, recordingId), { recursive: true, force: true })
-      database.delete(discardedAudio).where(mark).run()
-    })
+    await rm(ownAudioFolder(workspace, recordingId), { recursive: true, force: true })
+    database.delete(discardedAudio).where(mark).run()
   }
 }
 

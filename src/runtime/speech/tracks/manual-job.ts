@@ -1,9 +1,8 @@
 // `sessions translate`: a pass that a person asks for. It takes turns with automatic ones, and leaves their state alone.
 
-import { type Lease, tryAcquireLease } from '../../core/lease.js'
+import type { Lease } from '../../core/lease.js'
 import { redactedProblem } from '../../core/redacted-problem.js'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../core/store/sqlite/leases.js'
 import { waitFor } from '../../core/wait.js'
 import type { Workspace } from '../../core/workspace.js'
 import { requireSession, type Session } from '../transcripts/sessions.js'
@@ -75,11 +74,11 @@ async function runInTurn(
   const { id: jobId, sessionId } = job
   const isQueued = (): boolean => findJob(database, jobId)?.status === 'queued'
 
-  const lease = await waitFor<Lease | 'cancelled'>(
-    () => (isQueued() ? tryAcquireLease(sqliteLeases(database, clock), passLease(sessionId)) : 'cancelled'),
+  await using lease = await waitFor<Lease | null>(
+    () => (isQueued() ? workspace.leases.tryAcquire(passLease(sessionId)) : null),
     { clock, signal, onWait: () => reporter.info(`Waiting for the pass that is translating ${name}.`) },
   )
-  if (lease === 'cancelled') return { ending: 'unwanted' }
+  if (!lease) return { ending: 'unwanted' }
 
   const options: PassOptions = {
     sessionId,
@@ -92,18 +91,16 @@ async function runInTurn(
     onProgress: (done, total) => reporter.progress({ label: `${name} → ${language}`, done, total }),
   }
 
-  return lease.releaseAfter(async () => {
-    transact(database, () => {
-      endAbandonedJobs(database, sessionId, clock.now())
-      if (!isQueued()) return
+  transact(database, () => {
+    endAbandonedJobs(database, sessionId, clock.now())
+    if (!isQueued()) return
 
-      updateJob(database, jobId, { status: 'running' })
-      reopenRejected(database, ensureTrack(database, sessionId, language))
-    })
-
-    for (;;) {
-      const result = await runPass(workspace, database, options)
-      if (result.ending !== 'settings changed') return result
-    }
+    updateJob(database, jobId, { status: 'running' })
+    reopenRejected(database, ensureTrack(database, sessionId, language))
   })
+
+  for (;;) {
+    const result = await runPass(workspace, database, options)
+    if (result.ending !== 'settings changed') return result
+  }
 }

@@ -1,11 +1,10 @@
 // A session's own settings, and how they add up with the workspace's defaults.
 
-import { eq } from 'drizzle-orm'
 import * as z from 'zod'
 import { languageName } from '../../contracts/index.js'
 import { localeSchema, type Settings } from '../../core/config/schema.js'
 import type { Database } from '../../core/store/sqlite/database.js'
-import { given, prepared } from '../../core/store/sqlite/prepared.js'
+import { finderBy } from '../../core/store/sqlite/prepared.js'
 import type { Workspace } from '../../core/workspace.js'
 import { sessionSettings } from './tables.js'
 
@@ -46,15 +45,10 @@ export const ownSettingsSchema = z.object(SETTING_SCHEMAS).partial()
 
 export type OwnSettings = z.output<typeof ownSettingsSchema>
 
-const settingsOfSession = prepared((database) =>
-  database
-    .select()
-    .from(sessionSettings)
-    .where(eq(sessionSettings.sessionId, given('sessionId'))),
-)
+const settingsOfSession = finderBy(sessionSettings, sessionSettings.sessionId)
 
 export function readOwnSettings(database: Database, sessionId: string): OwnSettings {
-  return settingsOfSession(database).get({ sessionId })?.settings ?? {}
+  return settingsOfSession(database, sessionId)?.settings ?? {}
 }
 
 export function writeOwnSettings(database: Database, sessionId: string, settings: OwnSettings): void {

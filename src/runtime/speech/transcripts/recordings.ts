@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { and, asc, eq, max, sql, sum } from 'drizzle-orm'
 import { SAMPLE_RATE, UsageError } from '../../contracts/index.js'
 import type { Database } from '../../core/store/sqlite/database.js'
-import { given, prepared } from '../../core/store/sqlite/prepared.js'
+import { finderBy, given, prepared } from '../../core/store/sqlite/prepared.js'
 import type { Workspace } from '../../core/workspace.js'
 import { chunks, jobs } from './job-tables.js'
 import { createSession, findSession, freeSessionName, type Turn } from './sessions.js'
@@ -17,16 +17,7 @@ export interface SessionChoice {
   wish: string
 }
 
-const recordingById = prepared((database) =>
-  database
-    .select()
-    .from(recordings)
-    .where(eq(recordings.id, given('id'))),
-)
-
-export function findRecording(database: Database, id: string): Recording | undefined {
-  return recordingById(database).get({ id })
-}
+export const findRecording = finderBy(recordings, recordings.id)
 
 /** By its id, or by a session that holds no other. */
 export function requireRecording(database: Database, idOrSession: string): Recording {

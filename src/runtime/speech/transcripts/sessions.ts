@@ -1,7 +1,7 @@
 import { and, asc, eq, gt, max } from 'drizzle-orm'
 import { DragomanError, UsageError } from '../../contracts/index.js'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
-import { given, prepared } from '../../core/store/sqlite/prepared.js'
+import { finderBy, given, prepared } from '../../core/store/sqlite/prepared.js'
 import { newId } from './ids.js'
 import { sessions, type TimedText, turns } from './tables.js'
 
@@ -10,22 +10,12 @@ export type Turn = typeof turns.$inferSelect
 
 const LONGEST_NAME = 200
 
-const sessionById = prepared((database) =>
-  database
-    .select()
-    .from(sessions)
-    .where(eq(sessions.id, given('id'))),
-)
-const sessionByName = prepared((database) =>
-  database
-    .select()
-    .from(sessions)
-    .where(eq(sessions.name, given('name'))),
-)
+const sessionById = finderBy(sessions, sessions.id)
+const sessionByName = finderBy(sessions, sessions.name)
 
 /** By id, or else by name. */
 export function findSession(database: Database, idOrName: string): Session | undefined {
-  return sessionById(database).get({ id: idOrName }) ?? sessionByName(database).get({ name: idOrName })
+  return sessionById(database, idOrName) ?? sessionByName(database, idOrName)
 }
 
 export function requireSession(database: Database, idOrName: string): Session {

@@ -54,7 +54,7 @@ export class Downloader {
     })
   }
 
-  close(): Promise<void> {
+  [Symbol.asyncDispose](): Promise<void> {
     return this.#routes.close()
   }
 
@@ -126,18 +126,14 @@ export class Downloader {
       throw new Refusal(`the server offers ${announced} bytes, not ${item.bytes}`)
     }
 
-    const file = await open(path, received > 0 ? 'a' : 'w')
-    try {
-      for await (const chunk of body as AsyncIterable<Buffer>) {
-        await file.appendFile(chunk)
-        received += chunk.length
-        if (received > item.bytes) break
-        onProgress(received)
-      }
-      await file.sync()
-    } finally {
-      await file.close()
+    await using file = await open(path, received > 0 ? 'a' : 'w')
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      await file.appendFile(chunk)
+      received += chunk.length
+      if (received > item.bytes) break
+      onProgress(received)
     }
+    await file.sync()
 
     if (received < item.bytes) throw new Error('the connection ended early')
   }

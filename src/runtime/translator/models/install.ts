@@ -44,33 +44,29 @@ async function downloadAll(
 ): Promise<void> {
   const { model } = layout
   const total = sum(items, (item) => item.bytes)
-  const downloader = new Downloader(env, clock, signal)
+  await using downloader = new Downloader(env, clock, signal)
   let finished = 0
 
   const onProgress = (bytes: number): void =>
     reporter.progress({ label: `Downloading ${model.id}`, done: finished + bytes, total, unit: 'bytes' })
   reporter.info(`The model ${model.id} needs a download of ${megabytes(total)}, kept in ${layout.cache}.`)
 
-  try {
-    for (const item of items) {
-      const target = layout.pathOf(item)
-      const path = `${target}.part`
-      const source = 'path' in item ? hubSource(env, model, item) : registrySource(env, item)
+  for (const item of items) {
+    const target = layout.pathOf(item)
+    const path = `${target}.part`
+    const source = 'path' in item ? hubSource(env, model, item) : registrySource(env, item)
 
-      await mkdir(dirname(target), { recursive: true })
-      await downloader.download({ item, source, path, onProgress })
+    await mkdir(dirname(target), { recursive: true })
+    await downloader.download({ item, source, path, onProgress })
 
-      if ('path' in item) {
-        await renameInBackground(path, target, signal)
-        await layout.markVerified(item)
-      } else {
-        await buildFolder(target, signal, (output) => unpack(item, path, output))
-        await rm(path)
-      }
-      finished += item.bytes
+    if ('path' in item) {
+      await renameInBackground(path, target, signal)
+      await layout.markVerified(item)
+    } else {
+      await buildFolder(target, signal, (output) => unpack(item, path, output))
+      await rm(path)
     }
-  } finally {
-    await downloader.close()
+    finished += item.bytes
   }
 }
 

@@ -2,9 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
 import { builtin } from '../../../../src/plugins/builtin.js'
 import type { ProviderEntry, TranslationRequest } from '../../../../src/runtime/contracts/index.js'
-import { tryAcquireLease } from '../../../../src/runtime/core/lease.js'
 import { type Operation, perform } from '../../../../src/runtime/core/operation.js'
-import { sqliteLeases } from '../../../../src/runtime/core/store/sqlite/leases.js'
 import type { Workspace, WorkspaceOptions } from '../../../../src/runtime/core/workspace.js'
 import * as operations from '../../../../src/runtime/speech/sessions/operations.js'
 import { appendTurns } from '../../../../src/runtime/speech/sessions/source.js'
@@ -227,8 +225,7 @@ export class Desk extends Project {
 
   /** Takes a session's lease, so that admission is refused until it is released. */
   async occupy(session = 'talk') {
-    const leases = sqliteLeases(await this.runtime.database(), this.clock)
-    const lease = await tryAcquireLease(leases, passLease((await this.show(session)).id))
+    const lease = await this.runtime.leases.tryAcquire(passLease((await this.show(session)).id))
     onTestFinished(() => lease?.release())
     return lease!
   }

@@ -146,8 +146,11 @@ describe('a title', () => {
     const later = { ...systemClock, now: () => Date.now() + 31_000 }
 
     expect([(await studio.transcribe()).status, await titleOf(studio)]).toEqual(['complete', null])
-    expect((await resumeTranscription(studio.open())).titles).toEqual([])
-    expect((await resumeTranscription(studio.open({ clock: later }))).titles).toMatchObject([{ title: 'Two chunks' }])
+    await resumeTranscription(studio.open())
+    expect(await titleOf(studio)).toBeNull()
+
+    await resumeTranscription(studio.open({ clock: later }))
+    expect(await titleOf(studio)).toBe('Two chunks')
     expect([requests, await studio.query('select * from title_queue')]).toEqual([2, []])
   })
 

@@ -71,17 +71,15 @@ describe('the crash-loop guard', () => {
   test.each(['retry', 'transcribe'])('allows one resumption without progress, and then needs %s', async (command) => {
     const studio = await crashed()
     await recoverAndStopAt(studio, 2)
-    const [job] = (await resumeTranscription(studio.open())).jobs
+    const [job] = await resumeTranscription(studio.open())
 
     expect(job).toMatchObject({ status: 'paused', recoveries: 1, reason: { code: 'CRASH_LOOP' } })
-    expect((await resumeTranscription(studio.open())).jobs).toEqual([])
+    expect(await resumeTranscription(studio.open())).toEqual([])
 
     const asked =
       command === 'retry' ? await studio.retry(job!.id, { wait: false }) : await studio.transcribe({ wait: false })
     expect(asked).toMatchObject({ status: 'queued', recoveries: 0 })
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([
-      { status: 'complete', timingIncomplete: true },
-    ])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ status: 'complete', timingIncomplete: true }])
     expect(studio.engine.received).toEqual([2, 2, 3])
   })
 
@@ -89,21 +87,21 @@ describe('the crash-loop guard', () => {
     const studio = await crashed()
     await recoverAndStopAt(studio, 3)
 
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([{ status: 'complete' }])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ status: 'complete' }])
   })
 
   test('lets two recoveries at once do the work once', async () => {
     const studio = await crashed()
     const both = await Promise.all([resumeTranscription(studio.open()), resumeTranscription(studio.open())])
 
-    expect([both.flatMap(({ jobs }) => jobs).length, studio.engine.received]).toEqual([1, [2, 3]])
+    expect([both.flat().length, studio.engine.received]).toEqual([1, [2, 3]])
   })
 })
 
 test('recovery with nothing to do makes no database', async () => {
   const studio = new Studio()
 
-  expect(await resumeTranscription(studio.open())).toEqual({ jobs: [], titles: [] })
+  expect(await resumeTranscription(studio.open())).toEqual([])
   expect(existsSync(studio.path('.dragoman'))).toBe(false)
 })
 

@@ -27,7 +27,7 @@ describe('a failure', () => {
       chunksDone: 2,
       reason: { message: 'The engine broke' },
     })
-    expect((await resumeTranscription(studio.open())).jobs).toEqual([])
+    expect(await resumeTranscription(studio.open())).toEqual([])
 
     studio.progress.length = 0
     expect(await studio.retry(job.id)).toMatchObject({ status: 'complete', reason: null })
@@ -76,7 +76,7 @@ describe('a failure', () => {
 
     studio.engine.hook = undefined
     await studio.execute('delete from leases')
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([{ status: 'complete' }])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ status: 'complete' }])
     expect(studio.engine.received).toEqual([1, 2, 2])
   })
 

@@ -162,12 +162,12 @@ describe('following a folder', () => {
     await following.interrupt()
     studio.addChunks([2], 1)
 
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([{ status: 'waiting', chunksDone: 2 }])
-    expect([(await resumeTranscription(studio.open())).jobs, await studio.versions()]).toEqual([[], []])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ status: 'waiting', chunksDone: 2 }])
+    expect([await resumeTranscription(studio.open()), await studio.versions()]).toEqual([[], []])
 
     studio.addChunks([3], 2)
     await studio.perform(finishOpenRecording, { id: 'audio' })
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([{ status: 'complete' }])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ status: 'complete' }])
     expect([await studio.texts(), studio.engine.received]).toEqual([said(1, 2, 3), [1, 2, 3]])
   })
 
@@ -273,7 +273,7 @@ describe('recording', () => {
     await reach(studio, { status: 'running' })
     await recording.interrupt()
 
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([{ status: 'complete', audioMs: 1000 }])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ status: 'complete', audioMs: 1000 }])
   })
 
   test('stores nothing when no sound arrives', async () => {

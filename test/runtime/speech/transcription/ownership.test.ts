@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { wavOf } from '../../../../src/runtime/contracts/index.js'
-import { tryAcquireLease } from '../../../../src/runtime/core/lease.js'
-import { sqliteLeases } from '../../../../src/runtime/core/store/sqlite/leases.js'
 import { deleteSession } from '../../../../src/runtime/speech/sessions/deletion.js'
 import { correctTurn } from '../../../../src/runtime/speech/sessions/source.js'
 import { ensureTrack, saveEntry } from '../../../../src/runtime/speech/tracks/tracks.js'
@@ -60,7 +58,7 @@ describe('duplicate requests', () => {
     ]
     await Promise.all([start.hasWaited, retry.hasWaited, studio.retry(job.id, { wait: false })])
 
-    expect((await resumeTranscription(studio.open())).jobs).toEqual([])
+    expect(await resumeTranscription(studio.open())).toEqual([])
     expect(await studio.query(owner)).toEqual(before)
 
     gate.open()
@@ -112,7 +110,7 @@ describe('a stale attempt', () => {
 
     expect(await running).toMatchObject({ status: 'cancelled', chunksDone: 1 })
     gate.open()
-    expect((await resumeTranscription(studio.open())).jobs).toEqual([])
+    expect(await resumeTranscription(studio.open())).toEqual([])
     expect(await studio.retry(job.id)).toMatchObject({ status: 'complete' })
     expect(studio.engine.received).toEqual([1, 2, 2, 3])
   })
@@ -133,7 +131,7 @@ test('the same result twice is harmless, and a different one is an error', async
   const { id } = await studio.transcribe()
   const workspace = studio.open()
   const database = await workspace.database()
-  const lease = (await tryAcquireLease(sqliteLeases(database, workspace.clock), jobLease(id)))!
+  const lease = (await workspace.leases.tryAcquire(jobLease(id)))!
   requeue(workspace, database, id, 'person', lease.token)
   const attempt = new Attempt(workspace, database, id, lease, workspace.signal)
   const [entry] = pendingChunks(database, id)
@@ -179,7 +177,7 @@ describe('a conflict pauses the job for review', () => {
     await studio.retry(job.id, { overwrite: true, wait: false })
     edit('Edited again.')
 
-    expect((await resumeTranscription(studio.open())).jobs).toMatchObject([{ reason: { code: 'EDIT_CONFLICT' } }])
+    expect(await resumeTranscription(studio.open())).toMatchObject([{ reason: { code: 'EDIT_CONFLICT' } }])
   })
 
   test('until it is cancelled, which lets the earlier generation stand and take appends', async () => {
@@ -253,11 +251,7 @@ describe('the worker', () => {
       expect((await studio.transcribe({ path: folder, wait: false })).status).toBe('queued')
     }
 
-    expect((await resumeTranscription(studio.open())).jobs.map(({ sessionName }) => sessionName)).toEqual([
-      'c',
-      'a',
-      'b',
-    ])
+    expect((await resumeTranscription(studio.open())).map(({ sessionName }) => sessionName)).toEqual(['c', 'a', 'b'])
     expect([studio.engine.received, studio.engine.events]).toEqual([
       [1, 1, 2, 2, 3, 3],
       ['open', 'close'],

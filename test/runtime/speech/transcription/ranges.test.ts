@@ -30,7 +30,7 @@ describe('a first range', () => {
 
     expect(await studio.transcribe()).toEqual(job)
     expect(await studio.retry(job.id)).toEqual(job)
-    expect(await resumeTranscription(studio.open())).toEqual({ jobs: [], titles: [] })
+    expect(await resumeTranscription(studio.open())).toEqual([])
     expect(studio.engine.received).toEqual([1, 2])
     expect(await studio.versions()).toEqual(['1 raw'])
   })
@@ -216,11 +216,12 @@ describe('a media file', () => {
     expect([await studio.texts(), studio.engine.received]).toEqual([said(5, 5), [5]])
   })
 
-  test("gives its timed turns to a caller, under the caller's vocabulary", async () => {
+  test('gives its timed turns to a caller', async () => {
     const studio = new Studio()
     studio.write('talk.wav', wavOf(marked(5, 2)))
     studio.engine.failAt(5)
-    const options = { vocabulary: ['Acme'], language: 'pt_BR' }
+    studio.configure({ glossary: { keep: ['Acme'] } })
+    const options = { language: 'pt_BR' }
 
     await expect(transcribeMedia(studio.open(), 'talk.wav', options)).rejects.toMatchObject({ file: 'talk.wav' })
     await expect(transcribeMedia(studio.open(), 'talk.wav', { ...options, unattended: true })).rejects.toThrow('broke')

@@ -3,23 +3,18 @@ import type { Clock } from '../../../contracts/index.js'
 import { leaseLost } from '../../lease.js'
 import type { Fence, LeaseStore } from '../stores.js'
 import { type Database, transact } from './database.js'
-import { given, prepared } from './prepared.js'
+import { finderBy } from './prepared.js'
 import { leases } from './tables.js'
 
 function heldWith({ name, token }: Fence): SQL | undefined {
   return and(eq(leases.name, name), eq(leases.token, token))
 }
 
-const leaseNamed = prepared((database) =>
-  database
-    .select()
-    .from(leases)
-    .where(eq(leases.name, given('name'))),
-)
+const leaseNamed = finderBy(leases, leases.name)
 
 /** Call it inside the transaction that writes, so that the lease cannot change hands in between. */
 export function assertHeld(database: Database, { name, token }: Fence): void {
-  if (leaseNamed(database).get({ name })?.token !== token) throw leaseLost()
+  if (leaseNamed(database, name)?.token !== token) throw leaseLost()
 }
 
 /** A transaction that throws, and writes nothing, if the lease has passed to another process. */
@@ -33,7 +28,7 @@ export function transactUnder<Result>(database: Database, fence: Fence | undefin
 export function sqliteLeases(database: Database, clock: Clock): LeaseStore {
   return {
     async read(name) {
-      const row = leaseNamed(database).get({ name })
+      const row = leaseNamed(database, name)
       return row && { token: row.token, owner: row.owner, expired: row.expiresAt <= clock.now() }
     },
 

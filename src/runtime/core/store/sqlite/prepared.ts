@@ -1,4 +1,5 @@
-import { type SQL, sql } from 'drizzle-orm'
+import { eq, type SQL, sql } from 'drizzle-orm'
+import type { SQLiteColumn, SQLiteTable } from 'drizzle-orm/sqlite-core'
 import { getOrCreate } from '../../collections.js'
 import type { Database } from './database.js'
 
@@ -9,6 +10,17 @@ export function prepared<Statement>(
   const statements = new WeakMap<Database, Statement>()
 
   return (database) => getOrCreate(statements, database, () => build(database).prepare())
+}
+
+/** A prepared look-up of the row that has a value in a unique column. */
+export function finderBy<Table extends SQLiteTable>(
+  table: Table,
+  column: SQLiteColumn,
+): (database: Database, value: string) => Table['$inferSelect'] | undefined {
+  const matches = eq(column, given('value'))
+  const statement = prepared((database) => database.select().from<SQLiteTable>(table).where(matches))
+
+  return (database, value) => statement(database).get({ value })
 }
 
 /** Stands for the value that is given under this name when the statement runs. It reaches SQLite as it is. */

@@ -37,12 +37,12 @@ export async function runAutomaticJob(
   const database = await workspace.database()
   const job = { workspace, database, sessionId, jobId: newJobId(), lease }
 
-  const wasAdmitted = await lease.releaseAfter(async () => {
-    const isAdmitted = !options.signal.aborted && (await admit(job))
-    if (isAdmitted) await runPasses(job, options)
-    return isAdmitted
-  })
-  if (!wasAdmitted) return undefined
+  try {
+    if (options.signal.aborted || !(await admit(job))) return undefined
+    await runPasses(job, options)
+  } finally {
+    await lease.release()
+  }
 
   // The cause of a failure may have been fixed while the last pass ran.
   await unpauseWhereFixed(workspace, database, sessionId)

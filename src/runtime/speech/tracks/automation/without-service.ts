@@ -1,6 +1,4 @@
-import { acquireLease } from '../../../core/lease.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { passLease } from '../jobs.js'
 import { viewAutomation } from '../views.js'
@@ -25,12 +23,11 @@ export async function translateWithoutService(
   const automation = readAutomation(database, sessionId)
 
   if (automation && isDue(automation, clock.now())) {
-    const leases = sqliteLeases(database, clock)
     const onProgress = (done: number, total: number): void => {
       if (total >= FEWEST_WITH_PROGRESS) reporter.progress({ label: 'Translating', done, total })
     }
 
-    const lease = await acquireLease(leases, passLease(sessionId), { clock, signal: options.signal })
+    const lease = await workspace.leases.acquire(passLease(sessionId), { clock, signal: options.signal })
     const job = await runAutomaticJob(workspace, sessionId, lease, { ...options, onProgress })
     options.signal.throwIfAborted()
 

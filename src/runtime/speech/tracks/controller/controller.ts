@@ -2,10 +2,9 @@
 
 import { setMaxListeners } from 'node:events'
 import { DragomanError } from '../../../contracts/index.js'
-import { type Lease, tryAcquireLease } from '../../../core/lease.js'
+import type { Lease } from '../../../core/lease.js'
 import { warningOf } from '../../../core/redacted-problem.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { readNextDeadline } from '../automation/records.js'
 import { basisOf, readSurroundings, unpauseWhereFixed } from '../automation/unpause.js'
@@ -134,7 +133,7 @@ export class TranslationController {
     this.#reviewedAt = now
     // Two services may run at once, since each job has a lease of its own. This one only tells commands that there is one.
     if (!this.#presence || this.#presence.signal.aborted) {
-      this.#presence = await tryAcquireLease(sqliteLeases(this.#database, this.#workspace.clock), SERVICE_LEASE)
+      this.#presence = await this.#workspace.leases.tryAcquire(SERVICE_LEASE)
     }
 
     const defaults = this.#readableDefaults()

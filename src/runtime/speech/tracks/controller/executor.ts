@@ -1,8 +1,6 @@
 // Gives job slots to the sessions that are due, in rounds by id, so that each gets its turn. The database is the queue.
 import { setImmediate } from 'node:timers/promises'
-import { tryAcquireLease } from '../../../core/lease.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { type AutomaticOptions, runAutomaticJob } from '../automation/job.js'
 import { PAGE_ROWS, readDue } from '../automation/records.js'
@@ -93,7 +91,7 @@ export class Executor {
     try {
       // Jobs that need no request would otherwise follow each other without ever letting the event loop turn.
       await setImmediate()
-      const lease = await tryAcquireLease(sqliteLeases(this.#database, this.#workspace.clock), passLease(sessionId))
+      const lease = await this.#workspace.leases.tryAcquire(passLease(sessionId))
       const job = lease && (await runAutomaticJob(this.#workspace, sessionId, lease, this.#options))
       if (job) onJob?.(job)
     } catch (error) {

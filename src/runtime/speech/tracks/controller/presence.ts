@@ -1,7 +1,5 @@
 // How a command finds out that a service will do its automatic translation.
-import { isLeaseHeld } from '../../../core/lease.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 
 export const SERVICE_LEASE = 'translation-service'
@@ -14,5 +12,5 @@ export async function handOverToService(workspace: Workspace, database: Database
   const local = localControllers.get(database)
   local?.wake()
 
-  return local !== undefined || isLeaseHeld(sqliteLeases(database, workspace.clock), SERVICE_LEASE)
+  return local !== undefined || workspace.leases.isHeld(SERVICE_LEASE)
 }

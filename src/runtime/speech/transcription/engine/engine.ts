@@ -1,5 +1,6 @@
 // The engine that a workspace's jobs share. Only the job whose turn it is may use it.
 import type { ModelStore, TranscriptionEngine } from '../../../contracts/index.js'
+import { getOrCreate } from '../../../core/collections.js'
 import { fingerprint } from '../../../core/digest.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { locatedModel, resolveEngine } from './choice.js'
@@ -22,9 +23,7 @@ const slots = new WeakMap<Workspace, Slot>()
 let closing: Promise<unknown> = Promise.resolve()
 
 function slotOf(workspace: Workspace): Slot {
-  const slot = slots.get(workspace) ?? { holders: 0 }
-  slots.set(workspace, slot)
-  return slot
+  return getOrCreate(slots, workspace, () => ({ holders: 0 }))
 }
 
 /** Keeps the model loaded from one job to the next, until the work is done. */

@@ -7,9 +7,8 @@ import { eq } from 'drizzle-orm'
 import { fingerprint } from '../../../core/digest.js'
 import { hashFile } from '../../../core/files/hash-file.js'
 import { renameInBackground } from '../../../core/files/rename.js'
-import { acquireLease } from '../../../core/lease.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases, transactUnder } from '../../../core/store/sqlite/leases.js'
+import { transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { hashOfSamples, writeChunks } from '../../audio/chunk-folder.js'
 import { chunksOfFile } from '../../audio/media-file.js'
@@ -55,15 +54,10 @@ export async function importFile(workspace: Workspace, input: MediaInput, intake
     return known
   }
 
-  const turn = await acquireLease(sqliteLeases(database, workspace.clock), `import:${sourceKey}`, {
-    clock: workspace.clock,
-    signal,
-  })
+  await using _turn = await workspace.leases.acquire(`import:${sourceKey}`, { clock: workspace.clock, signal })
   const source = { source: input.path, sourceKey, sourceStamp }
 
-  return turn.releaseAfter(
-    async () => knownRecording(database, sourceKey, session) ?? cutAndCommit(workspace, database, source, intake),
-  )
+  return knownRecording(database, sourceKey, session) ?? (await cutAndCommit(workspace, database, source, intake))
 }
 
 /** A CI cache keeps the database and not the audio. The same file gives the same chunks, so the results still hold. */
@@ -77,8 +71,7 @@ async function restoreAudio(
   const folder = ownAudioFolder(workspace, id)
   if (existsSync(folder) || !unfinishedJob(database, id)) return
 
-  const { clock } = workspace
-  const lease = await acquireLease(sqliteLeases(database, clock), audioLease(id), { clock, signal })
+  await using _lease = await workspace.leases.acquire(audioLease(id), { clock: workspace.clock, signal })
   const draft = `${folder}.restoring`
 
   try {
@@ -87,7 +80,6 @@ async function restoreAudio(
     await renameInBackground(draft, folder, signal)
   } finally {
     await rm(draft, { recursive: true, force: true })
-    await lease.release()
   }
 }
 
@@ -101,7 +93,7 @@ async function cutAndCommit(
   const { clock } = workspace
   const id = newId('rec')
   await purgeDiscardedAudio(workspace)
-  const lease = await acquireLease(sqliteLeases(database, clock), audioLease(id), { clock, signal })
+  await using lease = await workspace.leases.acquire(audioLease(id), { clock, signal })
 
   try {
     database.insert(discardedAudio).values({ recordingId: id }).run()
@@ -124,8 +116,6 @@ async function cutAndCommit(
     // First, since on a full disk the database has no room until these are gone.
     await rm(ownAudioFolder(workspace, id), { recursive: true, force: true })
     throw error
-  } finally {
-    await lease.release()
   }
 }
 

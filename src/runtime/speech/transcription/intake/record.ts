@@ -2,9 +2,7 @@
 import { existsSync } from 'node:fs'
 import { DragomanError, UsageError } from '../../../contracts/index.js'
 import { goingOnWith } from '../../../core/interruption.js'
-import { isLeaseHeld, tryAcquireLease } from '../../../core/lease.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { type CaptureInput, captureSamples } from '../../audio/capture-input.js'
 import { CaptureWriter, hasTail } from '../../audio/capture-writer.js'
@@ -47,7 +45,7 @@ export async function record(workspace: Workspace, options: RecordOptions): Prom
   const order = await orderOf(workspace, options)
   const database = await workspace.database()
   const id = resume === undefined ? newId('rec') : resumable(database, resume).id
-  const lease = await tryAcquireLease(sqliteLeases(database, workspace.clock), audioLease(id))
+  const lease = await workspace.leases.tryAcquire(audioLease(id))
   if (!lease) throw stillCapturing(id)
 
   /** A failure of the capture or of the transcription stops the other through this. A job that only pauses does not. */
@@ -95,7 +93,7 @@ export async function record(workspace: Workspace, options: RecordOptions): Prom
 /** Ends a recording whose recorder is gone, with the chunks that it has. Returns its last job. */
 export async function finishRecording(workspace: Workspace, recording: Recording): Promise<TranscriptionJob> {
   const database = await workspace.database()
-  await assertNotCapturing(workspace, database, recording.id)
+  await assertNotCapturing(workspace, recording.id)
   if (recording.kind === 'capture') assertNoTail(recording.id, audioFolder(workspace, recording))
 
   return sealRecording(workspace, database, recording.id)
@@ -110,9 +108,8 @@ export function howToContinue(workspace: Workspace, id: string): string {
   return `${salvage}\`dragoman recordings finish ${id}\` ends the recording${resume}.`
 }
 
-export async function assertNotCapturing(workspace: Workspace, database: Database, recordingId: string): Promise<void> {
-  if (await isLeaseHeld(sqliteLeases(database, workspace.clock), audioLease(recordingId)))
-    throw stillCapturing(recordingId)
+export async function assertNotCapturing(workspace: Workspace, recordingId: string): Promise<void> {
+  if (await workspace.leases.isHeld(audioLease(recordingId))) throw stillCapturing(recordingId)
 }
 
 /** `begin` is called when the first sound arrives, so that a microphone that fails leaves no recording. */

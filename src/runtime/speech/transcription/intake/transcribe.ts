@@ -1,9 +1,7 @@
 // Brings the transcript of a file or a folder up to date, however far an earlier command got with it.
 
 import { DragomanError, type ExitCode, UsageError } from '../../../contracts/index.js'
-import { isLeaseHeld } from '../../../core/lease.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { ChunkFolder } from '../../audio/chunk-folder.js'
 import { type Recording, turnsOf } from '../../transcripts/recordings.js'
@@ -134,7 +132,7 @@ async function adoptFolder(
   )
 
   // Without `--follow`, the folder is taken to be whole, unless another command is still following it.
-  if (job?.endChunk === null && !(await isLeaseHeld(sqliteLeases(database, workspace.clock), jobLease(job.id)))) {
+  if (job?.endChunk === null && !(await workspace.leases.isHeld(jobLease(job.id)))) {
     sealJob(workspace, database, job.id, folder.end)
   }
   return recording

@@ -1,8 +1,6 @@
 // Who may take a job up, and what that does to it.
 import { DragomanError, ExitCode } from '../../../contracts/index.js'
-import { isLeaseHeld } from '../../../core/lease.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import type { Reason } from '../../transcripts/job-tables.js'
 import { requireRecording } from '../../transcripts/recordings.js'
@@ -76,7 +74,7 @@ export async function queueForLater(
   preference?: Preference,
 ): Promise<TranscriptionJob> {
   const database = await workspace.database()
-  const hasOwner = await isLeaseHeld(sqliteLeases(database, workspace.clock), jobLease(job.id))
+  const hasOwner = await workspace.leases.isHeld(jobLease(job.id))
 
   return transact(database, () => {
     const latest = requireJob(database, job.id)

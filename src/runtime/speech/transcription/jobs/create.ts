@@ -25,8 +25,6 @@ import {
 
 export interface JobWish extends Wish {
   threads?: number
-  /** The glossary's terms by default. */
-  vocabulary?: readonly string[]
 }
 
 /** All that a new job needs from outside the database, gathered before its transaction. */
@@ -37,14 +35,11 @@ export interface JobSpec extends Preference {
 
 type Placement = Pick<TranscriptionJob, 'kind' | 'generation' | 'firstChunk' | 'endChunk'> & { donorId?: string }
 
-export async function orderOf(
-  workspace: Workspace,
-  { model, language, threads, vocabulary }: JobWish,
-): Promise<JobSpec> {
+export async function orderOf(workspace: Workspace, { model, language, threads }: JobWish): Promise<JobSpec> {
   return {
     ...(await preferenceOf(workspace, { model, language })),
     threads: threads ?? chooseThreads(),
-    vocabulary: [...(vocabulary ?? (await glossaryTerms(workspace)))],
+    vocabulary: await glossaryTerms(workspace),
   }
 }
 

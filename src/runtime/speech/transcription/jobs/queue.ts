@@ -1,7 +1,6 @@
 // One job transcribes at a time, first in, first out, across all the processes that share a state folder.
 import { and, eq, lt } from 'drizzle-orm'
-import { isLeaseHeld, type Lease, tryAcquireLease } from '../../../core/lease.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
+import type { Lease } from '../../../core/lease.js'
 import { waitFor } from '../../../core/wait.js'
 import { jobs } from '../../transcripts/job-tables.js'
 import type { Attempt } from './attempt.js'
@@ -12,13 +11,13 @@ const POLL_MS = 50
 
 /** Waits for the right to use the engine. Release it to let the next job in. */
 export function awaitTurn(attempt: Attempt): Promise<Lease> {
-  const { clock, reporter } = attempt.workspace
-  const { database, signal } = attempt
+  const { workspace, signal } = attempt
+  const { clock, reporter } = workspace
   const onWait = (): void => reporter.info('Waiting for an earlier transcription to finish.')
 
   async function takeIfFirst(): Promise<Lease | undefined> {
     signal.throwIfAborted()
-    return (await isAnyAhead(attempt)) ? undefined : tryAcquireLease(sqliteLeases(database, clock), WORKER_LEASE)
+    return (await isAnyAhead(attempt)) ? undefined : workspace.leases.tryAcquire(WORKER_LEASE)
   }
   return waitFor(takeIfFirst, { clock, signal, onWait, pollMs: POLL_MS })
 }
@@ -26,11 +25,10 @@ export function awaitTurn(attempt: Attempt): Promise<Lease> {
 /** A queued job holds its place only while it has an owner. */
 async function isAnyAhead(attempt: Attempt): Promise<boolean> {
   const { workspace, database } = attempt
-  const leases = sqliteLeases(database, workspace.clock)
   const earlier = and(eq(jobs.status, 'queued'), lt(jobs.ticket, attempt.current().job.ticket))
 
   for (const { id } of database.select({ id: jobs.id }).from(jobs).where(earlier).all()) {
-    if (await isLeaseHeld(leases, jobLease(id))) return true
+    if (await workspace.leases.isHeld(jobLease(id))) return true
   }
   return false
 }

@@ -4,27 +4,21 @@ import { purgeDiscardedAudio } from '../../sessions/deletion.js'
 import { jobs, type Status } from '../../transcripts/job-tables.js'
 import { keepingEngine } from '../engine/engine.js'
 import { type JobView, viewJob } from '../operations/views.js'
-import { type MadeTitle, makeDueTitles } from '../rewriting/titles.js'
+import { makeDueTitles } from '../rewriting/titles.js'
 import { findJob } from './rows.js'
 
 /** A `running` job is resumed only if its owner has died. */
 const RESUMABLE: Status[] = ['queued', 'running', 'interrupted']
 
-export interface Resumed {
-  /** Each job that was taken up, as it ended. One that is `paused` has a `reason`. */
-  jobs: JobView[]
-  /** Titles that were overdue. A job makes its own as it completes. */
-  titles: MadeTitle[]
-}
-
 /**
  * For `recover` and `serve`: runs the queued and interrupted jobs that have no live owner, oldest first, then makes the
- * titles that are due. It downloads nothing, is safe to run twice at once, and throws the reason of an interruption.
+ * titles that are due. Returns each job as it ended. It downloads nothing, and is safe to run twice at once.
  */
-export async function resumeTranscription(workspace: Workspace, signal = workspace.signal): Promise<Resumed> {
-  if (!workspace.hasDatabase()) return { jobs: [], titles: [] }
+export async function resumeTranscription(workspace: Workspace): Promise<JobView[]> {
+  if (!workspace.hasDatabase()) return []
 
   const database = await workspace.database()
+  const { signal } = workspace
   const due = inArray(jobs.status, RESUMABLE)
   const resumed: JobView[] = []
 
@@ -46,7 +40,8 @@ export async function resumeTranscription(workspace: Workspace, signal = workspa
   })
 
   await purgeDiscardedAudio(workspace)
-  return { jobs: resumed, titles: await makeDueTitles(workspace, { signal, download: false }) }
+  await makeDueTitles(workspace, { signal, download: false })
+  return resumed
 }
 
 async function tellOfOpenRecording(workspace: Workspace, id: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { and, count, desc, eq, max, notInArray, sql } from 'drizzle-orm'
 import { UsageError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { given, prepared } from '../../../core/store/sqlite/prepared.js'
+import { finderBy, given, prepared } from '../../../core/store/sqlite/prepared.js'
 import { chunks, jobs } from '../../transcripts/job-tables.js'
 import { versions } from '../../transcripts/tables.js'
 
@@ -12,16 +12,7 @@ export function jobLease(jobId: string): string {
   return `job:${jobId}`
 }
 
-const jobById = prepared((database) =>
-  database
-    .select()
-    .from(jobs)
-    .where(eq(jobs.id, given('id'))),
-)
-
-export function findJob(database: Database, id: string): TranscriptionJob | undefined {
-  return jobById(database).get({ id })
-}
+export const findJob = finderBy(jobs, jobs.id)
 
 export function requireJob(database: Database, id: string): TranscriptionJob {
   const job = findJob(database, id)

@@ -1,10 +1,9 @@
 // Takes one job as far as it can go. A failure pauses the job and is returned with it; an interruption is thrown.
 
 import { ExitCode } from '../../../contracts/index.js'
-import { type Lease, tryAcquireLease } from '../../../core/lease.js'
+import type { Lease } from '../../../core/lease.js'
 import { explain, toProblem } from '../../../core/problems.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { ChunkFolder } from '../../audio/chunk-folder.js'
 import type { Reason } from '../../transcripts/job-tables.js'
@@ -69,7 +68,7 @@ export async function runJobIfFree(
   const signal = options.signal ?? workspace.signal
   signal.throwIfAborted()
 
-  const lease = await tryAcquireLease(sqliteLeases(database, workspace.clock), jobLease(jobId))
+  const lease = await workspace.leases.tryAcquire(jobLease(jobId))
   if (!lease) return undefined
 
   let outcome: TranscriptionJob

@@ -162,7 +162,7 @@ export const repairRecording = defineOperation({
   async run(workspace, input) {
     const database = await workspace.database()
     const recording = requireRecording(database, input.id)
-    await assertNotCapturing(workspace, database, recording.id)
+    await assertNotCapturing(workspace, recording.id)
     const rescue = await rescueTail(audioFolder(workspace, recording))
 
     return {

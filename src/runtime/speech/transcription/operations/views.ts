@@ -1,10 +1,8 @@
 // Jobs and recordings as every operation returns them.
 import { eq } from 'drizzle-orm'
 import * as z from 'zod'
-import { isLeaseHeld } from '../../../core/lease.js'
 import { problemSchema } from '../../../core/problems.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { sqliteLeases } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { STAGES, STATUSES } from '../../transcripts/job-tables.js'
 import {
@@ -61,37 +59,25 @@ export type JobView = z.output<typeof jobSchema>
 export type RecordingView = z.output<typeof recordingSchema>
 
 export async function viewJob(workspace: Workspace, database: Database, job: TranscriptionJob): Promise<JobView> {
-  const { id, recordingId, kind, generation, stage, reason, firstChunk, endChunk, language, threads } = job
-  const session = requireSession(database, requireRecording(database, recordingId).sessionId)
+  const session = requireSession(database, requireRecording(database, job.recordingId).sessionId)
   const { done, total, samples, workMs } = tallyOf(database, job)
-  const hasDied =
-    job.status === 'running' && !(await isLeaseHeld(sqliteLeases(database, workspace.clock), jobLease(id)))
+  const hasDied = job.status === 'running' && !(await workspace.leases.isHeld(jobLease(job.id)))
 
-  return {
-    id,
-    recordingId,
+  // The schema drops the columns that are not shown.
+  return jobSchema.parse({
+    ...job,
     sessionId: session.id,
     sessionName: session.name,
-    kind,
-    generation,
-    stage,
     status: hasDied ? 'interrupted' : job.status,
-    reason,
-    firstChunk,
-    endChunk,
     chunksDone: done,
     chunksTotal: total,
     model: job.settings.model,
-    language,
-    threads,
     audioMs: millisecondsOf(samples),
     workMs,
-    failedMs: job.failedMs,
-    timingIncomplete: job.timingIncomplete || (hasDied && stage === 'transcribing'),
-    recoveries: job.recoveries,
+    timingIncomplete: job.timingIncomplete || (hasDied && job.stage === 'transcribing'),
     createdAt: new Date(job.createdAt).toISOString(),
     updatedAt: new Date(job.updatedAt).toISOString(),
-  }
+  })
 }
 
 export async function viewRecording(

@@ -66,7 +66,7 @@ export async function transcribeChunks(attempt: Attempt, options: TranscribingOp
 }
 
 async function inTurn(attempt: Attempt, work: () => Promise<void>): Promise<void> {
-  const turn = await awaitTurn(attempt)
+  await using _turn = await awaitTurn(attempt)
 
   try {
     await work()
@@ -74,8 +74,6 @@ async function inTurn(attempt: Attempt, work: () => Promise<void>): Promise<void
     // Its call may still be running, or it may be broken. The next job waits for it and opens another.
     void discardEngine(attempt.workspace)
     throw error
-  } finally {
-    await turn.release()
   }
 }
 
