@@ -1,7 +1,9 @@
 import { Command, Errors } from '@oclif/core'
+import type * as z from 'zod'
 import { builtin } from '../plugins/builtin.js'
-import { ExitCode, type Problem, UsageError } from '../runtime/contracts/index.js'
+import { type DragomanError, ExitCode, type Problem, UsageError } from '../runtime/contracts/index.js'
 import { suggestionFor } from '../runtime/core/config/near-misses.js'
+import { type Operation, perform } from '../runtime/core/operation.js'
 import { explain, toProblem } from '../runtime/core/problems.js'
 import { secretsOf } from '../runtime/core/process/secrets.js'
 import { createRegistry } from '../runtime/core/registry.js'
@@ -15,6 +17,7 @@ export abstract class BaseCommand extends Command {
   static override enableJsonFlag = true
 
   protected readonly reporter = new TerminalReporter(process.stderr)
+  readonly #interruption = new AbortController()
   #workspace: Workspace | undefined
 
   protected get workspace(): Workspace {
@@ -23,14 +26,21 @@ export abstract class BaseCommand extends Command {
       env: process.env,
       plugins: [builtin],
       reporter: this.reporter,
-      signal: this.stopSignal(),
+      signal: stopSignal(this.#interruption.signal),
     })
     return this.#workspace
   }
 
-  /** Aborted on SIGINT and SIGTERM. */
-  protected stopSignal(): AbortSignal {
-    return stopSignal()
+  protected perform<Input extends z.ZodObject, Result extends z.ZodType>(
+    operation: Operation<Input, Result>,
+    input: z.input<Input>,
+  ): Promise<z.output<Result>> {
+    return perform(this.workspace, operation, input)
+  }
+
+  /** Stops the work, as SIGINT and SIGTERM do. */
+  protected interrupt(reason: DragomanError): void {
+    this.#interruption.abort(reason)
   }
 
   /** Prints on stdout, unless `--json` was given. Pass text that is not Dragoman's own through `printable`. */

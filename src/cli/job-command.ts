@@ -1,5 +1,4 @@
 import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/core/operation.js'
 import { exportRecording } from '../runtime/speech/transcription/operations/recordings.js'
 import type { JobView } from '../runtime/speech/transcription/operations/views.js'
 import { formatOfPath, type TranscriptFormat } from '../runtime/speech/transcripts/render.js'
@@ -28,19 +27,13 @@ const GRACE_MS = 1000
 
 /** A command that runs a transcription job, or hands out its transcript. */
 export abstract class JobCommand extends BaseCommand {
-  readonly #timeUp = new AbortController()
-
-  protected override stopSignal(): AbortSignal {
-    return AbortSignal.any([super.stopSignal(), this.#timeUp.signal])
-  }
-
   protected interruptAfter(ms: number | undefined): void {
     if (ms === undefined) return
 
     const exit = ExitCode.terminated
     const hint = 'Finished work is saved. Run the command again to go on.'
     setTimeout(() => {
-      this.#timeUp.abort(new DragomanError('INTERRUPTED', `Stopped after ${formatDuration(ms)}.`, { exit, hint }))
+      this.interrupt(new DragomanError('INTERRUPTED', `Stopped after ${formatDuration(ms)}.`, { exit, hint }))
       setTimeout(() => process.exit(exit), GRACE_MS).unref()
     }, ms).unref()
   }
@@ -75,7 +68,7 @@ export abstract class JobCommand extends BaseCommand {
   protected async deliver(job: JobView, destination: TranscriptOutput): Promise<TranscriptResult> {
     if (job.status !== 'complete') return this.conclude(job)
 
-    const { content, turns, durationMs } = await perform(this.workspace, exportRecording, {
+    const { content, turns, durationMs } = await this.perform(exportRecording, {
       id: job.recordingId,
       format: destination.format,
     })

@@ -5,10 +5,11 @@ const EXIT_CODES = { SIGINT: ExitCode.interrupted, SIGTERM: ExitCode.terminated,
 /** Work is committed as it is done, so a process that cannot wind down in time may simply end. */
 const GRACE_MS = 1800
 
-/** A signal that aborts when the process is asked to stop. The process ends at the second request, or after the grace. */
-export function stopSignal(): AbortSignal {
+/** Aborts with `own`, or when the process is asked to stop. It then ends at a second request, or after the grace. */
+export function stopSignal(own: AbortSignal): AbortSignal {
   const controller = new AbortController()
-  setMaxListeners(0, controller.signal)
+  const signal = AbortSignal.any([controller.signal, own])
+  setMaxListeners(0, signal)
 
   for (const [name, exit] of Object.entries(EXIT_CODES)) {
     process.on(name, () => {
@@ -19,5 +20,5 @@ export function stopSignal(): AbortSignal {
       setTimeout(() => process.exit(exit), GRACE_MS).unref()
     })
   }
-  return controller.signal
+  return signal
 }

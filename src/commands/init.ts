@@ -1,7 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { printable } from '../cli/terminal.js'
-import { perform } from '../runtime/core/operation.js'
 import { type InitResult, initProject } from '../runtime/project/init/init.js'
 
 export default class Init extends BaseCommand {
@@ -33,7 +32,7 @@ export default class Init extends BaseCommand {
       model: flags.model,
       force: flags.force,
     }
-    const result = await perform(this.workspace, initProject, input)
+    const result = await this.perform(initProject, input)
 
     const lines = [
       `Wrote L10N.md, with the model ${result.model}${result.targets.length > 0 ? ` and the targets ${result.targets.join(', ')}` : ''}.`,

@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
 import { formatRunResult } from '../cli/print-runs.js'
 import { counted, printable } from '../cli/terminal.js'
-import { perform } from '../runtime/core/operation.js'
 import { type Recovery, recover } from '../runtime/service/recover.js'
 
 export default class Recover extends BaseCommand {
@@ -16,7 +15,7 @@ export default class Recover extends BaseCommand {
 
   async run(): Promise<Recovery> {
     const { flags } = await this.parse(Recover)
-    const recovery = await perform(this.workspace, recover, { resume: flags.resume })
+    const recovery = await this.perform(recover, { resume: flags.resume })
 
     for (const run of recovery.runs) {
       this.printProblems(run.reviews, 'review')

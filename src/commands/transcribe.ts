@@ -4,7 +4,6 @@ import { JobCommand, type TranscriptOutput, type TranscriptResult } from '../cli
 import { durationFlags, engineFlags, outputFlags } from '../cli/job-flags.js'
 import { counted, formatDuration, formatTable } from '../cli/terminal.js'
 import { DragomanError, ExitCode, type Problem } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/core/operation.js'
 import { type Benchmark, benchmarkEngine } from '../runtime/speech/transcription/engine/benchmark.js'
 import { keepingEngine } from '../runtime/speech/transcription/engine/engine.js'
 import { followFolder } from '../runtime/speech/transcription/intake/follow.js'
@@ -72,15 +71,14 @@ export default class Transcribe extends JobCommand {
     if (several) return { files: await this.#transcribeSeveral(several, wish, flags) }
 
     const destination = this.destinationOf(flags)
-    if (flags.benchmark)
-      return this.#printBenchmark(await perform(this.workspace, benchmarkEngine, { ...wish, ...args }))
+    if (flags.benchmark) return this.#printBenchmark(await this.perform(benchmarkEngine, { ...wish, ...args }))
 
     const { job } = flags.follow
       ? await resultOf(
           this.workspace,
           await followFolder(this.workspace, args.path, { ...wish, stop: this.stopOnCtrlC() }),
         )
-      : await perform(this.workspace, startTranscription, { ...wish, path: args.path, wait: true })
+      : await this.perform(startTranscription, { ...wish, path: args.path, wait: true })
 
     return this.deliver(job, destination)
   }
@@ -118,7 +116,7 @@ export default class Transcribe extends JobCommand {
     if (existsSync(output)) return { outcome: 'kept' }
 
     try {
-      const { job } = await perform(this.workspace, startTranscription, { ...wish, path, wait: true })
+      const { job } = await this.perform(startTranscription, { ...wish, path, wait: true })
       if (job.status !== 'complete') throw whyUnfinished(job, path)
 
       await this.deliver(job, { output, format })

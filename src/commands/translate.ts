@@ -4,7 +4,6 @@ import { formatQueued } from '../cli/print-queued.js'
 import { formatEstimate, formatRunResult } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/core/operation.js'
 import { explain } from '../runtime/core/problems.js'
 import type { RunResult } from '../runtime/core/run/result.js'
 import type { Selection } from '../runtime/core/run/run.js'
@@ -59,8 +58,8 @@ export default class Translate extends BaseCommand {
     if (flags.watch) return this.#watch(selection)
 
     let result = flags.distribute
-      ? await perform(this.workspace, distributeTranslation, { ...selection, wait: flags.wait })
-      : await perform(this.workspace, startTranslation, selection)
+      ? await this.perform(distributeTranslation, { ...selection, wait: flags.wait })
+      : await this.perform(startTranslation, selection)
     if (flags.wait && result.continuation) {
       result = await (await import('../runtime/runs/continuations.js')).waitOutChain(this.workspace, result)
     }
@@ -97,7 +96,7 @@ export default class Translate extends BaseCommand {
 
   async #estimate(selection: Selection): Promise<Estimate> {
     const { estimateRun } = await import('../runtime/runs/estimate.js')
-    const estimate = await perform(this.workspace, estimateRun, selection)
+    const estimate = await this.perform(estimateRun, selection)
 
     this.printProblems(estimate.problems)
     this.print(formatEstimate(estimate))

@@ -1,7 +1,6 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { jobArgs } from '../../cli/job-flags.js'
 import { chunksOf } from '../../cli/job-output.js'
-import { perform } from '../../runtime/core/operation.js'
 import { cancelJob, type JobResult } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsCancel extends BaseCommand {
@@ -11,7 +10,7 @@ export default class JobsCancel extends BaseCommand {
 
   async run(): Promise<JobResult> {
     const { args } = await this.parse(JobsCancel)
-    const { job } = await perform(this.workspace, cancelJob, args)
+    const { job } = await this.perform(cancelJob, args)
 
     this.print(
       job.status === 'cancelled'

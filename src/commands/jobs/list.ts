@@ -1,7 +1,6 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { listFlags } from '../../cli/job-flags.js'
 import { formatJobs } from '../../cli/job-output.js'
-import { perform } from '../../runtime/core/operation.js'
 import { listJobs } from '../../runtime/speech/transcription/operations/jobs.js'
 import type { JobView } from '../../runtime/speech/transcription/operations/views.js'
 
@@ -12,7 +11,7 @@ export default class JobsList extends BaseCommand {
 
   async run(): Promise<{ jobs: JobView[] }> {
     const { flags } = await this.parse(JobsList)
-    const result = await perform(this.workspace, listJobs, flags)
+    const result = await this.perform(listJobs, flags)
 
     this.print(result.jobs.length > 0 ? formatJobs(result.jobs) : 'No jobs yet. `dragoman transcribe` starts one.')
     return result

@@ -1,6 +1,5 @@
 import { JobCommand } from '../../cli/job-command.js'
 import { durationFlags, engineFlags, jobArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/core/operation.js'
 import { type JobResult, restartTranscription } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsRestart extends JobCommand {
@@ -13,7 +12,7 @@ export default class JobsRestart extends JobCommand {
     const { args, flags } = await this.parse(JobsRestart)
     this.interruptAfter(flags['max-duration'])
 
-    const { job } = await perform(this.workspace, restartTranscription, { ...args, ...flags, wait: true })
+    const { job } = await this.perform(restartTranscription, { ...args, ...flags, wait: true })
     return this.conclude(job)
   }
 }

@@ -1,7 +1,6 @@
 import { Flags } from '@oclif/core'
 import { JobCommand } from '../../cli/job-command.js'
 import { durationFlags, jobArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/core/operation.js'
 import { type JobResult, retryJob } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsRetry extends JobCommand {
@@ -17,7 +16,7 @@ export default class JobsRetry extends JobCommand {
     const { args, flags } = await this.parse(JobsRetry)
     this.interruptAfter(flags['max-duration'])
 
-    const { job } = await perform(this.workspace, retryJob, { ...args, overwrite: flags.overwrite, wait: true })
+    const { job } = await this.perform(retryJob, { ...args, overwrite: flags.overwrite, wait: true })
     return this.conclude(job)
   }
 }

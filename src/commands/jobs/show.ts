@@ -2,7 +2,6 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { jobArgs } from '../../cli/job-flags.js'
 import { formatJob } from '../../cli/job-output.js'
 import { formatProblem } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { type JobResult, showJob } from '../../runtime/speech/transcription/operations/jobs.js'
 
 export default class JobsShow extends BaseCommand {
@@ -12,7 +11,7 @@ export default class JobsShow extends BaseCommand {
 
   async run(): Promise<JobResult> {
     const { args } = await this.parse(JobsShow)
-    const result = await perform(this.workspace, showJob, args)
+    const result = await this.perform(showJob, args)
 
     this.print(formatJob(result.job))
     if (result.job.reason) this.print(`\n${formatProblem(result.job.reason, 'error', process.stdout)}`)

@@ -1,6 +1,5 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatTable, printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { megabytes } from '../../runtime/translator/models/model-store.js'
 import { listModels, type ModelsResult } from '../../runtime/translator/models/operations.js'
 
@@ -10,7 +9,7 @@ export default class ModelsList extends BaseCommand {
 
   async run(): Promise<ModelsResult> {
     await this.parse(ModelsList)
-    const result = await perform(this.workspace, listModels, {})
+    const result = await this.perform(listModels, {})
 
     const rows = result.models.map((model) => [
       model.id,

@@ -1,7 +1,6 @@
 import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { type ModelsResult, pullModels } from '../../runtime/translator/models/operations.js'
 
 export default class ModelsPull extends BaseCommand {
@@ -14,7 +13,7 @@ export default class ModelsPull extends BaseCommand {
 
   async run(): Promise<ModelsResult> {
     const { argv } = await this.parse(ModelsPull)
-    const result = await perform(this.workspace, pullModels, { ids: argv.map(String) })
+    const result = await this.perform(pullModels, { ids: argv.map(String) })
 
     for (const { id, directory } of result.models) this.print(printable(`${id} is ready in ${directory}`))
     return result

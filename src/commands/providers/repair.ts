@@ -3,7 +3,7 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatTranslationJobs } from '../../cli/print-sessions.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { repairProvider } from '../../runtime/speech/sessions/operations.js'
 
 export default class ProvidersRepair extends BaseCommand {
@@ -15,7 +15,7 @@ export default class ProvidersRepair extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof repairProvider>> {
     const { args } = await this.parse(ProvidersRepair)
-    const result = await perform(this.workspace, repairProvider, args)
+    const result = await this.perform(repairProvider, args)
     const { woken, jobs } = result
     const problems = [...jobs.flatMap(({ error }) => error ?? []), ...result.problems]
 

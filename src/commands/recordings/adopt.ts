@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { counted } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { adoptRecordingText } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsAdopt extends BaseCommand {
@@ -16,7 +15,7 @@ export default class RecordingsAdopt extends BaseCommand {
 
   async run(): Promise<{ changed: number; keptEdits: number }> {
     const { args, flags } = await this.parse(RecordingsAdopt)
-    const result = await perform(this.workspace, adoptRecordingText, {
+    const result = await this.perform(adoptRecordingText, {
       ...args,
       version: flags.raw ? 'raw' : 'polished',
     })

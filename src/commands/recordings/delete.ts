@@ -1,6 +1,5 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/core/operation.js'
 import { removeRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsDelete extends BaseCommand {
@@ -11,7 +10,7 @@ export default class RecordingsDelete extends BaseCommand {
 
   async run(): Promise<{ id: string; sessionId: string }> {
     const { args } = await this.parse(RecordingsDelete)
-    const deleted = await perform(this.workspace, removeRecording, args)
+    const deleted = await this.perform(removeRecording, args)
 
     this.print(`Deleted ${deleted.id}.`)
     return deleted

@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core'
 import { JobCommand, type TranscriptResult } from '../../cli/job-command.js'
 import { outputFlags, recordingArgs } from '../../cli/job-flags.js'
 import { stateOf } from '../../cli/job-output.js'
-import { perform } from '../../runtime/core/operation.js'
 import { exportRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsExport extends JobCommand {
@@ -23,7 +22,7 @@ export default class RecordingsExport extends JobCommand {
     const { args, flags } = await this.parse(RecordingsExport)
     const destination = this.destinationOf(flags)
     const input = { ...args, format: destination.format, version: flags.version }
-    const { content, unfinishedJob: job } = await perform(this.workspace, exportRecording, input)
+    const { content, unfinishedJob: job } = await this.perform(exportRecording, input)
 
     if (job) this.reporter.warn(`This leaves out the work of ${job.id}, which is unfinished: ${stateOf(job)}.`)
     return this.handOut(content, destination)

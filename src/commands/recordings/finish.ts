@@ -1,6 +1,5 @@
 import { JobCommand, type TranscriptResult } from '../../cli/job-command.js'
 import { outputFlags, recordingArgs } from '../../cli/job-flags.js'
-import { perform } from '../../runtime/core/operation.js'
 import { finishOpenRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 
 export default class RecordingsFinish extends JobCommand {
@@ -13,7 +12,7 @@ export default class RecordingsFinish extends JobCommand {
     const { args, flags } = await this.parse(RecordingsFinish)
     const destination = this.destinationOf(flags)
 
-    const { job } = await perform(this.workspace, finishOpenRecording, { ...args, wait: true })
+    const { job } = await this.perform(finishOpenRecording, { ...args, wait: true })
     return this.deliver(job, destination)
   }
 }

@@ -1,7 +1,6 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { listFlags } from '../../cli/job-flags.js'
 import { formatRecordings } from '../../cli/job-output.js'
-import { perform } from '../../runtime/core/operation.js'
 import { listRecordings } from '../../runtime/speech/transcription/operations/recordings.js'
 import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 
@@ -15,7 +14,7 @@ export default class RecordingsList extends BaseCommand {
 
   async run(): Promise<{ recordings: RecordingView[] }> {
     const { flags } = await this.parse(RecordingsList)
-    const { recordings } = await perform(this.workspace, listRecordings, flags)
+    const { recordings } = await this.perform(listRecordings, flags)
 
     this.print(recordings.length > 0 ? formatRecordings(recordings) : 'No recordings yet.')
     return { recordings }

@@ -2,7 +2,6 @@ import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { moveToSession } from '../../runtime/speech/transcription/operations/recordings.js'
 import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 
@@ -16,7 +15,7 @@ export default class RecordingsMove extends BaseCommand {
 
   async run(): Promise<{ recording: RecordingView }> {
     const { args } = await this.parse(RecordingsMove)
-    const { recording } = await perform(this.workspace, moveToSession, args)
+    const { recording } = await this.perform(moveToSession, args)
 
     this.print(`${recording.id} is in ${printable(recording.sessionName)}.`)
     return { recording }

@@ -1,7 +1,6 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { formatDuration, printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { repairRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 
@@ -12,7 +11,7 @@ export default class RecordingsRepair extends BaseCommand {
 
   async run(): Promise<{ recording: RecordingView }> {
     const { args } = await this.parse(RecordingsRepair)
-    const result = await perform(this.workspace, repairRecording, args)
+    const result = await this.perform(repairRecording, args)
     const { recording, rescued } = result
 
     if (rescued) {

@@ -2,7 +2,6 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { recordingArgs } from '../../cli/job-flags.js'
 import { formatFields, formatJobs } from '../../cli/job-output.js'
 import { counted, formatProblem, formatTable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { showRecording } from '../../runtime/speech/transcription/operations/recordings.js'
 import type { RecordingView } from '../../runtime/speech/transcription/operations/views.js'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
@@ -14,7 +13,7 @@ export default class RecordingsShow extends BaseCommand {
 
   async run(): Promise<{ recording: RecordingView }> {
     const { args } = await this.parse(RecordingsShow)
-    const result = await perform(this.workspace, showRecording, args)
+    const result = await this.perform(showRecording, args)
     const { id, sessionName, source, folder, durationMs, turns, job } = result.recording
     const versions = result.versions.map((version) => [
       String(version.id),

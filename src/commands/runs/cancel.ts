@@ -1,6 +1,5 @@
 import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
-import { perform } from '../../runtime/core/operation.js'
 import type { Run } from '../../runtime/core/run/run.js'
 import { cancelRun } from '../../runtime/runs/operations.js'
 
@@ -11,7 +10,7 @@ export default class RunsCancel extends BaseCommand {
 
   async run(): Promise<Run> {
     const { args } = await this.parse(RunsCancel)
-    const run = await perform(this.workspace, cancelRun, args)
+    const run = await this.perform(cancelRun, args)
 
     this.print(
       run.status === 'cancelled'

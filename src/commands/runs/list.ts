@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatDuration, formatTable } from '../../cli/terminal.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { listRuns } from '../../runtime/runs/operations.js'
 
 export default class RunsList extends BaseCommand {
@@ -11,7 +11,7 @@ export default class RunsList extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof listRuns>> {
     const { flags } = await this.parse(RunsList)
-    const result = await perform(this.workspace, listRuns, { limit: flags.limit })
+    const result = await this.perform(listRuns, { limit: flags.limit })
 
     const rows = result.runs.map(({ id, status, startedAt, dueAt, previousId, summary }) => [
       id,

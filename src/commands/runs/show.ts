@@ -2,7 +2,6 @@ import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSummary } from '../../cli/print-runs.js'
 import { formatProblem, formatTable, printable } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import type { Run } from '../../runtime/core/run/run.js'
 import { showRun } from '../../runtime/runs/operations.js'
 
@@ -13,7 +12,7 @@ export default class RunsShow extends BaseCommand {
 
   async run(): Promise<Run> {
     const { args } = await this.parse(RunsShow)
-    const run = await perform(this.workspace, showRun, args)
+    const run = await this.perform(showRun, args)
     const { summary, selection } = run
 
     const facts = {

@@ -3,7 +3,7 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatTurns } from '../../cli/print-sessions.js'
 import { readLines, sessionArgs } from '../../cli/session-input.js'
 import { counted, printable } from '../../cli/terminal.js'
-import { parseInput, perform, type ResultOf } from '../../runtime/core/operation.js'
+import { parseInput, type ResultOf } from '../../runtime/core/operation.js'
 import { appendToSession, newTurnSchema } from '../../runtime/speech/sessions/operations.js'
 
 const MOST_ECHOED = 20
@@ -38,7 +38,7 @@ export default class SessionsAppend extends BaseCommand {
     )
     const added = texts.map((text) => ({ ...first, text }))
 
-    const result = await perform(this.workspace, appendToSession, { session: args.session, turns: added })
+    const result = await this.perform(appendToSession, { session: args.session, turns: added })
     const { session, turns } = result
     this.print(
       turns.length > MOST_ECHOED

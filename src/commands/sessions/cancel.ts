@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { sessionArgs } from '../../cli/session-input.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { cancelSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsCancel extends BaseCommand {
@@ -16,7 +16,7 @@ export default class SessionsCancel extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof cancelSession>> {
     const { args, flags } = await this.parse(SessionsCancel)
-    const result = await perform(this.workspace, cancelSession, { ...args, jobId: flags.job })
+    const result = await this.perform(cancelSession, { ...args, jobId: flags.job })
 
     this.print(result.cancelled ? 'Cancelled. Saved translations stay.' : 'Nothing to cancel.')
     return result

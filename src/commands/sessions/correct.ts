@@ -4,7 +4,7 @@ import { formatTurns } from '../../cli/print-sessions.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { UsageError } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { correctSession, editTranslation, showSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsCorrect extends BaseCommand {
@@ -29,7 +29,7 @@ export default class SessionsCorrect extends BaseCommand {
     const { args, flags } = await this.parse(SessionsCorrect)
     const { language, revision } = flags
 
-    const page = await perform(this.workspace, showSession, { session: args.session, after: args.turn - 1, limit: 1 })
+    const page = await this.perform(showSession, { session: args.session, after: args.turn - 1, limit: 1 })
     const [turn] = page.turns
     if (!turn) {
       throw new UsageError(
@@ -41,8 +41,8 @@ export default class SessionsCorrect extends BaseCommand {
     const edit = { session: page.id, turnId: turn.id, text: args.text, revision }
     const result =
       language === undefined
-        ? await perform(this.workspace, correctSession, edit)
-        : await perform(this.workspace, editTranslation, { ...edit, language })
+        ? await this.perform(correctSession, edit)
+        : await this.perform(editTranslation, { ...edit, language })
 
     this.print(formatTurns(result.turns, result.session, language ?? result.session.selectedLanguage))
     return result

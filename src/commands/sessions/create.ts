@@ -2,7 +2,6 @@ import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSession } from '../../cli/print-sessions.js'
 import { parseAssignments } from '../../cli/session-input.js'
-import { perform } from '../../runtime/core/operation.js'
 import { newSession, type SessionView } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsCreate extends BaseCommand {
@@ -18,7 +17,7 @@ export default class SessionsCreate extends BaseCommand {
 
   async run(): Promise<SessionView> {
     const { args, argv } = await this.parse(SessionsCreate)
-    const session = await perform(this.workspace, newSession, {
+    const session = await this.perform(newSession, {
       name: args.name,
       metadata: parseAssignments(argv.slice(1)),
     })

@@ -1,7 +1,7 @@
 import { BaseCommand } from '../../cli/base-command.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { printable } from '../../cli/terminal.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { removeSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsDelete extends BaseCommand {
@@ -12,7 +12,7 @@ export default class SessionsDelete extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof removeSession>> {
     const { args } = await this.parse(SessionsDelete)
-    const deleted = await perform(this.workspace, removeSession, args)
+    const deleted = await this.perform(removeSession, args)
 
     this.print(`Deleted ${printable(deleted.name)}.`)
     return deleted

@@ -4,7 +4,7 @@ import { outputFlags } from '../../cli/job-flags.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { exportSession } from '../../runtime/speech/sessions/operations.js'
 
 type Exported = Omit<TranscriptResult, 'job'> & Omit<ResultOf<typeof exportSession>, 'content'>
@@ -26,7 +26,7 @@ export default class SessionsExport extends JobCommand {
     const { args, flags } = await this.parse(SessionsExport)
     const destination = this.destinationOf(flags)
     const input = { ...args, format: destination.format, language: flags.language, bilingual: flags.bilingual }
-    const { content, language, untranslated } = await perform(this.workspace, exportSession, input)
+    const { content, language, untranslated } = await this.perform(exportSession, input)
 
     // JSON says itself which translations are missing.
     if (untranslated > 0 && destination.format !== 'json') {

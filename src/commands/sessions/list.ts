@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSessions } from '../../cli/print-sessions.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { listSessions } from '../../runtime/speech/sessions/operations.js'
 import { STATES } from '../../runtime/speech/tracks/automation/state.js'
 
@@ -20,7 +20,7 @@ export default class SessionsList extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof listSessions>> {
     const { limit, offset, tag, state: states } = (await this.parse(SessionsList)).flags
-    const result = await perform(this.workspace, listSessions, { limit, offset, tag, states })
+    const result = await this.perform(listSessions, { limit, offset, tag, states })
     const none = tag || states || offset ? 'No such sessions.' : 'No sessions yet.'
 
     this.print(result.sessions.length > 0 ? formatSessions(result.sessions) : none)

@@ -2,7 +2,6 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { formatSession } from '../../cli/print-sessions.js'
 import { parseAssignments, sessionArgs } from '../../cli/session-input.js'
 import { UsageError } from '../../runtime/contracts/index.js'
-import { perform } from '../../runtime/core/operation.js'
 import { type SessionView, setSession } from '../../runtime/speech/sessions/operations.js'
 import { WRITABLE_KEYS } from '../../runtime/speech/tracks/metadata.js'
 
@@ -25,7 +24,7 @@ export default class SessionsSet extends BaseCommand {
     const { args, argv } = await this.parse(SessionsSet)
     if (argv.length < 2) throw new UsageError('USAGE', 'Give at least one SETTING=VALUE.', { hint: SETTINGS })
 
-    const session = await perform(this.workspace, setSession, {
+    const session = await this.perform(setSession, {
       session: args.session,
       metadata: parseAssignments(argv.slice(1)),
     })

@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
 import { formatSession, formatTranslationJobs, formatTurns, type SessionPage } from '../../cli/print-sessions.js'
 import { sessionArgs } from '../../cli/session-input.js'
-import { perform } from '../../runtime/core/operation.js'
 import { showSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsShow extends BaseCommand {
@@ -23,7 +22,7 @@ export default class SessionsShow extends BaseCommand {
   async run(): Promise<SessionPage> {
     const { args, flags } = await this.parse(SessionsShow)
     const { language, after, last, limit } = flags
-    const page = await perform(this.workspace, showSession, { ...args, language, after, last, limit })
+    const page = await this.perform(showSession, { ...args, language, after, last, limit })
 
     const turns = [
       formatTurns(page.turns, page, page.language),

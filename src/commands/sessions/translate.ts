@@ -3,7 +3,7 @@ import { BaseCommand } from '../../cli/base-command.js'
 import { sessionArgs } from '../../cli/session-input.js'
 import { counted } from '../../cli/terminal.js'
 import { ExitCode } from '../../runtime/contracts/index.js'
-import { perform, type ResultOf } from '../../runtime/core/operation.js'
+import type { ResultOf } from '../../runtime/core/operation.js'
 import { translateSession } from '../../runtime/speech/sessions/operations.js'
 
 export default class SessionsTranslate extends BaseCommand {
@@ -21,7 +21,7 @@ export default class SessionsTranslate extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof translateSession>> {
     const { args, flags } = await this.parse(SessionsTranslate)
-    const result = await perform(this.workspace, translateSession, {
+    const result = await this.perform(translateSession, {
       ...args,
       language: flags.language,
       model: flags.model,
