@@ -24,8 +24,6 @@ const NOTABLE_WAIT_MS = 1000
 
 /** One process's side of admission: it keeps the queue, and takes what has happened to the shared record in rounds. */
 export class SharedPacer implements Pacer {
-  readonly #options: PacerOptions
-  readonly #schedule: RoundScheduler
   readonly #name = randomUUID()
   readonly #room = new WaitingRoom()
   readonly #heldMs = new Map<Hindrance, number>()
@@ -42,10 +40,10 @@ export class SharedPacer implements Pacer {
   #guessed: Limit | undefined
   #closed = false
 
-  constructor(options: PacerOptions, schedule: RoundScheduler) {
-    this.#options = options
-    this.#schedule = schedule
-  }
+  constructor(
+    private readonly options: PacerOptions,
+    private readonly schedule: RoundScheduler,
+  ) {}
 
   async attempt<Result extends Metered>(request: PacedRequest, send: () => Promise<Result>): Promise<Result> {
     request.signal.throwIfAborted()
@@ -72,7 +70,7 @@ export class SharedPacer implements Pacer {
   }
 
   backoffMs(failures: number, error: ProviderError): number {
-    return backoffMs(failures, error, this.#options.random)
+    return backoffMs(failures, error, this.options.random)
   }
 
   successes(): number {
@@ -99,11 +97,11 @@ export class SharedPacer implements Pacer {
     if (this.#roundIsComing || this.#closed) return
 
     this.#roundIsComing = true
-    this.#lastRound = this.#schedule(() => this.#round())
+    this.#lastRound = this.schedule(() => this.#round())
   }
 
   async #round(): Promise<void> {
-    const { key, store, configured } = this.#options
+    const { key, store, configured } = this.options
     const called = this.#room.takeFirst(this.#roundSize)
     const round: Round = {
       worker: this.#name,
@@ -147,7 +145,7 @@ export class SharedPacer implements Pacer {
   }
 
   #planNextRound(called: readonly Waiter[], { tickets, waitMs, wantsRoom, heldBackBy, guessed }: Admission): void {
-    const now = this.#options.clock.now()
+    const now = this.options.clock.now()
 
     if (this.#held) {
       const { by, since } = this.#held
@@ -175,7 +173,7 @@ export class SharedPacer implements Pacer {
 
     this.#alarm = alarm
     // It rejects when an earlier round has made it needless.
-    this.#options.clock.sleep(Math.ceil(ms), alarm.cancel.signal).then(ring, ring)
+    this.options.clock.sleep(Math.ceil(ms), alarm.cancel.signal).then(ring, ring)
   }
 }
 

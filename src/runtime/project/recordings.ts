@@ -98,7 +98,7 @@ async function transcribe(
   ])
   const format = formatOfPath(state.output)
   const options = { language: state.locale, signal, unattended: !download }
-  const { turns } = await transcribeMedia(workspace, join(workspace.root, state.recording), options)
+  const turns = await transcribeMedia(workspace, join(workspace.root, state.recording), options)
 
   const bytes = Buffer.from(renderTranscript(format, turns))
   const { model } = (await preferenceOf(workspace, {})).configured

@@ -14,9 +14,7 @@ import { bestPairs, pairingCost } from './sequence.js'
 
 const CERTAIN = 100
 const LANDMARK = 10
-/**
- * Favours pairing a new source block with a translation whose source text is gone: it is probably that text, edited.
- */
+/** A new source block beside a translation whose source text is gone is probably that text, edited. */
 const EDITED_SOURCE = 3
 const SAME_KIND = 1
 /** Two candidates whose likeness differs by less than this cannot be told apart. */
@@ -112,10 +110,7 @@ export class Matcher<S extends Slot> {
     }
   }
 
-  /**
-   * A former id for a new block that was paired with a person's text by a guess. It makes the runtime ask for a
-   * review.
-   */
+  /** For a new block that a guess paired with a person's text: a former id, which has the runtime ask for review. */
   reviewId(block: SourceBlock): string | undefined {
     const { target, index, locked } = block
     if (this.replaced.has(block) || locked || !target?.block.splittable) return this.replaced.get(block)

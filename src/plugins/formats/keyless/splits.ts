@@ -7,10 +7,7 @@ const MOST_PIECES = 6
 /** By how much a further piece must improve a pair's fit. Below that, it is an insertion. */
 const CLEAR_GAIN = 0.1
 
-/**
- * What may stand between the pieces in the locked text: a blank line if the split was recorded, or else what it
- * replaced.
- */
+/** What may join the pieces in the locked text: a blank line if the split was recorded, or else what it replaced. */
 const JOINTS = ['\n\n', ' ', '\n', '']
 
 function piecesText(pieces: readonly Block[], joint: string): string {

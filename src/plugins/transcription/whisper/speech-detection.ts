@@ -68,8 +68,7 @@ function riseAboveBackground(spectrogram: Spectrogram): Float32Array {
   const rise = new Float32Array(spectrogram.frames)
 
   for (const levels of groups) {
-    // The background is the local maximum of the local minima, which unlike an average stays exact at a steady sound's
-    // edges.
+    // The local maximum of the local minima, which unlike an average stays exact at a steady sound's edges.
     const background = slide(slide(levels, Math.min), Math.max)
 
     for (let frame = 0; frame < rise.length; frame++) {

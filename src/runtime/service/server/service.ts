@@ -102,26 +102,16 @@ function tokenOf({ env }: Workspace): string {
   const token = env.DRAGOMAN_TOKEN?.trim() || randomBytes(24).toString('base64url')
   if (token.length >= SHORTEST_TOKEN && /^[!-~]+$/.test(token)) return token
 
-  throw new UsageError(
-    'TOKEN_TOO_WEAK',
-    `DRAGOMAN_TOKEN must be at least ${SHORTEST_TOKEN} printable ASCII characters.`,
-    {
-      hint: 'Choose a longer one, or unset it to get a random one.',
-    },
-  )
+  const message = `DRAGOMAN_TOKEN must be at least ${SHORTEST_TOKEN} printable ASCII characters.`
+  throw new UsageError('TOKEN_TOO_WEAK', message, { hint: 'Choose a longer one, or unset it to get a random one.' })
 }
 
 async function listen(server: ReturnType<typeof createServer>, port: number): Promise<void> {
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening')
   } catch (cause) {
-    throw new UsageError(
-      'PORT_UNAVAILABLE',
-      `Port ${port} cannot be used (${(cause as NodeJS.ErrnoException).code}).`,
-      {
-        hint: 'Choose another with --port; 0 takes any free one.',
-      },
-    )
+    const message = `Port ${port} cannot be used (${(cause as NodeJS.ErrnoException).code}).`
+    throw new UsageError('PORT_UNAVAILABLE', message, { hint: 'Choose another with --port; 0 takes any free one.' })
   }
 }
 

@@ -101,8 +101,7 @@ export class RepositoryWorker {
       return void (await again())
     }
 
-    // Another worker may have claimed the run and die before starting it, so the queue keeps the entry until the run
-    // starts.
+    // The worker that claimed the run may die before it starts it, so the queue keeps the entry until then.
     const owned = await history.claim(scheduled)
     if (!owned) return void (await again())
 

@@ -19,18 +19,16 @@ export function hasTail(folder: string, index: number): boolean {
 }
 
 export class CaptureWriter {
-  readonly #folder: string
   readonly #cutter = new Cutter()
-  #index: number
   #tail: number | undefined
   #tailBytes = 0
   #syncedBytes = 0
 
   /** `index` is the number of the first chunk to write. */
-  constructor(folder: string, index: number) {
-    this.#folder = folder
-    this.#index = index
-  }
+  constructor(
+    private readonly folder: string,
+    private index: number,
+  ) {}
 
   write(bytes: Uint8Array): void {
     for (const chunk of this.#cutter.push(bytes)) this.#commit(chunk)
@@ -41,7 +39,7 @@ export class CaptureWriter {
   finish(): void {
     for (const chunk of this.#cutter.finish()) this.#commit(chunk)
     this.close()
-    rmSync(tailPath(this.#folder, this.#index), { force: true })
+    rmSync(tailPath(this.folder, this.index), { force: true })
   }
 
   /** Leaves the tail on disk. */
@@ -53,7 +51,7 @@ export class CaptureWriter {
   #extendTail(): void {
     const { pending } = this.#cutter
     if (this.#tail === undefined) {
-      this.#startTail(this.#index)
+      this.#startTail(this.index)
       return
     }
 
@@ -69,20 +67,17 @@ export class CaptureWriter {
     const { pending } = this.#cutter
     this.close()
 
-    writeAtomically(tailPath(this.#folder, index), pending)
-    this.#tail = openSync(tailPath(this.#folder, index), 'a')
+    writeAtomically(tailPath(this.folder, index), pending)
+    this.#tail = openSync(tailPath(this.folder, index), 'a')
     this.#tailBytes = pending.length
     this.#syncedBytes = pending.length
   }
 
-  /**
-   * Writes the next tail before the chunk, so no sample is lost. After a crash, a tail counts only if the chunk before
-   * it exists.
-   */
+  /** The next tail is written first, so no sample is lost. It counts only once the chunk before it exists. */
   #commit(chunk: Int16Array): void {
-    this.#startTail(this.#index + 1)
-    writeChunk(this.#folder, this.#index, chunk)
-    rmSync(tailPath(this.#folder, this.#index), { force: true })
-    this.#index++
+    this.#startTail(this.index + 1)
+    writeChunk(this.folder, this.index, chunk)
+    rmSync(tailPath(this.folder, this.index), { force: true })
+    this.index++
   }
 }

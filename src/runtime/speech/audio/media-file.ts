@@ -58,14 +58,11 @@ async function inspectWav(path: string): Promise<(WavHeader & { endsWithSamples:
   const { dataOffset, dataBytes } = header
   const held = (await file.stat()).size - dataOffset
   if (dataBytes > held && dataBytes < UNKNOWN_LENGTH) {
-    throw new DragomanError(
-      'AUDIO_TRUNCATED',
-      `The file is truncated: it holds ${held} of ${dataBytes} bytes of audio.`,
-      {
-        file: path,
-        hint: 'Copy it again. To transcribe the part that is there, first run `ffmpeg -i IN.wav OUT.wav`.',
-      },
-    )
+    const message = `The file is truncated: it holds ${held} of ${dataBytes} bytes of audio.`
+    throw new DragomanError('AUDIO_TRUNCATED', message, {
+      file: path,
+      hint: 'Copy it again. To transcribe the part that is there, first run `ffmpeg -i IN.wav OUT.wav`.',
+    })
   }
 
   const blockOffset = dataBytes + (dataBytes % 2)

@@ -66,11 +66,8 @@ export type PassResult =
   | { ending: 'failed' | 'interrupted'; error: unknown; choice: TranslatorChoice | undefined }
 
 class Stop extends Error {
-  readonly ending: 'unwanted' | 'settings changed'
-
-  constructor(ending: Stop['ending']) {
+  constructor(readonly ending: 'unwanted' | 'settings changed') {
     super(`The pass stopped: ${ending}`)
-    this.ending = ending
   }
 }
 
@@ -95,27 +92,24 @@ export async function runPass(workspace: Workspace, database: Database, options:
 class Pass {
   choice: TranslatorChoice | undefined
 
-  readonly #workspace: Workspace
-  readonly #database: Database
-  readonly #options: PassOptions
   #translator: UnitTranslator | undefined
   #unsubscribe: (() => void) | undefined
   #arrived: TrackEntry[] = []
   #progress = { done: 0, total: 0 }
 
-  constructor(workspace: Workspace, database: Database, options: PassOptions) {
-    this.#workspace = workspace
-    this.#database = database
-    this.#options = options
-  }
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly database: Database,
+    private readonly options: PassOptions,
+  ) {}
 
   async run(): Promise<number> {
-    const { sessionId, jobId } = this.#options
-    const database = this.#database
+    const { sessionId, jobId } = this.options
+    const database = this.database
     const { language, modelId } = await this.#check()
     if (language === undefined) throw languageMissing()
 
-    const brief = await briefFor(this.#workspace, readDefaults(this.#workspace), language)
+    const brief = await briefFor(this.workspace, readDefaults(this.workspace), language)
     const through = this.#write(() => {
       updateJob(database, jobId, { language, model: modelId })
       addToJob(database, jobId, 'passes', 1)
@@ -143,13 +137,13 @@ class Pass {
 
   /** Runs before a provider is chosen and before each request. Any change of the choice, `local_only` included, stops the pass. */
   async #check(): Promise<TranslatorChoice> {
-    const { sessionId, overrides, signal, isWanted } = this.#options
-    const { providers } = await this.#workspace.registry()
+    const { sessionId, overrides, signal, isWanted } = this.options
+    const { providers } = await this.workspace.registry()
     signal.throwIfAborted()
     if (!isWanted()) throw new Stop('unwanted')
 
-    const own = { ...readOwnSettings(this.#database, sessionId), ...overrides }
-    const choice = choose(own, { defaults: readDefaults(this.#workspace), providers, env: this.#workspace.env })
+    const own = { ...readOwnSettings(this.database, sessionId), ...overrides }
+    const choice = choose(own, { defaults: readDefaults(this.workspace), providers, env: this.workspace.env })
 
     this.choice ??= choice
     if (!isDeepStrictEqual(choice, this.choice)) throw new Stop('settings changed')
@@ -157,13 +151,13 @@ class Pass {
   }
 
   async #open(): Promise<UnitTranslator> {
-    const { signal, download, attempts, models, onCommit } = this.#options
+    const { signal, download, attempts, models, onCommit } = this.options
     const { openTranslator } = await import('../../translator/open-translator.js')
-    const { providers } = await this.#workspace.registry()
+    const { providers } = await this.workspace.registry()
     const { modelId, provider, providerSettings = {}, localOnly } = await this.#check()
     const model = resolveModel(modelId, providers, { [provider]: providerSettings })
 
-    const translator = await openTranslator(this.#workspace, {
+    const translator = await openTranslator(this.workspace, {
       model: { ...model, entry: models?.keeping(model.entry) ?? model.entry },
       localOnly,
       download,
@@ -174,7 +168,7 @@ class Pass {
     })
 
     const recheck = (): void => void this.#check().catch((error) => translator.halt(error))
-    this.#unsubscribe = onCommit ? onCommit(recheck) : watchCommits(this.#database, recheck)
+    this.#unsubscribe = onCommit ? onCommit(recheck) : watchCommits(this.database, recheck)
     return translator
   }
 
@@ -212,7 +206,7 @@ class Pass {
 
   /** One for each spoken language, with its turns. The model gets their text alone: no times and no speakers. */
   #assignmentsOf(turns: Turn[], track: Track, brief: Brief): Map<Assignment, Turn[]> {
-    const earlier = groupBy(readEntries(this.#database, track, turns), ({ turnId }) => turnId)
+    const earlier = groupBy(readEntries(this.database, track, turns), ({ turnId }) => turnId)
     const messageOf = ({ id, text }: Turn): Assignment['messages'][number] => {
       const edited = earlier.get(id)?.find(({ origin }) => origin === 'person')
       return { forms: [{ text }], previous: edited && [edited.text] }
@@ -242,13 +236,13 @@ class Pass {
   #save(entries: TrackEntry[]): void {
     if (entries.length === 0) return
 
-    const { jobId, onProgress } = this.#options
+    const { jobId, onProgress } = this.options
     this.#write(() => {
-      const saved = entries.filter((entry) => saveEntry(this.#database, entry))
+      const saved = entries.filter((entry) => saveEntry(this.database, entry))
       const rejected = saved.filter(({ origin }) => origin === 'rejected').length
 
-      addToJob(this.#database, jobId, 'translated', saved.length - rejected)
-      if (rejected > 0) addToJob(this.#database, jobId, 'rejected', rejected)
+      addToJob(this.database, jobId, 'translated', saved.length - rejected)
+      if (rejected > 0) addToJob(this.database, jobId, 'rejected', rejected)
     })
 
     const { total } = this.#progress
@@ -257,7 +251,7 @@ class Pass {
   }
 
   #write<Result>(work: () => Result): Result {
-    return transactUnder(this.#database, this.#options.lease, work)
+    return transactUnder(this.database, this.options.lease, work)
   }
 }
 

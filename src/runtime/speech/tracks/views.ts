@@ -175,28 +175,17 @@ export function viewTurns(database: Database, turns: readonly Turn[], track: Tra
 }
 
 function viewTurn(turn: Turn, entries: readonly TrackEntry[]): TurnView {
-  const { id, position, revision, text, edited, speaker, language, recordingId, startMs, endMs } = turn
+  const { revision } = turn
   const current = entries.find((entry) => entry.revision === revision)
   const earlier = entries.find((entry) => entry.revision < revision && entry.origin === 'person')
 
-  return {
-    id,
-    position,
-    revision,
-    text,
-    edited,
-    speaker,
-    language,
-    recordingId,
-    startMs,
-    endMs,
-    translation:
-      current && current.origin !== 'rejected'
-        ? { text: current.text, revision, origin: current.origin, model: current.model }
-        : null,
-    earlierEdit: earlier ? { text: earlier.text, revision: earlier.revision } : null,
+  // The schema drops the columns that are not shown.
+  return turnSchema.parse({
+    ...turn,
+    translation: current && current.origin !== 'rejected' ? current : null,
+    earlierEdit: earlier ?? null,
     rejection: current?.origin === 'rejected' ? current.text : null,
-  }
+  })
 }
 
 export function viewJob(job: TranslationJob): TranslationJobView {

@@ -1,5 +1,5 @@
 // The shared checkpoints outlive a session and may be on another machine, so polish and titles keep their own.
-import { and, eq } from 'drizzle-orm'
+import { and, eq, inArray } from 'drizzle-orm'
 import { type Database, transact } from '../../core/store/sqlite/database.js'
 import type { TranslatorParts } from '../../translator/unit-translator.js'
 import { drafts } from './job-tables.js'
@@ -26,13 +26,8 @@ export function draftsOf(database: Database, ownerId: string, assertOwned: () =>
     },
 
     async delete(keys) {
-      transact(database, () => {
-        for (const key of keys)
-          database
-            .delete(drafts)
-            .where(and(own, eq(drafts.key, key)))
-            .run()
-      })
+      const named = and(own, inArray(drafts.key, [...keys]))
+      database.delete(drafts).where(named).run()
     },
   }
 }

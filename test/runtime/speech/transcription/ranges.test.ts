@@ -225,10 +225,10 @@ describe('a media file', () => {
 
     await expect(transcribeMedia(studio.open(), 'talk.wav', options)).rejects.toMatchObject({ file: 'talk.wav' })
     await expect(transcribeMedia(studio.open(), 'talk.wav', { ...options, unattended: true })).rejects.toThrow('broke')
-    expect(await transcribeMedia(studio.open(), 'talk.wav', options)).toMatchObject({
-      language: 'pt',
-      turns: [{ startMs: 0, endMs: 2000, text: 'Chunk 5.' }],
-    })
+    expect(await transcribeMedia(studio.open(), 'talk.wav', options)).toEqual([
+      { startMs: 0, endMs: 2000, text: 'Chunk 5.' },
+    ])
+    expect(studio.engine.requests.map(({ language }) => language)).toEqual(['pt', 'pt'])
     expect(studio.engine.requests.map(({ vocabulary }) => vocabulary)).toEqual([['Acme'], ['Acme']])
   })
 })

@@ -11,7 +11,7 @@ import { basisOf, readSurroundings, unpauseWhereFixed } from '../automation/unpa
 import { choose } from '../choice.js'
 import { type Defaults, readDefaults } from '../defaults.js'
 import { commitDetector, POLL_MS } from './commits.js'
-import { type ControllerEvent, EventFeed } from './events.js'
+import { type ControllerEvent, eventReader } from './events.js'
 import { Executor } from './executor.js'
 import { localControllers, SERVICE_LEASE } from './presence.js'
 
@@ -27,7 +27,7 @@ export class TranslationController {
   readonly #workspace: Workspace
   readonly #database: Database
   readonly #executor: Executor
-  readonly #feed: EventFeed
+  readonly #unreadEvents: () => Iterable<ControllerEvent>
   readonly #hasCommitted: () => boolean
   readonly #listeners = new Set<(event: ControllerEvent) => void>()
   readonly #stop = new AbortController()
@@ -55,7 +55,7 @@ export class TranslationController {
   private constructor(workspace: Workspace, database: Database, { slots }: ControllerOptions) {
     this.#workspace = workspace
     this.#database = database
-    this.#feed = new EventFeed(database)
+    this.#unreadEvents = eventReader(database)
     this.#hasCommitted = commitDetector(database)
     this.#signal = AbortSignal.any([workspace.signal, this.#stop.signal])
     setMaxListeners(0, this.#signal)
@@ -153,7 +153,7 @@ export class TranslationController {
   }
 
   #publish(): void {
-    for (const event of this.#feed.unread()) this.#emit(event)
+    for (const event of this.#unreadEvents()) this.#emit(event)
     this.#emit({ type: 'commit' })
   }
 

@@ -11,33 +11,19 @@ export type ControllerEvent =
   /** Something was committed to the local database, if only a lease's renewal. A view may want to read again. */
   | { type: 'commit' }
 
-/** Reads the changes of state that are stored from now on. */
-export class EventFeed {
-  readonly #database: Database
-  #lastId: number
+/** Returns a function that gives the changes of state stored since it was last called. */
+export function eventReader(database: Database): () => Generator<ControllerEvent> {
+  const newest = database.select({ id: max(automationEvents.id) }).from(automationEvents)
+  let lastId = newest.get()?.id ?? 0
 
-  constructor(database: Database) {
-    this.#database = database
-    this.#lastId =
-      database
-        .select({ id: max(automationEvents.id) })
-        .from(automationEvents)
-        .get()?.id ?? 0
-  }
-
-  *unread(): Generator<ControllerEvent> {
+  return function* () {
     for (let isFull = true; isFull; ) {
-      const page = this.#database
-        .select()
-        .from(automationEvents)
-        .where(gt(automationEvents.id, this.#lastId))
-        .orderBy(automationEvents.id)
-        .limit(PAGE_ROWS)
-        .all()
+      const unread = database.select().from(automationEvents).where(gt(automationEvents.id, lastId))
+      const page = unread.orderBy(automationEvents.id).limit(PAGE_ROWS).all()
 
       isFull = page.length === PAGE_ROWS
       for (const { id, sessionId, automation } of page) {
-        this.#lastId = id
+        lastId = id
         yield { type: 'automation', sessionId, automation: viewAutomation(automation), error: automation.error }
       }
     }

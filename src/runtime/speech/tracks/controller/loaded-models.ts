@@ -15,12 +15,9 @@ interface Loaded {
 }
 
 export class LoadedModels {
-  readonly #clock: Clock
   readonly #loaded = new Map<string, Loaded>()
 
-  constructor(clock: Clock) {
-    this.#clock = clock
-  }
+  constructor(private readonly clock: Clock) {}
 
   /** The same provider, except that closing an embedded one leaves it loaded. */
   keeping(entry: ProviderEntry): ProviderEntry {
@@ -40,7 +37,7 @@ export class LoadedModels {
   /** Closes those that no pass has used for so long. */
   async closeIdle(forMs = KEPT_MS): Promise<void> {
     for (const [key, { provider, users, usedAt }] of this.#loaded) {
-      if (users > 0 || Math.abs(this.#clock.now() - usedAt) < forMs) continue
+      if (users > 0 || Math.abs(this.clock.now() - usedAt) < forMs) continue
 
       this.#loaded.delete(key)
       await provider.close?.()
@@ -71,7 +68,7 @@ export class LoadedModels {
             throw error
           }),
       close: async () => {
-        loaded.usedAt = this.#clock.now()
+        loaded.usedAt = this.clock.now()
         if (--loaded.users === 0 && !isKept()) await provider.close?.()
       },
     }

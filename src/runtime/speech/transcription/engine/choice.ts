@@ -33,8 +33,7 @@ export async function preferenceOf(workspace: Workspace, wish: Wish): Promise<Pr
   codeOf(wish.language)
   if (wish.model === undefined || !namesFolder(engine) || isAbsolute(engine.model)) return { wish, configured }
 
-  // The model's folder is stored relative to the project, so the job can go on from any working folder, or after a
-  // move.
+  // A model's folder is stored relative to the project, so that the job can go on from any working folder.
   const folder = projectPath(workspace.root, resolve(workspace.cwd, engine.model))
   const model = `${engine.name}/${isAbsolute(folder) || RELATIVE.test(folder) ? folder : `./${folder}`}`
   return { wish: { ...wish, model }, configured }

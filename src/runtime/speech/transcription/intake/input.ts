@@ -21,14 +21,11 @@ export function locateInput(workspace: Workspace, given: string): MediaInput {
   if (stats?.isFile() || stats?.isDirectory())
     return { path: realpathSync.native(resolve(workspace.cwd, given)), stats }
 
-  throw new UsageError(
-    'INPUT_NOT_FOUND',
-    stats ? 'It is neither a file nor a folder.' : 'There is no such file or folder.',
-    {
-      file: given,
-      hint: 'Give an audio or video file, or a folder of chunks. `dragoman record --stdin` reads from a pipe.',
-    },
-  )
+  const message = stats ? 'It is neither a file nor a folder.' : 'There is no such file or folder.'
+  throw new UsageError('INPUT_NOT_FOUND', message, {
+    file: given,
+    hint: 'Give an audio or video file, or a folder of chunks. `dragoman record --stdin` reads from a pipe.',
+  })
 }
 
 /** The input's recording in the session that is named. With none named, its newest in any. */

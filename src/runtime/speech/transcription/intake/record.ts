@@ -32,14 +32,13 @@ export interface RecordOptions extends JobWish {
   resume?: string
   /** Ends the capture, and lets transcription finish. */
   stop: AbortSignal
-  signal?: AbortSignal
 }
 
 const POLL_MS = 100
 
 /** Records until Stop or the end of the input. Returns the job, which is complete unless transcription failed. */
 export async function record(workspace: Workspace, options: RecordOptions): Promise<TranscriptionJob> {
-  const { session, resume, signal = workspace.signal } = options
+  const { session, resume } = options
   if (session !== undefined) assertSessionName(session)
 
   const order = await orderOf(workspace, options)
@@ -50,7 +49,7 @@ export async function record(workspace: Workspace, options: RecordOptions): Prom
 
   /** A failure of the capture or of the transcription stops the other through this. A job that only pauses does not. */
   const failure = new AbortController()
-  const workSignal = AbortSignal.any([signal, failure.signal, lease.signal])
+  const workSignal = AbortSignal.any([workspace.signal, failure.signal, lease.signal])
   const captureStop = AbortSignal.any([options.stop, workSignal])
   let transcribing: Promise<TranscriptionJob> | undefined
 

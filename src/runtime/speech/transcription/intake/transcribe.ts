@@ -56,28 +56,19 @@ export async function transcribePath(
   })
 }
 
-export interface MediaTranscript {
-  recordingId: string
-  /** Null when there was no speech to detect it from. */
-  language: string | null
-  /** As they stand in the session, with any corrections. */
-  turns: TimedText[]
-}
-
 /**
- * Transcribes one media file, or goes on with its job, or finds its transcript. Throws the reason of a job that pauses.
+ * A media file's turns, with any corrections, transcribed first if need be. Throws the reason of a job that pauses.
  * Wrap several calls in `keepingEngine`, to load the model once.
  */
 export async function transcribeMedia(
   workspace: Workspace,
   path: string,
   options: Omit<TranscribeOptions, 'queueOnly'> = {},
-): Promise<MediaTranscript> {
+): Promise<TimedText[]> {
   const job = await transcribePath(workspace, path, options)
   if (job.status !== 'complete') throw whyUnfinished(job, path)
 
-  const turns = turnsOf(await workspace.database(), job.recordingId)
-  return { recordingId: job.recordingId, language: job.language, turns: turns.map(timedTextOf) }
+  return turnsOf(await workspace.database(), job.recordingId).map(timedTextOf)
 }
 
 export function whyUnfinished(

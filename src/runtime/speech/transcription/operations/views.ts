@@ -85,19 +85,16 @@ export async function viewRecording(
   database: Database,
   recording: Recording,
 ): Promise<RecordingView> {
-  const { id, sessionId, kind, source } = recording
+  const { id, sessionId } = recording
   const job = currentJob(database, id)
 
-  return {
-    id,
-    sessionId,
+  return recordingSchema.parse({
+    ...recording,
     sessionName: requireSession(database, sessionId).name,
-    kind,
-    source,
     folder: audioFolder(workspace, recording),
     durationMs: millisecondsOf(transcribedSamples(database, id)),
     turns: await database.$count(turns, eq(turns.recordingId, id)),
     job: job ? await viewJob(workspace, database, job) : null,
     createdAt: new Date(recording.createdAt).toISOString(),
-  }
+  })
 }

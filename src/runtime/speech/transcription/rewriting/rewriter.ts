@@ -29,14 +29,11 @@ export async function openRewriter(
 
   // A provider without models to choose from is a translation engine, which follows no instructions.
   if (!model?.model) {
-    throw new UsageError(
-      'CONFIG_INVALID',
-      `transcription.${key} needs a language model${id ? `, which ${id} is not` : ''}.`,
-      {
-        ...place,
-        hint: `Name one there as provider/name, or remove \`${key}\`.`,
-      },
-    )
+    const message = `transcription.${key} needs a language model${id ? `, which ${id} is not` : ''}.`
+    throw new UsageError('CONFIG_INVALID', message, {
+      ...place,
+      hint: `Name one there as provider/name, or remove \`${key}\`.`,
+    })
   }
 
   const localOnly = isLocalOnly()
