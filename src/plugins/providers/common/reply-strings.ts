@@ -1,4 +1,4 @@
-// Reads the strings out of a language model's reply. It allows for wrapping, and never repairs broken JSON.
+// Reads the strings out of a language model's reply. It allows for wrapping, and never mends broken JSON.
 import type { UnusableReply } from '../../../runtime/contracts/index.js'
 import { isRecord, parseJson, textAt } from '../../http/index.js'
 
