@@ -95,3 +95,23 @@ it('subtitles that a person corrects while their recording is being transcribed 
   })
   expect(studio.read(ENGLISH)).toMatch(/Chunk 7.*A correction/s)
 })
+
+it("a person's subtitles stay flagged after their recording has changed, until they are approved", async () => {
+  const { studio } = await studioWithTalk()
+  await studio.run('translate')
+  studio.edit(ENGLISH, 'Chunk 7', 'Part 7')
+  studio.write('media/talk.wav', wavOf(marked(9, 2)))
+  await studio.run('translate')
+
+  expect((await studio.json('review', 'list', '--state', 'flagged')).units).toMatchObject([{ file: ENGLISH }])
+  await studio.run('review', 'approve', '--state', 'flagged')
+  expect(await studio.json('translate')).toMatchObject({ exitCode: 0, reviews: [] })
+})
+
+it('a recording in a folder under local_only makes its session local only', async () => {
+  const { studio } = await studioWithTalk()
+  studio.write('media/L10N.md', '---\nlocal_only: true\n---\n')
+  await studio.run('translate')
+
+  expect(JSON.stringify(await studio.json('sessions', 'show', 'talk'))).toContain('"local_only":true')
+})

@@ -4,7 +4,7 @@ import { applyEdits, type Edit } from '../splice.js'
 import { formatEntry, reflag, retire } from './entry-text.js'
 import { refreshedFlags } from './flags.js'
 import { mendHeader, newHeader } from './header.js'
-import { type Catalog, hasText, type PoEntry, parseCatalog } from './parse.js'
+import { type Catalog, commentsOf, hasText, type PoEntry, parseCatalog } from './parse.js'
 import { formsFinder, isGone, strangersIn, templateOf } from './read.js'
 import { isUnfolded, WIDTH } from './strings.js'
 
@@ -24,7 +24,7 @@ export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, C
     const own = target.active.get(entry.key) ?? target.obsolete.get(entry.key)
     const change = changes.get(entry.key) ?? revival(own, entry) ?? placeholder(pair, entry)
 
-    if (change && !holds(own, entry, change)) {
+    if (change && (!holds(own, entry, change) || isGuess(target, own))) {
       const text = formatEntry({ entry, template, own, target, change, wrap, isForeign })
       edits.push(own ? { start: own.start, end: own.end, text } : insertion(target, insertAt, text))
     } else if (hasText(own)) {
@@ -65,6 +65,11 @@ function idsAreFolded({ text, active }: Catalog): boolean | undefined {
 function holds(own: PoEntry | undefined, { plural }: PoEntry, { forms, draft = false, keepDraft }: Change): boolean {
   if (!own || own.obsolete || own.plural !== plural || keepDraft) return false
   return own.flags.includes('fuzzy') === draft && isDeepStrictEqual(own.strings, forms)
+}
+
+/** A text that is written is no longer a tool's guess, even if it stays the same. */
+function isGuess(catalog: Catalog, own: PoEntry | undefined): boolean {
+  return Boolean(own?.flags.includes('fuzzy') && commentsOf(catalog, own).some((comment) => comment.startsWith('#|')))
 }
 
 /** A message that has come back takes up its obsolete translation again. */

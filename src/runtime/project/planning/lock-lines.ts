@@ -66,14 +66,18 @@ function historyOf({ unit, identity, decision }: InspectedUnit, known: readonly 
 
   const isWorthKeeping = (entry: LockEntry): boolean =>
     entry.author.kind !== 'pseudo' && (entry.author.kind !== 'copy' || Boolean(unit.verbatim && origin))
+  // A rejection is remembered even if the model then says the same, so that a second one is told from the first.
+  const isRejected = (entry: LockEntry): boolean => entry.rejected || Boolean(rejected?.includes(entry))
   const earlier = known
-    .filter((entry) => (!entry.pending || wasWritten) && !isOrigin(entry) && isWorthKeeping(entry))
+    .filter(
+      (entry) => (!entry.pending || wasWritten) && (!isOrigin(entry) || isRejected(entry)) && isWorthKeeping(entry),
+    )
     .map((entry) => ({
       ...entry,
       id: origin?.id ?? identity.id,
       pending: false,
       former: entry.former ?? now,
-      rejected: entry.rejected || Boolean(rejected?.includes(entry)),
+      rejected: isRejected(entry),
     }))
 
   // `review restore` finds a person's text by its line, however often a model has updated it since.

@@ -28,6 +28,7 @@ import { whileAwake } from '../jobs/keep-awake.js'
 import { unfinishedJob } from '../jobs/rows.js'
 import { addToManifest, type Listed } from '../stages/manifest.js'
 import { donorFor, knownRecording, type MediaInput } from './input.js'
+import { inheritLocalOnly } from './privacy.js'
 
 export interface Intake {
   session?: string
@@ -48,6 +49,7 @@ export async function importFile(workspace: Workspace, input: MediaInput, intake
   const sourceKey = stamped?.sourceKey ?? (await hashFile(input.path, 'sha256', signal)).toString('base64url')
   const known = knownRecording(database, sourceKey, session)
   if (known) {
+    inheritLocalOnly(workspace, database, known.sessionId, input.path)
     if (!stamped)
       database.update(recordings).set({ source: input.path, sourceStamp }).where(eq(recordings.id, known.id)).run()
     await restoreAudio(workspace, database, known, input, signal)
@@ -107,6 +109,7 @@ async function cutAndCommit(
       const donorId = donorFor(database, source.sourceKey)
       const wish = basename(source.source, extname(source.source))
       const recording = addRecording(database, { id, kind: 'import', ...source }, { session, wish }, clock.now())
+      inheritLocalOnly(workspace, database, recording.sessionId, source.source)
       const job = addRange(workspace, database, recording, order, { endChunk: manifest.length, donorId })
 
       addToManifest(database, job.id, manifest)

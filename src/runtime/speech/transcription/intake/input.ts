@@ -9,6 +9,7 @@ import { addRecording, type Recording } from '../../transcripts/recordings.js'
 import { findSession } from '../../transcripts/sessions.js'
 import { recordings } from '../../transcripts/tables.js'
 import { currentJob } from '../jobs/rows.js'
+import { inheritLocalOnly } from './privacy.js'
 
 export interface MediaInput {
   /** Its real path. */
@@ -48,7 +49,10 @@ export function addFolderRecording(
   session?: string,
 ): Recording {
   const recording = { id: newId('rec'), kind: 'folder' as const, source: path, sourceKey: path }
-  return addRecording(database, recording, { session, wish: basename(path) }, workspace.clock.now())
+  const added = addRecording(database, recording, { session, wish: basename(path) }, workspace.clock.now())
+
+  inheritLocalOnly(workspace, database, added.sessionId, path)
+  return added
 }
 
 /** The job of the same input in another session, whose results need not be paid for again. */
