@@ -1,12 +1,13 @@
 // npm runs this before it packs a clone, or installs one from git.
+import { execSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { installPackages, npm, ROOT } from './packages.js'
 
-const { npm_config_global: global, npm_config_install_links: installLinks } = process.env
+const isGlobalFromGit = process.env.npm_config_global === 'true' && /_cacache.tmp.git-clone/.test(ROOT)
 
 // Here npm would install a link to its own temporary clone, and then delete that clone.
-if (global === 'true' && installLinks !== 'true' && /_cacache.tmp.git-clone/.test(ROOT)) {
+if (isGlobalFromGit && execSync('npm config get install-links').toString().trim() !== 'true') {
   console.error('To install Dragoman globally from git, add --install-links to the command.')
   process.exit(1)
 }

@@ -68,6 +68,12 @@ it("gives a plugin's author the contract tests, and types for all that the plugi
   expect((await execa('npm', ['test'], { cwd })).stdout).toContain('changes only the line of a changed unit')
 })
 
+it.each(['README.md', 'docs/installation.md'])('is the file that %s names', (page) => {
+  const [tarball] = readdirSync(home).filter((name) => /^dragoman-\d.*\.tgz$/.test(name))
+
+  expect(new Set(readFileSync(page, 'utf8').match(/dragoman-\S+\.tgz/g))).toEqual(new Set([tarball]))
+})
+
 it('has no dependency with an install script, at which pnpm would stop', () => {
   const { packages } = JSON.parse(readFileSync(join(home, 'package-lock.json'), 'utf8'))
   const withScripts = Object.keys(packages).filter(
