@@ -1,8 +1,8 @@
-// Installs the last commit outside the clone, with each package manager on each Node, and translates with it.
+// Installs this source outside the clone, with each package manager on each Node, and translates with it.
 //   npm run test:install -- [--node 22]… [--manager npm@12]… [--route global|project|git]… [--compile]
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { basename, delimiter, join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { execa } from 'execa'
 import { startSimulator } from '../test/support/simulator.js'
@@ -59,6 +59,16 @@ function withoutCompiler(env: Variables): Variables {
   const folder = newFolder()
   for (const name of BUILD_TOOLS) writeFileSync(join(folder, name), '#!/bin/sh\nexit 127\n', { mode: 0o755 })
   return withPath(env, folder)
+}
+
+async function cloneWorkingTree(): Promise<void> {
+  cpSync('.', clone, { recursive: true, filter: (path) => !['.git', 'node_modules'].includes(basename(path)) })
+
+  const git = execa({ cwd: clone })
+  await git`git init`
+  await git`git add --all`
+  await git`git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false commit --message Source`
+  await git`git clean -dfx`
 }
 
 let tarball: string | undefined
@@ -123,7 +133,7 @@ async function tryManager(manager: string, nodeEnv: Variables): Promise<string> 
 }
 
 try {
-  await execa('git', ['clone', '--quiet', '.', clone])
+  await cloneWorkingTree()
   const prebuilt = options.compile ? {} : await offerPrebuiltSqlite(newFolder())
 
   for (const node of options.node) {

@@ -10,6 +10,11 @@ import { simulator } from './support/provider.js'
 import { serve } from './support/service.js'
 
 const home = mkdtempSync(join(tmpdir(), 'dragoman-installed-'))
+const SMALL_PROJECT = {
+  'L10N.md': l10n({ source_language: 'en', targets: ['de'], model: 'pseudo', sources: { 'en.json': '{locale}.json' } }),
+  'en.json': '{"a": "Bye"}',
+}
+let prebuilt: Record<string, string>
 
 beforeAll(async () => {
   // Packed from a copy without scripts, since `prepare` would rebuild the command that other tests are running.
@@ -23,8 +28,8 @@ beforeAll(async () => {
   const { stdout: tarball } = await inHome('npm', ['pack', '--silent', staged])
   const { stdout: plugin } = await inHome('npm', ['pack', '--silent', join(process.cwd(), 'examples/plugin')])
   writeFileSync(join(home, 'package.json'), '{"private": true}')
-  const env = await offerPrebuiltSqlite(join(home, 'prebuilt'))
-  await inHome({ env })('npm', ['install', '--prefer-offline', `./${tarball}`, `./${plugin}`])
+  prebuilt = await offerPrebuiltSqlite(join(home, 'prebuilt'))
+  await inHome({ env: prebuilt })('npm', ['install', '--prefer-offline', `./${tarball}`, `./${plugin}`])
 }, 600_000)
 
 afterAll(() => rmSync(home, { recursive: true, force: true }))
@@ -83,6 +88,17 @@ it('has no dependency with an install script, at which pnpm would stop', () => {
   expect(withScripts).toEqual([])
 })
 
+it('translates where no install script has run, as with pnpm', async () => {
+  rmSync(join(home, 'node_modules/dragoman/node_modules/dragoman-node20-sqlite/installed'), {
+    recursive: true,
+    force: true,
+  })
+  const project = installedProject(SMALL_PROJECT, prebuilt)
+
+  expect(await project.json('translate')).toMatchObject({ exitCode: 0 })
+  expect(project.read('de.json')).not.toBe(project.read('en.json'))
+})
+
 it('names the cure when the binary of SQLite does not load', async () => {
   const binaries = readdirSync(join(home, 'node_modules'), { recursive: true, encoding: 'utf8' })
     .filter((path) => path.includes('better-sqlite3') && path.endsWith('.node'))
@@ -93,13 +109,7 @@ it('names the cure when the binary of SQLite does not load', async () => {
     onTestFinished(() => renameSync(`${path}.kept`, path))
   }
 
-  const config = l10n({
-    source_language: 'en',
-    targets: ['de'],
-    model: 'pseudo',
-    sources: { 'en.json': '{locale}.json' },
-  })
-  const project = installedProject({ 'L10N.md': config, 'en.json': '{"a": "Bye"}' }, {})
+  const project = installedProject(SMALL_PROJECT, {})
 
   expect(await project.json('translate')).toMatchObject({
     exitCode: 1,
