@@ -1,20 +1,26 @@
 // Everything that comes before planning: configuration, the `extract` commands, the targets and their destination.
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DragomanError } from '../contracts/index.js'
-import { type Level, loadProjectConfig } from '../core/config/project-config.js'
+import { isConfigFile, type Level, loadProjectConfig, type ProjectConfig } from '../core/config/project-config.js'
 import type { Selection } from '../core/run/run.js'
 import { Workspace } from '../core/workspace.js'
 import type { Destination } from './delivery/destination.js'
 import { workingTree } from './delivery/working-tree.js'
+import { takeLocksBackIn } from './locks/ignored-locks.js'
 import { Inspector } from './planning/inspect.js'
 import { findTargets, selectTargets } from './targets/find-targets.js'
+import { checkedOutTargets } from './targets/not-checked-out.js'
 import type { Target } from './targets/target.js'
-import { undoAbandonedCandidates } from './validation/undo.js'
+import type { CommandFolder } from './validation/command-folder.js'
+import { placedCandidates, undoAbandonedCandidates, withoutCandidates } from './validation/undo.js'
+import { workingTreeFolder } from './validation/working-tree-folder.js'
 
 export interface Prepared {
   targets: Target[]
   selected: Target[]
   destination: Destination
+  commandFolder: CommandFolder
   inspector: Inspector
   /** As given, plus what a continuation must inherit. */
   selection: Selection
@@ -34,9 +40,18 @@ export interface PrepareOptions {
 export interface Discovery {
   /** Whether there are any such commands. */
   extracts: boolean
-  extract(): Promise<void>
-  /** `quietly` is for a first look, when the commands have yet to make the files that a rule matches. */
-  findTargets(options?: { quietly: boolean; elsewhere?: ReadonlySet<string> }): Promise<Target[]>
+  /** `root` is the project's, or stands for it. */
+  extract(root: string): Promise<void>
+  findTargets(options?: FindOptions): Promise<Target[]>
+}
+
+interface FindOptions {
+  /** For a first look, when the commands have yet to make the files that a rule matches. */
+  quietly?: boolean
+  /** In place of the working tree's files. */
+  files?: string[]
+  /** Files that count though the working tree may lack them. */
+  elsewhere?: ReadonlySet<string>
 }
 
 const EXTRACT_TIMEOUT_MS = 3_600_000
@@ -47,12 +62,19 @@ export async function prepareWorkingTree(
   options: PrepareOptions,
 ): Promise<Prepared> {
   const discovery = await startDiscovery(workspace, selection, options)
-  if (!options.readOnly && options.extracts !== false) await discovery.extract()
+  const commandFolder = workingTreeFolder(workspace)
+  if (discovery.extracts && !options.readOnly && options.extracts !== false)
+    await commandFolder.use(options.signal, ({ root }) => discovery.extract(root))
+
   const targets = await discovery.findTargets()
-  const destination = workingTree(workspace.root, (await workspace.secrets()).childEnvironment)
+  const selected = await checkedOutTargets(workspace, selectTargets(targets, selection))
+  if (!options.readOnly) await takeLocksBackIn(workspace, selected)
+
+  const onDisk = workingTree(workspace.root, (await workspace.secrets()).childEnvironment)
+  const destination = { ...onDisk, read: withoutCandidates(workspace, onDisk.read) }
   const inspector = new Inspector(destination, (await workspace.registry()).providers, selection.refresh)
 
-  return { targets, selected: selectTargets(targets, selection), destination, inspector, selection }
+  return { targets, selected, destination, commandFolder, inspector, selection }
 }
 
 export async function startDiscovery(
@@ -61,7 +83,7 @@ export async function startDiscovery(
   { isEstimate, signal }: PrepareOptions,
 ): Promise<Discovery> {
   undoAbandonedCandidates(workspace)
-  let config = await loadProjectConfig(workspace)
+  let config = await loadConfig(workspace)
   const steps = [...config.levels.values()].flatMap(({ document }) =>
     (document.settings.extract ?? []).map((command) => ({ document, command })),
   )
@@ -72,14 +94,27 @@ export async function startDiscovery(
   return {
     extracts: steps.length > 0,
 
-    async extract() {
-      await runExtract(workspace, steps, signal)
-      if (steps.length > 0) config = await loadProjectConfig(workspace)
+    async extract(root) {
+      await runExtract(workspace, root, steps, signal)
+      if (root === workspace.root) config = await loadConfig(workspace)
     },
 
-    findTargets: async (options) =>
-      findTargets(options?.quietly ? await quietly(workspace) : workspace, config, model, options?.elsewhere),
+    async findTargets(options = {}) {
+      const files = options.files?.filter((path) => !isConfigFile(path)) ?? config.files
+      const looking = options.quietly ? await quietly(workspace) : workspace
+      return findTargets(looking, { ...config, files }, model, options.elsewhere)
+    },
   }
+}
+
+/** A new file that another run is still validating is not yet one of the project's. */
+async function loadConfig(workspace: Workspace): Promise<ProjectConfig> {
+  const placedBefore = placedCandidates(workspace)
+  const config = await loadProjectConfig(workspace)
+  const placed = [...placedBefore, ...placedCandidates(workspace)]
+  const newPaths = new Set(placed.flatMap(({ path, isNew }) => (isNew ? [path] : [])))
+
+  return { ...config, files: config.files.filter((path) => !newPaths.has(path)) }
 }
 
 /** The same project, for a look at its files whose warnings another look will give. */
@@ -90,12 +125,16 @@ export async function quietly(workspace: Workspace): Promise<Workspace> {
 
 async function runExtract(
   workspace: Workspace,
+  root: string,
   steps: readonly { document: Level['document']; command: string[] }[],
   signal: AbortSignal,
 ): Promise<void> {
   for (const { document, command } of steps) {
     const { runProjectCommand } = await import('../core/process/project-command.js')
-    const cwd = join(workspace.root, document.directory)
+    const cwd = join(root, document.directory)
+    // A private worktree lacks the folder of a document that is not committed.
+    mkdirSync(cwd, { recursive: true })
+
     const { outcome, output } = await runProjectCommand(command, {
       cwd,
       secrets: await workspace.secrets(),
@@ -105,10 +144,14 @@ async function runExtract(
     if (outcome === 'passed') continue
 
     const what = { failed: 'failed', timed_out: 'timed out', not_started: 'cannot start' }[outcome]
-    throw new DragomanError('EXTRACT_FAILED', `\`${command.join(' ')}\` ${what}${output ? `:\n${output}` : '.'}`, {
+    const said = output ? `:\n${output.replaceAll(root, workspace.root)}` : '.'
+    const rule =
+      root === workspace.root ? '' : ' With --publish, it sees only files that are committed, or that git ignores.'
+
+    throw new DragomanError('EXTRACT_FAILED', `\`${command.join(' ')}\` ${what}${said}`, {
       file: document.path,
       line: document.lineOf('extract'),
-      hint: 'Make the command work from that folder, or remove `extract`.',
+      hint: `Make the command work from that folder, or remove \`extract\`.${rule}`,
     })
   }
 }

@@ -6,6 +6,7 @@ import { defineOperation } from '../core/operation.js'
 import { problemSchema } from '../core/problems.js'
 import { coverageSchema, selectionSchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
+import { findIgnoredLocks } from './locks/ignored-locks.js'
 import { findingsOf } from './planning/findings.js'
 import { evidenceOf, type Findings, FindingsCache } from './planning/findings-cache.js'
 import { coverageOf, distinct, inspectAll } from './planning/plan.js'
@@ -50,17 +51,19 @@ export const checkProject = defineOperation({
   result: surveySchema.extend({ passed: z.boolean() }),
 
   async run(workspace, { allowMissing, validation, ...selection }) {
-    const toValidate: Target[] = []
+    const written: Target[] = []
     const found = await survey(workspace, selection, (target, { problems, outputExists }) => {
-      if (validation && outputExists && target.policy.validation) toValidate.push(target)
+      if (outputExists) written.push(target)
       return allowMissing ? [] : problems.pending
     })
 
+    const toValidate = written.filter(({ policy }) => validation && policy.validation)
     const rejected =
       toValidate.length > 0
         ? await (await import('./validation/validate-all.js')).validateAll(workspace, toValidate)
         : []
-    const problems = [...found.problems, ...rejected]
+    const ignored = await findIgnoredLocks(workspace, written)
+    const problems = [...found.problems, ...rejected, ...(ignored ? [ignored] : [])]
     if (found.files.length + problems.length === 0) problems.push(NOTHING_TO_CHECK)
 
     return { ...found, problems, passed: problems.length === 0 }

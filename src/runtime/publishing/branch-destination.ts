@@ -15,12 +15,14 @@ import type { Publisher } from './publisher.js'
 import { sharedPushLimit } from './push-limit.js'
 import type { Edits, Repository } from './repository.js'
 import type { Snapshot } from './snapshot.js'
+import type { PrivateWorktree } from './worktree/private-worktree.js'
 
 export interface BranchContext {
   workspace: Workspace
   repository: Repository
   upstream: Upstream
   publisher: Publisher
+  worktree: PrivateWorktree
   locate: Locator
   targets: readonly Target[]
   selected: readonly Target[]
@@ -84,6 +86,7 @@ export class BranchDestination implements Destination {
     const withModes = files.map((file) => ({ ...file, mode: this.#snapshot.modeFor(file.path) }))
     for (const { path, bytes, mode } of withModes) {
       this.#saved.set(path, bytes)
+      this.#context.worktree.save(path, bytes)
       this.#waiting.set(this.#context.locate(path), { mode, bytes })
     }
 
@@ -114,6 +117,7 @@ export class BranchDestination implements Destination {
       await publisher.catchUp()
       this.#snapshot = await this.#snapshot.at(publisher.tree)
       this.#saved.clear()
+      this.#context.worktree.follow(publisher.tree)
     })
   }
 

@@ -21,7 +21,7 @@ export async function extractedEarlier(repository: Repository, tree: string, dri
   return new Set(added.filter((path) => !path.startsWith(`${RECORDS_FOLDER}/`) && !isConfigFile(path)))
 }
 
-/** The commands read the working tree's code, which says nothing about a base that has other code. */
+/** The commands read the code of the checkout's HEAD, which says nothing about a base that has other code. */
 export function canExtract(
   { workspace, repository, locate }: SourceContext,
   upstream: Upstream,
@@ -41,7 +41,7 @@ export function canExtract(
   return false
 }
 
-/** Where the base has another source than HEAD, the base's is translated, unless that takes the working tree's. */
+/** Where the base has another source than HEAD, the base's is translated, unless it is a recording or needs HEAD's commands. */
 export function matchingBase(
   { workspace, locate }: SourceContext,
   upstream: Upstream,

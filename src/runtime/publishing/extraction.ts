@@ -1,20 +1,21 @@
-// Runs the `extract` commands on the branch's catalogs, takes what they change, and leaves the working tree as it was.
+// Runs the `extract` commands on the branch's catalogs in the private worktree, and takes what they change.
+import { type Stats, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { DragomanError } from '../contracts/index.js'
-import { readIfPresent } from '../core/files/atomic.js'
-import { resolveInside } from '../core/files/inside.js'
+import { listFiles } from '../core/files/listing.js'
 import { Inspector } from '../project/planning/inspect.js'
 import type { Discovery } from '../project/prepare.js'
 import type { Target } from '../project/targets/target.js'
-import { pathsOnTrial } from '../project/validation/undo.js'
-import { borrowTree } from '../project/validation/undo-extraction.js'
 import type { Publisher } from './publisher.js'
 import type { Edits } from './repository.js'
 import { Snapshot } from './snapshot.js'
-import { listSome, meaningOf, type SourceContext, uncommittedPaths } from './sources.js'
+import { listSome, meaningOf, type SourceContext } from './sources.js'
+import type { OpenWorktree, PrivateWorktree } from './worktree/private-worktree.js'
 
 interface ExtractionContext extends SourceContext {
   publisher: Publisher
   discovery: Discovery
+  worktree: PrivateWorktree
   signal: AbortSignal
 }
 
@@ -24,49 +25,44 @@ export interface Extraction {
   touched: Set<string>
 }
 
-const POLL_MS = 50
-
 export async function extractOnto(context: ExtractionContext, known: readonly Target[]): Promise<Extraction> {
-  const { workspace, repository, locate, publisher, discovery, signal } = context
-  const { prefix, head } = repository.facts
-  const snapshot = await (await Snapshot.of(repository, locate, publisher.tree)).expect(catalogsOf(known))
-  const onBranch = await repository.diff(head, publisher.tree)
+  const { repository, locate, publisher, discovery, worktree, signal } = context
+  const onBranch = await repository.diff(repository.facts.head, publisher.tree)
+  const fromBranch = catalogsOf(known).filter((path) => onBranch.has(locate(path)))
+  worktree.follow(publisher.tree, known)
 
-  let uncommitted = new Set<string>()
-  const loan = await borrowTree(workspace, signal, async () => {
-    while (pathsOnTrial(workspace).size > 0) await workspace.clock.sleep(POLL_MS, signal)
-    uncommitted = await uncommittedPaths(repository)
-    const own = [...uncommitted].map((path) => path.slice(prefix.length))
-    return { uncommitted: own, catalogs: catalogsOf(known) }
+  return worktree.use(signal, async (folder) => {
+    const before = statsOf(folder, [...(await listFiles(folder.root, folder.git.env)), ...catalogsOf(known)])
+    await discovery.extract(folder.root).catch((error) => Promise.reject(pointingAtBranch(error, fromBranch)))
+
+    const listed = statsOf(folder, await listFiles(folder.root, folder.git.env))
+    const filled = [...listed].flatMap(([path, { size }]) => (size > 0 ? [path] : []))
+    const targets = await discovery.findTargets({ files: [...listed.keys()], elsewhere: new Set(filled) })
+
+    const after = new Map([...listed, ...statsOf(folder, catalogsOf(known))])
+    const touched = catalogsOf(targets).filter((path) => wasWritten(before.get(path), after.get(path)))
+    const contents = await repository.readAsStored(folder.git, touched.map(locate))
+
+    const snapshot = await (await Snapshot.of(repository, locate, publisher.tree)).expect(catalogsOf(targets))
+    const extracted = new Map(touched.map((path, index) => [path, contents[index] as Buffer]))
+    await publisher.edit(await newsOf(context, targets, extracted, snapshot))
+
+    return { targets, touched: new Set(touched) }
   })
+}
 
-  try {
-    // The commands build on the branch's translations, never on text that is only in the working tree.
-    const outputs = new Set(known.map(({ output }) => output))
-    const fromBranch = catalogsOf(known).filter(
-      (path) => onBranch.has(locate(path)) || (outputs.has(path) && uncommitted.has(locate(path))),
-    )
-    for (const path of fromBranch) loan.place(path, snapshot.read(path))
+/** Of those paths that are files. */
+function statsOf({ root }: OpenWorktree, paths: readonly string[]): Map<string, Stats> {
+  return new Map(
+    paths.flatMap((path) => {
+      const stats = statSync(join(root, path), { throwIfNoEntry: false })
+      return stats?.isFile() ? [[path, stats]] : []
+    }),
+  )
+}
 
-    const written = await loan
-      .watch(() => discovery.extract())
-      .catch((error) => Promise.reject(pointingAtBranch(error, fromBranch)))
-    const targets = await discovery.findTargets()
-    const touched = new Set(catalogsOf(targets).filter((path) => written.has(path)))
-    loan.expect(touched)
-
-    await snapshot.expect(catalogsOf(targets))
-    const edits = await newsOf(context, targets, touched, snapshot)
-    await publisher.edit(edits)
-
-    const catalogs = new Set(catalogsOf(targets).map(locate))
-    if (edits.size > 0 && [...uncommitted].some((path) => !catalogs.has(path) && !path.includes('.dragoman/')))
-      workspace.reporter.warn('`extract` read uncommitted files, so the branch may get messages that the base lacks.')
-
-    return { targets, touched }
-  } finally {
-    loan.giveBack()
-  }
+function wasWritten(before: Stats | undefined, after: Stats | undefined): boolean {
+  return after !== undefined && (['mtimeMs', 'size', 'ino'] as const).some((field) => before?.[field] !== after[field])
 }
 
 /** The file that a command complains of may be fine in the checkout, where the user would look. */
@@ -86,15 +82,11 @@ function catalogsOf(targets: readonly Target[]): string[] {
 
 /** A catalog in which only dates, references or layout have changed is not news. */
 async function newsOf(
-  { workspace, repository, inspector, locate }: ExtractionContext,
+  { inspector, locate }: ExtractionContext,
   targets: readonly Target[],
-  touched: ReadonlySet<string>,
+  extracted: ReadonlyMap<string, Buffer>,
   snapshot: Snapshot,
 ): Promise<Edits> {
-  const present = [...touched].filter((path) => readIfPresent(resolveInside(workspace.root, path)))
-  const contents = await repository.readAsStored(present.map(locate))
-  const extracted = new Map(present.map((path, index) => [path, contents[index] as Buffer]))
-
   const before = (path: string): Buffer | undefined => snapshot.read(path)
   const after = (path: string): Buffer | undefined => extracted.get(path) ?? before(path)
   const edits: Edits = new Map()
@@ -102,6 +94,8 @@ async function newsOf(
   for (const target of targets) {
     const paths = [target.source, target.output].filter((path) => extracted.has(path))
     if (paths.every((path) => before(path)?.equals(after(path) as Buffer))) continue
+
+    for (const path of paths) assertNotEmptied(path, before(path), after(path))
 
     const [was, is] = await Promise.all(
       [before, after].map((read) =>
@@ -114,6 +108,16 @@ async function newsOf(
     for (const path of paths) edits.set(locate(path), { mode: snapshot.modeFor(path), bytes: after(path) as Buffer })
   }
   return edits
+}
+
+/** An empty output reads as one with nothing translated yet, so the format would not object. */
+function assertNotEmptied(file: string, before: Buffer | undefined, after: Buffer | undefined): void {
+  if (!before?.toString().trim() || after?.toString().trim()) return
+
+  throw new DragomanError('EXTRACT_FAILED', '`extract` left this file empty, so nothing was published.', {
+    file,
+    hint: 'Correct the command in L10N.md.',
+  })
 }
 
 /** Nothing broken is published: this throws the format's own error, with its file and line. */

@@ -68,14 +68,19 @@ export function asGitFailure(error: unknown): GitFailure {
 export class Git {
   readonly directory: string
   readonly env: Environment
-  readonly #redact: Secrets['redact']
+  readonly #secrets: Secrets
   readonly #deadline: AbortSignal
 
-  constructor(directory: string, secrets: Secrets, deadline: AbortSignal) {
+  constructor(directory: string, secrets: Secrets, deadline: AbortSignal, env: Environment = {}) {
     this.directory = directory
-    this.env = { ...secrets.childEnvironment, ...UNATTENDED }
-    this.#redact = secrets.redact
+    this.env = { ...secrets.childEnvironment, ...UNATTENDED, ...env }
+    this.#secrets = secrets
     this.#deadline = deadline
+  }
+
+  /** Git for another working tree. */
+  at(directory: string, env?: Environment): Git {
+    return new Git(directory, this.#secrets, this.#deadline, env)
   }
 
   /** Throws a `GitFailure` unless git exits with 0. */
@@ -130,7 +135,7 @@ export class Git {
 
   #tidy(stderr: string): string {
     const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() !== '' && !PROGRESS_LINE.test(line))
-    return this.#redact(lines.map((line) => line.trimEnd()).join('\n')).slice(0, 2000)
+    return this.#secrets.redact(lines.map((line) => line.trimEnd()).join('\n')).slice(0, 2000)
   }
 }
 

@@ -9,7 +9,6 @@ import { type Prepared, type PrepareOptions, startDiscovery } from '../project/p
 import { selectTargets } from '../project/targets/find-targets.js'
 import { withNeighbours } from '../project/targets/neighbours.js'
 import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
-import { untilTreeIsFree } from '../project/validation/undo-extraction.js'
 import { BranchDestination } from './branch-destination.js'
 import { findUpstream } from './branches.js'
 import { canExtract, extractedEarlier, matchingBase } from './drift.js'
@@ -20,7 +19,8 @@ import { assertNoPseudoModel } from './pseudo.js'
 import { Publisher } from './publisher.js'
 import { Repository } from './repository.js'
 import { filesOf, Snapshot } from './snapshot.js'
-import { assertCommitted, assertUnfiltered, listSome } from './sources.js'
+import { assertCommitted, assertUnfiltered, listSome, usersUncommittedPaths } from './sources.js'
+import { PrivateWorktree } from './worktree/private-worktree.js'
 
 export async function prepareBranch(
   workspace: Workspace,
@@ -32,16 +32,17 @@ export async function prepareBranch(
   const { providers } = await workspace.registry()
   const repository = await Repository.open(workspace)
   const locate = locatorFor(workspace.root, repository.facts.prefix)
-  // It is only asked to examine files that it is handed.
+  // This one reads nothing itself: merges hand it their files.
   const inspector = new Inspector({ read: () => undefined, readDeletedLock: () => undefined }, providers)
   const context = { workspace, repository, inspector, locate }
 
+  const worktree = new PrivateWorktree(repository, locate)
+  const uncommitted = await usersUncommittedPaths(context)
   const check = async (all: Target[], extracted: ReadonlySet<string>): Promise<void> => {
     const own = selectTargets(all, selection)
     assertNoPseudoModel(own, inspector)
-    await Promise.all([assertCommitted(context, own, extracted), assertUnfiltered(context, own)])
+    await Promise.all([assertCommitted(context, own, uncommitted, extracted), assertUnfiltered(context, own)])
   }
-  await untilTreeIsFree(workspace, signal)
   let targets = await discovery.findTargets({ quietly: discovery.extracts })
   if (!discovery.extracts) await check(targets, new Set())
 
@@ -56,9 +57,11 @@ export async function prepareBranch(
     isExtracted: (path) => discovery.extracts && targets.some(({ source }) => locate(source) === path),
     validate: async (target, merged, previous) => {
       if (readOnly || !target.policy.validation) return []
-      // Two candidates must not be on trial at once, so this one waits for the run's end.
+      // The run may be validating a candidate at the same path, so the merge waits for the run's end.
       if (isDelivering) throw new DragomanError('MERGE_POSTPONED', 'The merge waits for the run to end.')
-      return (await import('./validate-merge.js')).validateMerged(workspace, target, merged, previous, signal)
+
+      const { validateMerged } = await import('./validate-merge.js')
+      return validateMerged({ workspace, commandFolder: worktree, signal }, target, merged, previous)
     },
   })
   merger.learn(targets)
@@ -68,9 +71,12 @@ export async function prepareBranch(
 
   if (discovery.extracts && !readOnly && options.extracts !== false && canExtract(context, upstream, targets, drift)) {
     const { extractOnto } = await import('./extraction.js')
-    const extraction = await extractOnto({ ...context, publisher, discovery, signal }, targets)
-    targets = extraction.targets
-    await check(targets, extraction.touched)
+    const elsewhere = await extractedEarlier(repository, publisher.tree, drift)
+    const known = elsewhere.size > 0 ? await discovery.findTargets({ quietly: true, elsewhere }) : targets
+    const extraction = await extractOnto({ ...context, publisher, discovery, worktree, signal }, known)
+    // The worktree knows nothing of a source that the user has yet to commit.
+    await check([...targets, ...extraction.targets], new Set([...elsewhere, ...extraction.touched]))
+    targets = extraction.targets.filter(({ recording }) => !recording || !elsewhere.has(recording))
   } else if (discovery.extracts) {
     const elsewhere = await extractedEarlier(repository, publisher.tree, drift)
     const found = await discovery.findTargets({ quietly: readOnly, elsewhere })
@@ -88,11 +94,13 @@ export async function prepareBranch(
   const selected = matchingBase(context, upstream, selectTargets(targets, selection), drift).filter(isOnBranch)
   await snapshot.expect([...filesRead(onBranch, selected), ...snapshot.list(ARCHIVE_FOLDER)])
 
+  worktree.follow(publisher.tree, targets)
+
   const setDelivering = (value: boolean): void => {
     isDelivering = value
   }
   const destination = new BranchDestination(
-    { ...context, upstream, publisher, targets: onBranch, selected, setDelivering },
+    { ...context, upstream, publisher, worktree, targets: onBranch, selected, setDelivering },
     snapshot,
   )
   const { remote, branch, base } = upstream
@@ -101,6 +109,7 @@ export async function prepareBranch(
     targets: onBranch,
     selected,
     destination,
+    commandFolder: worktree,
     inspector: new Inspector(destination, providers, selection.refresh),
     selection: { ...selection, branches: { remote, branch, base } },
   }

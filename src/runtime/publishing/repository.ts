@@ -48,7 +48,7 @@ export class Repository {
     this.git = git
     this.facts = facts
     this.#reporter = reporter
-    this.#signs = /^(true|yes|on|1)$/i.test(facts.config.get('commit.gpgsign') ?? '')
+    this.#signs = isOn(facts.config.get('commit.gpgsign'))
   }
 
   static async open(workspace: Workspace): Promise<Repository> {
@@ -60,10 +60,10 @@ export class Repository {
     const secrets = await workspace.secrets()
     const deadline = deadlineAfter(workspace.signal)
     const inProject = new Git(root, secrets, deadline)
-    const [place, head, settings] = await Promise.all([
+    const [place, head, config] = await Promise.all([
       inProject.run((git) => git.revparse(['--show-toplevel', '--show-prefix', '--is-shallow-repository'])),
       inProject.run((git) => git.revparse(['HEAD', '--symbolic-full-name', 'HEAD'])).catch(asGitFailure),
-      inProject.fields(['config', '--list', '-z']),
+      readConfig(inProject),
     ])
     if (head instanceof GitFailure) throw unfit('The repository has no commit yet.')
 
@@ -74,9 +74,9 @@ export class Repository {
       head: commit,
       currentBranch: /^refs\/heads\/(.+)/.exec(ref)?.[1],
       isShallow: shallow === 'true',
-      config: new Map(settings.map((setting) => setting.split('\n')).map(([key = '', value = 'true']) => [key, value])),
+      config,
     }
-    return new Repository(new Git(top, secrets, deadline), facts, reporter)
+    return new Repository(inProject.at(top), facts, reporter)
   }
 
   async treeOf(commit: string): Promise<string> {
@@ -163,12 +163,12 @@ export class Repository {
     return splitBlobs(await this.git.run((git) => git.binaryCatFile(['--batch', '--buffer']), { input }), names)
   }
 
-  /** Files of the working tree as git would store them, with the repository's line ends. */
-  async readAsStored(paths: readonly string[]): Promise<Buffer[]> {
+  /** Files of a working tree as git would store them, with the repository's line ends. */
+  async readAsStored(worktree: Git, paths: readonly string[]): Promise<Buffer[]> {
     if (paths.length === 0) return []
 
     const input = paths.map((path) => `${quotedPath(path)}\n`).join('')
-    const ids = (await this.git.text(['hash-object', '-w', '--stdin-paths'], { input })).split('\n')
+    const ids = (await worktree.text(['hash-object', '-w', '--stdin-paths'], { input })).split('\n')
     const contents = await this.read(ids)
     return ids.map((id) => contents.get(id) as Buffer)
   }
@@ -217,6 +217,16 @@ export class Repository {
     }
     return this.git.text(args, { input: message, config })
   }
+}
+
+/** simple-git's `listConfig` drops a key that has no value, which git takes for true. */
+export async function readConfig(git: Git): Promise<Map<string, string>> {
+  const settings = (await git.fields(['config', '--list', '-z'])).map((setting) => setting.split('\n'))
+  return new Map(settings.map(([key = '', value = 'true']) => [key, value]))
+}
+
+export function isOn(setting: string | undefined): boolean {
+  return /^(true|yes|on|1)$/i.test(setting ?? '')
 }
 
 /** Git tries each file against each path that it is given, so many paths are replaced by the folders above them. */

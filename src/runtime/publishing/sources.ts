@@ -6,7 +6,7 @@ import type { Workspace } from '../core/workspace.js'
 import { hashTranslation } from '../project/locks/lockfile.js'
 import { type Inspector, parseFile } from '../project/planning/inspect.js'
 import type { Target } from '../project/targets/target.js'
-import { pathsOnTrial } from '../project/validation/undo.js'
+import { placedCandidates } from '../project/validation/undo.js'
 import type { Locator } from './locator.js'
 import type { Repository } from './repository.js'
 import { filesOf } from './snapshot.js'
@@ -32,21 +32,27 @@ export function originsOf({ recording, source, output, catalog }: Target): strin
   return recording ? [recording] : catalog ? [source, output] : [source]
 }
 
-/** `extracted` are made by the run itself. */
+/** What the user has not committed. A candidate that another run is validating in the working tree is not that. */
+export async function usersUncommittedPaths({ workspace, repository, locate }: SourceContext): Promise<Set<string>> {
+  const placedBefore = placedCandidates(workspace)
+  const uncommitted = await uncommittedPaths(repository)
+
+  for (const { path } of [...placedBefore, ...placedCandidates(workspace)]) uncommitted.delete(locate(path))
+  return uncommitted
+}
+
+/** `extracted` are made by `extract`, so the user's copy of them plays no part. */
 export async function assertCommitted(
   context: SourceContext,
   targets: readonly Target[],
+  uncommitted: ReadonlySet<string>,
   extracted: ReadonlySet<string>,
 ): Promise<void> {
-  const { workspace, repository, locate } = context
-  const onTrial = pathsOnTrial(workspace)
-  const uncommitted = await uncommittedPaths(repository)
-  for (const path of pathsOnTrial(workspace)) onTrial.add(path)
-
+  const { locate } = context
   const paths = new Set<string>()
   for (const target of targets) {
     for (const path of originsOf(target)) {
-      if (paths.has(path) || !uncommitted.has(locate(path)) || extracted.has(path) || onTrial.has(path)) continue
+      if (paths.has(path) || !uncommitted.has(locate(path)) || extracted.has(path)) continue
       if (path !== target.output || (await hasNewMessages(context, target))) paths.add(path)
     }
   }

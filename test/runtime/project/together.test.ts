@@ -48,7 +48,7 @@ it('a file with a fault of its own does not hold them up', async () => {
   expect(user.read('de/other.md')).toBe('Fíné\n')
 })
 
-it('a file may need one that is only on the branch, which leaves the working tree again', async () => {
+it('a file may need one that is only on the branch', async () => {
   const { user, onBranch } = await site()
   expect(await publish(user)).toMatchObject({ exitCode: 0, usage: { requests: 1 } })
 

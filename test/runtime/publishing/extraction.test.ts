@@ -105,7 +105,7 @@ test('catalogs that both the base and the branch have extracted into are merged'
   expect(onBranch(GERMAN)).toContain('Katze füttern')
 })
 
-test('an output that git ignores is put back too', async () => {
+test('an output that git ignores is left alone too', async () => {
   const extract = ['node', 'extract.mjs', SOURCE]
   const files = { 'L10N.md': config({ extract }), 'extract.mjs': EXTRACT, 'code.txt': MESSAGES.join('\n') }
   const { user } = await hosted({ ...files, '.gitignore': 'po/de\n' })
@@ -116,7 +116,7 @@ test('an output that git ignores is put back too', async () => {
   expect(user.read(GERMAN)).toBe('my own draft')
 })
 
-test('two runs in one checkout take turns with it', async () => {
+test('two runs in one checkout both extract', async () => {
   const { user, onBranch } = await inPlace(['de', 'pl'])
   const before = stateOf(user)
 
@@ -127,7 +127,7 @@ test('two runs in one checkout take turns with it', async () => {
   expect(stateOf(user)).toEqual(before)
 })
 
-test.each(['SIGKILL', 'SIGTERM'] as const)('the working tree is put back after %s', async (signal) => {
+test.each(['SIGKILL', 'SIGTERM'] as const)('the working tree is as it was after %s', async (signal) => {
   const { user } = await inPlace()
   const stall = new Project().path('stalled')
   user.write(GERMAN, `${user.read(GERMAN)}\n# Not committed yet\n`)
@@ -139,7 +139,6 @@ test.each(['SIGKILL', 'SIGTERM'] as const)('the working tree is put back after %
   run.kill(signal)
   await run
 
-  await user.run('status')
   expect(stateOf(user)).toEqual(before)
 })
 

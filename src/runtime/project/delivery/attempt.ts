@@ -16,7 +16,7 @@ import { assemble, type Candidate, StructureError } from './assemble.js'
 import { type Delivery, saveOver } from './destination.js'
 import { reviewsOf } from './reviews.js'
 
-export interface AttemptContext extends Pick<Prepared, 'destination' | 'inspector' | 'selected'> {
+export interface AttemptContext extends Pick<Prepared, 'destination' | 'commandFolder' | 'inspector' | 'selected'> {
   workspace: Workspace
   findings: FindingsCache
   signal: AbortSignal
@@ -135,7 +135,7 @@ export class Attempts {
     candidate: Candidate,
     results: Results,
   ): Promise<Ready | FileReport | RejectedFile> {
-    const { workspace, signal } = this.#context
+    const { workspace } = this.#context
     const { target, output: existing } = inspection
     const { delivery, units } = candidate
     const ready = readyOf(inspection, candidate)
@@ -148,7 +148,7 @@ export class Attempts {
 
     const { describeFailure, validateCandidate } = await import('../validation/validate.js')
     const onTrial = { ...delivery, output }
-    const verdict = await validateCandidate(workspace, target, onTrial, existing?.bytes, signal)
+    const verdict = await validateCandidate(this.#context, { target, onTrial }, existing?.bytes)
     if (verdict.accepted) return asFormatted(ready, onTrial, verdict.bytes)
 
     const { outcome, output: said, exitCode } = verdict.failure.result

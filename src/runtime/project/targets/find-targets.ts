@@ -80,14 +80,30 @@ function withoutOutputsAsSources(results: readonly RuleResult[]): LoneTarget[] {
 function assertSafePaths(root: string, targets: readonly LoneTarget[]): void {
   const writers = new Map<string, LoneTarget>()
   const locate = locatorInside(root)
-  for (const source of new Set(targets.map((target) => target.recording ?? target.source))) locate(source)
+  // A catalog that is filled in place is a source only to other locales, and is checked as an output.
+  const originals = targets.flatMap(({ recording, source, catalog }) =>
+    catalog?.sourceIsTranslation ? [] : (recording ?? source),
+  )
+  const sources = new Map([...new Set(originals)].map((source) => [locate(source).real.toLowerCase(), source]))
 
   for (const target of targets) {
-    const real = projectPath(root, locate(target.output).real)
+    const located = locate(target.output).real
+    const real = projectPath(root, located)
     // Paths that differ only in case are one file on macOS and Windows.
     const other = writers.get(real.toLowerCase())
     writers.set(real.toLowerCase(), target)
 
+    const source = sources.get(located.toLowerCase())
+    if (source !== undefined && source !== target.output) {
+      throw new UsageError(
+        'OUTPUT_IS_SOURCE',
+        `The ${target.locale} translation would be written over the source ${source}.`,
+        {
+          file: target.output,
+          hint: 'Remove the link between the two, or change the output template.',
+        },
+      )
+    }
     if (isConfigFile(real) || /^\.dragoman\//i.test(real)) {
       throw new UsageError(
         'OUTPUT_RESERVED',

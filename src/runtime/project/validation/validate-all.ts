@@ -5,14 +5,19 @@ import { groupBy } from '../../core/collections.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Target } from '../targets/target.js'
 import { type CommandFailure, describeFailure, runValidation, signatureOf } from './validate.js'
+import { workingTreeFolder } from './working-tree-folder.js'
 
 export async function validateAll(workspace: Workspace, targets: readonly Target[]): Promise<Problem[]> {
+  const { root, signal } = workspace
+  const folder = workingTreeFolder(workspace)
   const problems: Problem[] = []
 
   for (const judgedAlike of groupBy(targets, ({ policy }) => JSON.stringify(policy.validation)).values()) {
     const failures: [Target, CommandFailure][] = []
     for (const target of judgedAlike) {
-      const failure = await runValidation(workspace, target, workspace.signal)
+      const validate = (): Promise<CommandFailure | undefined> => runValidation({ workspace, signal }, root, target)
+      // Where no run has ever started there are no candidates to wait for, and the checkout may be read-only.
+      const failure = await (workspace.hasStores() ? folder.use(signal, validate) : validate())
       if (failure) failures.push([target, failure])
     }
 

@@ -1,16 +1,24 @@
 // Runs a project's validation commands on a file.
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Problem } from '../../contracts/index.js'
 import { type CommandResult, runProjectCommand } from '../../core/process/project-command.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Delivery } from '../delivery/destination.js'
 import type { Target } from '../targets/target.js'
-import { type Placement, placeCandidate, rescue } from './undo.js'
-import { untilTreeIsFree } from './undo-extraction.js'
+import type { CommandFolder, PlacedFile, Placement } from './command-folder.js'
+import { findDamage, type ReadBackContext } from './read-back.js'
+
+export interface ValidationContext extends ReadBackContext {
+  commandFolder: CommandFolder
+  signal: AbortSignal
+}
 
 export interface CommandFailure {
   command: string[]
   result: CommandResult
+  /** Set when the commands passed, and left a file that cannot be saved. */
+  damage?: { output: string; reason: string }
 }
 
 export interface Refusal {
@@ -22,99 +30,120 @@ export interface Refusal {
 /** `bytes` differ from the candidate's when a command has formatted the file. */
 export type ValidationResult = { accepted: true; bytes: Buffer } | ({ accepted: false } & Refusal)
 
-/** Judges whatever is at the target's output path. */
+/** A target's new output, with the lockfile that goes with it. */
+export interface Trial {
+  target: Target
+  onTrial: Pick<Required<Delivery>, 'output' | 'lock'> & Partial<Pick<Delivery, 'archive'>>
+}
+
+/** Judges whatever is at the target's output path under `root`. */
 export async function runValidation(
-  workspace: Workspace,
+  { workspace, signal }: Pick<ValidationContext, 'workspace' | 'signal'>,
+  root: string,
   target: Target,
-  signal: AbortSignal,
-  only?: string[],
+  commands = target.policy.validation?.commands ?? [],
 ): Promise<CommandFailure | undefined> {
-  const { validation } = target.policy
-  if (!validation) return undefined
-
-  const { root } = workspace
-  const options = {
-    cwd: join(root, validation.directory),
-    secrets: await workspace.secrets(),
-    timeoutMs: validation.timeoutMs,
-    signal,
-    variables: {
-      L10N_SOURCE_PATH: join(root, target.catalog ? target.output : target.source),
-      L10N_TARGET_PATH: join(root, target.output),
-      L10N_DOC_PATH: join(root, validation.file),
-      L10N_LOCALE: target.locale,
-    },
-  }
-
-  for (const command of only ? [only] : validation.commands) {
-    const result = await runProjectCommand(command, options)
+  for (const command of commands) {
+    const result = await runCommand(workspace, root, target, command, signal)
     if (result.outcome !== 'passed') return { command, result }
   }
   return undefined
 }
 
-export function placementOf({ output, lock }: Required<Delivery>): Placement {
-  return { ...output, lock: { path: lock.path, text: lock.interim } }
-}
-
-/** Runs commands with files at their real paths. Returns the files as the commands left them, and takes them out. */
-export async function withPlaced(
+async function runCommand(
   workspace: Workspace,
-  placements: readonly Placement[],
-  signal: AbortSignal,
-  run: () => Promise<CommandFailure | undefined>,
-): Promise<{ failure: CommandFailure | undefined; files: Buffer[] }> {
-  const placed: [Placement, takeOut: () => Buffer | undefined][] = []
-  const files: Buffer[] = []
-  let failure: CommandFailure | undefined
-  let passed = false
-
-  await untilTreeIsFree(workspace, signal)
-  try {
-    for (const placement of placements) placed.push([placement, placeCandidate(workspace, placement)])
-    failure = await run()
-    passed = !failure
-  } finally {
-    // In reverse order, so that the folders made for each file are empty when it goes.
-    for (const [{ path, bytes }, takeOut] of placed.reverse()) {
-      const found = takeOut() ?? bytes
-      files.unshift(found)
-      if (!passed && !found.equals(bytes)) rescue(workspace, path, found)
-    }
-  }
-  return { failure, files }
-}
-
-/** Has the commands judge a candidate at its real path. Afterwards the working tree is as it was. */
-export async function validateCandidate(
-  workspace: Workspace,
+  root: string,
   target: Target,
-  delivery: Required<Delivery>,
-  previous: Buffer | undefined,
+  command: string[],
   signal: AbortSignal,
-): Promise<ValidationResult> {
-  const judge = (bytes: Buffer, command: string[]): ReturnType<typeof withPlaced> =>
-    withPlaced(workspace, [{ ...placementOf(delivery), bytes }], signal, () =>
-      runValidation(workspace, target, signal, command),
-    )
+): Promise<CommandResult> {
+  const { directory, file, timeoutMs } = target.policy.validation as NonNullable<Target['policy']['validation']>
+  const cwd = join(root, directory)
+  // A private worktree lacks the folder of a document that is not committed.
+  mkdirSync(cwd, { recursive: true })
 
-  // Placed anew for each command, so that the journal knows the file as a formatter has left it.
-  let failure: CommandFailure | undefined
-  let { bytes } = delivery.output
-  for (const command of target.policy.validation?.commands ?? []) {
-    if (!failure)
-      ({
-        failure,
-        files: [bytes = bytes],
-      } = await judge(bytes, command))
+  const result = await runProjectCommand(command, {
+    cwd,
+    secrets: await workspace.secrets(),
+    timeoutMs,
+    signal,
+    variables: {
+      L10N_SOURCE_PATH: join(root, target.catalog ? target.output : target.source),
+      L10N_TARGET_PATH: join(root, target.output),
+      L10N_DOC_PATH: join(root, file),
+      L10N_LOCALE: target.locale,
+    },
+  })
+  return { ...result, output: result.output.replaceAll(root, workspace.root) }
+}
+
+/** Has the commands judge candidates side by side, at their real paths. `files` are what they left of each. */
+export function judge(
+  context: ValidationContext,
+  trials: readonly Trial[],
+): Promise<{ failure?: CommandFailure; files: Buffer[] }> {
+  const { workspace, commandFolder, signal } = context
+
+  return commandFolder.use(signal, async ({ root, place }) => {
+    const placed: PlacedFile[] = []
+    let isAccepted = false
+
+    try {
+      for (const trial of trials) placed.push(place(placementOf(trial)))
+
+      let last: CommandFailure | undefined
+      for (const [index, { target }] of trials.entries()) {
+        for (const command of target.policy.validation?.commands ?? []) {
+          last = { command, result: await runCommand(workspace, root, target, command, signal) }
+          if (last.result.outcome !== 'passed') return { failure: last, files: [] }
+
+          // Reading records a formatter's work, so that a crash in the next command can still be undone.
+          placed[index]?.read()
+        }
+      }
+
+      const files = placed.map((file) => file.read())
+      for (const [index, trial] of trials.entries()) {
+        const reason = await damageIn(context, trial, files[index] as Buffer)
+        if (reason && last) return { failure: { ...last, damage: { output: trial.target.output, reason } }, files: [] }
+      }
+
+      isAccepted = true
+      return { files }
+    } finally {
+      // In reverse order, so that the folders made for each file are empty when it goes.
+      for (const file of placed.reverse()) file.takeOut(isAccepted)
+    }
+  })
+}
+
+function placementOf({ onTrial: { output, lock, archive } }: Trial): Placement {
+  return {
+    ...output,
+    lock: { path: lock.path, text: lock.interim },
+    archive: archive && { path: archive.path, text: archive.bytes.toString() },
   }
+}
 
-  if (!failure) return { accepted: true, bytes }
+async function damageIn(context: ValidationContext, trial: Trial, left: Buffer): Promise<string | undefined> {
+  const { output, lock } = trial.onTrial
+  return left.equals(output.bytes) ? undefined : findDamage(context, trial.target, { ...output, lock }, left)
+}
+
+/** Has the commands judge one candidate. If they refuse it, the `previous` output shows whether it is to blame. */
+export async function validateCandidate(
+  context: ValidationContext,
+  trial: Trial,
+  previous: Buffer | undefined,
+): Promise<ValidationResult> {
+  const { failure, files } = await judge(context, [trial])
+  if (!failure) return { accepted: true, bytes: files[0] as Buffer }
   if (failure.result.outcome !== 'failed') return { accepted: false, failure, blame: 'command' }
 
-  const before = previous
-    ? (await judge(previous, failure.command)).failure
-    : await runValidation(workspace, target, signal, failure.command)
+  const before = await context.commandFolder.use(context.signal, async ({ root, place }) => {
+    const placed = previous && place({ path: trial.target.output, bytes: previous })
+    return runValidation(context, root, trial.target, [failure.command]).finally(() => placed?.takeOut(false))
+  })
   const failedAlike = before !== undefined && signatureOf(before) === signatureOf(failure)
 
   return { accepted: false, failure, blame: failedAlike ? (previous ? 'command' : 'unknown') : 'candidate' }
@@ -131,19 +160,27 @@ export function timeless(output: string): string {
 
 export function describeFailure(
   { output, policy }: Target,
-  { command, result }: CommandFailure,
+  { command, result, damage }: CommandFailure,
   alreadyFailed = false,
 ): Problem {
   const name = `\`${command.join(' ')}\``
   const said = result.output ? `:\n${result.output}` : '.'
   const declaration = { file: policy.validation?.file, line: policy.validation?.line }
 
+  if (damage) {
+    return {
+      file: output,
+      code: 'VALIDATION_DAMAGED_FILE',
+      message: `The file was changed during validation, and cannot be saved like that. ${damage.reason}`,
+      hint: 'A `validation` command may format the file, but must keep its texts. Run again: the translations are saved.',
+    }
+  }
   if (result.outcome === 'not_started') {
     return {
       ...declaration,
       code: 'VALIDATION_NOT_STARTED',
       message: `${name} cannot start${said}`,
-      hint: 'Install the program, make it executable, or correct its path. No shell is used.',
+      hint: 'Install the program, make it executable, or correct its path. No shell is used. With --publish, a script must be committed.',
     }
   }
   if (result.outcome === 'timed_out') {
