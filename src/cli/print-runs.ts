@@ -98,6 +98,11 @@ export function formatRunResult(result: RunResult): string {
   return [...(reason && files.length === 0 ? [] : formatSummary(result)), ...next].join('\n')
 }
 
+export function formatQueued({ runId, queued = 0, files }: RunResult): string {
+  const pending = files.filter(({ outcome }) => outcome === 'pending').length
+  return `Queued ${counted(pending, 'file')} for workers, in ${counted(queued, 'part')}. \`dragoman runs show ${runId}\` tells how far they are.`
+}
+
 export function formatEstimate(estimate: Estimate): string {
   const rows = estimate.displaced.map(({ file, key = '', translation }) => [
     file,

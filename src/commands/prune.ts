@@ -3,7 +3,6 @@ import { branchFlag, ReviewCommand } from '../cli/review-command.js'
 import { pathArgs, selectionFlags } from '../cli/selection-flags.js'
 import { counted, printable } from '../cli/terminal.js'
 import { sum } from '../runtime/core/collections.js'
-import { perform } from '../runtime/core/operation.js'
 import { type PruneResult, pruneProject } from '../runtime/runs/review/operations.js'
 
 export default class Prune extends ReviewCommand {
@@ -23,7 +22,7 @@ export default class Prune extends ReviewCommand {
   async run(): Promise<PruneResult> {
     const { argv, flags } = await this.parse(Prune)
     const { only, 'dry-run': dryRun } = flags
-    const result = await perform(this.workspace, pruneProject, { ...this.filterOf(argv, flags), only, dryRun })
+    const result = await this.perform(pruneProject, { ...this.filterOf(argv, flags), only, dryRun })
     const { deleted, archived } = result
 
     for (const { file, texts } of deleted) this.print(printable(`${file}: ${counted(texts, 'archived text')}`))

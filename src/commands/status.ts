@@ -4,7 +4,6 @@ import { formatCoverage, formatExtras, formatFlagged, formatRefreshable, percent
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, formatTable } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/core/operation.js'
 import { projectStatus, type Survey } from '../runtime/project/survey.js'
 
 const FILES_SHOWN = 10
@@ -19,7 +18,7 @@ export default class Status extends BaseCommand {
 
   async run(): Promise<Survey> {
     const { argv, flags } = await this.parse(Status)
-    const status = await perform(this.workspace, projectStatus, selectionOf(this.workspace, argv, flags))
+    const status = await this.perform(projectStatus, selectionOf(this.workspace, argv, flags))
     const pending = status.files.filter(({ translated, units }) => translated < units)
     const shown = flags.files ? status.files : pending.slice(0, FILES_SHOWN)
 

@@ -1,7 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
-import { formatQueued } from '../cli/print-queued.js'
-import { formatEstimate, formatRunResult } from '../cli/print-runs.js'
+import { formatEstimate, formatQueued, formatRunResult } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { ExitCode } from '../runtime/contracts/index.js'
 import { explain } from '../runtime/core/problems.js'

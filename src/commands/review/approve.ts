@@ -1,7 +1,6 @@
 import { ReviewCommand, unitFlags } from '../../cli/review-command.js'
 import { pathArgs } from '../../cli/selection-flags.js'
 import { counted } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { approveUnits, type ReviewResult } from '../../runtime/runs/review/operations.js'
 
 export default class ReviewApprove extends ReviewCommand {
@@ -18,7 +17,7 @@ export default class ReviewApprove extends ReviewCommand {
 
   async run(): Promise<ReviewResult> {
     const { argv, flags } = await this.parse(ReviewApprove)
-    const result = await perform(this.workspace, approveUnits, this.filterOf(argv, flags))
+    const result = await this.perform(approveUnits, this.filterOf(argv, flags))
 
     this.conclude(`Approved ${counted(result.units.length, 'translation')}.`, result)
     return result

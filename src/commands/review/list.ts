@@ -3,7 +3,6 @@ import { formatUnit } from '../../cli/print-units.js'
 import { ReviewCommand, unitFlags } from '../../cli/review-command.js'
 import { pathArgs } from '../../cli/selection-flags.js'
 import { counted, grouped } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { listUnits, type UnitList } from '../../runtime/runs/review/operations.js'
 
 const SHOWN = 50
@@ -24,7 +23,7 @@ export default class ReviewList extends ReviewCommand {
   async run(): Promise<UnitList> {
     const { argv, flags } = await this.parse(ReviewList)
     const limit = flags.limit ?? (this.jsonEnabled() ? undefined : SHOWN)
-    const list = await perform(this.workspace, listUnits, { ...this.filterOf(argv, flags), limit })
+    const list = await this.perform(listUnits, { ...this.filterOf(argv, flags), limit })
     const { units, total } = list
 
     if (!this.jsonEnabled()) for (const unit of units) this.print(`${formatUnit(unit)}\n`)

@@ -1,7 +1,6 @@
 import { ReviewCommand, unitFlags } from '../../cli/review-command.js'
 import { pathArgs } from '../../cli/selection-flags.js'
 import { counted } from '../../cli/terminal.js'
-import { perform } from '../../runtime/core/operation.js'
 import { type ReviewResult, restoreUnits } from '../../runtime/runs/review/operations.js'
 
 export default class ReviewRestore extends ReviewCommand {
@@ -18,7 +17,7 @@ export default class ReviewRestore extends ReviewCommand {
 
   async run(): Promise<ReviewResult> {
     const { argv, flags } = await this.parse(ReviewRestore)
-    const result = await perform(this.workspace, restoreUnits, this.filterOf(argv, flags))
+    const result = await this.perform(restoreUnits, this.filterOf(argv, flags))
 
     this.conclude(`Restored ${counted(result.units.length, 'translation')}.`, result)
     return result

@@ -45,11 +45,8 @@ export class SafetensorsFile {
     if (!entry) throw new MalformedWeights(`model.safetensors has no tensor ${name}`)
     if (!isEntry(entry)) throw new MalformedWeights(`model.safetensors has a broken header for ${name}`)
 
-    const {
-      dtype,
-      shape,
-      data_offsets: [start, end],
-    } = entry
+    const { dtype, shape } = entry
+    const [start, end] = entry.data_offsets
     const width = BYTES_A_VALUE.get(dtype)
     if (!width) throw new MalformedWeights(`its weights are ${dtype}, not F32, F16 or BF16`)
     if (end - start !== shape.reduce((bytes, size) => bytes * size, width)) {

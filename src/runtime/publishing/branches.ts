@@ -4,13 +4,13 @@ import type { Selection } from '../core/run/run.js'
 import { CONFIG_FILE, type Workspace } from '../core/workspace.js'
 import { branchInCi, detectForge } from './forges.js'
 import { asGitFailure } from './git.js'
-import { type Host, LocalHost, Remote } from './remote.js'
+import { type BranchHost, LocalHost, Remote } from './remote.js'
 import type { Repository } from './repository.js'
 
 export type Branches = NonNullable<Selection['branches']>
 
 export interface Upstream extends Branches {
-  host: Host
+  host: BranchHost
   hasRemote: boolean
   forge: Forge | undefined
   /** The base is checked out, so its unpushed commits go out with the branch. */

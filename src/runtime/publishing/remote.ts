@@ -6,7 +6,7 @@ import { type Contact, contactFor } from './contact.js'
 import { asGitFailure, type GitFailure } from './git.js'
 import { parseRefs, type Repository } from './repository.js'
 
-export interface Host {
+export interface BranchHost {
   /** The tips of these branches, with their commits at hand. A branch that does not exist is left out. */
   fetch(branches: readonly string[]): Promise<Map<string, string>>
   /** Gets more of a shallow clone's history. False when there is no more. */
@@ -22,7 +22,7 @@ const FETCH_TRIES = 5
 const DEEPENING = ['--deepen=16', '--deepen=128', '--deepen=1024', '--unshallow']
 const FETCH = ['--progress', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--refmap=']
 
-export class Remote implements Host {
+export class Remote implements BranchHost {
   readonly #repository: Repository
   readonly #name: string
   readonly #contact: Contact
@@ -107,7 +107,7 @@ export class Remote implements Host {
   }
 }
 
-export class LocalHost implements Host {
+export class LocalHost implements BranchHost {
   readonly #repository: Repository
 
   constructor(repository: Repository) {

@@ -17,16 +17,15 @@ const POLL_MS = 250
 export class Claims {
   /** Whether another run held one of the locales first, and so may have done some of the work. */
   waited = false
-  readonly #workspace: Workspace
-  readonly #history: RunHistory
-  readonly #signal: AbortSignal
   readonly #partId: string | undefined
   readonly #leases = new Map<string, Lease>()
 
-  constructor(workspace: Workspace, history: RunHistory, signal: AbortSignal, run?: Pick<Run, 'id'>) {
-    this.#workspace = workspace
-    this.#history = history
-    this.#signal = signal
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly history: RunHistory,
+    private readonly signal: AbortSignal,
+    run?: Pick<Run, 'id'>,
+  ) {
     this.#partId = run?.id
   }
 
@@ -35,15 +34,15 @@ export class Claims {
     for (const locale of [...new Set(targets.map((target) => localeKey(target.locale)))].sort()) {
       const onWait = (): void => {
         this.waited = true
-        this.#workspace.reporter.info(`Waiting for another run that is translating into ${locale}.`)
+        this.workspace.reporter.info(`Waiting for another run that is translating into ${locale}.`)
       }
       const whole = await this.#acquire(['locale', locale], onWait)
       this.#leases.set(locale, whole)
 
       const isFree = async (): Promise<true | undefined> => ((await this.#isSharedOut(locale)) ? undefined : true)
-      await waitFor(isFree, { clock: this.#workspace.clock, signal: this.#signal, pollMs: POLL_MS, onWait })
+      await waitFor(isFree, { clock: this.workspace.clock, signal: this.signal, pollMs: POLL_MS, onWait })
 
-      if (this.#history.parent) {
+      if (this.history.parent) {
         this.#leases.set(locale, await this.#acquire(['share', locale, this.#partId]))
         await whole.release()
       }
@@ -57,7 +56,7 @@ export class Claims {
   /** Runs `work` as the only writer of the target's output. `confirm` throws if the hold has been lost. */
   async exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done> {
     await using shared = target.format.holdsAllLocales
-      ? await this.#acquire(['file', this.#workspace.root, target.output])
+      ? await this.#acquire(['file', this.workspace.root, target.output])
       : undefined
 
     return await work(async () => {
@@ -68,7 +67,7 @@ export class Claims {
 
   /** Waits until no other part of the project is publishing. The caller releases it. */
   async turnToPublish(): Promise<Lease> {
-    this.#signal.throwIfAborted()
+    this.signal.throwIfAborted()
     return this.#acquire(['publishing'])
   }
 
@@ -78,8 +77,8 @@ export class Claims {
 
   /** Whether a part of another distributed run has a share of the locale. */
   async #isSharedOut(locale: string): Promise<boolean> {
-    const { leases, parent } = this.#history
-    const project = parent?.history ?? this.#history
+    const { leases, parent } = this.history
+    const project = parent?.history ?? this.history
 
     for (const { id } of await project.distributed()) {
       if (id === parent?.id) continue
@@ -94,13 +93,13 @@ export class Claims {
   }
 
   #nameOf(subject: unknown[]): string {
-    return fingerprint((this.#history.parent?.history ?? this.#history).scope, subject)
+    return fingerprint((this.history.parent?.history ?? this.history).scope, subject)
   }
 
   #acquire(subject: unknown[], onWait?: () => void): Promise<Lease> {
-    return this.#history.leases.acquire(this.#nameOf(subject), {
-      clock: this.#workspace.clock,
-      signal: this.#signal,
+    return this.history.leases.acquire(this.#nameOf(subject), {
+      clock: this.workspace.clock,
+      signal: this.signal,
       onWait,
     })
   }

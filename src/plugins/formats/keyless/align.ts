@@ -89,7 +89,7 @@ function unplaced({ source, slots }: BlockMatch): Orphan[] {
   return left.map(({ slot, wording }) => ({ id: [...wording.ids][0] ?? '', forms: [slot.text] }))
 }
 
-/** A locked block that the target lacks was taken out by a person. Of repeated texts, only as many as were locked. */
+/** A locked block that the target lacks was deleted by a person. Further repeats of a locked text are new instead. */
 function findOmitted(blocks: readonly SourceBlock[]): Set<SourceBlock> {
   const accounted = new Map<SourceText, number>()
   const account = ({ slots }: SourceBlock): void => {
@@ -126,7 +126,7 @@ function matchSlots<S extends Slot>(
     const { slot: place, wording } = found
     if (wording.ids.has(source.id)) return { ...source, place }
 
-    // A copy of the source, which the runtime would take for a translation since its links are not the local ones.
+    // An untranslated copy of the source. Its links differ from the target's own, so it would pass for a translation.
     const { text, localText, verbatim } = source.slot
     if (place.text === text && localText !== undefined && !verbatim) return { ...source, place, displaced: true }
 
@@ -174,7 +174,7 @@ function markupChanged({ block, target }: SourceBlock, [first]: SlotMatch[], loc
   const had = (markup: string): boolean => ids.some((id) => isLocked(locked, markupMemo(id, markup)))
   if (had(target.block.markup)) return true
 
-  // A bare block has no memo, unless its text is repeated.
+  // Empty markup is usually not recorded. So a locked block without markup is outdated if the source's markup is new.
   return target.block.markup === '' && (wording?.ids.size ?? 0) > 0 && !had(block.markup)
 }
 
@@ -183,7 +183,8 @@ function findDropped<S extends Slot>(targets: readonly TargetBlock<S>[], orphans
   const company = ({ index }: TargetBlock): number => unpaired(index - 1) + unpaired(index + 1)
   const dropped = new Set<TargetBlock<S>>()
 
-  // Of repeated texts, only as many go as have left the source, and first those that went with their neighbours.
+  // Drop only as many copies of a repeated text as the source has lost, starting with those beside other unpaired
+  // blocks.
   const candidates = targets.filter(({ source, knownInsertion }) => !source && !knownInsertion)
   for (const target of candidates.sort((a, b) => company(b) - company(a))) {
     const wordings = target.slots.map(({ wording }) => wording)
@@ -202,7 +203,7 @@ function isRepeated({ slots }: SourceBlock): boolean {
   return slots.every(({ content }) => content.inSource > 1 || content.inLock > 1)
 }
 
-/** Where two blocks are neighbours in the source and apart in the target, the lock says which of the files changed. */
+/** Finds who reordered the blocks, by whether the lockfile's order agrees with the source's or the target's. */
 function whoMoved(known: Recogniser<Slot>): ('source' | 'person')[] {
   const paired = known.source.filter(({ target }) => target)
   const inTargetOrder = paired.toSorted((a, b) => (a.target?.index ?? 0) - (b.target?.index ?? 0))

@@ -55,7 +55,7 @@ export function writePage<S extends Slot>(writing: Writing<S>): string | undefin
   return text.slice(0, blocks[0]?.start) + body.join('') + text.slice(blocks.at(-1)?.end)
 }
 
-/** New blocks and a person's insertions each follow the paired block that they follow in their own file. */
+/** A block that only one file has goes after the paired block that precedes it in that file. */
 function outputOrder<S extends Slot>(alignment: Alignment<S>): (BlockMatch<S> | TargetBlock<S>)[] {
   const { blocks, targets, dropped, movedBy } = alignment
   const paired = blocks.filter(({ source }) => source.target)
@@ -127,7 +127,8 @@ function gapBetween(first: Piece, second: Piece, source: Spacing, target: Spacin
   const known = first.rebuilt || second.rebuilt ? (inSource ?? inTarget) : (inTarget ?? inSource)
   if (known !== undefined) return known
 
-  // They are neighbours in neither file. A single line break is safe only between two of a kind that had one.
+  // They are neighbours in neither file. Without a blank line they could merge, unless they are of one kind and had
+  // none before.
   const gaps = [ownGap(first, 0, source, target), ownGap(second, -1, source, target)].filter((gap) => gap !== undefined)
   const isTight = ({ text }: { text: string }): boolean => text.indexOf('\n') === text.lastIndexOf('\n')
   const tight = gaps.find((gap) => isTight(gap) && gap.kinds === `${first.kind} ${second.kind}`)

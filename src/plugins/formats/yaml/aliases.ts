@@ -58,7 +58,7 @@ class Reconciler {
     const found = held?.node.repeats && !model.node.repeats ? this.expand(held) : held
 
     const { anchor } = model.node
-    // An entry of another shape gives way to a copy of the source's, anchor and all.
+    // An entry of another shape is replaced by a copy of the source's, which brings the anchor with it.
     const stays = found && !found.blank && canStandFor(found, model)
     if (anchor && stays && found.node.anchor !== anchor) this.absent.add(anchor)
     if (!model.children) return [model, found]

@@ -3,7 +3,7 @@ import { type FormatEntry, localeKey } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import type { Rule } from '../../core/config/schema.js'
 
-export type Speller = (format: FormatEntry, locale: string) => string
+export type LocaleSpeller = (format: FormatEntry, locale: string) => string
 
 /**
  * The rule's `locales` come first, then the format's own spelling. One that depends on the place is only for a new
@@ -13,7 +13,7 @@ export function spellerFor(
   rule: Rule,
   template: string,
   hasOutputs: (format: FormatEntry, spelling: string) => boolean,
-): Speller {
+): LocaleSpeller {
   const chosen = new Map(Object.entries(rule.locales ?? {}).map(([locale, spelling]) => [localeKey(locale), spelling]))
   const byPlace = new Map<string, string>()
 

@@ -128,7 +128,7 @@ function viewSession(
   surroundings: ChoiceContext,
   problem: Problem | null,
 ): SessionView {
-  const { id, name, title, tags, lastChange } = session
+  const { id } = session
   const own = readOwnSettings(database, id)
   const inherited = { ...surroundings.defaults.settings.sessions, ...own }
   const { language, modelId, localOnly } = choose(own, surroundings)
@@ -142,12 +142,8 @@ function viewSession(
   const ofLanguage = tracks.find((track) => localeKey(track.language) === localeKey(language ?? ''))
 
   return {
-    id,
-    name,
-    title,
-    tags,
+    ...session,
     turnCount,
-    lastChange,
     createdAt: utc(session.createdAt),
     updatedAt: utc(session.updatedAt),
     metadata: {

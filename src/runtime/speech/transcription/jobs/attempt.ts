@@ -19,33 +19,31 @@ export class StaleAttempt extends DragomanError {
 
 /** One owner's go at a job. All of its writes pass through `commit`. */
 export class Attempt {
-  readonly workspace: Workspace
-  readonly database: Database
   /** Aborted by an interruption, and soon after the attempt goes stale. */
   readonly signal: AbortSignal
   /** Times inference. Each result takes its share, and what is left over was spent in vain. */
   readonly stopwatch = new Stopwatch()
 
-  readonly #jobId: string
-  readonly #lease: Lease
   readonly #stale = new AbortController()
   readonly #watch: NodeJS.Timeout
 
-  constructor(workspace: Workspace, database: Database, jobId: string, lease: Lease, interruption: AbortSignal) {
-    this.workspace = workspace
-    this.database = database
-    this.#jobId = jobId
-    this.#lease = lease
+  constructor(
+    readonly workspace: Workspace,
+    readonly database: Database,
+    private readonly jobId: string,
+    private readonly lease: Lease,
+    interruption: AbortSignal,
+  ) {
     this.signal = AbortSignal.any([interruption, lease.signal, this.#stale.signal])
     this.#watch = setInterval(() => this.#lookForLoss(), WATCH_MS).unref()
   }
 
   /** The job and its recording as they are now. Throws unless the job is still this attempt's. */
   current(): { job: TranscriptionJob; recording: Recording } {
-    const job = findJob(this.database, this.#jobId)
+    const job = findJob(this.database, this.jobId)
     const recording = job && findRecording(this.database, job.recordingId)
 
-    if (!recording || job.attemptId !== this.#lease.token) throw new StaleAttempt()
+    if (!recording || job.attemptId !== this.lease.token) throw new StaleAttempt()
     return { job, recording }
   }
 
@@ -56,7 +54,7 @@ export class Attempt {
   ): TranscriptionJob {
     return transact(this.database, () => {
       const { job, recording } = this.current()
-      assertHeld(this.database, this.#lease)
+      assertHeld(this.database, this.lease)
       if (stage !== 'any' && job.stage !== stage) throw new StaleAttempt()
 
       return updateJob(this.database, job.id, work(job, recording), this.workspace.clock.now())
