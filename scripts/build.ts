@@ -9,6 +9,7 @@ import { licenceNotices } from './licences.js'
 /** The libraries that an ordinary `translate` loads. The rest stay in node_modules. */
 const BUNDLED = [
   '@formatjs/icu-messageformat-parser',
+  '@intlify/message-compiler',
   '@oclif/core',
   'acorn',
   'acorn-jsx',

@@ -49,7 +49,7 @@ export abstract class BaseCommand extends Command {
     this.log('%s', text)
   }
 
-  protected printProblems(problems: readonly Problem[], level: 'error' | 'review' = 'error'): void {
+  protected printProblems(problems: readonly Problem[], level: 'error' | 'warning' | 'review' = 'error'): void {
     this.reporter.settle()
     for (const problem of problems) this.logToStderr('%s', formatProblem(problem, level, process.stderr))
   }

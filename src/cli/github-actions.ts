@@ -1,7 +1,6 @@
 // What `check` adds on GitHub Actions: annotations on the lines concerned, and a job summary.
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Problem } from '../runtime/contracts/index.js'
 import { projectPath } from '../runtime/core/files/inside.js'
 import { foldersUpward, isInGit } from '../runtime/core/files/listing.js'
 import type { Workspace } from '../runtime/core/workspace.js'
@@ -13,15 +12,15 @@ import { counted, printable } from './terminal.js'
 const SUMMARY_CHARACTERS = 200_000
 
 /** Workflow commands, one a line, with paths from the top of the repository. */
-export function annotationsOf({ root }: Workspace, problems: readonly Problem[]): string[] {
+export function annotationsOf({ root }: Workspace, problems: Survey['problems']): string[] {
   const top = isInGit(root) ? (foldersUpward(root).at(-1) as string) : root
 
-  return problems.map(({ file, line, code, message, hint }) => {
+  return problems.map(({ file, line, code, message, hint, severity = 'error' }) => {
     const properties = Object.entries({ file: file && projectPath(top, join(root, file)), line, title: code })
       .filter(([, value]) => value)
       .map(([name, value]) => `${name}=${encode(String(value), /[%\r\n:,]/g)}`)
 
-    return `::error ${properties.join(',')}::${encode(hint ? `${message}\n${hint}` : message, /[%\r\n]/g)}`
+    return `::${severity} ${properties.join(',')}::${encode(hint ? `${message}\n${hint}` : message, /[%\r\n]/g)}`
   })
 }
 

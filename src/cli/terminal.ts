@@ -51,12 +51,17 @@ export function formatTable(heading: readonly string[], rows: readonly (readonly
   return [paint('bold', line(heading)), ...cells.map(line)].join('\n')
 }
 
-export function formatProblem(problem: Problem, level: 'error' | 'review', stream: NodeJS.WriteStream): string {
+export function formatProblem(
+  problem: Problem & { check?: string },
+  level: 'error' | 'warning' | 'review',
+  stream: NodeJS.WriteStream,
+): string {
   const place = problem.file === undefined ? '' : `${problem.file}${problem.line ? `:${problem.line}` : ''}: `
   // Indented, so that no line of quoted text can pass for a CI command.
   const message = printable(place + problem.message).replaceAll('\n', '\n  | ')
   const label = paint(level === 'error' ? 'red' : 'yellow', `${level}:`, stream)
+  const codes = problem.check ? `${problem.code} ${printable(problem.check)}` : problem.code
   const hint = problem.hint ? `\n  ${printable(problem.hint).replaceAll('\n', '\n  | ')}` : ''
 
-  return `${label} ${message} ${paint('dim', `[${problem.code}]`, stream)}${hint}`
+  return `${label} ${message} ${paint('dim', `[${codes}]`, stream)}${hint}`
 }

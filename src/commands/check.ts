@@ -4,35 +4,46 @@ import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js
 import { counted, paint } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
 import { perform } from '../runtime/core/operation.js'
-import { checkProject, type Survey } from '../runtime/project/survey.js'
+import { BASELINE_FILE } from '../runtime/project/baseline.js'
+import { checkProject, recordBaseline, type Survey } from '../runtime/project/survey.js'
 
 export default class Check extends BaseCommand {
   static override summary = 'Fail on missing, stale or broken translations'
-  static override description = 'The gate for CI. It needs no key, contacts no provider, and changes no file.'
+  static override description = 'The gate for CI. It needs no key, contacts no provider, and changes no translation.'
   static override strict = false
   static override args = pathArgs
   static override flags = {
     ...selectionFlags,
     'allow-missing': Flags.boolean({ description: 'Fail only on broken translations' }),
+    strict: Flags.boolean({ description: 'Fail on warnings too' }),
+    baseline: Flags.boolean({
+      description: `Record today's errors and warnings in ${BASELINE_FILE}, and fail only on new ones from then on`,
+    }),
     validation: Flags.boolean({ description: "Run the project's validation commands", default: true, allowNo: true }),
   }
-  static override examples = ['<%= config.bin %> check', '<%= config.bin %> check --allow-missing']
+  static override examples = [
+    '<%= config.bin %> check',
+    '<%= config.bin %> check --allow-missing',
+    '<%= config.bin %> check --baseline',
+  ]
 
   async run(): Promise<Survey> {
     const { argv, flags } = await this.parse(Check)
-    const input = {
-      ...selectionOf(this.workspace, argv, flags),
-      allowMissing: flags['allow-missing'],
-      validation: flags.validation,
-    }
-    const result = await perform(this.workspace, checkProject, input)
+    const selection = selectionOf(this.workspace, argv, flags)
+    if (flags.baseline) await perform(this.workspace, recordBaseline, selection)
 
-    this.printProblems(result.problems)
-    this.print(
-      result.passed
-        ? paint('green', `No problems in ${counted(result.files.length, 'file')}.`)
-        : `${counted(result.problems.length, 'problem')}.`,
-    )
+    const { 'allow-missing': allowMissing, validation, strict } = flags
+    const result = await perform(this.workspace, checkProject, { ...selection, allowMissing, validation, strict })
+    const { problems, warnings, files, baselined } = result
+
+    this.printProblems(warnings, 'warning')
+    this.printProblems(problems)
+    const verdict =
+      problems.length > 0 ? counted(problems.length, 'problem') : `No problems in ${counted(files.length, 'file')}`
+    const summary = warnings.length > 0 ? `${verdict}, and ${counted(warnings.length, 'warning')}.` : `${verdict}.`
+
+    this.print(result.passed ? paint('green', summary) : summary)
+    if (baselined > 0) this.print(`${BASELINE_FILE} waives ${counted(baselined, 'finding')}.`)
     if (this.workspace.env.GITHUB_ACTIONS === 'true') await this.#annotate(result)
 
     if (!result.passed) process.exitCode = ExitCode.failed
@@ -44,7 +55,8 @@ export default class Check extends BaseCommand {
     // The runner reads both streams, and stdout belongs to the JSON document.
     const stream = this.jsonEnabled() ? process.stderr : process.stdout
 
-    for (const annotation of annotationsOf(this.workspace, result.problems)) stream.write(`${annotation}\n`)
+    for (const annotation of annotationsOf(this.workspace, [...result.problems, ...result.warnings]))
+      stream.write(`${annotation}\n`)
     writeJobSummary(this.workspace, result)
   }
 }

@@ -3,6 +3,7 @@ import { forges } from './forges/index.js'
 import { formats } from './formats/index.js'
 import { pacing } from './pacing/index.js'
 import { providers } from './providers/index.js'
+import { syntaxes } from './syntaxes/index.js'
 import { transcription } from './transcription/index.js'
 
-export const builtin: Plugin = { formats, providers, transcription, pacing, forges }
+export const builtin: Plugin = { formats, syntaxes, providers, transcription, pacing, forges }

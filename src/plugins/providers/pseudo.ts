@@ -14,8 +14,8 @@ const SHORT_LETTERS = 20
 /** Character references and backslash escapes are matched so that they can be passed over. */
 const ESCAPE_OR_WORD = /&#?\w{1,32};|\\(?:u[\da-fA-F]{4}|.)|([A-Za-z]+)/g
 const LETTER = /\p{L}/u
-/** A URL or a linked message runs on to the next space, and would swallow the bracket. */
-const OPEN_ENDED = /(:\/\/|^www\.|^mailto:|^@)[^\s<>]*$/
+/** A URL runs on to the next space, and would swallow the bracket. */
+const OPEN_ENDED = /(:\/\/|^www\.|^mailto:)[^\s<>]*$/
 const VOWEL = /[aeiouy]/gi
 
 const accent = (word: string): string => word.replace(/./g, (letter) => ACCENTED.charAt(PLAIN.indexOf(letter)))

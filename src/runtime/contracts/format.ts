@@ -1,3 +1,5 @@
+import type { Fault } from './syntax.js'
+
 export interface Span {
   start: number
   end: number
@@ -22,7 +24,7 @@ export interface Form {
   masks?: readonly Mask[]
 }
 
-/** How to find a unit's variables. Without this, the runtime guesses from the text. */
+/** What a format knows of a unit's variables, short of the name of their syntax. */
 export interface VariableSyntax {
   /** `strict`: every `%` starts a directive. `off`: none does. */
   printf?: 'strict' | 'off'
@@ -49,6 +51,18 @@ export interface Translation {
   source?: readonly Form[]
   /** A person took the unit out of a document that has no keys. It stays out. */
   omitted?: boolean
+  /** The forms before `Unit.escaping` was taken off them. */
+  escaped?: readonly string[]
+  /** What is wrong with the way that the file spells it. */
+  fault?: Fault
+}
+
+/** An escape of the message's syntax that the format has taken off already, such as Java's doubled apostrophe. */
+export interface Escaping {
+  /** It applies to the syntaxes that have this among their `escapes`. */
+  sequence: string
+  add(text: string): string
+  remove(text: string): string
 }
 
 /** A message, a key or a paragraph. */
@@ -62,7 +76,14 @@ export interface Unit {
   context?: string
   /** What the source's author wrote for translators. */
   note?: string
+  /** The name of its syntax, where the file states that, as gettext's format flags do. */
+  syntax?: string
   variables?: VariableSyntax
+  /** The file's compiler refuses a translation that leaves a variable out. */
+  needsEveryVariable?: boolean
+  /** A text with further variables that the program supplies, such as the key of a string catalog. */
+  supplied?: string
+  escaping?: Escaping
   /** Copied, not translated, such as a code block. It is tracked all the same, so a person's edit to it stays. */
   verbatim?: boolean
   translation?: Translation
@@ -182,6 +203,9 @@ export interface Format<Parsed = unknown> {
 
   /** Says why this text cannot stand for this form in this format. The model is then asked again. */
   checkTranslation?(text: string, form: Form, unit: Unit): string | undefined
+
+  /** For `check`: what is wrong with the target as a whole. */
+  findFaults?(pair: Pair<Parsed>): (Fault & { line: number })[]
 
   /** A last check of a whole candidate, which has already been parsed and read back. Throws a `FormatError`. */
   validate?(candidate: Pair<Parsed>, changes: ReadonlyMap<string, Change>): void | Promise<void>

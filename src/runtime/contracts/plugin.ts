@@ -3,11 +3,13 @@ import type { ForgeEntry } from './forge.js'
 import type { FormatEntry } from './format.js'
 import type { PacingEntry } from './pacing.js'
 import type { ProviderEntry } from './provider.js'
+import type { SyntaxEntry } from './syntax.js'
 import type { TranscriptionEntry } from './transcription.js'
 
 /** Each entry is cheap; its `load` runs when it is first needed. */
 export interface Plugin {
   formats?: readonly FormatEntry[]
+  syntaxes?: readonly SyntaxEntry[]
   providers?: readonly ProviderEntry[]
   transcription?: readonly TranscriptionEntry[]
   checks?: readonly CheckEntry[]

@@ -2,12 +2,19 @@ import type { Environment } from './clock.js'
 import type { Span } from './format.js'
 import type { ModelSpec, ModelStore } from './models.js'
 import type { CountedCap, RateLimits } from './pacing.js'
+import type { Placeholder } from './syntax.js'
+
+/** A part of an item that must come back unchanged. */
+export interface ProtectedSpan extends Span {
+  /** What it starts with, if that is part of the message's syntax. */
+  placeholder?: Placeholder
+}
 
 /** One string of a request. */
 export interface RequestItem {
   text: string
-  /** The variables, tags, URLs and ICU syntax in `text`, in order, for engines that cannot follow instructions. */
-  keep: readonly Span[]
+  /** The variables, tags and URLs in `text`, in order, for engines that cannot follow instructions. */
+  keep: readonly ProtectedSpan[]
   context?: string
   note?: string
   plural?: string

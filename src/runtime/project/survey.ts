@@ -6,23 +6,42 @@ import { defineOperation } from '../core/operation.js'
 import { problemSchema } from '../core/problems.js'
 import { coverageSchema, selectionSchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
+import { baselineLineOf, readBaseline, writeBaseline } from './baseline.js'
 import { findIgnoredLocks } from './locks/ignored-locks.js'
-import { findingsOf } from './planning/findings.js'
+import { type Finding, findingsOf } from './planning/findings.js'
 import { evidenceOf, type Findings, FindingsCache } from './planning/findings-cache.js'
 import { coverageOf, distinct, inspectAll } from './planning/plan.js'
 import { type Counts, NO_UNITS } from './planning/tally.js'
 import { prepareWorkingTree } from './prepare.js'
+import { loadSyntax } from './syntax/faults.js'
 import type { Target } from './targets/target.js'
 import { type TranscriptState, transcriptStates } from './transcript-state.js'
 
 const surveyInput = selectionSchema.pick({ paths: true, locales: true, model: true })
 
+/** A fault in a translation has the further fields. */
+const findingSchema = problemSchema.extend({
+  check: z.string().optional(),
+  severity: z.enum(['error', 'warning']).optional(),
+  locale: z.string().optional(),
+  key: z.string().optional(),
+})
+
 const surveySchema = z.object({
   coverage: z.array(coverageSchema),
-  files: z.array(coverageSchema.extend({ source: z.string(), output: z.string(), broken: z.number() })),
+  files: z.array(
+    coverageSchema.extend({
+      source: z.string(),
+      output: z.string(),
+      broken: z.number(),
+      syntax: z.string().optional(),
+    }),
+  ),
   /** Made by another model or under other guidance. */
   refreshable: z.number(),
-  problems: z.array(problemSchema),
+  problems: z.array(findingSchema),
+  /** Translations that work, but may be wrong. */
+  warnings: z.array(findingSchema),
 })
 
 export type Survey = z.output<typeof surveySchema>
@@ -40,19 +59,27 @@ export const projectStatus = defineOperation({
   writes: false,
   input: surveyInput,
   result: surveySchema,
-  run: (workspace, selection) => survey(workspace, selection, () => []),
+
+  async run(workspace, selection) {
+    const { faults, ...found } = await survey(workspace, selection, () => [])
+    return withFaults(found, faults)
+  },
 })
 
 export const checkProject = defineOperation({
   name: 'project.check',
   description: 'Lists every missing, stale or broken translation, and runs the validation commands',
   writes: false,
-  input: surveyInput.extend({ allowMissing: z.boolean().default(false), validation: z.boolean().default(true) }),
-  result: surveySchema.extend({ passed: z.boolean() }),
+  input: surveyInput.extend({
+    allowMissing: z.boolean().default(false),
+    validation: z.boolean().default(true),
+    strict: z.boolean().default(false),
+  }),
+  result: surveySchema.extend({ passed: z.boolean(), baselined: z.number() }),
 
-  async run(workspace, { allowMissing, validation, ...selection }) {
+  async run(workspace, { allowMissing, validation, strict, ...selection }) {
     const written: Target[] = []
-    const found = await survey(workspace, selection, (target, { problems, outputExists }) => {
+    const { faults, ...surveyed } = await survey(workspace, selection, (target, { problems, outputExists }) => {
       if (outputExists) written.push(target)
       return allowMissing ? [] : problems.pending
     })
@@ -62,19 +89,50 @@ export const checkProject = defineOperation({
       toValidate.length > 0
         ? await (await import('./validation/validate-all.js')).validateAll(workspace, toValidate)
         : []
+    const baseline = readBaseline(workspace.root)
+    const fresh = faults.filter((fault) => !baseline.has(baselineLineOf(fault)))
+    const found = withFaults(surveyed, fresh)
+
     const ignored = await findIgnoredLocks(workspace, written)
     const problems = [...found.problems, ...rejected, ...(ignored ? [ignored] : [])]
     if (found.files.length + problems.length === 0) problems.push(NOTHING_TO_CHECK)
 
-    return { ...found, problems, passed: problems.length === 0 }
+    const passed = problems.length === 0 && !(strict && found.warnings.length > 0)
+    return { ...found, problems, passed, baselined: faults.length - fresh.length }
   },
 })
+
+export const recordBaseline = defineOperation({
+  name: 'project.baseline',
+  description: 'Records the errors and warnings that the translations have now, so that `check` fails only on new ones',
+  writes: true,
+  input: surveyInput,
+  result: z.object({ recorded: z.number() }),
+
+  async run(workspace, selection) {
+    const { faults, files, problems } = await survey(workspace, selection, () => [])
+    // A file that cannot be read now keeps its lines.
+    const isWhole = selection.paths.length + selection.locales.length + problems.length === 0
+
+    writeBaseline(workspace.root, faults, isWhole ? undefined : files)
+    return { recorded: faults.length }
+  },
+})
+
+type Surveyed = Omit<Survey, 'warnings'>
+
+function withFaults(surveyed: Surveyed, faults: readonly Finding[]): Survey {
+  const having = (wanted: Finding['severity']): Survey['problems'] =>
+    faults.filter(({ severity }) => severity === wanted).map(({ fingerprint: _, ...finding }) => finding)
+
+  return { ...surveyed, problems: [...having('error'), ...surveyed.problems], warnings: having('warning') }
+}
 
 async function survey(
   workspace: Workspace,
   given: z.output<typeof surveyInput>,
   further: (target: Target, findings: Required<Findings>) => Problem[],
-): Promise<Survey> {
+): Promise<Surveyed & { faults: Finding[] }> {
   const { signal } = workspace
   const prepared = await prepareWorkingTree(
     workspace,
@@ -85,7 +143,8 @@ async function survey(
   const cache = new FindingsCache(workspace, prepared)
   const transcripts = await transcriptStates(workspace, destination, selected)
   const counts = new Map<Target, Counts>()
-  const result: Omit<Survey, 'coverage'> = { files: [], refreshable: 0, problems: [] }
+  const result: Omit<Surveyed, 'coverage'> = { files: [], refreshable: 0, problems: [] }
+  const faults: Finding[][] = []
 
   const examine = async (target: Target): Promise<Required<Findings> | undefined> => {
     const known = cache.get(target)
@@ -94,6 +153,7 @@ async function survey(
     const [inspection] = await inspectAll({ inspector, signal }, [target], result.problems)
     if (!inspection) return undefined
 
+    await loadSyntax(inspection)
     const findings = findingsOf(inspection)
     cache.set(target, evidenceOf(inspection), findings)
     return findings
@@ -104,22 +164,24 @@ async function survey(
     if (!findings) continue
 
     const { refreshable, ...own } = findings.tally
-    const { broken } = findings.problems
+    const { faults: found, syntax } = findings.problems
     counts.set(target, own)
     result.files.push({
       source: target.recording ?? target.source,
       output: target.output,
       locale: target.locale,
       ...own,
-      broken: broken.length,
+      broken: found.filter(({ severity }) => severity === 'error').length,
+      syntax,
     })
     result.refreshable += refreshable
-    for (const problem of [...broken, ...further(target, findings)]) result.problems.push(problem)
+    faults.push(found)
+    for (const problem of further(target, findings)) result.problems.push(problem)
     await letOthersRun()
   }
 
   cache.save()
-  return { coverage: coverageOf(counts), ...result, problems: distinct(result.problems) }
+  return { coverage: coverageOf(counts), ...result, problems: distinct(result.problems), faults: faults.flat() }
 }
 
 /** A recording that still has to be transcribed counts as one missing unit. */
@@ -136,6 +198,6 @@ function untranscribed(state: TranscriptState | undefined): Required<Findings> |
     tally: { ...NO_UNITS, units: 1, missing: 1 },
     isSettled: false,
     outputExists: false,
-    problems: { broken: [], pending: [problem] },
+    problems: { faults: [], pending: [problem] },
   }
 }

@@ -15,7 +15,7 @@ import { planBatches } from '../translator/batches.js'
 import { costOf } from '../translator/meter.js'
 import { checkpointOwner, connectProvider } from '../translator/open-translator.js'
 import { buildPrompt } from '../translator/prompt.js'
-import { gatherTopics, openForms, usesOf } from '../translator/questions.js'
+import { gatherTopics, openSentences, usesOf } from '../translator/questions.js'
 import { CHECKPOINT_LIFETIME_MS } from '../translator/work.js'
 import { prepareRun } from './prepare-run.js'
 
@@ -96,7 +96,7 @@ async function amountsFor(workspace: Workspace, channel: Channel, tasks: readonl
   const saved = owner ? await (await workspace.stores()).checkpoints.find(keys, CHECKPOINT_LIFETIME_MS) : new Map()
 
   const prompts = planBatches(gatherTopics(uses, saved)).map(({ topic, questions }) => {
-    const forms = openForms(questions)
+    const forms = openSentences(questions)
     const { inputTokens, outputTokens } = buildPrompt(topic, forms)
     return { inputTokens, outputTokens, strings: forms.length }
   })

@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
-import { openForms, type Question, type Topic } from './questions.js'
+import { openSentences, type Question, type Topic } from './questions.js'
 import type { Assignment } from './work.js'
 
 export interface Batch {
@@ -50,8 +50,8 @@ export function planBatches(topics: readonly Topic[]): Batch[] {
 function fill(topic: Topic): Batch[] {
   const limit = topic.brief.batch ?? DEFAULT_BATCH
   const sizes = topic.questions.map((question) => {
-    const forms = openForms([question])
-    return { question, strings: forms.length, bytes: sum(forms, ({ segment }) => Buffer.byteLength(segment.text)) }
+    const forms = openSentences([question])
+    return { question, strings: forms.length, bytes: sum(forms, ({ sentence }) => Buffer.byteLength(sentence.text)) }
   })
 
   const bytesPerString = sum(sizes, ({ bytes }) => bytes) / sum(sizes, ({ strings }) => strings)

@@ -1,7 +1,8 @@
 import type { Check, TranslationReply } from '../contracts/index.js'
 import type { Brief } from '../core/config/brief.js'
 import { checkModelText, type Rejection } from './checks/model-text.js'
-import type { OpenForm } from './questions.js'
+import { readReply } from './messages/sentence.js'
+import type { OpenSentence } from './questions.js'
 
 const UNUSABLE = {
   malformed: 'the reply is not a JSON array of strings',
@@ -10,13 +11,16 @@ const UNUSABLE = {
 }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
 
-/** For each form, the text for its file, or why the reply's string will not do. */
+/**
+ * For each string, why it will not do; or else its form's text for the file, once all the sentences of that form have
+ * been accepted.
+ */
 export function checkReply(
   reply: TranslationReply,
-  forms: readonly OpenForm[],
+  forms: readonly OpenSentence[],
   brief: Brief,
   checks: readonly Check[],
-): (string | Rejection)[] {
+): (string | Rejection | undefined)[] {
   const rejectAll = (reason: string): Rejection[] => forms.map(() => ({ code: 'reply', reason }))
 
   if ('unusable' in reply) {
@@ -31,21 +35,43 @@ export function checkReply(
   return forms.map((form, index) => checkString(reply.strings[index] ?? '', form, brief, checks))
 }
 
-function checkString(given: string, form: OpenForm, brief: Brief, checks: readonly Check[]): string | Rejection {
-  const { segment, question } = form
-  const { sourceLocale, locale, glossary } = brief
-  const reply = segment.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
+function checkString(
+  given: string,
+  open: OpenSentence,
+  brief: Brief,
+  checks: readonly Check[],
+): string | Rejection | undefined {
+  const { sentence, question } = open
+  const reply = sentence.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
+  const parts = readReply(reply, sentence)
 
-  const rejection = checkModelText(reply, segment, locale)
-  if (rejection && !(brief.anyLength && rejection.code === 'length')) return rejection
+  const rejection = checkModelText(reply, parts, sentence, brief)
+  if (rejection) return rejection
 
-  const lostTerm = glossary?.keptIn(segment.text).find(({ term }) => !reply.includes(term))
+  const lostTerm = brief.glossary?.keptIn(sentence.text).find(({ term }) => !reply.includes(term))
   if (lostTerm) return { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` }
 
-  const text = segment.restore(reply)
+  question.accepted.set(sentence, parts)
+  return finishForm(open, brief, checks)
+}
+
+/** Undefined while a sentence of the form is still open. A form that fails as a whole is asked for whole again. */
+function finishForm(
+  { question, index }: OpenSentence,
+  { sourceLocale, locale }: Brief,
+  checks: readonly Check[],
+): string | Rejection | undefined {
+  const { accepted, uses } = question
+  const [prepared, form] = [question.forms[index], question.message.forms[index]]
+  if (!prepared || !form || !prepared.sentences.every((sentence) => accepted.has(sentence))) return undefined
+
+  const text = prepared.assemble(accepted)
+  for (const sentence of prepared.sentences) accepted.delete(sentence)
+  if (typeof text !== 'string') return { code: 'variables', reason: text.reason }
+
   const reason = [
-    ...question.uses.map(({ message }) => message.check?.(text, message.forms[form.index] ?? segment.form)),
-    ...checks.map((check) => check({ source: segment.form.text, translation: text, sourceLocale, locale })),
+    ...uses.map(({ message }) => message.check?.(text, message.forms[index] ?? form)),
+    ...checks.map((check) => check({ source: form.text, translation: text, sourceLocale, locale })),
   ].find(Boolean)
 
   return reason ? { code: 'format', reason } : text

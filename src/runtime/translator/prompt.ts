@@ -3,8 +3,8 @@
 import { type ChatMessage, languageName, type RequestItem, type TranslationRequest } from '../contracts/index.js'
 import { getOrCreate, sum } from '../core/collections.js'
 import type { Brief } from '../core/config/brief.js'
-import type { OpenForm, Topic } from './questions.js'
-import { spansToKeep } from './segment.js'
+import { spansToKeep } from './messages/sentence.js'
+import type { OpenSentence, Topic } from './questions.js'
 
 export interface Prompt {
   request: TranslationRequest
@@ -19,7 +19,7 @@ const SCHEMA_TOKENS = 48
 const MOST_EXAMPLES = 4
 
 /** `rejections` are the reasons why an earlier reply was not accepted. */
-export function buildPrompt(topic: Topic, forms: readonly OpenForm[], rejections: readonly string[] = []): Prompt {
+export function buildPrompt(topic: Topic, forms: readonly OpenSentence[], rejections: readonly string[] = []): Prompt {
   const { brief } = topic
   const hints = hintsFor(topic, forms, rejections)
   const messages: ChatMessage[] = [
@@ -29,7 +29,7 @@ export function buildPrompt(topic: Topic, forms: readonly OpenForm[], rejections
   ]
 
   const tokens = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN)
-  const outputTokens = tokens(8 + sum(forms, ({ segment }) => segment.text.length + 3))
+  const outputTokens = tokens(8 + sum(forms, ({ sentence }) => sentence.text.length + 3))
   const { sourceLocale, locale } = brief
   let items: RequestItem[] | undefined
 
@@ -65,26 +65,29 @@ function systemMessage(brief: Brief): string {
 }
 
 /** A plural's later forms do not repeat its context and note. */
-function chatItem({ question, index, segment }: OpenForm, before: OpenForm | undefined): string | object {
+function chatItem({ question, index, sentence }: OpenSentence, before: OpenSentence | undefined): string | object {
   const { context, note, previous } = question.message
+  const isSameForm = before?.question === question && before.index === index
   const hints = {
     ...(before?.question === question ? {} : { context: context || undefined, note }),
-    count: segment.form.plural,
-    earlier: previous?.[index] || undefined,
+    case: sentence.variant,
+    count: sentence.plural,
+    earlier: (!isSameForm && previous?.[index]) || undefined,
   }
-  return Object.values(hints).some(Boolean) ? { text: segment.text, ...hints } : segment.text
+  return Object.values(hints).some(Boolean) ? { text: sentence.text, ...hints } : sentence.text
 }
 
-function engineItem({ question, segment }: OpenForm, { glossary }: Brief): RequestItem {
+function engineItem({ question, sentence }: OpenSentence, { glossary }: Brief): RequestItem {
   const { context, note } = question.message
-  const keep = spansToKeep(segment, glossary?.keptIn(segment.text) ?? [])
+  const keep = spansToKeep(sentence, glossary?.keptIn(sentence.text) ?? [])
+  const where = [context, sentence.variant].filter(Boolean).join('; ') || undefined
 
-  return { text: segment.text, keep, context, note, plural: segment.form.plural }
+  return { text: sentence.text, keep, context: where, note, plural: sentence.plural }
 }
 
 /** What only this request needs to be told. It stays out of the system message, which providers cache. */
-function hintsFor({ brief, repair }: Topic, forms: readonly OpenForm[], rejections: readonly string[]): string {
-  const texts = forms.map(({ segment }) => segment.text).join('\n')
+function hintsFor({ brief, repair }: Topic, forms: readonly OpenSentence[], rejections: readonly string[]): string {
+  const texts = forms.map(({ sentence }) => sentence.text).join('\n')
   const kept = [...new Set(brief.glossary?.keptIn(texts).map(({ term }) => term))]
   const fixed = brief.glossary?.fixedIn(texts) ?? []
   const examples = [
@@ -96,7 +99,7 @@ function hintsFor({ brief, repair }: Topic, forms: readonly OpenForm[], rejectio
   ]
 
   return [
-    forms.some(({ segment }) => segment.form.plural !== undefined) && 'Inflect each item for its "count".',
+    forms.some(({ sentence }) => sentence.plural !== undefined) && 'Inflect each item for its "count".',
     forms.some(({ question }) => question.message.previous) && '"earlier" is a translation that may no longer fit.',
     kept.length > 0 && `Do not translate: ${JSON.stringify(kept)}`,
     fixed.length > 0 && `Glossary: ${JSON.stringify(Object.fromEntries(fixed))}`,

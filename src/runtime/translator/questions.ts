@@ -2,7 +2,10 @@
 import { getOrCreate } from '../core/collections.js'
 import type { Brief } from '../core/config/brief.js'
 import { fingerprint } from '../core/digest.js'
-import { type PreparedForm, toSegment } from './segment.js'
+import { findFault } from './checks/stored-text.js'
+import { type PreparedForm, prepareForm } from './messages/prepared-form.js'
+import type { Sentence, SentencePart } from './messages/sentence.js'
+import { PLAIN_TEXT } from './messages/unit-syntax.js'
 import type { Assignment, Message } from './work.js'
 
 /** One message of one assignment. */
@@ -17,7 +20,9 @@ export interface Use {
 /** A message to ask about once, however many documents hold it. */
 export interface Question {
   message: Message
-  segments: PreparedForm[]
+  forms: PreparedForm[]
+  /** The accepted sentences of forms that still lack others. */
+  accepted: Map<Sentence, SentencePart[]>
   /** By form; undefined until it is answered. */
   answers: (string | undefined)[]
   uses: Use[]
@@ -34,7 +39,10 @@ function briefKey({ sourceLocale, locale, guidance, glossary, instructions }: Br
   return fingerprint(sourceLocale, locale, guidance, glossary?.identity, instructions)
 }
 
-function inputOf({ forms, context, note, variables, previous, rejected }: Message): string {
+/** The syntax is no part of it: a checkpoint is checked against that when it is used. */
+function inputOf({ forms, context, note, syntax, previous, rejected }: Message): string {
+  const variables = syntax?.variables
+
   return JSON.stringify([
     forms,
     context,
@@ -60,10 +68,19 @@ export function usesOf(assignment: Assignment, owner: string): Use[] {
 }
 
 export function knownForms(
-  { message, checkpointKeys }: Use,
+  { assignment, message, checkpointKeys }: Use,
   checkpoints: ReadonlyMap<string, string>,
 ): (string | undefined)[] {
-  return checkpointKeys.map((key, form) => message.given?.[form] || checkpoints.get(key))
+  const { forms, given, syntax = PLAIN_TEXT } = message
+
+  return checkpointKeys.map((key, form) => {
+    const saved = checkpoints.get(key)
+    if (given?.[form] || saved === undefined) return given?.[form] || undefined
+
+    const alone = forms.map((_, index) => (index === form ? saved : ''))
+    const fault = findFault({ forms }, { forms: alone }, syntax, assignment.brief.locale)
+    return fault?.severity === 'error' ? undefined : saved
+  })
 }
 
 export function isComplete(answers: readonly (string | undefined)[]): answers is string[] {
@@ -82,9 +99,11 @@ export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<stri
 
     const key = getOrCreate(topicKeys, assignment, () => JSON.stringify([briefKey(brief), brief.batch, repair]))
     const topic = getOrCreate(topics, key, () => ({ brief, repair, byInput: new Map() }))
-    const question = getOrCreate(topic.byInput, inputOf(message) + JSON.stringify(answers), () => {
-      const segments = message.forms.map((form) => toSegment(form, message.variables, brief.locale))
-      return { message, segments, answers, uses: [] }
+    const { syntax = PLAIN_TEXT } = message
+    const input = [inputOf(message), syntax.name, syntax.patterns, JSON.stringify(answers)].join()
+    const question = getOrCreate(topic.byInput, input, () => {
+      const forms = message.forms.map((_, index) => prepareForm(message.forms, index, syntax, brief.locale))
+      return { message, forms, accepted: new Map(), answers, uses: [] }
     })
     question.uses.push(use)
   }
@@ -92,17 +111,19 @@ export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<stri
   return [...topics.values()].map(({ brief, repair, byInput }) => ({ brief, repair, questions: [...byInput.values()] }))
 }
 
-export interface OpenForm {
+export interface OpenSentence {
   question: Question
+  /** Of the form that it belongs to. */
   index: number
-  segment: PreparedForm
+  sentence: Sentence
 }
 
 /** The strings that a request for these questions carries, in order. */
-export function openForms(questions: readonly Question[]): OpenForm[] {
+export function openSentences(questions: readonly Question[]): OpenSentence[] {
   return questions.flatMap((question) =>
-    question.segments.flatMap((segment, index) =>
-      question.answers[index] === undefined ? [{ question, index, segment }] : [],
-    ),
+    question.forms.flatMap(({ sentences }, index) => {
+      const open = question.answers[index] === undefined ? sentences.filter((own) => !question.accepted.has(own)) : []
+      return open.map((sentence) => ({ question, index, sentence }))
+    }),
   )
 }

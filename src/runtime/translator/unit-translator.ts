@@ -22,8 +22,8 @@ import {
   gatherTopics,
   isComplete,
   knownForms,
-  type OpenForm,
-  openForms,
+  type OpenSentence,
+  openSentences,
   type Question,
   type Topic,
   usesOf,
@@ -172,7 +172,7 @@ export class UnitTranslator {
 
   /** Makes one request, saves the strings that pass, and returns why the others did not. */
   async #ask(questions: Question[], { topic, rank, settle }: Asking, earlier: Rejection[]): Promise<Rejection[]> {
-    const forms = openForms(questions)
+    const forms = openSentences(questions)
     const prompt = buildPrompt(
       topic,
       forms,
@@ -202,7 +202,7 @@ export class UnitTranslator {
       for (const use of uses) settle(use, { status: 'translated', forms: answers, fromCheckpoint: false })
     }
 
-    const rejections = answers.filter((answer) => typeof answer !== 'string')
+    const rejections = answers.filter((answer) => typeof answer === 'object')
     this.#giveUpIfHopeless(rejections[0])
     return rejections
   }
@@ -233,7 +233,7 @@ export class UnitTranslator {
   }
 }
 
-function checkpointsOf({ question, index }: OpenForm, text: string | Rejection | undefined): Checkpoint[] {
+function checkpointsOf({ question, index }: OpenSentence, text: string | Rejection | undefined): Checkpoint[] {
   if (typeof text !== 'string') return []
   return question.uses.map((use) => ({ key: use.checkpointKeys[index] as string, text }))
 }

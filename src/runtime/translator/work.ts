@@ -1,7 +1,8 @@
 // What callers hand to the unit translator, and what they get back.
 
-import type { Form, VariableSyntax } from '../contracts/index.js'
+import type { Form } from '../contracts/index.js'
 import type { Brief } from '../core/config/brief.js'
+import type { UnitSyntax } from './messages/unit-syntax.js'
 
 export const CHECKPOINT_LIFETIME_MS = 7 * 24 * 3600 * 1000
 
@@ -14,7 +15,8 @@ export interface Message {
   forms: readonly Form[]
   context?: string
   note?: string
-  variables?: VariableSyntax
+  /** Without it, the forms are plain text. */
+  syntax?: UnitSyntax
   /** A draft or an earlier translation, by form. */
   previous?: readonly string[]
   /** Forms that are settled already. Only the empty ones are asked for. */

@@ -6,8 +6,10 @@ import type {
   RequestItem,
   TranslationRequest,
 } from '../../../src/runtime/contracts/index.js'
+import { spansToKeep } from '../../../src/runtime/translator/messages/sentence.js'
 import { resolveModel } from '../../../src/runtime/translator/providers/model.js'
 import { httpServer, type Responder } from '../../support/http-server.js'
+import { sentencesOf } from '../../support/messages.js'
 
 export const KEY = 'sk-test-0123456789abcdef'
 export const NEVER = new AbortController().signal
@@ -39,8 +41,15 @@ export async function connect(id: string, env: Record<string, string> = {}, sett
 
 /** An item whose printf variables, braces, tags and URLs are kept. */
 export function item(text: string, rest: Partial<RequestItem> = {}): RequestItem {
-  const spans = text.matchAll(/%(\(\w+\))?[sd]|\{\w+\}|<\/?\w+>|https:\S+/g)
-  return { text, keep: [...spans].map(({ 0: span, index }) => ({ start: index, end: index + span.length })), ...rest }
+  const [sentence] = sentencesOf(text)
+  const indent = sentence!.margins[0].length
+  const keep = spansToKeep(sentence!, []).map((span) => ({
+    ...span,
+    start: span.start + indent,
+    end: span.end + indent,
+  }))
+
+  return { text, keep, ...rest }
 }
 
 export function requestFor(

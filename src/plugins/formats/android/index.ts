@@ -1,9 +1,9 @@
 import type { XmlElement } from '@rgrove/parse-xml'
-import type { FileInfo, Format } from '../../../runtime/contracts/index.js'
+import type { Fault, FileInfo, Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { type Entry, finishEntry, flatOutline, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
-import { printfSyntax } from '../keyed/printf.js'
+import { formattedIfPrintf } from '../keyed/printf.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import {
   declaredEncoding,
@@ -17,6 +17,7 @@ import {
 } from '../keyed/xml.js'
 import { refuseLongSpelling } from '../limits.js'
 import type { Edit } from '../splice.js'
+import { hasUnnumberedArguments, passesForTimeFormat } from './compiler.js'
 import { findAndroidLayouts } from './folders.js'
 import { readComposeContent, readContent, type StyledText, spellContent } from './text.js'
 
@@ -43,8 +44,23 @@ function stringEntry(file: string, element: XmlElement, key: string, compose: bo
       blank: content.text === '',
     })
 
-  const variables = compose || element.attributes.formatted === 'false' ? undefined : printfSyntax(content.text)
-  return finishEntry(entry, { role: 'text', text: content.text, masks: content.masks, variables })
+  const variables = compose || element.attributes.formatted === 'false' ? undefined : formattedIfPrintf(content.text)
+  const fault = compose ? undefined : compilerFault(element, content)
+  return finishEntry(entry, { role: 'text', text: content.text, masks: content.masks, variables, fault })
+}
+
+/** aapt2 checks the arguments of a `<string>`, unless that has styling tags or asks it not to. */
+function lacksUnformatted({ name, attributes }: XmlElement, text: string, { tags }: StyledText): boolean {
+  return name === 'string' && attributes.formatted !== 'false' && tags.size === 0 && hasUnnumberedArguments(text)
+}
+
+function compilerFault(element: XmlElement, content: StyledText): Fault | undefined {
+  if (content.hasBareApostrophe)
+    return { check: 'apostrophe', severity: 'error', reason: 'it has an apostrophe with no backslash before it' }
+  if (!lacksUnformatted(element, content.text, content) || passesForTimeFormat(content.text)) return undefined
+
+  const reason = 'it has several % signs, and neither numbers for them nor formatted="false"'
+  return { check: 'syntax', severity: 'error', reason }
 }
 
 function resourceEntry(file: string, element: XmlElement, compose: boolean): AndroidEntry {
@@ -96,6 +112,9 @@ function edits({ entry, model, file, key, text }: Rewrite<AndroidNode>): Edit[] 
     element,
     model.role === 'value' ? text : spellContent(text, model.node.content, content, oldXml),
   )
+
+  if (!content.compose && lacksUnformatted(element, text, model.node.content))
+    return [setAttribute(file, element, 'formatted', 'false'), value]
 
   return key === entry.key ? [value] : [setAttribute(file, element, 'quantity', key), value]
 }

@@ -12,6 +12,8 @@ export interface StyledText {
   tags: Set<string>
   /** The XML for parts of the text that are not spelled the usual way: `<xliff:g>` elements and the file's entities. */
   spellings: Map<string, string>
+  /** It has an apostrophe that is neither escaped nor between quotes. */
+  hasBareApostrophe?: boolean
   /** It is read by Compose Multiplatform. */
   compose?: boolean
 }
@@ -40,6 +42,8 @@ export function readContent(file: string, element: XmlElement): StyledText {
 
   function readText(raw: string): void {
     for (const [piece, escaped, space] of raw.matchAll(PIECE)) {
+      if (escaped === undefined && !quoted && piece.includes("'")) content.hasBareApostrophe = true
+
       if (escaped !== undefined) append(unescaped(escaped))
       else if (piece === '"') quoted = !quoted
       else if (space && !quoted) spaceWaits = true

@@ -72,3 +72,15 @@ export function stringUnitAt(node: JsonEntry | undefined, path: Path): JsonEntry
 
   return childOf(node, 'stringUnit') ?? stringUnitAt(childOf(variations?.children?.[0], 'other'), path)
 }
+
+/** The source's path as a locale has it, which may give the substitution for an argument a name of its own. */
+export function pathIn(target: JsonEntry | undefined, source: JsonEntry | undefined, path: Path): Path {
+  const [step, name = ''] = path
+  if (step !== 'substitutions' || entryAt(target, [step, name])) return path
+
+  const argumentOf = (substitution: JsonEntry | undefined): string | undefined => childOf(substitution, 'argNum')?.text
+  const argument = argumentOf(entryAt(source, [step, name]))
+  const own = childOf(target, step)?.children?.find((substitution) => argumentOf(substitution) === argument)
+
+  return own ? path.with(1, own.key) : path
+}

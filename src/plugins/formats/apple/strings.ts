@@ -2,7 +2,7 @@ import type { Format, Span } from '../../../runtime/contracts/index.js'
 import { attachComments, type Comment } from '../keyed/comments.js'
 import { keyedFormat } from '../keyed/format.js'
 import { type Entry, finishEntry, flatOutline, type Outline, replaceValue } from '../keyed/outline.js'
-import { printfSyntax } from '../keyed/printf.js'
+import { formattedIfPrintf } from '../keyed/printf.js'
 import { refuseLongSpelling, refuseTooMany } from '../limits.js'
 import { malformed } from '../lines.js'
 import { matchAt, unicodeEscape } from '../patterns.js'
@@ -91,7 +91,7 @@ function parse(text: string): Outline<IsBare> {
     entries.push(
       value.text === ''
         ? finishEntry(entry, { role: 'value', text: '""', blank: true })
-        : finishEntry(entry, { role: 'text', text: value.text, variables: printfSyntax(value.text) }),
+        : finishEntry(entry, { role: 'text', text: value.text, variables: formattedIfPrintf(value.text) }),
     )
     refuseTooMany('entries', entries.length)
   }

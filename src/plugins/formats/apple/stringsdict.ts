@@ -3,7 +3,7 @@ import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { childOf, type Entry, finishEntry, flatOutline, type Outline } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
-import { printfSyntax } from '../keyed/printf.js'
+import { formattedIfPrintf } from '../keyed/printf.js'
 import { declaredEncoding, elementsOf, escapeXml, groupOf, parseRoot, refuseNonXml, setContent } from '../keyed/xml.js'
 import { malformed } from '../lines.js'
 import { findLprojLayouts, isOnlySubstitutions } from './common.js'
@@ -49,7 +49,12 @@ function pairEntry(file: string, name: XmlElement, value: XmlElement): PlistEntr
   if (SETTINGS.has(key)) return finishEntry(entry, { role: 'fixed', text })
 
   const role = key === FORMAT_KEY && isOnlySubstitutions(text) ? 'value' : 'text'
-  return finishEntry(entry, { role, text, label: key === FORMAT_KEY ? '' : undefined, variables: printfSyntax(text) })
+  return finishEntry(entry, {
+    role,
+    text,
+    label: key === FORMAT_KEY ? '' : undefined,
+    variables: formattedIfPrintf(text),
+  })
 }
 
 function parse(text: string): Outline<PlistNode> {

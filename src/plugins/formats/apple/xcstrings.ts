@@ -10,11 +10,19 @@ import { applyPatch, type Patch, setInPatch } from '../json/patch.js'
 import { type JsonEntry, type JsonNode, parseJson, stringAt } from '../json/tree.js'
 import { layoutsOf } from '../keyed/layouts.js'
 import { byKey, childOf, entryAt, type Outline } from '../keyed/outline.js'
-import { printfSyntax } from '../keyed/printf.js'
+import { formattedIfPrintf } from '../keyed/printf.js'
 import { refuseTooMany, refuseTooManyLines, refuseTooManyMatches } from '../limits.js'
 import { lineFinder, malformed } from '../lines.js'
 import { escapeGlob } from '../paths.js'
-import { type CatalogMessage, localizationOf, messagesIn, type Path, plainMessage, stringUnitAt } from './catalog.js'
+import {
+  type CatalogMessage,
+  localizationOf,
+  messagesIn,
+  type Path,
+  pathIn,
+  plainMessage,
+  stringUnitAt,
+} from './catalog.js'
 import { isOnlySubstitutions, realNote } from './common.js'
 
 interface Catalog extends Outline<JsonNode> {
@@ -32,8 +40,6 @@ interface Item {
 
 /** A catalog holds every locale, with four keys or more for each translation. */
 const KEYS = 'keys in a string catalog'
-/** In a substitution, `%arg` is its own argument. */
-const SUBSTITUTION_VARIABLES = { extra: /%arg/g }
 
 function parse(text: string): Catalog {
   refuseTooManyLines(text)
@@ -73,8 +79,8 @@ function itemsOf({ source: catalog, locale }: Pair<Catalog>): Item[] {
   })
 }
 
-function translationOf({ target }: Item, message: CatalogMessage): Translation | undefined {
-  const stringUnits = message.forms.map(({ path }) => stringUnitAt(target, path))
+function translationOf({ source, target }: Item, message: CatalogMessage): Translation | undefined {
+  const stringUnits = message.forms.map(({ path }) => stringUnitAt(target, pathIn(target, source, path)))
   const forms = stringUnits.map((stringUnit) => stringAt(stringUnit, 'value') ?? '')
   const states = stringUnits.filter((_, at) => forms[at]).map((stringUnit) => stringAt(stringUnit, 'state'))
   if (states.length === 0) return undefined
@@ -99,9 +105,8 @@ function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
         line: lineAt(item.string.start),
         forms,
         note: realNote(stringAt(item.string, 'comment')),
-        variables: message.name.includes('substitutions')
-          ? SUBSTITUTION_VARIABLES
-          : printfSyntax(forms.at(-1)?.text ?? ''),
+        variables: formattedIfPrintf(forms.at(-1)?.text ?? ''),
+        supplied: item.string.key,
         verbatim: forms.every(({ text }) => isOnlySubstitutions(text)) || undefined,
         translation: translation && Object.assign(translation, { line: lineAt(item.target?.start ?? 0) }),
       }
@@ -131,9 +136,9 @@ function prepare(patch: Patch, path: Path, { source, target }: Item): void {
   setInPatch(patch, [...path, 'variations'], null)
 }
 
-function holds({ target }: Item, message: CatalogMessage, { forms, draft = false }: Change): boolean {
+function holds({ source, target }: Item, message: CatalogMessage, { forms, draft = false }: Change): boolean {
   return message.forms.every(({ path }, at) => {
-    const held = stringUnitAt(target, path)
+    const held = stringUnitAt(target, pathIn(target, source, path))
     const state = stringAt(held, 'state')
 
     return stringAt(held, 'value') === forms[at] && state !== 'new' && (state === 'needs_review') === draft
@@ -148,7 +153,7 @@ function patchOf(item: Item, changes: ReadonlyMap<string, Change>): Patch | unde
     const change = changes.get(message.key)
 
     for (const [at, { path }] of message.forms.entries()) {
-      const held = stringUnitAt(item.target, path)
+      const held = stringUnitAt(item.target, pathIn(item.target, item.source, path))
       const text = change?.forms[at] ?? stringAt(held, 'value')
       const state = change ? (change.draft ? 'needs_review' : 'translated') : stringAt(held, 'state')
       const isInPlace = held === entryAt(item.target, [...path, 'stringUnit']) && text === stringAt(held, 'value')

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Change } from '../../../runtime/contracts/index.js'
 import type { Edit } from '../splice.js'
+import { flagsForTranslation } from './format-flags.js'
 import { type Catalog, commentsOf, hasText, type PoEntry } from './parse.js'
 import { formatField } from './strings.js'
 
@@ -48,7 +49,8 @@ function commentsFor({ entry, template, own, target, change, isForeign }: EntryP
   const inTarget = own ? commentsOf(target, own) : isForeign ? [] : inTemplate
   const drafts = change.keepDraft && own ? own.strings.filter((text, at) => text && text !== change.forms[at]) : []
   const isFuzzy = change.draft || (hasUnevenEnds(entry) && change.forms.some(Boolean))
-  const flags = [...(isFuzzy ? ['fuzzy'] : []), ...entry.flags.filter((flag) => flag !== 'fuzzy')]
+  const wanted = change.forms.some(Boolean) ? flagsForTranslation(entry) : entry.flags
+  const flags = [...(isFuzzy ? ['fuzzy'] : []), ...wanted.filter((flag) => flag !== 'fuzzy')]
 
   const comments = [
     ...inTarget.filter((comment) => !NOT_A_TRANSLATORS.test(comment)),

@@ -1,6 +1,7 @@
 // A format flag tells `msgfmt` and the program how to read a string, so a translated entry follows its source's.
 // Other flags, such as those of a translation platform, are the target's own business.
 import type { Form } from '../../../runtime/contracts/index.js'
+import { flagsForTranslation } from './format-flags.js'
 import { keepsArguments } from './forms.js'
 import type { PoEntry } from './parse.js'
 
@@ -12,7 +13,8 @@ export function refreshedFlags(own: PoEntry, wanted: PoEntry, formsOf: () => rea
 
   const [held, needed] = [new Set(own.flags.filter(isFormatFlag)), new Set(wanted.flags.filter(isFormatFlag))]
   const added = [...needed].filter((flag) => !held.has(flag))
-  if (added.length === 0 && held.size === needed.size) return undefined
+  const isProse = flagsForTranslation(wanted) !== wanted.flags
+  if (isProse || (added.length === 0 && held.size === needed.size)) return undefined
 
   // Under a new flag, a broken translation would keep the whole catalog from compiling. `check` reports it instead.
   const forms = formsOf()

@@ -1,21 +1,7 @@
 // What to translate for an entry, under the rules that `msgfmt -c` applies to its format flags.
-import type { Form, VariableSyntax } from '../../../runtime/contracts/index.js'
+import type { Form } from '../../../runtime/contracts/index.js'
 import type { PluralForms } from './plural-forms.js'
 
-const PRINTF_FLAG = /^(c|objc|python|php|javascript|awk|perl|lua|tcl|ruby|java-printf|object-pascal)-format$/
-const SYNTAX_BY_FLAG = new Map<string, VariableSyntax>([
-  ['python-brace-format', { braces: 'strict' }],
-  ['no-python-brace-format', { braces: 'off' }],
-  ['csharp-format', { braces: 'strict' }],
-  ['java-format', { extra: /\{\d{1,3}(?:,[^{}]{0,200})?\}/g, reserved: /[{}]|(?<!')'(?:'')*(?!')/ }],
-  ['qt-format', { extra: /%L?\d{1,2}/g }],
-  ['qt-plural-format', { extra: /%L?n/g }],
-  ['kde-format', { extra: /%\d{1,2}/g }],
-  ['boost-format', { extra: /%\d{1,2}%/g, printf: 'strict' }],
-  ['sh-format', { extra: /\$[A-Za-z_]\w{0,80}/g, reserved: /\$/ }],
-  ['scheme-format', { extra: /~[a-zA-Z%]/g }],
-  ['lisp-format', { extra: /~[a-zA-Z%]/g }],
-])
 /** Roughly, in any of the syntaxes: enough to tell whether a singular and its plural take the same arguments. */
 const ARGUMENTS = /%%|%\([^()]*\)|%\{[^{}]*\}|\{[^{}]*\}|%[-+#\d$.]*[hlLqjzt]*[a-zA-Z@]|%\d+|\$\w+|~[a-zA-Z]/g
 const ARGUMENTS_WITH_TYPES = new RegExp(String.raw`%\([^()]*\)[-+#\d.]*[a-zA-Z]|${ARGUMENTS.source}`, 'g')
@@ -24,23 +10,6 @@ const TOLERANT_FLAG = /^(c|python|python-brace|elixir|kde|sh|java|csharp|perl-br
 
 /** What is left of a directive that is not well formed. */
 const STRAY_SIGNS = /[%{}$~']/g
-
-const syntaxByFlags = new WeakMap<readonly string[], VariableSyntax>()
-
-export function variablesOf(flags: readonly string[]): VariableSyntax | undefined {
-  if (flags.length === 0) return undefined
-
-  const syntax = syntaxByFlags.get(flags) ?? syntaxOf(flags)
-  syntaxByFlags.set(flags, syntax)
-  return syntax
-}
-
-function syntaxOf(flags: readonly string[]): VariableSyntax {
-  const isDenied = flags.some((flag) => flag.startsWith('no-') && PRINTF_FLAG.test(flag.slice(3)))
-  const printf = flags.some((flag) => PRINTF_FLAG.test(flag)) ? 'strict' : isDenied ? 'off' : undefined
-
-  return flags.reduce<VariableSyntax>((syntax, flag) => Object.assign(syntax, SYNTAX_BY_FLAG.get(flag)), { printf })
-}
 
 function argumentsOf(text: string): string[] {
   return text.match(ARGUMENTS)?.filter((found) => found !== '%%') ?? []

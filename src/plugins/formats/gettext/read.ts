@@ -9,7 +9,8 @@ import {
   type Unit,
 } from '../../../runtime/contracts/index.js'
 import { refreshedFlags } from './flags.js'
-import { pluralFormsOfEntry, variablesOf } from './forms.js'
+import { syntaxOfEntry } from './format-flags.js'
+import { pluralFormsOfEntry } from './forms.js'
 import { headerField, pluralFormsFor } from './header.js'
 import { type Catalog, commentsOf, hasText, type PoEntry, parseCatalog } from './parse.js'
 import type { PluralForms } from './plural-forms.js'
@@ -57,7 +58,8 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
     const former = isGuess ? (held === own ? previousOf(target, held) : held) : undefined
     if (translation && former) translation.source = [former.id, former.plural ?? []].flat().map((text) => ({ text }))
 
-    const { key, line, context, flags } = entry
+    const { key, line, context } = entry
+    const { syntax, variables, needsEveryVariable } = syntaxOfEntry(entry)
     const formerId = former && locked.idOf(former.key)
     units.push({
       key,
@@ -65,7 +67,9 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
       forms,
       context,
       note: noteOf(template, entry),
-      variables: variablesOf(flags),
+      syntax,
+      variables,
+      needsEveryVariable,
       translation,
       formerId,
     })
@@ -135,7 +139,11 @@ function translationOf(target: Catalog, held: PoEntry, wanted: PoEntry, formCoun
   const length = Math.max(formCount, draft ? 0 : strings.findLastIndex(Boolean) + 1)
   const forms = length === strings.length ? strings : Array.from({ length }, (_, index) => strings[index] ?? '')
 
-  return { forms, line, draft }
+  // Elixir compiles a catalog itself, and passes over forms that it has no use for.
+  if (length <= formCount || wanted.flags.includes('elixir-format')) return { forms, line, draft }
+
+  const reason = `it has ${length} plural forms, not ${formCount}`
+  return { forms, line, draft, fault: { check: 'plural-forms', severity: 'error', reason } }
 }
 
 function draftOf(target: Catalog, held: PoEntry, wanted: PoEntry): Translation['draft'] {

@@ -1,21 +1,15 @@
 // What the conventions of i18next, Flutter and browser extensions make of plain JSON.
-import { type FileInfo, type Mask, pluralCategories } from '../../../runtime/contracts/index.js'
-import { byKey, childOf, descendants, type Outline } from '../keyed/outline.js'
+import { type Fault, type FileInfo, pluralCategories } from '../../../runtime/contracts/index.js'
+import { byKey, childOf, descendants, type Outline, withChildren } from '../keyed/outline.js'
 import { CATEGORIES } from '../keyed/plurals.js'
-import { masksOf } from '../patterns.js'
+import type { Sides } from '../keyed/syntax.js'
 import type { JsonEntry, JsonNode } from './tree.js'
 import { stringAt } from './tree.js'
 
 const PLURAL_KEY = /^(.+?)(_ordinal)?_(zero|one|two|few|many|other)$/s
 const COUNT = /\{\s*count\b/
 const OLD_PLURAL_KEY = /^(.+)_[0-5]$/s
-/** i18next's `$t(key)`, and Vue I18n's `@:key` and `@.lower:key`. */
-const NESTED_MESSAGE = /\$t\([^()]*\)|(?<!\w)@(?:\.\w+)?:(?:\([\w.-]+\)|[\w-]+(?:\.[\w-]+)*)/g
-/** What opens and closes each text in i18next's `(1)[one];(2-inf)[many];`. */
-const INTERVAL_START = String.raw`(?<=^|;)\s{0,9}\((?:\d+|inf)(?:-(?:\d+|inf))?\)\[`
-const INTERVALS = new RegExp(String.raw`^(?:${INTERVAL_START}[^;]*\](?:;|$))+\s*$`)
-const INTERVAL_SYNTAX = new RegExp(String.raw`${INTERVAL_START}|\](?:;|$)|${NESTED_MESSAGE.source}`, 'g')
-const EXTENSION_VARIABLES = { extra: /\$\w+\$|\$[1-9]/g }
+const EXTENSION_VARIABLE = /\$([\w@]+)\$/g
 const FORMATJS_FIELDS = new Set(['defaultMessage', 'description'])
 
 export function dialectOf({ root }: Outline<JsonNode>, file: FileInfo): string {
@@ -72,7 +66,7 @@ function markDescribed(entries: readonly JsonEntry[], field: string, text: strin
 
     for (const child of entry.children ?? []) {
       if (child.key === field) {
-        Object.assign(child, { label: '', note, variables: field === 'message' ? EXTENSION_VARIABLES : undefined })
+        Object.assign(child, { label: '', note })
       } else {
         // A browser refuses a message that uses a placeholder which its own file does not define.
         const definition =
@@ -83,18 +77,36 @@ function markDescribed(entries: readonly JsonEntry[], field: string, text: strin
   }
 }
 
-function i18nextMasks(text: string): Mask[] | undefined {
-  if (!INTERVALS.test(text)) return masksOf(text, NESTED_MESSAGE)
+/** A browser refuses an extension with a message that uses a placeholder which it does not define. */
+function undefinedPlaceholder(entry: JsonEntry): string | undefined {
+  const defined = childOf(entry, 'placeholders')?.children?.map(({ key }) => key.toLowerCase()) ?? []
+  const used = [...(stringAt(entry, 'message') ?? '').matchAll(EXTENSION_VARIABLE)]
 
-  return masksOf(text, INTERVAL_SYNTAX)?.map((mask): Mask => {
-    if (text[mask.start] === ']') return { ...mask, side: 'close' }
-    return text[mask.end - 1] === '[' ? { ...mask, side: 'open' } : mask
-  })
+  return used.find(([, name = '']) => !defined.includes(name.toLowerCase()))?.[0]
+}
+
+/** Marks the messages that use a placeholder which they lack, and has the source's definitions copied into them. */
+export function withPlaceholders({ source, target }: Sides<JsonNode>): Sides<JsonNode> {
+  if (!target || source.dialect !== 'extension') return { source, target }
+  const models = byKey(source.root.children)
+
+  const mark = (entry: JsonEntry): JsonEntry => {
+    const [model, used] = [models.get(entry.key), undefinedPlaceholder(entry)]
+    if (!model || !used || undefinedPlaceholder(model) || !childOf(model, 'placeholders')) return entry
+
+    const fault: Fault = {
+      check: 'unknown-variable',
+      severity: 'error',
+      reason: `its placeholders do not define ${used}`,
+    }
+    const children = entry.children?.map((child) => (child.key === 'message' ? { ...child, fault } : child))
+    return { ...entry, children, lacksFixed: !childOf(entry, 'placeholders') }
+  }
+  return { source, target: withChildren(target, mark) }
 }
 
 function markI18next(root: JsonEntry, locale: string): void {
   for (const entry of descendants(root)) {
-    if (entry.role === 'text' && entry.text && /[$@]|\)\[/.test(entry.text)) entry.masks = i18nextMasks(entry.text)
     if (entry.children) markPluralKeys(entry.children, locale)
   }
 }

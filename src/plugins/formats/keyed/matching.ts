@@ -1,5 +1,5 @@
 // Lays a target over its source: which entries it needs, which of them it has, and which it has no use for.
-import type { Form, Orphan, Pair, Unit } from '../../../runtime/contracts/index.js'
+import type { Fault, Form, Orphan, Pair, Unit } from '../../../runtime/contracts/index.js'
 import { lineFinder } from '../lines.js'
 import { applyEdits } from '../splice.js'
 import { byKey, childOf, type Entry, keyOfForm, type Outline, type PluralMark } from './outline.js'
@@ -30,6 +30,13 @@ interface Place {
   path: string
   /** A comment on a plural message or a list is about each of its strings. */
   note?: string
+}
+
+const LACKS_ONE: Fault = {
+  check: 'plural-forms',
+  severity: 'error',
+  reason: 'it has no `one`, which Rails asks for at a count of 1',
+  under: 'rails',
 }
 
 const join = (path: string, label: string): string => (path && label ? `${path}.${label}` : path || label)
@@ -87,7 +94,7 @@ export class Matching<Node> {
     const strays = found?.children && found.inner ? straysAmong(found.children, children) : []
 
     if (strays.length > 0) this.strays.push({ group, entries: strays, place })
-    if (found?.patch) this.outdated = true
+    if (found?.patch || found?.lacksFixed) this.outdated = true
     return group
   }
 
@@ -160,7 +167,11 @@ export class Matching<Node> {
       .filter(({ category }) => sources.has(category) || !models.has(keyOfForm(mark, category)))
       .map((choice) => ({ key: keyOfForm(mark, choice.category), ...choice }))
 
-    return this.matchForms(first, sources, choices, held, { path: join(place.path, familyOf(mark)), note: place.note })
+    const path = join(place.path, familyOf(mark))
+    const slots = this.matchForms(first, sources, choices, held, { path, note: place.note })
+    const needsOne = this.syntax.needsOne?.(this.sides.source) && !choices.some(({ category }) => category === 'one')
+
+    return needsOne ? withCopyOfLast(slots, keyOfForm(mark, 'one'), held) : slots
   }
 
   /** The forms that a locale needs besides a singular and a plural. */
@@ -212,8 +223,9 @@ export class Matching<Node> {
     })
 
     const { start, role, context, note } = first
+    const { variables, syntax } = modelOf('other')
     const unit = this.addUnit(
-      { start, role, context, note: place.note ?? note, variables: modelOf('other').variables },
+      { start, role, context, note: place.note ?? note, variables, syntax },
       forms,
       { path: place.path },
       slots.map((slot) => slot.held?.[0] ?? ''),
@@ -234,7 +246,7 @@ export class Matching<Node> {
   }
 
   private addUnit(
-    model: Pick<Entry, 'start' | 'role' | 'note' | 'context' | 'variables'>,
+    model: Pick<Entry, 'start' | 'role' | 'note' | 'context' | 'variables' | 'syntax' | 'escaping'>,
     forms: Form[],
     place: Place,
     held: string[] | undefined,
@@ -251,11 +263,17 @@ export class Matching<Node> {
       note: model.note ?? place.note,
       context: model.context,
       variables: model.variables,
+      syntax: model.syntax,
+      escaping: model.escaping,
       verbatim: model.role === 'value' || undefined,
     }
     if (held?.some(Boolean)) {
       const line = this.targetLine(found.find(Boolean)?.start ?? 0)
       unit.translation = { forms: held, line, draft: found.find((entry) => entry?.draft)?.draft }
+
+      const fault = found.find((entry) => entry?.fault)?.fault
+      if (fault) unit.translation.fault = fault
+      if (model.escaping) unit.translation.escaped = found.map((entry) => entry?.text ?? '')
     }
 
     this.units.push(unit)
@@ -270,6 +288,22 @@ export class Matching<Node> {
     this.own ??= new Matching(this.syntax, { source: bare, target: bare }, this.pair)
     return this.own.matchEntries(entries, byKey(entries), place)
   }
+}
+
+/** Has the last form written under a second key too, unless a person has given that a wording of its own. */
+function withCopyOfLast<Node>(
+  slots: WantedEntry<Node>[],
+  key: string,
+  held: Map<string, Entry<Node>>,
+): WantedEntry<Node>[] {
+  const last = slots.at(-1)
+  const found = held.get(key)
+  if (!last || (found && found.text !== last.found?.text)) return slots
+
+  const translation = last.unit?.translation
+  if (translation && !found && last.found?.plural) translation.fault = LACKS_ONE
+
+  return slots.toSpliced(-1, 0, { ...last, key, found, held: found && last.held })
 }
 
 export function canStandFor(found: Entry, model: Entry): boolean {

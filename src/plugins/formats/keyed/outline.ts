@@ -1,6 +1,6 @@
 // Formats with keys parse a file into an outline: a tree of entries that know where they stand in the text.
 // Matching a target with its source, reading units and splicing changes then work the same way for all of them.
-import type { Form, Span, Translation, Unit } from '../../../runtime/contracts/index.js'
+import type { Fault, Form, Span, Translation, Unit } from '../../../runtime/contracts/index.js'
 import type { Edit } from '../splice.js'
 
 /**
@@ -47,6 +47,10 @@ export interface Entry<Node = unknown> extends Span {
   note?: string
   context?: string
   variables?: Unit['variables']
+  syntax?: string
+  escaping?: Unit['escaping']
+  /** Reported when it is a translation. */
+  fault?: Fault
   draft?: Translation['draft']
   /** The source text that it names, in a format whose entries hold both. */
   stated?: Form
@@ -64,6 +68,8 @@ export interface Entry<Node = unknown> extends Span {
   inner?: Span
   /** The children's keys are their positions. */
   list?: boolean
+  /** Its `fixed` children must follow the source even if no translation in it changes. */
+  lacksFixed?: boolean
   /** A missing child would corrupt the group. */
   whole?: boolean
   commas?: boolean

@@ -35,6 +35,8 @@ export interface KeyedDialect<Node> {
 
   /** The format uses a `zero` form for 0 in every language. */
   explicitZero?: boolean
+  /** The library asks for `one` when the count is 1, even in a language that has only `other`. */
+  needsOne?(source: Outline<Node>): boolean
   /** The categories of the forms that a locale keeps under `key_0`, `key_1`, …, for an entry that has `pluralOf`. */
   numberedPlurals?(locale: string): string[]
   /** Indentation has a meaning, so copied lines may be moved but not indented in the target's own steps. */

@@ -81,8 +81,8 @@ export class Writer<Node> {
     }
 
     const children = slot.children?.map((child) => this.plan(child))
-    const changed = children?.some((child) => child.changed) ?? false
-    const touched = !!(slot.dropped || found?.patch || children?.some((child) => child.touched))
+    const changed = Boolean(found?.lacksFixed || children?.some((child) => child.changed))
+    const touched = !!(changed || slot.dropped || found?.patch || children?.some((child) => child.touched))
     const isMissing = (child: Task<Node>): boolean => !child.found && !child.filled && !!(child.unit || child.children)
 
     if (model.whole && touched && children?.some(isMissing)) this.hasGap = true

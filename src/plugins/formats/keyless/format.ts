@@ -15,7 +15,7 @@ export interface Aligned<S extends Slot> {
 
 /** What a format without keys supplies. Aligning, reading and splicing are the same for all of them. */
 export interface KeylessDialect<S extends Slot>
-  extends Pick<Format<Page<S>>, 'parse' | 'normalise' | 'checkTranslation' | 'findLayouts'> {
+  extends Pick<Format<Page<S>>, 'parse' | 'normalise' | 'checkTranslation' | 'findFaults' | 'findLayouts'> {
   /** Adapts the two pages to each other before they are aligned. */
   prepare?(pair: Pair<Page<S>>): Pick<Pair<Page<S>>, 'source' | 'target'>
 
@@ -32,7 +32,7 @@ export interface KeylessDialect<S extends Slot>
 const NO_VARIABLES: VariableSyntax = { printf: 'off', braces: 'off' }
 
 export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Format<Page<S>> {
-  const { normalise = unwrapped, checkTranslation, findLayouts, isStale = () => false } = dialect
+  const { normalise = unwrapped, checkTranslation, findFaults, findLayouts, isStale = () => false } = dialect
 
   function aligned(pair: Pair<Page<S>>): Aligned<S> {
     const { source, target } = dialect.prepare?.(pair) ?? pair
@@ -42,6 +42,7 @@ export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Forma
   return {
     normalise,
     checkTranslation,
+    findFaults,
     findLayouts,
 
     parse(text, file) {

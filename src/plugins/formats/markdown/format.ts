@@ -5,6 +5,7 @@ import type { Speller } from '../keyless/write.js'
 import { unwrapped } from '../lines.js'
 import { Anchors, hasStalePins } from './anchors.js'
 import { fitMarkup } from './attributes.js'
+import { findFenceFaults } from './fences.js'
 import { fit, whyUnfit } from './fit.js'
 import { spellValue } from './front-matter.js'
 import { findLayouts } from './layouts.js'
@@ -67,6 +68,8 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
       if (text.includes('```') && !form.text.includes('```')) return 'it is wrapped in a code fence'
       return hasWords(text) ? undefined : 'it has no words'
     },
+
+    findFaults: ({ source, target }) => findFenceFaults(source.text, target?.text ?? ''),
 
     findLayouts: (paths, sourceLocale, textOf) =>
       findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale, textOf),

@@ -11,6 +11,7 @@ import { malformed } from '../lines.js'
 import { escapeGlob } from '../paths.js'
 import { unicodeEscape } from '../patterns.js'
 import type { Edit } from '../splice.js'
+import { DOUBLED_APOSTROPHES, doublesApostrophes } from './apostrophes.js'
 
 interface PropertiesNode {
   /** The characters that this file spells as `\uXXXX`. */
@@ -55,7 +56,8 @@ function parse(text: string): Outline<PropertiesNode> {
 
     const node = { escaped, bare: keyEnd === valueStart }
     const value = { start: Math.min(valueStart, end), end }
-    const entry = { key: line.key, node, start, end, value }
+    const escaping = doublesApostrophes(line.value) ? DOUBLED_APOSTROPHES : undefined
+    const entry = { key: line.key, node, start, end, value, escaping }
     entries.push(finishEntry(entry, line.value ? { role: 'text', text: line.value } : { role: 'fixed', blank: true }))
   }
 
@@ -63,18 +65,12 @@ function parse(text: string): Outline<PropertiesNode> {
   return flatOutline(text, { escaped }, entries)
 }
 
-/** Text with arguments goes through `MessageFormat`, which drops an apostrophe that is not doubled. */
-function doublesApostrophes({ text = '' }: Entry): boolean {
-  const isPattern = text.includes("''") || /\{\d+\s*[,}]/.test(text)
-  return isPattern && !text.replaceAll("''", '').includes("'")
-}
-
-function decode(text: string | undefined, model: Entry): string {
-  return doublesApostrophes(model) ? (text ?? '').replaceAll("''", "'") : (text ?? '')
+function decode(text: string | undefined, { escaping }: Entry): string {
+  return escaping ? (text ?? '').replaceAll("''", "'") : (text ?? '')
 }
 
 function edits({ entry, model, text }: Rewrite<PropertiesNode>): Edit[] {
-  const spelled = (doublesApostrophes(model) ? text.replaceAll("'", "''") : text)
+  const spelled = (model.escaping?.add(text) ?? text)
     .replace(/[\\\n\r\t\f]/g, (character) => ESCAPES[character] ?? character)
     .replace(/^[ =:]/, '\\$&')
     .replace(model.node.escaped, unicodeEscape)

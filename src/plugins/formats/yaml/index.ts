@@ -29,12 +29,15 @@ const keyed = keyedFormat<YamlNode>({
   explicitZero: true,
   rigidIndent: true,
   edits,
+  needsOne: ({ dialect }) => dialect === 'rails',
 
   parse(text, file) {
     const outline = parseYaml(text)
     const root = findLocaleRoot(outline, file.locale)
-    if (root) markRailsSettings(root, text)
-    return outline
+    if (!root) return outline
+
+    markRailsSettings(root, text)
+    return Object.assign(outline, { dialect: 'rails' })
   },
 
   adapt: (sides, pair) => reconcileAliases(alignLocaleRoots(sides, pair, rename)),

@@ -14,7 +14,7 @@ function entriesUnder(root: YamlEntry, paths: string[][]): YamlEntry[] {
 }
 
 export function markRailsSettings(root: YamlEntry, text: string): void {
-  for (const entry of entriesUnder(root, PATTERNS)) entry.variables = { printf: 'off' }
+  for (const entry of entriesUnder(root, PATTERNS)) entry.syntax = 'strftime'
 
   for (const entry of entriesUnder(root, SETTINGS)) {
     const spelled = text.slice(entry.value?.start, entry.value?.end)

@@ -8,9 +8,6 @@ export const KEPT_TAG = 'x'
 
 /** XML cannot hold these, or would turn them into something else. */
 const NOT_XML = /((?:(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF])+)/u
-const INTEGER_DIRECTIVE = /^%(\d+\$|\(\w+\))?l{0,2}[diu]$/
-const NAMED_COUNT = /^[%$]?[({]+\s*(n|num|number|count|counter)\s*[)}]+s?$/i
-const VARIABLE = /^[%${]/
 const QUOTE = /\p{Quotation_Mark}/u
 /** Scripts in which a word is not joined to the one before it. */
 const ENDS_IN_SPACED_WORD = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]$/u
@@ -34,14 +31,14 @@ const escapeXml = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 
 /** The variable that holds a plural form's number, where only one can be meant. */
-function counterOf({ text, keep }: RequestItem): string | undefined {
-  const variables = [...new Set(keep.map(({ start, end }) => text.slice(start, end)))].filter((span) =>
-    VARIABLE.test(span),
-  )
+function counterOf({ keep }: RequestItem): string | undefined {
+  const variables = keep.flatMap(({ placeholder }) => (placeholder?.kind === 'variable' ? [placeholder] : []))
+  const counts = variables.filter((variable) => variable.counts)
+  const named = counts.filter(({ id }) => !/^\d/.test(id))
 
-  return [NAMED_COUNT, INTEGER_DIRECTIVE, VARIABLE]
-    .map((pattern) => variables.filter((variable) => pattern.test(variable)))
-    .find((candidates) => candidates.length === 1)?.[0]
+  return [named, counts, variables]
+    .map((candidates) => [...new Set(candidates.map(({ spelling }) => spelling))])
+    .find((spellings) => spellings.length === 1)?.[0]
 }
 
 /** Zero has wording of its own in many languages, so it stands for a form only when nothing else does. */

@@ -5,7 +5,7 @@ import type { RequestItem } from '../../../runtime/contracts/index.js'
 export const VALUE = '\uE000'
 /** Stands between words: an inline tag or a symbol. */
 export const MARK = '\uE001'
-/** No sentence runs across it: a block tag, or the syntax of an ICU message. */
+/** No sentence runs across it: a block tag. */
 export const WALL = '\uE002'
 
 export type Item = Pick<RequestItem, 'text' | 'keep'>
@@ -18,8 +18,6 @@ export interface Passage {
 
 const BLOCK_TAG = /^<\/?(br|p|div|li|ul|ol|dl|dt|dd|h[1-6r]|t[rdh]|table|option|blockquote)\b/i
 const INLINE_MARKUP = /^(<[^>]*[^/]>|&#?\w+;)$/
-/** ICU syntax comes in one span with the arguments beside it, which belong to the sentences on either side. */
-const ICU_SPAN = /^((?:#|\{\w+\})*)(.*?)(#?(?:\{\w+\})?)$/s
 const CODE = /`[^`\n]{1,200}`|[^\s\uE001\uE002"“”„‘’«»()]+/gu
 const CODE_LIKE =
   /\w[_@=]\w|\w\w\.[a-z]{2}|^\[?--?[a-z]|^[.~]{0,2}\/\w|^[ap]\.m$|\w\[|[A-Z]{2}:|^[YMD]{2,4}[-/.][YMD]{2}|^`.+`$|^.{80}/
@@ -46,13 +44,7 @@ export function slice({ text, shape }: Passage, start: number, end?: number): Pa
 
 function shapeOfSpan(span: string): string {
   if (BLOCK_TAG.test(span)) return WALL.repeat(span.length)
-  if (INLINE_MARKUP.test(span)) return MARK.repeat(span.length)
-
-  const isBalanced = span.split('{').length === span.split('}').length && span.indexOf('{') <= span.indexOf('}')
-  if (isBalanced) return VALUE.repeat(span.length)
-
-  const [, before = '', syntax = '', after = ''] = ICU_SPAN.exec(span) ?? []
-  return VALUE.repeat(before.length) + WALL.repeat(syntax.length) + VALUE.repeat(after.length)
+  return (INLINE_MARKUP.test(span) ? MARK : VALUE).repeat(span.length)
 }
 
 /** File names, addresses, options and identifiers mean something only as they are spelt. */

@@ -9,13 +9,13 @@ export interface PlaceholderStyle {
 export const AS_NAMES: PlaceholderStyle = { write: (number) => `X${number}`, pattern: /X\d+/g }
 export const AS_REFERENCES: PlaceholderStyle = { write: (number) => `[${number}]`, pattern: /\[\d+\]/g }
 
-/** Tags, and variables that are filled in by position. */
-const KEEPS_ITS_ORDER = /<|%(?![({<%]|\d+\$)|\{[:!}]/
 const ENDS_IN_OPENING_TAG = /<[^/<>][^<>]*(?<!\/)>$/
 const WORD_CHARACTER = /[\p{L}\p{N}]/u
 
 interface Placeholder extends Passage {
   name: string
+  /** It holds a tag, or a variable that is filled in by position. */
+  keepsItsOrder: boolean
   /** Whether it touched the text on that side, as a tag touches the word that it wraps. */
   touchesLeft: boolean
   touchesRight: boolean
@@ -29,7 +29,8 @@ export interface Masked {
   unmask(reply: string): Passage | undefined
 }
 
-export function mask(sentence: Passage, style: PlaceholderStyle): Masked {
+/** `ordered` are the spellings of the variables that must not change places. */
+export function mask(sentence: Passage, style: PlaceholderStyle, ordered: readonly string[]): Masked {
   const { shape } = sentence
   const placeholders: Placeholder[] = []
   let number = 0
@@ -44,6 +45,7 @@ export function mask(sentence: Passage, style: PlaceholderStyle): Masked {
     placeholders.push({
       ...kept,
       name,
+      keepsItsOrder: ['<', ...ordered].some((spelling) => kept.text.includes(spelling)),
       touchesLeft: run.startsWith(MARK) && /\S/.test(left),
       touchesRight: run.endsWith(MARK) && WORD_CHARACTER.test(right),
       shedsHyphen: ENDS_IN_OPENING_TAG.test(kept.text) && /[^\s-]/.test(right),
@@ -67,7 +69,7 @@ function isFaithful(
   const names = (text: string): string[] => text.match(pattern) ?? []
   if (names(reply).sort().join() !== names(source).sort().join()) return false
 
-  const ordered = placeholders.filter(({ text }) => KEEPS_ITS_ORDER.test(text)).map(({ name }) => name)
+  const ordered = placeholders.filter(({ keepsItsOrder }) => keepsItsOrder).map(({ name }) => name)
   if (
     names(reply)
       .filter((name) => ordered.includes(name))

@@ -3,7 +3,7 @@
 import { liftAccessKey } from './access-key.js'
 import { commonName } from './common-names.js'
 import type { Language } from './languages.js'
-import { type Item, type Passage, toPassage, WALL } from './passage.js'
+import { type Item, type Passage, toPassage } from './passage.js'
 import { AS_NAMES, AS_REFERENCES, mask } from './placeholders.js'
 import { divide, hasWords, peel, rewrap, splitSentences } from './sentences.js'
 
@@ -32,8 +32,7 @@ export async function translateItem(item: Item, language: Language, model: Plain
 
 async function translateProse(item: Item, language: Language, model: PlainModel): Promise<string> {
   const passage = toPassage(item, (character) => model.knows(character))
-  // In an ICU message, a straight apostrophe before a brace would turn it into text.
-  const apostrophe = passage.shape.includes(WALL) || item.text.includes('{') ? '’' : "'"
+  const ordered = item.keep.flatMap(({ placeholder }) => (placeholder?.positional ? [placeholder.spelling] : []))
   let translatedAny = false
 
   async function translatePieces(pieces: Passage[]): Promise<string> {
@@ -61,14 +60,14 @@ async function translateProse(item: Item, language: Language, model: PlainModel)
     let doubtful: string | undefined
 
     for (const { style, phrase } of ATTEMPTS) {
-      const { text, unmask } = mask(sentence, style)
+      const { text, unmask } = mask(sentence, style, ordered)
       if (asked.has(phrase(text))) continue
       asked.add(phrase(text))
 
       const reply = tidy(await model.translate(phrase(text), language), text, language)
       if (!isPlausible(reply.replace(style.pattern, ''), text.replace(style.pattern, ''), language)) continue
 
-      const translation = unmask(reply.replace(/(?<=\p{L})'(?=\S)/gu, apostrophe))
+      const translation = unmask(reply)
       if (!translation) continue
 
       if (withCapital(reply) === withCapital(text)) doubtful = sentence.text

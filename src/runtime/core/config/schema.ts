@@ -21,12 +21,33 @@ const commands = z.union([z.array(command), command.transform((only) => [only])]
 const model = text.describe('provider/name, such as openai/gpt-6.1-terra; or deepl, local or pseudo')
 const validation = commands.describe('A command, or a list of commands, that must accept each translated file')
 
+const pattern = text.refine(isRegularExpression, { error: 'must be a regular expression, such as "__\\w+__"' })
+const messageSettings = {
+  syntax: text.optional().describe('The syntax of the messages, such as icu or i18next; detected by default'),
+  variables: z
+    .union([z.array(pattern), pattern.transform((only) => [only])], { error: 'must be a list of regular expressions' })
+    .optional()
+    .describe("Regular expressions for the project's own variables"),
+}
+
+function isRegularExpression(source: string): boolean {
+  try {
+    return !new RegExp(source).test('')
+  } catch {
+    return false
+  }
+}
+
+const catalogSchema = z.object({ pattern: text.describe('A glob with {locale} in it'), ...messageSettings })
+const catalog = z.union([text.transform((only): CatalogRule => ({ pattern: only })), catalogSchema])
+
 export const ruleSchema = z.object({
   output: text.describe('The output template'),
   targets: targets.optional(),
   validation: validation.optional(),
   format: text.optional().describe("The format's name, where the extension does not tell"),
   locales: z.record(localeSchema, text).optional().describe("How this rule's paths spell a locale"),
+  ...messageSettings,
 })
 
 const providerSchema = z.object({
@@ -71,7 +92,11 @@ export const settingsSchema = z
         { error: 'must map a glob to an output template, such as "docs/*.md": "i18n/{locale}/{relpath}"' },
       )
       .describe('Globs of source files, each with its output template'),
-    catalogs: texts.describe('Catalogs to fill in place from their own message ids'),
+    catalogs: z
+      .union([z.array(catalog), text.transform((only): CatalogRule[] => [{ pattern: only }])], {
+        error: 'must be a list of globs, or of maps with `pattern`',
+      })
+      .describe('Catalogs to fill in place from their own message ids'),
     exclude: texts.describe('Globs to skip'),
     extract: commands.describe('A command, or a list of commands, to run before planning, such as makemessages'),
     validation,
@@ -117,5 +142,6 @@ export const settingsSchema = z
   .partial()
 
 export type Rule = z.output<typeof ruleSchema>
+export type CatalogRule = z.output<typeof catalogSchema>
 export type Settings = z.output<typeof settingsSchema>
 export type OverlaySettings = z.output<typeof overlaySchema>

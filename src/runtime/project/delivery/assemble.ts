@@ -8,7 +8,6 @@ import { formatInterimLock, formatLock, hashTranslation, type LockEntry, lockHol
 import { isBlank } from '../planning/copies.js'
 import { isSentenceCopied } from '../planning/decide.js'
 import { displacedTexts, identityOfText, isReplaced } from '../planning/displaced.js'
-import { findingsOf } from '../planning/findings.js'
 import { type Evidence, evidenceOf, type Findings } from '../planning/findings-cache.js'
 import { bearsMark } from '../planning/flags.js'
 import {
@@ -22,6 +21,7 @@ import {
   parseFile,
 } from '../planning/inspect.js'
 import { linesAfterWriting, linesBeforeWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
+import { tallyOf } from '../planning/tally.js'
 import type { Result, Results } from '../planning/tasks.js'
 import type { Delivery } from './destination.js'
 
@@ -255,6 +255,6 @@ function candidateOf(
       : { locale: target.locale, output, archive, lock: { path: target.lock, text, interim } },
     units: after.units,
     evidence: evidenceOf(saved),
-    findings: findingsOf(saved, isOutputSettled(saved)),
+    findings: { tally: tallyOf(saved), isSettled: isOutputSettled(saved), outputExists: saved.output !== undefined },
   }
 }

@@ -2,11 +2,15 @@
 import { type Layout, localeKey } from '../../contracts/index.js'
 import { withLocale } from '../../core/config/templates.js'
 
+export interface ProposedRule extends Layout {
+  syntax?: string
+}
+
 interface Proposal {
   sourceLanguage: string
   targets: string[]
   model: string
-  layouts: Layout[]
+  layouts: ProposedRule[]
 }
 
 /** The translations that lie among a rule's sources. Only a target's are known to be outputs. */
@@ -27,17 +31,21 @@ export function formatConfig({ sourceLanguage, targets, model, layouts }: Propos
   const extract = layouts.find((layout) => layout.extract)?.extract
   const excluded = [...new Set(layouts.flatMap((layout) => translationsAmongSources(layout, targets)))]
 
-  const rule = ({ source, output, locales }: Layout): string => {
+  const rule = ({ source, output, locales, syntax }: ProposedRule): string => {
     // Where this rule's files spell a locale in their own way.
     const own = targets.flatMap((target) =>
       locales
         .filter((locale) => locale !== target && localeKey(locale) === localeKey(target))
         .map((locale) => `${target}: ${locale}`),
     )
-    return own.length === 0
+    const settings = [syntax && `syntax: ${syntax}`, own.length > 0 && `locales: { ${own.join(', ')} }`].filter(Boolean)
+
+    return settings.length === 0
       ? `  ${quote(source)}: ${quote(output)}`
-      : `  ${quote(source)}:\n    output: ${quote(output)}\n    locales: { ${own.join(', ')} }`
+      : [`  ${quote(source)}:`, `output: ${quote(output)}`, ...settings].join('\n    ')
   }
+  const catalog = ({ output, syntax }: ProposedRule): string =>
+    syntax ? `  - pattern: ${quote(output)}\n    syntax: ${syntax}` : `  - ${quote(output)}`
 
   return [
     '---',
@@ -45,7 +53,7 @@ export function formatConfig({ sourceLanguage, targets, model, layouts }: Propos
     `targets: [${targets.join(', ')}]`,
     `model: ${model}`,
     ...(sources.length > 0 ? ['sources:', ...sources.map(rule)] : []),
-    ...(catalogs.length > 0 ? ['catalogs:', ...catalogs.map(({ output }) => `  - ${quote(output)}`)] : []),
+    ...(catalogs.length > 0 ? ['catalogs:', ...catalogs.map(catalog)] : []),
     ...(excluded.length > 0 ? ['exclude:', ...excluded.map((glob) => `  - ${quote(glob)}`)] : []),
     ...(layouts.length === 0 ? ['# sources:', '#   "locales/en/*.json": "locales/{locale}/{relpath}"'] : []),
     // Left off, since it works only where the project's own tools are installed.

@@ -12,7 +12,9 @@ import { defineOperation } from '../../core/operation.js'
 import { secretsOf } from '../../core/process/secrets.js'
 import { CONFIG_FILE, type Workspace } from '../../core/workspace.js'
 import { defaultModel, describeUnknownLanguages, resolveModel } from '../../translator/providers/model.js'
-import { formatConfig } from './first-config.js'
+import { SyntaxFinder } from '../syntax/syntax-finder.js'
+import { detectSyntax } from './detect-syntax.js'
+import { formatConfig, type ProposedRule } from './first-config.js'
 
 const NOT_THE_PROJECTS = /(^|\/)(\.|vendor\/)/
 /** A tool's own hidden folder says where the project keeps its pages. */
@@ -22,7 +24,7 @@ const resultSchema = z.object({
   path: z.string(),
   model: z.string(),
   targets: z.array(z.string()),
-  rules: z.array(z.object({ source: z.string().optional(), output: z.string() })),
+  rules: z.array(z.object({ source: z.string().optional(), output: z.string(), syntax: z.string().optional() })),
   /** What the user still has to do. */
   next: z.array(z.string()),
 })
@@ -78,24 +80,28 @@ export const initProject = defineOperation({
       path,
       model: model.id,
       targets,
-      rules: layouts.map(({ source, output }) => ({ source, output })),
+      rules: layouts.map(({ source, output, syntax }) => ({ source, output, syntax })),
       next: [...steps, `${steps.length > 0 ? 'Then run' : 'Run'} \`dragoman translate\`.`],
     }
   },
 })
 
-async function findLayouts(workspace: Workspace, sourceLanguage: string): Promise<Layout[]> {
+async function findLayouts(workspace: Workspace, sourceLanguage: string): Promise<ProposedRule[]> {
   const { cwd, env } = workspace
   const registry = workspace.builtinRegistry()
   const listed = await listFiles(cwd, secretsOf(env, registry).childEnvironment)
   const files = listed.filter((file) => !NOT_THE_PROJECTS.test(file.replace(TOOL_CONFIG, '')))
-  const textOf = (file: string): string => readTextBytes(join(cwd, file))?.toString() ?? ''
+  const read = (file: string): Buffer | undefined => readTextBytes(join(cwd, file))
+  const textOf = (file: string): string => read(file)?.toString() ?? ''
 
   const formats = await Promise.all(registry.formats.map((entry) => entry.load()))
   const found = [...new Set(formats)].flatMap((format) => format.findLayouts?.(files, sourceLanguage, textOf) ?? [])
   const sure = found.filter(({ lastResort }) => !lastResort)
+  const layouts = new Map((sure.length > 0 ? sure : found).map((own) => [own.source ?? own.output, own]))
 
-  return [...new Map((sure.length > 0 ? sure : found).map((own) => [own.source ?? own.output, own])).values()]
+  const syntaxes = new SyntaxFinder(registry.syntaxes, cwd, files)
+  const project = { paths: files, read, formats: registry.formats, syntaxes, sourceLocale: sourceLanguage }
+  return Promise.all([...layouts.values()].map(async (own) => ({ ...own, syntax: await detectSyntax(own, project) })))
 }
 
 /** A target to start with, as the project's own settings spell it. */

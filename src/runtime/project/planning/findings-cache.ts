@@ -1,13 +1,15 @@
 // Most files are the same from one run to the next, and hashing one costs far less than parsing it.
 import { hash } from 'node:crypto'
-import type { FormatEntry, Problem } from '../../contracts/index.js'
+import type { Problem } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
+import type { Registry } from '../../core/registry.js'
 import { StateCache } from '../../core/store/state-cache.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Destination } from '../delivery/destination.js'
 import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
+import type { Finding } from './findings.js'
 import type { Inspection } from './inspect.js'
 import type { Tally } from './tally.js'
 
@@ -17,7 +19,7 @@ export interface Findings {
   isSettled: boolean
   outputExists: boolean
   /** Left out until something has looked for them. */
-  problems?: { broken: Problem[]; pending: Problem[] }
+  problems?: { faults: Finding[]; pending: Problem[]; syntax?: string }
 }
 
 /** What findings were made from. It holds no parsed file. */
@@ -43,17 +45,17 @@ interface Subject {
 export class FindingsCache {
   readonly #cache: StateCache<Findings & { neighbours?: string }>
   readonly #destination: Subject['destination']
-  readonly #builtinFormats: readonly FormatEntry[]
+  readonly #builtin: Registry
   readonly #sourceHashes = new Map<string, string>()
 
   constructor(workspace: Workspace, { destination, selection }: Subject) {
     this.#cache = new StateCache(workspace.stateDirectory, selection.publish ? 'branch-findings' : 'findings')
     this.#destination = destination
-    this.#builtinFormats = workspace.builtinRegistry().formats
+    this.#builtin = workspace.builtinRegistry()
   }
 
   get(target: Target): Findings | undefined {
-    if (!this.#builtinFormats.includes(target.format)) return undefined
+    if (!this.#isBuiltin(target)) return undefined
 
     const read = (path: string): Buffer | undefined => this.#destination.read(path)
     const found = this.#cache.get(target.lock, () => {
@@ -66,7 +68,7 @@ export class FindingsCache {
 
   set(target: Target, { source, output, lockText, linksToOthers }: Evidence, findings: Findings): void {
     // A project's own plugin can change unnoticed, and so can a lockfile that is read from git's history.
-    if (!this.#builtinFormats.includes(target.format) || (output && lockText === undefined)) return
+    if (!this.#isBuiltin(target) || (output && lockText === undefined)) return
 
     const neighbours = linksToOthers ? target.neighbours.identity : undefined
     this.#cache.set(target.lock, fingerprintOf(target, hashOf(source), output, lockText), { ...findings, neighbours })
@@ -74,6 +76,10 @@ export class FindingsCache {
 
   save(): void {
     this.#cache.save()
+  }
+
+  #isBuiltin({ format, syntax }: Target): boolean {
+    return this.#builtin.formats.includes(format) && syntax.entries.every((own) => this.#builtin.syntaxes.includes(own))
   }
 }
 
@@ -87,9 +93,9 @@ function fingerprintOf(
   outputBytes: Buffer | undefined,
   lockText: string | undefined,
 ): string {
-  const { source, output, locale, format, catalog, policy } = target
+  const { source, output, locale, format, syntax, catalog, policy } = target
   const { brief, guidanceId, model } = policy
   const settings = [source, output, locale, format.name, catalog, brief.sourceLocale, guidanceId, model?.id]
 
-  return digest(JSON.stringify([settings, sourceHash, hashOf(outputBytes), hashOf(lockText)]))
+  return digest(JSON.stringify([settings, syntax.identity, sourceHash, hashOf(outputBytes), hashOf(lockText)]))
 }

@@ -1,37 +1,71 @@
 // What `status` and `check` have to say about one target.
-import type { Problem } from '../../contracts/index.js'
-import { findBrokenVariables } from '../../translator/checks/stored-text.js'
-import { unitsFile } from '../targets/target.js'
+import type { Fault, Problem } from '../../contracts/index.js'
+import { digest } from '../../core/digest.js'
+import { faultIn, fileFaults } from '../syntax/faults.js'
+import { type Target, unitsFile } from '../targets/target.js'
 import type { Findings } from './findings-cache.js'
 import { type Inspection, isSettled } from './inspect.js'
 import { doubtAbout } from './plan.js'
 import { tallyOf } from './tally.js'
 
-export function findingsOf(inspection: Inspection, settled = isSettled(inspection)): Required<Findings> {
+/** A fault in a translation, with its place. */
+export interface Finding extends Problem, Pick<Fault, 'check' | 'severity'> {
+  locale: string
+  /** Undefined for a fault of the whole file. */
+  key?: string
+  /** Changes when the unit's translation does, and not when it moves. */
+  fingerprint: string
+}
+
+const WORDING = {
+  error: {
+    code: 'TRANSLATION_BROKEN',
+    verdict: 'is broken',
+    hint: 'Correct it, or delete it to have it translated again.',
+  },
+  warning: { code: 'TRANSLATION_DOUBTFUL', verdict: 'may be wrong', hint: undefined },
+}
+
+/** The target's syntax must have been loaded. */
+export function findingsOf(inspection: Inspection): Required<Findings> {
   return {
     tally: tallyOf(inspection),
-    isSettled: settled,
+    isSettled: isSettled(inspection),
     outputExists: inspection.output !== undefined,
-    problems: { broken: brokenProblems(inspection), pending: pendingProblems(inspection) },
+    problems: {
+      faults: faultsOf(inspection),
+      pending: pendingProblems(inspection),
+      syntax: inspection.target.syntax.nameFor(inspection.reading.units),
+    },
   }
 }
 
-function brokenProblems({ target, units }: Inspection): Problem[] {
-  return units.flatMap(({ unit, decision }) => {
-    const { translation } = unit
-    // A stale one is reported as such.
-    const isCurrent = decision.state !== 'stale' && !unit.verbatim && translation && !translation.draft
-    const reason = isCurrent ? findBrokenVariables(unit, translation.forms) : undefined
-    if (!reason) return []
+function faultsOf(inspection: Inspection): Finding[] {
+  const { target, units } = inspection
 
-    return {
-      code: 'TRANSLATION_BROKEN',
-      message: `This translation is broken: ${reason}.`,
-      file: target.output,
-      line: translation?.line,
-      hint: 'Correct it, or delete it to have it translated again.',
-    }
+  const ofUnits = units.flatMap(({ unit, decision }) => {
+    const { key, translation } = unit
+    // A stale one is reported as such, and a person has vouched for an accepted one.
+    const isCurrent =
+      decision.state !== 'stale' && !decision.accepted && !unit.verbatim && translation && !translation.draft
+    const fault = isCurrent ? faultIn(target, unit, translation) : undefined
+
+    return fault ? findingOf(target, fault, { key, line: translation?.line }, translation?.forms) : []
   })
+  return [...fileFaults(inspection).map((fault) => findingOf(target, fault, { line: fault.line })), ...ofUnits]
+}
+
+function findingOf(
+  { output, locale }: Target,
+  { check, severity, reason }: Fault,
+  place: Pick<Finding, 'key' | 'line'>,
+  forms: readonly string[] = [],
+): Finding {
+  const { code, verdict, hint } = WORDING[severity]
+  const message = `This translation ${verdict}: ${reason}.`
+  const fingerprint = digest(JSON.stringify([place.key, forms]))
+
+  return { code, check, severity, message, hint, file: output, locale, ...place, fingerprint }
 }
 
 function pendingProblems(inspection: Inspection): Problem[] {

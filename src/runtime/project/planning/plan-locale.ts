@@ -3,6 +3,7 @@ import { languageName, UsageError } from '../../contracts/index.js'
 import type { Destination } from '../delivery/destination.js'
 import { archivesOf, lockOfArchive, parseArchive } from '../locks/archive.js'
 import { inputsIn } from '../locks/lockfile.js'
+import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
 import type { Inspection } from './inspect.js'
 import { Memory } from './memory.js'
@@ -46,6 +47,8 @@ export async function planLocale(
     const lock = lockOfArchive(path)
     memory.learnArchive(lock, parseArchive(destination.read(path)), privateLocks.has(lock))
   }
+
+  for (const inspection of busy) await loadSyntax(inspection)
   return tasksOf(busy, memory, selection.refresh)
 }
 

@@ -1,8 +1,8 @@
 // Chooses which of memory's translations each unit takes. A text that has lost its unit goes to one unit, the likeliest.
 import { distance } from 'fastest-levenshtein'
 import { groupBy } from '../../core/collections.js'
-import { findBrokenVariables } from '../../translator/checks/stored-text.js'
 import { isPersons, lockedModelName } from '../locks/lockfile.js'
+import { whyUnsound } from '../syntax/faults.js'
 import { isSentence } from './copies.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
 import type { Donor, Memory } from './memory.js'
@@ -120,6 +120,6 @@ function fits({ unit, identity, decision, inspection }: Seeker, donor: Donor, re
     !(refresh && isOutdated && !donor.approved) &&
     forms.every(Boolean) &&
     suitsFormat() &&
-    !findBrokenVariables(unit, forms)
+    !whyUnsound(target, unit, forms)
   )
 }

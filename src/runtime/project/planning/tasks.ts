@@ -117,11 +117,11 @@ function receiversOf(
 }
 
 export function messageFor(
-  { format }: Inspection,
+  { target, format }: Inspection,
   { unit, identity, decision }: InspectedUnit,
   hints: Pick<Message, 'previous' | 'examples'>,
 ): UnitMessage {
-  const { key, line, forms, context, note, variables } = unit
+  const { key, line, forms, context, note } = unit
   const { partial, flag, rejected } = decision
 
   return {
@@ -131,7 +131,7 @@ export function messageFor(
     forms,
     context,
     note,
-    variables,
+    syntax: target.syntax.of(unit, target.locale),
     given: partial?.forms,
     standing: partial
       ? { author: partial.approved ? { kind: 'person' } : partial.author, flag: partial.flag }

@@ -5,6 +5,7 @@ import { isConfigFile, type ProjectConfig } from '../../core/config/project-conf
 import { locatorInside, projectPath } from '../../core/files/inside.js'
 import type { Selection } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
+import { SyntaxFinder } from '../syntax/syntax-finder.js'
 import { filesBelow, withNeighbours } from './neighbours.js'
 import { catalogTargets, type RuleResult, sourceTargets } from './rules.js'
 import { LOCKS_FOLDER, type LoneTarget, type Target } from './target.js'
@@ -22,6 +23,7 @@ export async function findTargets(
   const context = {
     config: elsewhere.size > 0 ? { ...config, files: [...new Set([...config.files, ...elsewhere])].sort() } : config,
     formats: (await workspace.registry()).formats,
+    syntaxes: new SyntaxFinder((await workspace.registry()).syntaxes, root, config.files),
     model,
     sizeOf: (path: string) => (elsewhere.has(path) ? 1 : statSync(join(root, path), { throwIfNoEntry: false })?.size),
     lockedLocales(source: string) {
@@ -41,8 +43,8 @@ export async function findTargets(
 
     for (const [glob, rule] of Object.entries(settings.sources ?? {}))
       add(sourceTargets(context, level, glob, rule), glob, lineOf('sources', glob))
-    for (const pattern of settings.catalogs ?? [])
-      add(catalogTargets(context, level, pattern), pattern, lineOf('catalogs'), FIRST_CATALOG)
+    for (const rule of settings.catalogs ?? [])
+      add(catalogTargets(context, level, rule), rule.pattern, lineOf('catalogs'), FIRST_CATALOG)
   }
 
   const targets = withoutOutputsAsSources(results)

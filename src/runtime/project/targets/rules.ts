@@ -12,7 +12,7 @@ import {
 import { getOrCreate, groupBy } from '../../core/collections.js'
 import { type DeclaredRule, layersOf, nearest, type Policy, policyFor } from '../../core/config/policy.js'
 import { type Level, levelsOver, type ProjectConfig } from '../../core/config/project-config.js'
-import type { Rule } from '../../core/config/schema.js'
+import type { CatalogRule, Rule } from '../../core/config/schema.js'
 import {
   completeTemplate,
   fillTemplate,
@@ -22,12 +22,14 @@ import {
   unknownVariable,
   withLocale,
 } from '../../core/config/templates.js'
+import type { SyntaxFinder } from '../syntax/syntax-finder.js'
 import { spellerFor } from './spelling.js'
 import { type LoneTarget, lockPath, type Target } from './target.js'
 
 export interface RuleContext {
   config: ProjectConfig
   formats: readonly FormatEntry[]
+  syntaxes: SyntaxFinder
   /** From `--model`. */
   model: string | undefined
   /** Undefined for a file that git lists though it has been deleted. */
@@ -64,6 +66,7 @@ export function sourceTargets(context: RuleContext, level: Level, glob: string, 
   const prefix = posix.join(document.directory, fixedPrefix(posix.normalize(glob)))
   const localesOf = localeFinder(context, { level, glob, rule })
   const languagesOf = localeFinder(context, { level, glob, rule }, languageOf)
+  const syntaxOf = context.syntaxes.forRule(rule, { file: document.path, line: document.lineOf('sources', glob) })
   const result: RuleResult = { targets: [], unknownFormats: [] }
   const spelt = new Set<string>()
   let earlierLocales: string[] = []
@@ -133,6 +136,7 @@ export function sourceTargets(context: RuleContext, level: Level, glob: string, 
         output,
         lock: lockPath(source, wanted.locale),
         format,
+        syntax: syntaxOf(source, format.name),
         recording,
         outputFor,
       })
@@ -143,8 +147,9 @@ export function sourceTargets(context: RuleContext, level: Level, glob: string, 
   return { ...result, outputs: hasLocale(template) && spelt.size > 0 ? outputPattern(template, [...spelt]) : undefined }
 }
 
-export function catalogTargets(context: RuleContext, level: Level, pattern: string): RuleResult {
+export function catalogTargets(context: RuleContext, level: Level, rule: CatalogRule): RuleResult {
   const { document } = level
+  const { pattern } = rule
   if (!hasLocale(pattern)) {
     throw new UsageError('CONFIG_INVALID', `The catalogs pattern "${pattern}" has no {locale}.`, {
       file: document.path,
@@ -154,6 +159,7 @@ export function catalogTargets(context: RuleContext, level: Level, pattern: stri
   }
 
   const localesOf = localeFinder(context, { level, glob: pattern, rule: {} })
+  const syntaxOf = context.syntaxes.forRule(rule, { file: document.path, line: document.lineOf('catalogs') })
   const catalogs = matchingFiles(context, level, 'catalogs', withLocale(pattern, '*')).flatMap((path) => {
     const place = locateLocale(pattern, document.directory, path)
     return place ? [{ path, ...place }] : []
@@ -189,6 +195,7 @@ export function catalogTargets(context: RuleContext, level: Level, pattern: stri
         output,
         lock: lockPath(output, wanted.locale),
         format,
+        syntax: syntaxOf(output, format.name),
         catalog: { sourceIsTranslation: !original },
       })
     }
@@ -285,7 +292,11 @@ function localeFinder(
   }
 }
 
-function formatOf(formats: readonly FormatEntry[], path: string, name: string | undefined): FormatEntry | undefined {
+export function formatOf(
+  formats: readonly FormatEntry[],
+  path: string,
+  name: string | undefined,
+): FormatEntry | undefined {
   const lowerCase = path.toLowerCase()
   return formats.find((format) =>
     name ? format.name === name : format.extensions.some((extension) => lowerCase.endsWith(extension)),

@@ -1,5 +1,6 @@
 import type { FormatEntry, Pair } from '../../contracts/index.js'
 import type { Policy } from '../../core/config/policy.js'
+import type { TargetSyntax } from '../syntax/target-syntax.js'
 
 /** One source in one locale. Paths are relative to the project. */
 export interface Target {
@@ -8,6 +9,7 @@ export interface Target {
   lock: string
   locale: string
   format: FormatEntry
+  syntax: TargetSyntax
   policy: Policy
   /** Set when the output is filled in place from its own message ids. */
   catalog?: Pair<unknown>['catalog']

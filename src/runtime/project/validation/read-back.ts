@@ -4,6 +4,7 @@ import type { Workspace } from '../../core/workspace.js'
 import type { Destination } from '../delivery/destination.js'
 import { findingsOf } from '../planning/findings.js'
 import { type InspectedUnit, type Inspection, Inspector } from '../planning/inspect.js'
+import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
 import type { Placement } from './command-folder.js'
 
@@ -30,6 +31,8 @@ export async function findDamage(
   }
 
   const before = await inspect(candidate.bytes)
+  await loadSyntax(before)
+
   try {
     return differenceOf(before, await inspect(left))
   } catch (error) {
@@ -53,8 +56,8 @@ function differenceOf(before: Inspection, after: Inspection): string | undefined
       return `A person's translation of the unit at source line ${line} has other words.`
   }
 
-  const [brokenBefore = [], brokenAfter = []] = [before, after].map((own) => findingsOf(own).problems.broken)
-  return brokenAfter.length > brokenBefore.length ? brokenAfter.at(-1)?.message : undefined
+  const [faultsBefore = [], faultsAfter = []] = [before, after].map((own) => findingsOf(own).problems.faults)
+  return faultsAfter.length > faultsBefore.length ? faultsAfter.at(-1)?.message : undefined
 }
 
 function isPersons({ decision }: InspectedUnit): boolean {

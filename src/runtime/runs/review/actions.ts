@@ -6,8 +6,8 @@ import type { Text } from '../../project/planning/decide.js'
 import { EarlierTexts } from '../../project/planning/earlier-texts.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
 import type { Result } from '../../project/planning/tasks.js'
+import { loadSyntax, whyUnsound } from '../../project/syntax/faults.js'
 import { transcriptStates } from '../../project/transcript-state.js'
-import { findBrokenVariables } from '../../translator/checks/stored-text.js'
 import { type Editor, editOutputs } from './changes.js'
 import type { ReviewResult } from './operations.js'
 import { matcherOf, type UnitFilter, type UnitView, unitsToReview, viewOf, viewOfSubtitles } from './units.js'
@@ -53,7 +53,11 @@ export async function restore(workspace: Workspace, filter: UnitFilter): Promise
       if (!forms) return undefined
 
       const isWhole = unit.forms.every((_, index) => forms[index])
-      const fault = !isWhole ? 'it lacks a plural form' : unit.verbatim ? undefined : findBrokenVariables(unit, forms)
+      const fault = !isWhole
+        ? 'it lacks a plural form'
+        : unit.verbatim
+          ? undefined
+          : whyUnsound(inspection.target, unit, forms)
       return fault ? unfit(inspection, inspected, fault) : { forms, author: PERSON }
     })
   })
@@ -66,6 +70,7 @@ async function applyToEach(editor: Editor, filter: UnitFilter, done: UnitView[],
 
   for await (const inspection of editor.inspections()) {
     const results = new Map<string, Result>()
+    await loadSyntax(inspection)
 
     for (const inspected of unitsToReview(inspection, matches)) {
       const { unit, identity } = inspected

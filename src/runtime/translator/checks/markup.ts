@@ -11,6 +11,9 @@ const PROSE_ATTRIBUTE = /\b(title|alt|placeholder|aria-label)\s*=\s*("[^"]*"|'[^
 const URL_PATTERN = /\b(?:https?|ftp):\/\/[\w\-.~:/?#@!$&*+,;=%]{1,2000}/g
 const ENTITY = /&(?:[a-z]{2,10}|#x?[\da-f]{1,6});/gi
 const VOID_TAG = /^(br|hr|img|input|wbr)$/i
+/** These are tags even with no end. Any other lone word in brackets is prose, as in "usage: pack <file>". */
+const SURE_TAG =
+  /^(\d+|mx*\d+|[abipqsu]|br|hr|wbr|img|em|strong|span|div|li|ul|ol|t[dhr]|h[1-6]|html|body|script|style|iframe|svg)$/i
 
 function find(text: string, pattern: RegExp, trim: (found: string) => string = (found) => found): Found[] {
   return Array.from(text.matchAll(pattern), ({ index, 0: found }) => {
@@ -23,7 +26,11 @@ function find(text: string, pattern: RegExp, trim: (found: string) => string = (
 export function findTags(text: string): Found[] {
   if (!text.includes('<')) return []
 
-  return find(text, TAG).map((tag) => ({
+  const found = find(text, TAG)
+  const closed = new Set(found.filter((tag) => tag.text.startsWith('</')).map(nameOf))
+  const isTag = (tag: Found): boolean => /[/=]/.test(tag.text) || closed.has(nameOf(tag)) || SURE_TAG.test(nameOf(tag))
+
+  return found.filter(isTag).map((tag) => ({
     ...tag,
     text: tag.text.replace(PROSE_ATTRIBUTE, '$1="…"').replace(/\s*(\/?>)$/, '$1'),
   }))

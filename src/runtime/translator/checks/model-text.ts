@@ -1,9 +1,10 @@
 // What a model's translation must satisfy before it is saved.
-import type { VariableSyntax } from '../../contracts/index.js'
-import type { PreparedForm } from '../segment.js'
-import { parseBranching, parseIcu, structureOf } from './icu.js'
-import { type Found, findTags, findUrls, isWellNested } from './markup.js'
-import { findStraySyntax, findVariables, isCount, type Variable } from './variables.js'
+import { type Placeholder, placeholdersIn } from '../../contracts/index.js'
+import { groupBy } from '../../core/collections.js'
+import type { Brief } from '../../core/config/brief.js'
+import type { Sentence, SentencePart } from '../messages/sentence.js'
+import { findLookalikes } from '../messages/unit-syntax.js'
+import { findTags, findUrls, isWellNested } from './markup.js'
 
 export interface Rejection {
   code: 'empty' | 'refusal' | 'length' | 'characters' | 'variables' | 'markup' | 'glossary' | 'format' | 'reply'
@@ -19,10 +20,15 @@ const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu
 /** What is left where a variable was dropped rather than put into words. */
 const HOLE = /^\s|\s$|\s\s|\s[.,)\]]|[([]\s|\(\)/
 
-/** `reply` is as the model wrote it, still masked. */
-export function checkModelText(reply: string, segment: PreparedForm, locale: string): Rejection | undefined {
+/** `reply` is as the model wrote it, still masked, and `parts` is what has been read from it. */
+export function checkModelText(
+  reply: string,
+  parts: readonly SentencePart[],
+  sentence: Sentence,
+  { locale, anyLength }: Pick<Brief, 'locale' | 'anyLength'>,
+): Rejection | undefined {
   const text = reply.trim()
-  const source = segment.text
+  const source = sentence.text
 
   if (text === '') return { code: 'empty', reason: 'the translation is empty' }
   if (REFUSAL.test(text) && !locale.startsWith('en') && !APOLOGY.test(source)) {
@@ -33,8 +39,8 @@ export function checkModelText(reply: string, segment: PreparedForm, locale: str
   }
 
   const checks = [
-    ['length', () => checkLength(text, segment)],
-    ['variables', () => checkVariables(reply, segment, locale)],
+    ['length', () => (anyLength ? undefined : checkLength(text, sentence))],
+    ['variables', () => checkVariables(reply, parts, sentence)],
     ['markup', () => checkMarkup(text, source)],
   ] as const
 
@@ -45,68 +51,69 @@ export function checkModelText(reply: string, segment: PreparedForm, locale: str
   return undefined
 }
 
-function checkLength(text: string, { text: source, form }: PreparedForm): string | undefined {
+function checkLength(text: string, { text: source, plural }: Sentence): string | undefined {
   const weight = (of: string): number => of.length + 2 * (of.match(DENSE_SCRIPT)?.length ?? 0)
   const breaks = (of: string): number => of.split('\n').length - 1
 
   if (text.length > 3 * weight(source) + 40) return 'the translation is far longer than its source'
   if (source.length > 120 && weight(text) < source.length / 6) return 'the translation is far shorter than its source'
   if (breaks(text) > 2 * breaks(source)) return 'the translation has more lines than its source'
-  if (form.plural !== undefined && text.includes('|') && !source.includes('|'))
-    return 'give one plural form for each item'
-  return undefined
+  return plural !== undefined && !source.includes('|') && holdsSeveralForms(text)
+    ? 'give one plural form for each item'
+    : undefined
 }
 
-function checkVariables(reply: string, segment: PreparedForm, locale: string): string | undefined {
-  const { text: source, syntax, form } = segment
-  const icu = parseBranching(source)
-  if (icu) {
-    const translated = parseIcu(reply.trim())
-    if (!translated) return 'the translation is not a valid ICU message'
-    if (structureOf(translated, locale) !== structureOf(icu, locale)) {
-      return 'the ICU arguments, keywords and branches must stay as they are in the source'
-    }
-  }
+/** Forms of one sentence are much alike, which the two sides of any other pipe are not. */
+function holdsSeveralForms(text: string): boolean {
+  const [first = '', second] = text.split(/\|+/).map((form) => form.trim())
+  if (second === undefined) return false
 
-  const rules: VariableSyntax = icu ? { ...syntax, braces: 'off' } : syntax
-  const stray = findStraySyntax(reply, rules)
-  if (stray && !findStraySyntax(source, rules))
-    return `this format allows no lone ${stray}: double it, or do without it`
-
-  const wanted = findVariables(source, rules)
-  const found = findVariables(reply, rules)
-  const mismatch = compareVariables(wanted, found)
-  if (!mismatch) return undefined
-
-  const fitsAlternative = form.alternative && !compareVariables(findVariables(form.alternative, rules), found)
-  return fitsAlternative || (form.singleNumber && spellsNumberOut(reply, source, wanted, found)) ? undefined : mismatch
+  const stems = (form: string): string[] => form.toLowerCase().match(/(?<!\p{L})\p{L}{3}/gu) ?? []
+  const shared = stems(second).filter((stem) => stems(first).includes(stem))
+  return shared.length * 2 > stems(second).length
 }
 
-function compareVariables(wanted: readonly Variable[], found: readonly Variable[]): string | undefined {
-  const order = (variables: readonly Variable[]): string =>
-    variables.flatMap(({ ordered, text }) => (ordered ? [text] : [])).join(', ')
+function checkVariables(reply: string, parts: readonly SentencePart[], sentence: Sentence): string | undefined {
+  const { shown, spare, singleNumber } = sentence
+  // Tags are counted with the rest of the markup.
+  const isCounted = ({ optional, masked, side }: Placeholder): boolean => !optional && !masked && !side
+  const identityOf = ({ kind, id }: Placeholder): string => `${kind} ${id}`
 
-  return compare(wanted, found) ?? (order(wanted) === order(found) ? undefined : `keep the order ${order(wanted)}`)
+  const wanted = shown.map(({ placeholder }) => placeholder).filter(isCounted)
+  const found = placeholdersIn(parts).filter((own) => isCounted(own) && !spare.includes(own))
+  const { missing, added } = differences(wanted, found, identityOf)
+
+  const [lacking] = missing
+  const isSpelledOut = singleNumber && missing.length === 1 && lacking && spellsOut(reply, sentence, lacking)
+  if (lacking && !isSpelledOut) return `the translation lacks ${lacking.spelling}`
+
+  const extra = added[0] ?? addedLookalike(parts, sentence)
+  return extra && `the translation adds ${extra.spelling}`
 }
 
-function spellsNumberOut(
-  reply: string,
-  source: string,
-  wanted: readonly Variable[],
-  found: readonly Variable[],
-): boolean {
-  if (HOLE.test(reply)) return false
+/** A variable that the model made up would be escaped like any other text, and shown raw. */
+function addedLookalike(parts: readonly SentencePart[], sentence: Sentence): Placeholder | undefined {
+  if (sentence.shown.some(({ placeholder }) => placeholder.optional)) return undefined
 
-  const { missing } = differences(wanted, found)
-  const isWord = ({ start, end }: Variable): boolean =>
-    /^\s?$/.test(source.charAt(start - 1)) && /^\s$/.test(source.charAt(end))
-  const left = wanted.findLast((variable) => variable.text === missing && isWord(variable))
-  if (!left || !isCount(left)) return false
+  // A digit stands for each placeholder, so that a % beside one reads as a per cent sign.
+  const lookalikesIn = (own: readonly SentencePart[]): Placeholder[] =>
+    placeholdersIn(
+      findLookalikes(
+        sentence.syntax,
+        own.map((part) => (typeof part === 'string' ? part.replace(/%$/, '') : '0')).join(''),
+      ),
+    )
+  const found = lookalikesIn(parts)
 
-  const rest = wanted.filter((other) => other !== left)
-  // Leaving out an unnumbered argument would shift those after it.
-  const shifts = left.ordered && rest.some((other) => other.ordered && other.start > left.start)
-  return !shifts && !compareVariables(rest, found)
+  return found.length > 0 ? differences(lookalikesIn(sentence.parts), found, ({ id }) => id).added[0] : undefined
+}
+
+/** Whether the number has been put into words, rather than dropped. */
+function spellsOut(reply: string, { text, shown }: Sentence, variable: Placeholder): boolean {
+  const { start = 0, end = 0 } = shown.findLast(({ placeholder }) => placeholder.id === variable.id) ?? {}
+  const isWord = /^\s?$/.test(text.charAt(start - 1)) && /^\s$/.test(text.charAt(end))
+
+  return Boolean(variable.counts) && !variable.required && isWord && !HOLE.test(reply)
 }
 
 function checkMarkup(text: string, source: string): string | undefined {
@@ -117,17 +124,19 @@ function checkMarkup(text: string, source: string): string | undefined {
   return mismatch ?? (isWellNested(wanted) && !isWellNested(found) ? 'the tags must nest as in the source' : undefined)
 }
 
-function compare(wanted: readonly Found[], found: readonly Found[]): string | undefined {
-  const { missing, added } = differences(wanted, found)
-  return missing ? `the translation lacks ${missing}` : added && `the translation adds ${added}`
+function compare(wanted: readonly { text: string }[], found: readonly { text: string }[]): string | undefined {
+  const { missing, added } = differences(wanted, found, ({ text }) => text)
+  return missing[0] ? `the translation lacks ${missing[0].text}` : added[0] && `the translation adds ${added[0].text}`
 }
 
-/** The first text that `found` has too seldom, and the first that it has too often. */
-function differences(wanted: readonly Found[], found: readonly Found[]): { missing?: string; added?: string } {
-  const balance = new Map<string, number>()
-  for (const { text } of wanted) balance.set(text, (balance.get(text) ?? 0) + 1)
-  for (const { text } of found) balance.set(text, (balance.get(text) ?? 0) - 1)
+/** What `found` has too seldom, and what it has too often. */
+function differences<Item>(
+  wanted: readonly Item[],
+  found: readonly Item[],
+  identityOf: (item: Item) => string,
+): { missing: Item[]; added: Item[] } {
+  const unmatched = groupBy(wanted, identityOf)
+  const added = found.filter((item) => unmatched.get(identityOf(item))?.pop() === undefined)
 
-  const entries = [...balance]
-  return { missing: entries.find(([, count]) => count > 0)?.[0], added: entries.find(([, count]) => count < 0)?.[0] }
+  return { missing: [...unmatched.values()].flat(), added }
 }

@@ -23,7 +23,7 @@ describe('every output compiles', () => {
   })
 
   it.each([
-    ['java-format', 'The user {0} left', "L'utilisateur {0} est parti"],
+    ['java-format', 'The user {0} left', 'Parti : {1}'],
     ['csharp-format', 'Total {0,10:N2} due', 'Total dû'],
     ['sh-format', 'Dollars for $name', 'En $ pour $name'],
     ['no-wrap', 'Backup of %(name)s at %H:%M', 'Sauvegarde à %H:%M'],

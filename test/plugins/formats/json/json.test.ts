@@ -1,8 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { arb, json } from '../../../../src/plugins/formats/json/index.js'
-import type { Form } from '../../../../src/runtime/contracts/index.js'
-import { toSegment } from '../../../../src/runtime/translator/segment.js'
 import { formatContract } from '../contract.js'
 import { Host, shout } from '../host.js'
 
@@ -178,10 +176,6 @@ describe('i18next', () => {
       },
     ])
   })
-
-  it('masks a nested message', () => {
-    expect(host().read('{"a":"See $t(menu.help)"}').units[0]!.forms[0]!.masks).toEqual([{ start: 4, end: 17 }])
-  })
 })
 
 describe('browser extensions', () => {
@@ -240,14 +234,6 @@ function sorted(value: unknown): unknown {
   }
 }
 
-it("masks Vue I18n's linked messages", () => {
-  const [{ text, masks }] = host().read(pretty({ a: 'Press @:common.save or @.lower:(quit).' })).units[0]!.forms as [
-    Form,
-  ]
-
-  expect(masks!.map(({ start, end }) => text.slice(start, end))).toEqual(['@:common.save', '@.lower:(quit)'])
-})
-
 describe("i18next's numbered plurals", () => {
   const source = { kite: 'A kite', kite_plural: '{{count}} kites' }
   const usual = { kite: 'A KITE', kite_plural: '{{count}} KITES' }
@@ -279,14 +265,4 @@ it("reads a partial translation by its source's convention, though it looks like
   const target = pretty({ error: { message: 'Błąd', description: 'Spróbuj ponownie' } })
 
   expect(host('pl', 'messages.json').translations(source, target)).toEqual([['Błąd'], ['Spróbuj ponownie'], undefined])
-})
-
-it.each([
-  ['(1)[one $t(kite)];(2-inf)[{{count}} kites];', '<m1>one <m2/></m1><m3>{{count}} kites</m3>'],
-  ['(0)[none]; (1-7)[a few]', '<m1>none</m1><m2>a few</m2>'],
-  ['See (1)[a] or [b];', 'See (1)[a] or [b];'],
-])('shows a model only the texts of i18next intervals: %j', (text, shown) => {
-  const [unit] = host().read(pretty({ kite_interval: text })).units
-
-  expect(toSegment(unit!.forms[0]!, unit!.variables, 'pl').text).toBe(shown)
 })

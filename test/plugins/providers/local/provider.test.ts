@@ -45,13 +45,13 @@ describe('translation', () => {
         'Enter a new password for ⟦<b>⟧⟦%(name)s⟧⟦</b>⟧.',
         'The file is empty. Please choose another file.\nThank you! 🎉',
         'Welcome to Łódź',
-        '⟦{n, plural, one {#⟧ day⟦} other {#⟧ days⟦}}⟧',
+        '⟦#⟧ days',
       ]),
     ).toEqual([
       expect.stringContaining('ein neues Passwort für <b>%(name)s</b>'),
       expect.stringMatching(/^Die Datei ist leer\. Bitte .*Datei.*\.\n.*Dank.*! 🎉$/),
       expect.stringMatching(/willkommen .* Łódź$/i),
-      '{n, plural, one {# Tag} other {# Tage}}',
+      '# Tage',
     ])
   })
 

@@ -32,7 +32,6 @@ describe('what the model is asked', () => {
     ['Drive X1 has ⟦%d⟧px.', ['Drive X1 has X2.']],
     ['Ask Señor Ito in 東京.', ['Ask X1 Ito in X2.']],
     ['Run `npm ci` with --force in /tmp/a, on my_file.', ['Run X1 with X2 in X3, on X4.']],
-    ['⟦{n, plural, one {#⟧ file⟦} other {#⟧ files⟦}}⟧', ['X1 file.', 'X1 files.']],
     ['⟦%s⟧ / ⟦%s⟧ 100 🎉', []],
   ])('%j', async (marked, expected) => {
     expect((await translate(marked)).asked).toEqual(expected)
@@ -91,7 +90,7 @@ describe('what comes back', () => {
     ['de_CH', 'Size', 'Größe.', 'Grösse'],
     ['fr', 'files', 'Fichiers.', 'fichiers'],
     ['ro', 'Files', 'Fişiere.', 'Fișiere'],
-    ['fr', 'From ⟦{name}⟧', "D'X1.", 'D’{name}'],
+    ['fr', 'From ⟦{name}⟧', "D'X1.", "D'{name}"],
   ])('tidies %s: %j', async (locale, marked, reply, expected) => {
     expect((await translate(marked, () => reply, locale)).text).toBe(expected)
   })

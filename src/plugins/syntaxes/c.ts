@@ -1,0 +1,19 @@
+// C and Objective-C, as glibc and `msgfmt -c` read them.
+import { printfSyntax } from './shared/printf.js'
+
+const FLAGS_AND_WIDTH = String.raw`[-+ #0'I]{0,5}(?:\*|\d{0,4})(?:\.(?:\*|\d{0,4}))?`
+
+export const c = printfSyntax({
+  directive: String.raw`${FLAGS_AND_WIDTH}(?<size>hh|ll|[hlLqjzZt])?(?<conversion>[diouxXeEfFgGaAcCsSpnm@]|<PRI\w{1,12}>)`,
+  types: {
+    integer: 'di<',
+    unsigned: 'ouxX',
+    float: 'eEfFgGaA',
+    character: 'cC',
+    string: 'sS',
+    pointer: 'pn',
+    object: '@',
+    none: 'm',
+  },
+  numbering: 'all',
+})

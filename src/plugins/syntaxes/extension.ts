@@ -1,0 +1,18 @@
+// Browser extensions. Names are defined in a message's `placeholders`, in any case, and `$$` is a dollar sign.
+import type { Syntax } from '../../runtime/contracts/index.js'
+import { messageOf, scan, spell, variable } from './shared/parts.js'
+
+const SYNTAX = /\$([\w@]{1,80})\$|\$([1-9])|\$(\$+)(?![\w@]{1,80}\$)/g
+
+export const extension: Syntax = {
+  parse: (text) =>
+    messageOf(
+      scan(text, SYNTAX, ([spelling, name, number, dollars = '']) => {
+        const id = name?.toLowerCase() ?? number
+        return id === undefined ? dollars : variable(spelling, id)
+      }),
+    ),
+
+  print: (parts) => spell(parts, (text) => text.replace(/\$+/g, (dollars) => `$${dollars}`)),
+  escapes: { $$: '$' },
+}

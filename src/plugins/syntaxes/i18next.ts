@@ -1,0 +1,55 @@
+// i18next, with the texts for ranges of numbers that its interval plugin reads: `(1)[one];(2-inf)[many];`.
+import {
+  type Branch,
+  isChoice,
+  type MessagePart,
+  type ParsedMessage,
+  type Syntax,
+} from '../../runtime/contracts/index.js'
+import { messageOf, reference, scan, spell, syntaxError, variable } from './shared/parts.js'
+import { numbersOf, WHOLE_NUMBERS } from './shared/plurals.js'
+
+const SYNTAX = /\{\{([^{}\n]{1,200})\}\}|\$t\(([^(),]{1,200})(?:,[^()]{0,400})?\)/g
+const INTERVAL = /^\s*\((\d+|inf)(?:-(\d+|inf))?\)\s*\[(.*)\]\s*$/s
+const LOOKS_LIKE_INTERVAL = /\)\s*\[/
+
+function partsOf(text: string): readonly MessagePart[] {
+  const found = scan(text, SYNTAX, ([spelling, inner, key = '']) =>
+    inner === undefined ? reference(spelling, key.trim()) : variable(spelling, inner.replace(/^-|,.*/g, '').trim()),
+  )
+  return messageOf(found).parts
+}
+
+function intervalsIn(text: string): string[] {
+  return text.split(';').filter((piece) => piece.trim() !== '')
+}
+
+function hasIntervals(source: string): boolean {
+  return source.startsWith('(') && intervalsIn(source).every((piece) => INTERVAL.test(piece))
+}
+
+/** Each language may choose its own ranges, or do without any. */
+function parseIntervals(text: string): ParsedMessage {
+  const branches: Branch[] = []
+
+  for (const piece of intervalsIn(text)) {
+    const [, from, to, inner] = INTERVAL.exec(piece) ?? []
+    if (inner === undefined && /[\p{L}\d]/u.test(piece))
+      return messageOf([text, syntaxError(`it has ${piece.trim()}, which is not an interval such as (2-inf)[…]`)])
+    if (inner === undefined) continue
+
+    const numbers = WHOLE_NUMBERS.filter((n) => n >= (Number(from) || 0) && !(n > Number(to ?? from)))
+    branches.push({ key: to ? `(${from}-${to})` : `(${from})`, parts: partsOf(inner), ...numbersOf(numbers) })
+  }
+  return { parts: [{ kind: 'choice', type: 'plural', branches }] }
+}
+
+export const i18next: Syntax = {
+  parse: (text, { source }) =>
+    hasIntervals(source) && LOOKS_LIKE_INTERVAL.test(text) ? parseIntervals(text) : { parts: partsOf(text) },
+
+  print(parts) {
+    const choice = parts.find(isChoice)
+    return choice ? choice.branches.map(({ key, parts: own }) => `${key}[${spell(own)}];`).join('') : spell(parts)
+  },
+}

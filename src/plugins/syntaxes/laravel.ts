@@ -1,0 +1,59 @@
+// Laravel. A variable has no end of its own: the names that the program passes are replaced wherever they stand.
+import { type Branch, isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
+import { messageOf, scan, spell, variable, warning } from './shared/parts.js'
+import { branchesWithIntervals, covers, looksPlural, pipeRuleOf } from './shared/pipes.js'
+import { WHOLE_NUMBERS } from './shared/plurals.js'
+
+const COUNT = ':count'
+const NAME = /(?<![\w:]):([A-Za-z]\w{0,80})/g
+const AFTER_COLON = /:([A-Za-z]\w{0,80})/g
+const INTERVAL = /^\s*[{[][-\d*.,\s]+[}\]]/
+/** Laravel has no escape for a pipe in a plural, so one that looks the same takes its place. */
+const HARMLESS_PIPE = '\u2223'
+
+function partsOf(text: string, source: string): readonly MessagePart[] {
+  const known = Array.from(source.matchAll(NAME), ([, name = '']) => name).sort((a, b) => b.length - a.length)
+  const spellingsOf = (name: string): string[] => {
+    const lowerCase = name.toLowerCase()
+    return [name, lowerCase, name.toUpperCase(), name.charAt(0).toUpperCase() + name.slice(1)]
+  }
+
+  const found = scan(text, AFTER_COLON, ({ 0: whole, 1: word = '', index }) => {
+    const name = known.find((own) => spellingsOf(own).includes(word.slice(0, own.length)))
+    const length = (name ?? word).length + 1
+    // As in Swedish "EU:s", or a time such as "HH:mm".
+    if (!name && /[\p{L}\p{N}:]/u.test(text.charAt(index - 1))) return whole
+
+    return [variable(whole.slice(0, length), (name ?? word).toLowerCase()), whole.slice(length)]
+  })
+  return messageOf(found).parts
+}
+
+export const laravel: Syntax = {
+  parse(text, { source, locale }) {
+    if (!looksPlural(source, COUNT) || !(text.includes('|') || INTERVAL.test(text)))
+      return { parts: partsOf(text, source) }
+
+    const branches = text.split('|').map((form): Branch => {
+      const [key = ''] = INTERVAL.exec(form) ?? []
+      return { key: key.trim(), parts: partsOf(form.slice(key.length).trim(), source) }
+    })
+    const rule = pipeRuleOf(locale)
+    const number = WHOLE_NUMBERS.find((n) => !branches[rule(n)] && !branches.some(({ key }) => covers(key, n)))
+
+    return {
+      parts: [{ kind: 'choice', type: 'plural', branches }],
+      faults: number === undefined ? [] : [warning('plural-forms', `it has no plural form for ${number}`)],
+    }
+  },
+
+  print(parts) {
+    const printBranch = ({ key, parts: own }: Branch): string =>
+      (key ? `${key} ` : '') + spell(own, (text) => text.replaceAll('|', HARMLESS_PIPE))
+
+    return parts.find(isChoice)?.branches.map(printBranch).join('|') ?? spell(parts)
+  },
+
+  // A form's place is counted among all of them, so those with intervals come last.
+  branchesFor: ({ branches }, locale) => branchesWithIntervals(branches, pipeRuleOf(locale)),
+}

@@ -1,0 +1,45 @@
+// Markdown inside a string, with the roles of MyST.
+import { type Fault, isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
+import { messageOf, reference, scan, wrapped } from './shared/parts.js'
+
+const CODE = String.raw`(?<role>\{[\w:.-]{1,80}\})?(?<ticks>\x60{1,3})(?!\x60)(?<code>.{1,500}?)(?<!\x60)\k<ticks>(?!\x60)`
+const TARGET = String.raw`\((?:[^()\n]|\([^()\n]{0,200}\)){0,1000}\)|\[[^\[\]\n]{1,200}\]`
+const LINK = String.raw`(?<open>!?\[)(?<label>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,500})(?<close>\](?:${TARGET}))`
+const STRONG = String.raw`\*\*(?<strong>[^\s*](?:(?:[^*]|\*(?!\*)){0,500}[^\s*])?)\*\*`
+const SYNTAX = new RegExp(String.raw`\\.|${CODE}|${LINK}|${STRONG}|\[\^[\w-]{1,80}\]`, 'gs')
+const TITLE_AND_TARGET = /^(.*\S)\s*<([^<>]+)>$/s
+
+function read(text: string): (MessagePart | Fault)[] {
+  return scan(text, SYNTAX, ({ 0: spelling, groups = {} }) => {
+    const { role, ticks, code = '', open, label = '', close = '', strong } = groups
+
+    if (spelling.startsWith('\\')) return spelling
+    if (strong) return wrapped('**', read(strong), '**')
+    if (open && label) return wrapped(open, read(label), close, close)
+
+    const [, title, target] = (role && TITLE_AND_TARGET.exec(code)) || []
+    if (title) return wrapped(`${role}${ticks}`, [title], ` <${target}>${ticks}`, `${role}${target}`)
+    return reference(spelling, role ? role + code : spelling)
+  })
+}
+
+/** Stars between a letter and a punctuation mark are shown as stars, which Chinese and Japanese often run into. */
+function printPart(part: MessagePart, index: number, parts: readonly MessagePart[]): string {
+  if (typeof part === 'string' || isChoice(part)) return typeof part === 'string' ? part : ''
+  if (part.spelling !== '**') return part.spelling
+
+  const spellingAt = (at: number): string => {
+    const neighbour = parts[at] ?? ''
+    return typeof neighbour === 'string' ? neighbour : isChoice(neighbour) ? '' : neighbour.spelling
+  }
+  const around = `${spellingAt(index - 1).slice(-1)}\0${spellingAt(index + 1).charAt(0)}`
+
+  if (part.side === 'open') return /^[\p{L}\p{N}]\0[\p{P}\p{S}]$/u.test(around) ? ' **' : '**'
+  return /^[\p{P}\p{S}]\0[\p{L}\p{N}]$/u.test(around) ? '** ' : '**'
+}
+
+export const markdown: Syntax = {
+  parse: (text) => messageOf(read(text)),
+  print: (parts) => parts.map(printPart).join(''),
+  tolerates: ['reference', 'markup'],
+}

@@ -1,0 +1,52 @@
+// What the library that shows a target's messages would make of them.
+import type { Fault, Translation, Unit } from '../../contracts/index.js'
+import { findFault } from '../../translator/checks/stored-text.js'
+import type { Inspection } from '../planning/inspect.js'
+import type { Target } from '../targets/target.js'
+
+/** No syntax has a meaning for these characters. */
+const ONLY_WORDS = /^[\p{L}\p{M}\p{N} .,!?…。、，]*$/u
+const UNSOUND_WARNINGS = ['missing-variable', 'unknown-variable']
+const CONFLICT = /^(?:<{7}|>{7}) .+/m
+
+/** Must come before anything else is asked about the target's syntax. */
+export function loadSyntax({ target, reading }: Pick<Inspection, 'target' | 'reading'>): Promise<void> {
+  return target.syntax.load(reading.units)
+}
+
+/** The first error in a translation of a unit, or else its first warning. */
+export function faultIn({ syntax, locale }: Target, unit: Unit, translation: Translation): Fault | undefined {
+  const { forms, fault } = translation
+  const isPlain =
+    fault === undefined &&
+    syntax.patterns.length === 0 &&
+    forms.length <= unit.forms.length &&
+    forms.every((text) => ONLY_WORDS.test(text)) &&
+    unit.forms.every(({ text }) => ONLY_WORDS.test(text))
+
+  return isPlain ? undefined : findFault(unit, translation, syntax.of(unit, locale), locale)
+}
+
+/** Why a translation from elsewhere may not be given to this unit. */
+export function whyUnsound(target: Target, unit: Unit, forms: readonly string[]): string | undefined {
+  const fault = faultIn(target, unit, { forms })
+  return fault && (fault.severity === 'error' || UNSOUND_WARNINGS.includes(fault.check)) ? fault.reason : undefined
+}
+
+/** What is wrong with the output as a whole. */
+export function fileFaults({ format, pair, source, output }: Inspection): (Fault & { line: number })[] {
+  if (!output) return []
+
+  const conflictIn = (bytes: Buffer): number | undefined => {
+    const text = bytes.includes('<<<<<<<') || bytes.includes('>>>>>>>') ? bytes.toString() : ''
+    const at = text.search(CONFLICT)
+    return at < 0 ? undefined : text.slice(0, at).split('\n').length
+  }
+
+  // A page about git may show a conflict.
+  const line = conflictIn(output.bytes)
+  if (line !== undefined && (source === output || conflictIn(source.bytes) === undefined))
+    return [{ check: 'conflict-markers', severity: 'error', reason: 'it holds the markers of a merge conflict', line }]
+
+  return format.findFaults?.(pair) ?? []
+}

@@ -1,0 +1,130 @@
+// The syntax of one target's file, and of each unit in it.
+import { DragomanError, isChoice, type Syntax, type SyntaxEntry, type Unit } from '../../contracts/index.js'
+import { fits, readSource, type UnitSyntax } from '../../translator/messages/unit-syntax.js'
+
+/** A syntax that a file may have, as far as can be told without reading it. */
+export interface Suspect {
+  entry: SyntaxEntry
+  /** `named`: by its rule or its path. `likely`: by its format or a manifest. `possible`: if it has the `signs`. */
+  certainty: 'named' | 'likely' | 'possible'
+  signs?: RegExp
+}
+
+export class TargetSyntax {
+  readonly #loaded = new Map<SyntaxEntry, Syntax>()
+  #ofFile: SyntaxEntry | undefined
+
+  constructor(
+    readonly entries: readonly SyntaxEntry[],
+    private readonly suspects: readonly Suspect[],
+    readonly patterns: readonly RegExp[],
+  ) {}
+
+  /** Changes when the rule or a manifest says something else. */
+  get identity(): string {
+    return [...this.suspects.map(({ entry, certainty }) => `${entry.name} ${certainty}`), ...this.patterns].join()
+  }
+
+  get hasSuspects(): boolean {
+    return this.suspects.length > 0
+  }
+
+  /** The syntax that the file's messages are most likely to have. Undefined when nothing is known. */
+  detect(units: readonly Unit[]): SyntaxEntry | undefined {
+    const named = this.suspects.find(({ certainty }) => certainty === 'named')
+    if (named || !this.hasSuspects) return named?.entry
+
+    const text = units.map(({ forms, verbatim }) => (verbatim ? '' : forms.at(-1)?.text)).join('\n')
+    const fitting = this.suspects.filter(({ signs }) => !signs || text.search(signs) >= 0)
+    if (fitting.length < 2) return fitting[0]?.entry
+
+    const scored = fitting.map(({ entry, certainty }) => {
+      const matches = entry.usual ? text.split(entry.usual).length - 1 : 0
+      return { entry, score: 2 * matches + Number(certainty === 'likely') }
+    })
+    return scored.reduce((best, own) => (own.score > best.score ? own : best)).entry
+  }
+
+  /** Loads the syntaxes that these units need, and no others. Call it before `of`. */
+  async load(units: readonly Unit[]): Promise<void> {
+    this.#ofFile = this.detect(units)
+    const needed = new Set([this.#general(), ...this.#withNext(this.#ofFile)])
+
+    for (const name of new Set(units.map((unit) => unit.syntax)))
+      for (const entry of this.#withNext(this.#named(name))) needed.add(entry)
+    for (const entry of this.entries)
+      if (entry.claims && units.some((unit) => isClaimed(unit, entry))) needed.add(entry)
+
+    for (const entry of needed) if (!this.#loaded.has(entry)) this.#loaded.set(entry, await entry.load())
+  }
+
+  /** What most of the units have. */
+  nameFor(units: readonly Unit[]): string {
+    const stated = units.flatMap((unit) => unit.syntax ?? [])
+    const count = (name: string): number => stated.filter((own) => own === name).length
+    const [commonest] = [...new Set(stated)].sort((a, b) => count(b) - count(a))
+
+    return this.#ofFile?.name ?? commonest ?? this.#general().name
+  }
+
+  /** The first that fits: what the unit itself states, what claims it, the file's, and last the general one. */
+  of(unit: Unit, locale: string): UnitSyntax {
+    const firstFitting = (entries: readonly SyntaxEntry[]): UnitSyntax | undefined =>
+      entries
+        .filter((entry) => this.#loaded.has(entry))
+        .map((entry) => this.#bind(entry, unit))
+        .find((own) => fits(own, unit.forms, locale))
+
+    const stated = firstFitting(this.#withNext(this.#named(unit.syntax)))
+    if (stated) return stated
+
+    const ofFile = firstFitting(this.#withNext(this.#ofFile))
+    const claimed = firstFitting(this.entries.filter((entry) => isClaimed(unit, entry)))
+    const seesBranches = (own: UnitSyntax): boolean =>
+      unit.forms.some((form) => readSource(own, form, locale).parts.some(isChoice))
+
+    if (claimed && !(ofFile && seesBranches(ofFile))) return claimed
+    return ofFile ?? this.#bind(this.#general(), unit)
+  }
+
+  #bind(entry: SyntaxEntry, { variables, escaping }: Unit): UnitSyntax {
+    const [syntax, general] = [this.#loaded.get(entry), this.#loaded.get(this.#general())]
+    if (!syntax || !general) throw new Error(`The syntax ${entry.name} has not been loaded.`)
+
+    const applies = escaping && syntax.escapes?.[escaping.sequence] !== undefined
+    return {
+      name: entry.name,
+      syntax,
+      general,
+      patterns: this.patterns,
+      variables,
+      escaping: applies ? escaping : undefined,
+    }
+  }
+
+  #general(): SyntaxEntry {
+    const entry = this.entries.find(({ general }) => general)
+    if (!entry) throw new Error('No plugin has a general syntax.')
+    return entry
+  }
+
+  #named(name: string | undefined): SyntaxEntry | undefined {
+    if (name === undefined) return undefined
+
+    const entry = this.entries.find((own) => own.name === name)
+    if (entry) return entry
+    throw new DragomanError('SYNTAX_UNKNOWN', `A plugin asks for the syntax "${name}", which is not known.`, {
+      hint: 'Add the plugin that has it to `plugins`.',
+    })
+  }
+
+  #withNext(entry: SyntaxEntry | undefined): SyntaxEntry[] {
+    const chain: SyntaxEntry[] = []
+    for (let own = entry; own && !chain.includes(own); own = this.#named(own.next)) chain.push(own)
+    return chain
+  }
+}
+
+function isClaimed({ forms, variables = {} }: Unit, { claims }: SyntaxEntry): boolean {
+  return claims !== undefined && forms.some(({ text }) => claims(text, variables))
+}

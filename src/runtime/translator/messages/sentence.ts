@@ -1,0 +1,155 @@
+// One whole sentence as the model sees it: trimmed, with no escapes, and with short tags for what is masked.
+import { type Branch, joinText, type Placeholder, type ProtectedSpan, type Span } from '../../contracts/index.js'
+import { findEntities, findTags, findUrls } from '../checks/markup.js'
+import type { UnitSyntax } from './unit-syntax.js'
+
+export type SentencePart = string | Placeholder
+
+/** A placeholder where it stands in a sentence's text. */
+export interface Shown extends Span {
+  placeholder: Placeholder
+  text: string
+}
+
+export interface Sentence extends Pick<Branch, 'plural' | 'singleNumber'> {
+  text: string
+  /** Which case of a select it is, such as "gender: female". */
+  variant?: string
+  parts: readonly SentencePart[]
+  shown: readonly Shown[]
+  /** Variables that the source leaves out of this wording, and a translation may use. */
+  spare: readonly Placeholder[]
+  /** The white space at its two ends. */
+  margins: [string, string]
+  syntax: UnitSyntax
+}
+
+export type SentenceHints = Pick<Sentence, 'plural' | 'singleNumber' | 'variant' | 'spare'>
+
+const MASK_TAG = /<(\/?mx*\d+)\s*(\/?)>/g
+/** Escapes of a library that is not known. */
+const DOUBLED = /%%|\{\{|\}\}/g
+
+export function toSentence(parts: readonly SentencePart[], hints: SentenceHints, syntax: UnitSyntax): Sentence {
+  const words = parts.filter((part) => typeof part === 'string').join('\0')
+  const tagFor = tagMaker(words)
+  const first = parts[0]
+  const leading = typeof first === 'string' ? first.slice(0, first.length - first.trimStart().length) : ''
+  const shown: Shown[] = []
+  let text = ''
+
+  for (const part of parts) {
+    if (typeof part === 'string') {
+      text += text === '' ? part.trimStart() : part
+      continue
+    }
+
+    // A variable must not be mistaken for text that reads the same.
+    const isTwin = (other: SentencePart): boolean =>
+      typeof other !== 'string' && other.kind === 'literal' && other.spelling === part.spelling
+    const isAmbiguous = part.kind === 'variable' && (words.includes(part.spelling) || parts.some(isTwin))
+    const own = part.masked || isAmbiguous ? tagFor(part) : part.spelling
+
+    shown.push({ placeholder: part, text: own, start: text.length, end: text.length + own.length })
+    text += own
+  }
+
+  const trimmed = text.trimEnd()
+  const spare = hints.spare.filter(({ spelling }) => !text.includes(spelling))
+  const { plural, singleNumber, variant } = hints
+  const margins: Sentence['margins'] = [leading, text.slice(trimmed.length)]
+
+  return { text: trimmed, plural, singleNumber, variant, parts, shown, spare, margins, syntax }
+}
+
+/** Masks are tags, which models copy well and which the markup check already counts. */
+function tagMaker(words: string): (placeholder: Placeholder) => string {
+  const open: number[] = []
+  let prefix: string | undefined
+  let count = 0
+
+  return ({ side }) => {
+    // Longer than any such name that the text has of its own.
+    prefix ??= [...(words.match(/(?<=<\/?)mx*/g) ?? [])].reduce(
+      (longest, name) => (name.length < longest.length ? longest : `${name}x`),
+      'm',
+    )
+    const number = (side === 'close' ? open.pop() : undefined) ?? ++count
+    if (side === 'open') open.push(number)
+
+    return `<${side === 'close' ? '/' : ''}${prefix}${number}${side ? '' : '/'}>`
+  }
+}
+
+/** Finds the sentence's placeholders in a reply. All else in it is text, whatever characters it holds. */
+export function readReply(reply: string, sentence: Sentence): SentencePart[] {
+  const { shown, spare, syntax, margins } = sentence
+  const bySpelling = new Map<string, Placeholder[]>()
+  const add = (spelling: string, placeholder: Placeholder): void => {
+    bySpelling.set(spelling, [...(bySpelling.get(spelling) ?? []), placeholder])
+  }
+
+  let text = reply.trim()
+  if (shown.length > 0)
+    text = text.replace(MASK_TAG, (tag, name, end) => (sentence.text.includes(tag) ? tag : `<${name}${end}>`))
+  for (const { placeholder, text: own } of shown) add(own, placeholder)
+  for (const placeholder of spare) add(placeholder.spelling, placeholder)
+
+  // An argument that the reply has numbered is not one of those that it left in their order.
+  for (const { placeholder, text: own } of shown) {
+    const { numbered } = placeholder
+    if (!numbered || !text.includes(numbered) || sentence.text.includes(numbered)) continue
+
+    add(numbered, { ...placeholder, spelling: numbered })
+    const others = bySpelling.get(own)?.filter((other) => other !== placeholder) ?? []
+    bySpelling.set(own, others.length > 0 ? others : [placeholder])
+  }
+
+  const escapes = Object.entries(syntax.syntax.escapes ?? {}).filter(([own]) => !sentence.text.includes(own))
+  const unescaped = (part: SentencePart): SentencePart =>
+    typeof part === 'string' ? escapes.reduce((own, [from, to]) => own.replaceAll(from, () => to), part) : part
+
+  return joinText([margins[0], ...cutAt(text, bySpelling).map(unescaped), margins[1]])
+}
+
+/** Placeholders that are spelled alike are taken in turn, and the last of them stands for any more. */
+function cutAt(text: string, bySpelling: ReadonlyMap<string, readonly Placeholder[]>): SentencePart[] {
+  const found: { start: number; spelling: string }[] = []
+  for (const spelling of bySpelling.keys()) {
+    for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length))
+      found.push({ start, spelling })
+  }
+
+  const parts: SentencePart[] = []
+  const uses = new Map<string, number>()
+  let offset = 0
+
+  for (const { start, spelling } of found.sort((a, b) => a.start - b.start || b.spelling.length - a.spelling.length)) {
+    if (start < offset) continue
+
+    const placeholders = bySpelling.get(spelling) ?? []
+    const use = uses.get(spelling) ?? 0
+    uses.set(spelling, use + 1)
+    parts.push(text.slice(offset, start), placeholders[use] ?? placeholders.at(-1) ?? spelling)
+    offset = start + spelling.length
+  }
+  return [...parts, text.slice(offset)]
+}
+
+/** The parts of a sentence that must come back unchanged, in order and without overlap. */
+export function spansToKeep({ text, shown }: Sentence, terms: readonly Span[]): ProtectedSpan[] {
+  const doubled = Array.from(text.matchAll(DOUBLED), ({ index }) => ({ start: index, end: index + 2 }))
+  const others = [...doubled, ...findTags(text), ...findUrls(text), ...findEntities(text), ...terms]
+  const spans: ProtectedSpan[] = [
+    ...shown.map(({ start, end, placeholder }) => ({ start, end, placeholder })),
+    ...others.map(({ start, end }) => ({ start, end })),
+  ]
+
+  const merged: ProtectedSpan[] = []
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1)
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end)
+    else merged.push(span)
+  }
+  return merged
+}
