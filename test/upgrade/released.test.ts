@@ -114,9 +114,11 @@ describe.each([
     for (const run of runs.slice(0, 4)) expect(await project.json('runs', 'show', run.id)).toMatchObject(run)
   })
 
-  it('continues a stopped run, pays for nothing again, and keeps what it learned of the limits', async () => {
+  it('continues a stopped run, pays for nothing again, and goes on with its pacing record', async () => {
     const { project, provider, sql } = await open()
     const [scheduled] = runs
+    const pacing = async () => (await sql('select state from pacing')).map(({ state }) => JSON.parse(state))
+    const [before] = await pacing()
     await sql(`update runs set run = replace(run, '${scheduled.dueAt}', '2000-01-01T00:00:00.000Z')`)
 
     expect(await project.json('recover')).toMatchObject({ exitCode: 0 })
@@ -125,9 +127,8 @@ describe.each([
     expect(await project.json('check')).toMatchObject({ exitCode: 0 })
     expect(project.read('po/fr.po')).toContain(accent('Sold %d cakes to %s'))
 
-    // This provider states no limit, so the figure can only be the one that the release saw.
-    const records = (await sql('select state from pacing')).map(({ state }) => JSON.parse(state))
-    expect(records).toMatchObject([{ stated: { requests: { perMinute: 60_000 } } }])
+    // A record that was started afresh would count only this run's requests.
+    expect(await pacing()).toMatchObject([{ succeeded: before.succeeded + 4 }])
   })
 })
 
