@@ -8,8 +8,8 @@ import { estimateRun } from '../../src/runtime/runs/estimate.js'
 import { checkModelText } from '../../src/runtime/translator/checks/model-text.js'
 import { findBrokenVariables } from '../../src/runtime/translator/checks/stored-text.js'
 import { spansToKeep, toSegment } from '../../src/runtime/translator/segment.js'
+import { mutationsOf } from '../../testing/mutations.js'
 import { catalog, catalogProject, GERMAN_LOCK } from '../support/catalogs.js'
-import { mutationsOf } from '../support/mutations.js'
 import { Project } from '../support/project.js'
 
 const CONFIG = `---
