@@ -14,7 +14,7 @@ export const anyText = fc
   .map((pieces) => pieces.join('').trim())
   .filter((text) => text !== '')
 
-export interface Trial {
+export interface DamageTrial {
   /** The source from which the lock was made. Without it there is no lock. */
   earlier?: string
   source: string
@@ -27,13 +27,13 @@ export interface Trial {
 export function trialsFrom(
   samples: { source: string; target: string }[],
   { holdsAllLocales }: HostOptions,
-): fc.Arbitrary<Trial> {
+): fc.Arbitrary<DamageTrial> {
   const reply = fc.option(fc.record({ unit: fc.nat(100), text: anyText }), { nil: undefined, freq: 2 })
   const kind = fc.constantFrom('new', 'target edited', 'source edited')
 
   return fc
     .tuple(fc.constantFrom(...samples), kind, mutations, reply)
-    .map(([sample, kind, mutations, reply]): Trial => {
+    .map(([sample, kind, mutations, reply]): DamageTrial => {
       const damaged = (text: string) => mutations.reduce(mutate, text)
 
       if (kind === 'new') return { source: damaged(sample.source), target: undefined, reply }
@@ -44,7 +44,7 @@ export function trialsFrom(
     })
 }
 
-function readOrRefuse(host: Host, { source, target }: Trial): Reading | undefined {
+function readOrRefuse(host: Host, { source, target }: DamageTrial): Reading | undefined {
   try {
     return host.read(source, target)
   } catch (error) {
@@ -77,7 +77,7 @@ export function assertSound({ units }: Reading): void {
   }
 }
 
-function changesFor({ units }: Reading, format: Format, { reply }: Trial): Map<string, Change> {
+function changesFor({ units }: Reading, format: Format, { reply }: DamageTrial): Map<string, Change> {
   const worded = units.filter(({ verbatim, translation }) => !verbatim && !translation?.omitted)
   const chosen = reply && worded[reply.unit % worded.length]
   const changes = new Map<string, Change>()
@@ -93,7 +93,7 @@ function changesFor({ units }: Reading, format: Format, { reply }: Trial): Map<s
 /** `gaps` is `refused` for the formats that have no keys. */
 type Options = HostOptions & { gaps?: string; normalise?(text: string): string }
 
-export async function assertSurvives(options: Options, trial: Trial): Promise<void> {
+export async function assertSurvives(options: Options, trial: DamageTrial): Promise<void> {
   const { format, normalise = (text: string) => text } = options
   const { earlier, source, target } = trial
   const host = new Host(options)

@@ -3,7 +3,6 @@ import { BaseCommand } from '../cli/base-command.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, paint } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { perform } from '../runtime/core/operation.js'
 import { BASELINE_FILE } from '../runtime/project/baseline.js'
 import { checkProject, recordBaseline, type Survey } from '../runtime/project/survey.js'
 
@@ -30,10 +29,10 @@ export default class Check extends BaseCommand {
   async run(): Promise<Survey> {
     const { argv, flags } = await this.parse(Check)
     const selection = selectionOf(this.workspace, argv, flags)
-    if (flags.baseline) await perform(this.workspace, recordBaseline, selection)
+    if (flags.baseline) await this.perform(recordBaseline, selection)
 
     const { 'allow-missing': allowMissing, validation, strict } = flags
-    const result = await perform(this.workspace, checkProject, { ...selection, allowMissing, validation, strict })
+    const result = await this.perform(checkProject, { ...selection, allowMissing, validation, strict })
     const { problems, warnings, files, baselined } = result
 
     this.printProblems(warnings, 'warning')

@@ -40,9 +40,9 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   const { target, locked } = pair
   const template = templateOf(pair)
   const formsOf = formsFinder(pair)
-  const strangers = strangersIn(target?.active, template)
-  const gone = strangers.filter((entry) => isGone(entry, pair))
-  const rewordings = target && strangers.length > 0 ? findRewordings(template, target) : undefined
+  const unmatched = unmatchedIn(target?.active, template)
+  const gone = unmatched.filter((entry) => isGone(entry, pair))
+  const rewordings = target && unmatched.length > 0 ? findRewordings(template, target) : undefined
   const units: Unit[] = []
   let outdated = gone.length > 0
 
@@ -84,8 +84,8 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   // A fuzzy entry that the lockfile knows is flagged, and no guess.
   const isTranslation = (entry: PoEntry): boolean =>
     hasText(entry) && (!entry.flags.includes('fuzzy') || locked.has(locked.idOf(entry.key)))
-  const orphans = [...gone, ...strangersIn(target?.obsolete, template)].filter(isTranslation).map(toOrphan)
-  const extras = strangers.filter((entry) => !isGone(entry, pair)).map(toOrphan)
+  const orphans = [...gone, ...unmatchedIn(target?.obsolete, template)].filter(isTranslation).map(toOrphan)
+  const extras = unmatched.filter((entry) => !isGone(entry, pair)).map(toOrphan)
 
   return { units, orphans, extras, outdated }
 }
@@ -112,7 +112,7 @@ function previousOf(catalog: Catalog, entry: PoEntry): PoEntry | undefined {
 }
 
 /** The entries whose messages the template lacks. */
-export function strangersIn(entries: ReadonlyMap<string, PoEntry> | undefined, { active }: Catalog): PoEntry[] {
+export function unmatchedIn(entries: ReadonlyMap<string, PoEntry> | undefined, { active }: Catalog): PoEntry[] {
   return entries && entries !== active ? [...entries.values()].filter(({ key }) => !active.has(key)) : []
 }
 

@@ -5,7 +5,7 @@ import { formatEntry, reflag, retire } from './entry-text.js'
 import { refreshedFlags } from './flags.js'
 import { mendHeader, newHeader } from './header.js'
 import { type Catalog, commentsOf, hasText, type PoEntry, parseCatalog } from './parse.js'
-import { formsFinder, isGone, strangersIn, templateOf } from './read.js'
+import { formsFinder, isGone, templateOf, unmatchedIn } from './read.js'
 import { isUnfolded, WIDTH } from './strings.js'
 
 export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): string {
@@ -14,7 +14,7 @@ export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, C
   const formsOf = formsFinder(pair)
   const wrap = idsAreFolded(target) ?? idsAreFolded(template) ?? true
   const isForeign = pair.catalog?.sourceIsTranslation ?? false
-  const gone = strangersIn(target.active, template).filter((entry) => isGone(entry, pair))
+  const gone = unmatchedIn(target.active, template).filter((entry) => isGone(entry, pair))
   const edits = gone.map((entry) => retire(target, entry))
 
   const firstOwn = target.active.values().next().value
@@ -72,7 +72,7 @@ function isGuess(catalog: Catalog, own: PoEntry | undefined): boolean {
   return Boolean(own?.flags.includes('fuzzy') && commentsOf(catalog, own).some((comment) => comment.startsWith('#|')))
 }
 
-/** A message that has come back takes up its obsolete translation again. */
+/** A message that is back in the source gets its obsolete translation back. */
 function revival(own: PoEntry | undefined, entry: PoEntry): Change | undefined {
   if (!hasText(own) || !own.obsolete || own.plural !== entry.plural) return undefined
   return { forms: own.strings, draft: own.flags.includes('fuzzy') }

@@ -1,4 +1,4 @@
-// Lays a target over its source: which entries it needs, which of them it has, and which it has no use for.
+// Compares a target with its source: which entries it needs, which of them it has, and which it has no use for.
 import type { Fault, Form, Orphan, Pair, Unit } from '../../../runtime/contracts/index.js'
 import { lineFinder } from '../lines.js'
 import { applyEdits } from '../splice.js'
@@ -280,7 +280,7 @@ export class Matching<Node> {
     return unit
   }
 
-  /** Reads entries of the target as their own source, which gives them the keys and forms that they once had. */
+  /** Reads orphaned entries as if they were the source, to find the unit keys and forms that they were locked under. */
   private readAlone(entries: readonly Entry<Node>[], place: Place): WantedEntry<Node>[] {
     const { text, root } = this.sides.target ?? this.sides.source
     const bare: Outline<Node> = { text, root: { ...root, children: [] } }

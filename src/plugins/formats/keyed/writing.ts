@@ -20,7 +20,7 @@ import {
 } from './spacing.js'
 import type { KeyedDialect, Sides, Sketch } from './syntax.js'
 
-/** A slot, with what this write does to it. */
+/** An entry that the target needs, with what this write does to it. */
 interface Task<Node> extends Omit<WantedEntry<Node>, 'children'> {
   change?: Change
   /** Some translation in it changes. */
@@ -62,7 +62,7 @@ export class Writer<Node> {
     return text.slice(0, start) + body + text.slice(end)
   }
 
-  /** Adds to the slots themselves: copying each with a spread would triple the time of a write. */
+  /** Changes the entries in place: copying each with a spread would triple the time of a write. */
   private plan(slot: WantedEntry<Node>): Task<Node> {
     const { unit, formIndex, held, found, model } = slot
 
@@ -216,7 +216,7 @@ function spliceGroup(text: string, group: Entry, inner: string, shift: Shift): s
   return splice(text, group, [...(group.patch ? [group.patch] : []), { start, end, text: inner }], shift)
 }
 
-/** The text of a span with edits made in it. What they leave is shifted; what they bring is not. */
+/** The text of a span with edits made in it. The original text is indented anew, and the edits' text is not. */
 function splice(text: string, span: Span, edits: readonly Edit[], shift: Shift): string {
   let result = ''
   let offset = span.start

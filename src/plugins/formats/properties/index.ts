@@ -30,7 +30,7 @@ const BAD_ESCAPE = /(?<!\\)(?:\\\\)*\\u(?![\da-fA-F]{4})/
 const ENTRY_START = /^(?<!\\\n)[ \t]*[^\s#!]/gm
 const CONFLICT_MARKER = /^(<{7}|>{7})$/
 
-/** Java reads a file as ISO 8859-1 or as UTF-8, depending on the call, so it gets no character that it has not shown it can hold. */
+/** Java reads a file as ISO 8859-1 or UTF-8, depending on the call, so we stay within the range that it uses. */
 function escapedIn(text: string): RegExp {
   if (NEEDS_UTF_8.test(text)) return CONTROL
   return /[\u0080-\uffff]/.test(text) ? BEYOND_LATIN_1 : BEYOND_ASCII

@@ -5,9 +5,9 @@ import type { SubtitleKind } from './parse.js'
 import {
   cuesOf,
   MOST_CUES,
-  type Sentence,
   type SentenceSlot,
   type SpokenCue,
+  type SubtitleSentence,
   sentenceOf,
   sentenceText,
 } from './sentences.js'
@@ -16,13 +16,13 @@ import {
 const LENGTHS = Array.from({ length: 2 * MOST_CUES }, (_, at) => 2 * MOST_CUES - at)
 
 /** Finds the source's sentence that each of the target's cues belongs to, by its times or else by its position. */
-function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<SpokenCue, Sentence> {
+function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<SpokenCue, SubtitleSentence> {
   const originals = source.blocks.flatMap((sentence) => cuesOf(sentence).map((cue) => ({ cue, sentence })))
   const byTime = originals.toSorted((a, b) => a.cue.from - b.cue.from)
   const starts = new Set(originals.map(({ cue }) => cue.from))
   const retimed =
     originals.length === cues.length && cues.filter(({ from }) => starts.has(from)).length * 2 < cues.length
-  const owners = new Map<SpokenCue, Sentence>()
+  const owners = new Map<SpokenCue, SubtitleSentence>()
   let at = 0
 
   for (const [index, cue] of (retimed ? cues : cues.toSorted((a, b) => a.from - b.from)).entries()) {
@@ -43,7 +43,7 @@ function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<S
 /** For each cue that starts a sentence which the lock knows, the number of its cues. */
 function lockedLengths(
   cues: readonly SpokenCue[],
-  owners: Map<SpokenCue, Sentence>,
+  owners: Map<SpokenCue, SubtitleSentence>,
   locked: Locked,
 ): Map<SpokenCue, number> {
   const lengths = new Map<SpokenCue, number>()
@@ -76,14 +76,14 @@ export function regroup(
   source: Page<SentenceSlot>,
   locked: Locked,
   syntax: SubtitleKind,
-): Sentence[] {
+): SubtitleSentence[] {
   const items = target.blocks.flatMap((block) =>
     (cuesOf(block).length > 0 ? cuesOf(block) : [undefined]).map((cue) => ({ cue, block })),
   )
   const cues = target.blocks.flatMap(cuesOf)
   const owners = ownersOf(source, cues)
   const lengths = lockedLengths(cues, owners, locked)
-  const sentences: Sentence[] = []
+  const sentences: SubtitleSentence[] = []
 
   for (let at = 0; at < items.length; ) {
     const { cue, block } = items[at++] as (typeof items)[number]

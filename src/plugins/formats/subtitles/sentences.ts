@@ -15,7 +15,7 @@ export interface SentenceSlot extends Slot {
   cues: SpokenCue[]
 }
 
-export type Sentence = Block<SentenceSlot>
+export type SubtitleSentence = Block<SentenceSlot>
 
 export const MOST_CUES = 6
 const LONGEST_PAUSE_MS = 2000
@@ -47,7 +47,7 @@ function markupOf({ label, timing, frame }: SpokenCue, file: string): string {
   return [isCounter(name) ? '' : name, timing, ...frame].join(' ')
 }
 
-export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind): Sentence {
+export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind): SubtitleSentence {
   const [first, last] = [cues[0] as SpokenCue, cues.at(-1) as SpokenCue]
   const text = sentenceText(cues)
   const verbatim = !isSpoken(text, syntax)
@@ -74,7 +74,7 @@ export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind
   }
 }
 
-function copied(item: ParsedCue | Aside, file: string): Sentence {
+function copied(item: ParsedCue | Aside, file: string): SubtitleSentence {
   const { start, end, line } = item
   const from = isCue(item) && item.label ? file.indexOf(item.timing, item.label.end) : start
   const slot = { start: from, end, role: VERBATIM, text: file.slice(from, end), verbatim: true, cues: [] }
@@ -96,8 +96,12 @@ function continues(previous: SpokenCue, next: SpokenCue, syntax: SubtitleKind): 
   return !SENTENCE_END.test(ending) || ABBREVIATION_END.test(ending)
 }
 
-export function gatherSentences(items: readonly (ParsedCue | Aside)[], file: string, syntax: SubtitleKind): Sentence[] {
-  const groups: (SpokenCue[] | Sentence)[] = []
+export function gatherSentences(
+  items: readonly (ParsedCue | Aside)[],
+  file: string,
+  syntax: SubtitleKind,
+): SubtitleSentence[] {
+  const groups: (SpokenCue[] | SubtitleSentence)[] = []
 
   for (const item of items) {
     const cue = isCue(item) ? spoken(item, file, syntax) : undefined
@@ -111,6 +115,6 @@ export function gatherSentences(items: readonly (ParsedCue | Aside)[], file: str
   return groups.map((group) => (Array.isArray(group) ? sentenceOf(group, file, syntax) : group))
 }
 
-export function cuesOf({ slots }: Sentence): SpokenCue[] {
+export function cuesOf({ slots }: SubtitleSentence): SpokenCue[] {
   return slots[0]?.cues ?? []
 }

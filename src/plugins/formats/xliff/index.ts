@@ -36,7 +36,7 @@ function adapt({ source, target }: Sides<XliffNode>, { sourceLocale, locale }: P
   const adapted = withLanguage(source, locale, () => true)
   if (!target) return { source: adapted, target }
 
-  // Tools name a lone file as they like.
+  // When each side has one <file> element, they match whatever their names, since tools choose those freely.
   const [only, second] = source.root.children ?? []
   const aligned =
     only && !second && target.root.children?.length === 1

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { readIfPresent } from '../../core/files/atomic.js'
 import { tryFileLock } from '../../core/files/file-lock.js'
 
-export interface Slot {
+export interface WorktreeSlot {
   number: number
   /** Empty, or as its last user left it. */
   folder: string
@@ -21,7 +21,7 @@ const LAST_USE = 'last-use'
 const UNUSED_FOR_MS = 24 * 3_600_000
 
 /** Never waits: where every slot is taken, it adds one. */
-export function takeSlot(parent: string, preferred = 0): Slot {
+export function takeSlot(parent: string, preferred = 0): WorktreeSlot {
   let slot = trySlot(parent, preferred)
   for (let number = 0; !slot; number++) slot = trySlot(parent, number)
   return slot
@@ -41,7 +41,7 @@ export function removeAbandonedSlots(parent: string): void {
   }
 }
 
-function trySlot(parent: string, number: number): Slot | undefined {
+function trySlot(parent: string, number: number): WorktreeSlot | undefined {
   const lock = tryFileLock(join(parent, `${number}.lock`))
   if (!lock) return undefined
 
