@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
+import { formatFlagged } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, paint } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
@@ -42,6 +43,7 @@ export default class Check extends BaseCommand {
     const summary = warnings.length > 0 ? `${verdict}, and ${counted(warnings.length, 'warning')}.` : `${verdict}.`
 
     this.print(result.passed ? paint('green', summary) : summary)
+    for (const line of formatFlagged(result.coverage)) this.print(line)
     if (baselined > 0) this.print(`${BASELINE_FILE} waives ${counted(baselined, 'finding')}.`)
     if (this.workspace.env.GITHUB_ACTIONS === 'true') await this.#annotate(result)
 

@@ -22,7 +22,7 @@ describe('review', () => {
     const { project } = await reworded()
     expect((await project.run('translate', '--dry-run')).stdout).toMatch(/de\/app.json +hours +Ab neun sind wir da/)
 
-    for (const command of ['translate', 'status'])
+    for (const command of ['translate', 'status', 'check'])
       expect(await project.run(command)).toMatchObject({
         exitCode: 0,
         stdout: expect.stringContaining('2 translations are flagged'),

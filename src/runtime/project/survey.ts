@@ -164,6 +164,8 @@ async function survey(
     if (!findings) continue
 
     const { refreshable, ...own } = findings.tally
+    // Every translation of a recording rests on its subtitles.
+    if (transcripts.get(target.source)?.kept?.flag) own.flagged++
     const { faults: found, syntax } = findings.problems
     counts.set(target, own)
     result.files.push({

@@ -118,6 +118,12 @@ describe('keys', () => {
     expect(await team.project.json('status')).toMatchObject({ coverage: [{ extra: 2 }] })
   })
 
+  it('that fill an empty group put nothing in the archive', async () => {
+    const team = await adopted({ 'en/app.json': { menu: { quit: 'Quit' } }, 'de/app.json': { menu: {} } })
+
+    expect([team.json(), ARCHIVE in team.project.snapshot()]).toEqual([{ menu: { quit: 'Qúít' } }, false])
+  })
+
   it('with equal texts keep their own translations when they are renamed together, or their file is', async () => {
     const team = await adopted({
       'en/app.json': { menuOpen: 'Open', statusOpen: 'Open' },

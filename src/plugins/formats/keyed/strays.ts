@@ -5,6 +5,8 @@ import type { WantedEntry } from './matching.js'
 import { type Entry, keyOfForm } from './outline.js'
 import { CATEGORIES } from './plurals.js'
 
+const EMPTY_VALUE = /^(\{\s*\}|\[\s*\])?$/
+
 /** The keys that an entry stands for: its own, or all of its plural message's. */
 function keysOf({ key, model: { plural } }: WantedEntry<unknown>): string[] {
   return plural ? CATEGORIES.map((category) => keyOfForm(plural, category)) : [key]
@@ -96,7 +98,11 @@ export class StraySorter {
   private record(units: readonly Unit[], list: Orphan[]): void {
     for (const unit of units) {
       const { key, translation } = unit
-      if (!this.sorted.has(unit)) list.push({ id: this.pair.locked.idOf(key), key, forms: translation?.forms ?? [''] })
+      // An empty group or a null is read as a value, but nobody's words are in it.
+      const isEmpty = unit.verbatim && EMPTY_VALUE.test(translation?.forms[0] ?? '')
+
+      if (!isEmpty && !this.sorted.has(unit))
+        list.push({ id: this.pair.locked.idOf(key), key, forms: translation?.forms ?? [''] })
       this.sorted.add(unit)
     }
   }
