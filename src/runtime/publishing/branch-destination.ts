@@ -8,6 +8,7 @@ import { parseLock } from '../project/locks/lockfile.js'
 import { distinct } from '../project/planning/plan.js'
 import type { Target } from '../project/targets/target.js'
 import type { Upstream } from './branches.js'
+import { JointPush } from './joint-push.js'
 import type { Locator } from './locator.js'
 import type { HeldBack } from './merge-trees.js'
 import { isPseudoLocale } from './pseudo.js'
@@ -50,6 +51,7 @@ export class BranchDestination implements Destination {
   #isFinishing = false
   /** Set in a part of a distributed run. */
   #otherParts: (() => Promise<Summary[]>) | undefined
+  #jointPush: JointPush | undefined
 
   constructor(context: BranchContext, snapshot: Snapshot) {
     this.#context = context
@@ -103,10 +105,15 @@ export class BranchDestination implements Destination {
     this.#context.publisher.guard(confirm)
   }
 
-  publishAsPart({ id, stores, endedParts }: DistributedRun): void {
+  publishAsPart(run: DistributedRun): void {
     const { workspace, publisher } = this.#context
-    this.#otherParts = endedParts
-    publisher.limitPushes(sharedPushLimit(stores.leases, id, workspace.clock))
+    this.#otherParts = run.endedParts
+    this.#jointPush = new JointPush(this.#context, run)
+    publisher.limitPushes(sharedPushLimit(run.stores.leases, run.id, workspace.clock))
+  }
+
+  offerToOtherParts(): Promise<void> {
+    return this.#inTurn(async () => this.#jointPush?.offerOwnFiles())
   }
 
   refresh(): Promise<void> {
@@ -128,8 +135,11 @@ export class BranchDestination implements Destination {
     this.#context.setDelivering(false)
 
     try {
+      // If that fails, or the part is being stopped, it still pushes its own files.
+      await this.#inTurn(async () => this.#jointPush?.takeOthersAlong()).catch(() => {})
       await this.#inTurn(() => publisher.publish())
     } finally {
+      await this.#jointPush?.withdrawOwnFiles().catch(() => {})
       summary.reviews.push(...distinct(publisher.reviews))
     }
 

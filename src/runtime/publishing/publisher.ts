@@ -9,7 +9,7 @@ import { baseTrailer, type Foundation, fetchTips, follow, type Tips } from './fo
 import { deadlineAfter } from './git.js'
 import { type HeldBack, isUnvalidated, type Merged, type TreeMerger } from './merge-trees.js'
 import { ownPushLimit, type PushLimit } from './push-limit.js'
-import type { Edits, Repository } from './repository.js'
+import type { Difference, Edits, Repository } from './repository.js'
 import { UNPUSHED_REFS } from './unpushed.js'
 
 export interface PublisherContext {
@@ -72,6 +72,11 @@ export class Publisher {
   /** The branch as it was last seen or pushed. */
   get foundation(): Foundation {
     return this.#foundation
+  }
+
+  /** What the run has made and the branch lacks. */
+  unpublished(): Promise<Map<string, Difference>> {
+    return this.#context.repository.diff(this.#publishedTree, this.#tree)
   }
 
   guard(confirm: () => Promise<void>): void {
@@ -243,7 +248,7 @@ export class Publisher {
 
     const { repository } = this.#context
     const held = new Set(heldBack.flatMap(({ paths }) => paths))
-    const changes = [...(await repository.diff(this.#publishedTree, this.#tree))].filter(([path]) => held.has(path))
+    const changes = [...(await this.unpublished())].filter(([path]) => held.has(path))
     return repository.writeTree(this.#tree, new Map(changes.map(([path, { before }]) => [path, before])))
   }
 

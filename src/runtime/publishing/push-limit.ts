@@ -24,11 +24,20 @@ export function ownPushLimit(clock: Clock): PushLimit {
   }
 }
 
+export async function sharedPushesLeft(leases: LeaseStore, runId: string): Promise<number> {
+  const records = await Promise.all(leaseNames(runId).map((name) => leases.read(name)))
+  return records.filter((record) => !record || record.expired).length
+}
+
+function leaseNames(runId: string): string[] {
+  return Array.from({ length: PUSHES_A_MINUTE }, (_, index) => `push ${runId} ${index}`)
+}
+
 /** For the parts of a distributed run. Each push takes one of six leases, and leaves it to lapse. */
 export function sharedPushLimit(leases: LeaseStore, runId: string, clock: Clock): PushLimit {
   async function takeLapsedLease(): Promise<Fence | undefined> {
-    for (let index = 0; index < PUSHES_A_MINUTE; index++) {
-      const fence = { name: `push ${runId} ${index}`, token: randomUUID() }
+    for (const name of leaseNames(runId)) {
+      const fence = { name, token: randomUUID() }
       const current = await leases.read(fence.name)
       if (current && !current.expired) continue
       if (await leases.swap(fence, current?.token, thisProcess(), MINUTE_MS)) return fence

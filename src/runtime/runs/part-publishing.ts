@@ -5,15 +5,24 @@ import type { Claims } from './claims.js'
 import type { RunHistory } from './history.js'
 
 /** Holds the destination's publishing back, and returns what to call in place of its `finish`. */
-export function publishOnce(destination: Destination, claims: Claims, parts: RunHistory): Destination['finish'] {
+export function publishOnce(
+  destination: Destination,
+  claims: Claims,
+  parts: RunHistory,
+  partId: string,
+): Destination['finish'] {
   destination.publishAsPart?.({
     id: parts.scope.project,
+    partId,
     stores: parts.stores,
+    runningParts: async () => (await parts.list({ statuses: ['running'] })).map(({ id }) => id),
     endedParts: async () =>
       (await parts.list()).flatMap(({ summary, nextId }) => (summary && !nextId ? [summary] : [])),
   })
 
   return async (summary) => {
+    // A part whose offer fails pushes its own files.
+    await destination.offerToOtherParts?.().catch(() => {})
     // A push is safe out of turn too, so a part that is being stopped does not wait.
     await using turn = await claims.turnToPublish().catch(() => undefined)
 

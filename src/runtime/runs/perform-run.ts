@@ -63,7 +63,9 @@ export async function performRun(
   try {
     planned ??= await planRun(workspace, run.selection, signal, options)
     const { destination } = planned.prepared
-    finish = history.parent ? publishOnce(destination, claims, history) : (summary) => destination.finish(summary)
+    finish = history.parent
+      ? publishOnce(destination, claims, history, run.id)
+      : (summary) => destination.finish(summary)
     destination.guard?.(() => lease.confirm())
 
     execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })

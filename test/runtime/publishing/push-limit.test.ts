@@ -46,13 +46,41 @@ test('a run that keeps losing races makes six pushes a minute, and gets there', 
 
 test('the parts of a distributed run share the six', async () => {
   const { workspace, runWith, mostInAMinute, proposed } = await served()
-  const run = { id: 'run', stores: await workspace.stores(), endedParts: async () => [] }
+  const run = { id: 'run', stores: await workspace.stores(), endedParts: async () => [], runningParts: async () => [] }
 
   for (let index = 0; index < 7; index++) {
     const part = await runWith(`${index}.txt`)
-    part.publishAsPart?.(run)
+    part.publishAsPart?.({ ...run, partId: String(index) })
     await part.finish(summaryOf())
   }
 
   expect([mostInAMinute(), proposed().length]).toEqual([6, 7])
+})
+
+test('when pushes grow scarce, one carries all the parts that are waiting', async () => {
+  const { workspace, runWith, pushes, proposed, onBranch } = await served()
+  // The last two have written one file, which cannot go out without a merge.
+  const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'h']
+  const running = names.map((_, index) => String(index))
+  const run = {
+    id: 'run',
+    stores: await workspace.stores(),
+    endedParts: async () => [],
+    runningParts: async () => running,
+  }
+
+  const parts = []
+  for (const [index, name] of names.entries()) {
+    const part = await runWith(name)
+    part.publishAsPart?.({ ...run, partId: String(index) })
+    await part.offerToOtherParts?.()
+    parts.push(part)
+  }
+  for (const part of parts) {
+    await part.refresh?.()
+    await part.finish(summaryOf())
+    running.shift()
+  }
+
+  expect([pushes.length, proposed(), onBranch('h')]).toEqual([5, [...'abcdefgh'], 'h'])
 })

@@ -21,7 +21,10 @@ export interface Delivery {
 /** What a part knows of the run that it belongs to. */
 export interface DistributedRun {
   id: string
+  partId: string
   stores: SharedStores
+  /** The ids of the parts that are at work, or waiting to publish. */
+  runningParts(): Promise<string[]>
   /** The summaries of the parts that have ended. */
   endedParts(): Promise<Summary[]>
 }
@@ -45,6 +48,8 @@ export interface Destination {
   guard?(confirm: () => Promise<void>): void
   /** For a part of a distributed run: nothing is published before `finish`. */
   publishAsPart?(run: DistributedRun): void
+  /** For such a part, before it waits for its turn to `finish`: lets another part's push carry what has been saved. */
+  offerToOtherParts?(): Promise<void>
   /** Called once when the run ends, however it ends, and also when there was nothing to do. */
   finish(summary: Summary): Promise<Publication | undefined>
 }

@@ -17,7 +17,7 @@ it('text that several parts hold is paid for once', async () => {
   worker()
   worker()
 
-  expect(await distribute('--wait')).toMatchObject({ exitCode: 0, publication: { commits: 6 } })
+  expect(await distribute('--wait')).toMatchObject({ exitCode: 0, publication: { pushed: true } })
   expect(sim.strings()).toHaveLength(STRINGS + 4 * 30 + 1)
   for (const name of names) expect(onBranch(`po/de/${name}.po`)).toContain(accent('Save'))
 })
