@@ -1,5 +1,5 @@
 // With --publish, the project's commands run in a worktree of their own.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { Project } from '../../support/project.js'
 import { accent } from '../../support/simulator.js'
@@ -77,6 +77,18 @@ describe('the commands', () => {
     expect(await publish(new Project({}, sim.env, user.path('web')))).toMatchObject({ exitCode: 0 })
     expect(remote.git('show', `${BRANCH}:web/${GERMAN}`)).toContain('Hélló')
     expect(stateOf(user)).toEqual(before)
+  })
+
+  test("find the candidate through a monorepo's links to its own packages", async () => {
+    const validation = shell(
+      'grep -q dóór node_modules/@shop/texts/de/app.po && test -e node_modules/@shop/other/index.js',
+    )
+    const { user } = await hosted({ 'L10N.md': config({ validation }), '.gitignore': 'node_modules/\n' })
+    user.write('node_modules/@shop/other/index.js', '')
+    symlinkSync('../../po', user.path('node_modules/@shop/texts'))
+
+    expect(await publish(user)).toMatchObject({ exitCode: 0 })
+    expect(readdirSync(user.path('node_modules/@shop/texts'))).toEqual(['app.pot'])
   })
 
   test('find submodules as they are committed', async () => {

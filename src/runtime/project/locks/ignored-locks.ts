@@ -2,12 +2,14 @@
 import { join } from 'node:path'
 import type { Problem } from '../../contracts/index.js'
 import { readIfPresent, writeAtomically } from '../../core/files/atomic.js'
-import { resolveInside } from '../../core/files/inside.js'
+import { locatorInside, projectPath, resolveInside } from '../../core/files/inside.js'
 import { isInGit, queryGit } from '../../core/files/listing.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Target } from '../targets/target.js'
 import { archivePath } from './archive.js'
 
+/** Without `--no-index`, git goes through the whole index for each path. */
+const CHECK_IGNORE = ['check-ignore', '--no-index', '--stdin', '-z']
 const IGNORE_FILE = '.dragoman/.gitignore'
 const TAKE_BACK_IN = `# Dragoman needs these in git, whatever other patterns say.
 !/.gitignore
@@ -37,8 +39,6 @@ export async function findIgnoredLocks(workspace: Workspace, targets: readonly T
   const { childEnvironment } = await workspace.secrets()
   const ask = (args: string[], paths: readonly string[] = []): string[] =>
     queryGit(root, childEnvironment, args, paths.join('\0'))?.toString().split('\0').slice(0, -1) ?? []
-  // With the index, git takes time for each path in proportion to the size of the repository.
-  const CHECK_IGNORE = ['check-ignore', '--no-index', '--stdin', '-z']
   const recordsOf = (target: Target): string[] => [target.lock, archivePath(target)]
 
   // A pattern can match a source's path or a locale, so one target of each shows whether any is ignored.
@@ -46,14 +46,17 @@ export async function findIgnoredLocks(workspace: Workspace, targets: readonly T
   const byLocale = new Map(targets.map((target) => [target.locale, target]))
   if (ask(CHECK_IGNORE, [...bySource.values(), ...byLocale.values()].flatMap(recordsOf)).length === 0) return undefined
 
-  const paths = targets.flatMap((target) => [target.output, ...recordsOf(target)])
+  // Git refuses to answer for a path that leads through a link.
+  const locate = locatorInside(root)
+  const outputOf = ({ output }: Target): string => projectPath(root, locate(output).real)
+  const paths = targets.flatMap((target) => [outputOf(target), ...recordsOf(target)])
   const ignored = new Set(ask(CHECK_IGNORE, paths))
   for (const path of ask(['ls-files', '-z'])) ignored.delete(path)
 
-  // A lockfile is due once there is an output. The archive counts only once it exists.
+  // Most targets never have an archive.
   const exists = (path: string): boolean => readIfPresent(join(root, path)) !== undefined
   const path = targets
-    .filter(({ output }) => !ignored.has(output))
+    .filter((target) => !ignored.has(outputOf(target)))
     .flatMap((target) => [target.lock, ...[archivePath(target)].filter(exists)])
     .find((record) => ignored.has(record))
   if (path === undefined) return undefined

@@ -6,6 +6,7 @@ import { digest } from '../../core/digest.js'
 import { asGitFailure, type Git } from '../git.js'
 import { isOn, readConfig } from '../repository.js'
 import type { Links } from './links.js'
+import { workspacePackagesIn } from './workspace-packages.js'
 
 export interface Checkout {
   /** The top of the private working tree. */
@@ -43,7 +44,12 @@ export async function checkOut(user: Git, commit: string, checkout: Checkout): P
     rmSync(join(top, path), { force: true })
     links.add(join(user.directory, path), join(top, path))
   }
-  for (const path of ignoredPaths(user)) links.add(join(user.directory, path), join(top, path))
+  for (const path of ignoredPaths(user)) {
+    links.add(join(user.directory, path), join(top, path))
+    // Otherwise a build would import the user's copy of a monorepo's package, which lacks the candidate.
+    for (const [link, folder] of workspacePackagesIn(user.directory, path))
+      links.redirect(join(top, link), join(top, folder))
+  }
 
   if (existsSync(join(top, '.gitmodules'))) await checkOutSubmodules(user, git, checkout)
   return git
@@ -84,7 +90,8 @@ async function committedThroughFilters(user: Git, git: Git, filters: readonly st
 
 /** A folder stands for everything in it. */
 function ignoredPaths(user: Git): string[] {
-  const listing = user.query(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])
+  const ignored = ['--others', '--ignored', '--exclude-standard', '--exclude=node_modules', '--directory']
+  const listing = user.query(['ls-files', '-z', ...ignored])
   const paths: string[] = []
 
   for (const path of listing.split('\0').sort()) {

@@ -26,6 +26,14 @@ export class Links {
     }
   }
 
+  /** Makes a link that shows through from the user's folder lead to `destination` instead. */
+  redirect(path: string, destination: string): void {
+    this.detachAbove(path)
+    unlinkSync(path)
+    this.#originals.delete(path)
+    symlinkSync(destination, path, 'junction')
+  }
+
   /** Replaces each linked folder above `path` by a folder of links, so that writing there cannot reach the user's. */
   detachAbove(path: string): void {
     const folder = dirname(path)
