@@ -18,6 +18,7 @@ install_programs() {
 
   # The libraries that judge what Dragoman writes.
   has javac || missing+=(default-jdk-headless)
+  [ -x /usr/lib/qt6/bin/lrelease ] || has lrelease || missing+=(qt6-l10n-tools)
   has aapt2 || missing+=(aapt)
   ruby -e 'require "i18n"' 2>/dev/null || missing+=(ruby ruby-i18n)
   /usr/bin/python3 -c 'import docutils' 2>/dev/null || missing+=(python3-docutils)

@@ -57,6 +57,19 @@ export const formats: FormatEntry[] = [
     load: async () => (await import('./apple/xcstrings.js')).xcstrings,
   },
   { name: 'xliff', extensions: ['.xlf', '.xliff'], load: async () => (await import('./xliff/index.js')).xliff },
+  { name: 'resx', extensions: ['.resx', '.resw'], load: async () => (await import('./resx/index.js')).resx },
+  {
+    name: 'qt',
+    extensions: ['.ts'],
+    load: async () => (await import('./qt/index.js')).qt,
+  },
+  {
+    name: 'javascript',
+    extensions: ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts'],
+    load: async () => (await import('./javascript/index.js')).javascript,
+  },
+  { name: 'php', extensions: ['.php'], load: async () => (await import('./php/index.js')).php },
+  { name: 'toml', extensions: ['.toml'], load: async () => (await import('./toml/index.js')).toml },
   {
     name: 'markdown',
     extensions: ['.md', '.markdown'],

@@ -11,6 +11,7 @@ const MOST = {
   comments: 1_000_000,
   'keys in a string catalog': 1_000_000,
   'XML elements and entities': 1_000_000,
+  'punctuation marks': 1_000_000,
   'YAML tokens': 2_000_000,
   'characters of Markdown': 10_000_000,
   'lines of Markdown': 400_000,
@@ -40,6 +41,11 @@ export function refuseTooManyMatches(what: Counted, text: string, pattern: RegEx
 
 export function refuseTooManyLines(text: string): void {
   refuseTooManyMatches('lines', text, /\r\n?|\n/g)
+}
+
+/** For a parser that builds a whole syntax tree. Each of its nodes takes a line, or a mark other than a quote. */
+export function refuseDenseCode(text: string): void {
+  refuseTooManyMatches('punctuation marks', text, /[!#-&(-/:-@[-^`{-~]/g)
 }
 
 export function tooLong(text: string, offset: number): DragomanError {

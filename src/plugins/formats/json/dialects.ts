@@ -1,6 +1,6 @@
 // What the conventions of i18next, Flutter and browser extensions make of plain JSON.
 import { type Fault, type FileInfo, pluralCategories } from '../../../runtime/contracts/index.js'
-import { byKey, childOf, descendants, type Outline, withChildren } from '../keyed/outline.js'
+import { byKey, childOf, descendants, type Entry, type Outline, withChildren } from '../keyed/outline.js'
 import { CATEGORIES } from '../keyed/plurals.js'
 import type { Sides } from '../keyed/syntax.js'
 import type { JsonEntry, JsonNode } from './tree.js'
@@ -105,14 +105,14 @@ export function withPlaceholders({ source, target }: Sides<JsonNode>): Sides<Jso
   return { source, target: withChildren(target, mark) }
 }
 
-function markI18next(root: JsonEntry, locale: string): void {
+export function markI18next(root: Entry, locale: string): void {
   for (const entry of descendants(root)) {
     if (entry.children) markPluralKeys(entry.children, locale)
   }
 }
 
-function markPluralKeys(entries: readonly JsonEntry[], locale: string): void {
-  let keyed: Map<string, JsonEntry> | undefined
+function markPluralKeys(entries: readonly Entry[], locale: string): void {
+  let keyed: Map<string, Entry> | undefined
 
   for (const entry of entries) {
     if (entry.role !== 'text' || !entry.key.includes('_')) continue

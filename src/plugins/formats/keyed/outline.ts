@@ -62,6 +62,8 @@ export interface Entry<Node = unknown> extends Span {
   local?: boolean
   /** The key of a sibling. While the source has that one, this entry counts as `local`. */
   owner?: string
+  /** A new first entry goes after it, as it must after a spread that would override it. */
+  staysAhead?: boolean
 
   children?: Entry<Node>[]
   /** The text that holds the children. Without it the group cannot be edited, only replaced. */
@@ -134,4 +136,16 @@ export function* descendants<Node>(entry: Entry<Node>): Generator<Entry<Node>> {
 
 export function withChildren<Node>(outline: Outline<Node>, change: (entry: Entry<Node>) => Entry<Node>): Outline<Node> {
   return { ...outline, root: { ...outline.root, children: outline.root.children?.map(change) } }
+}
+
+/** For files that repeat a key or leave it out, and in which each entry counts. */
+export function withDistinctKeys<Node>(entries: Entry<Node>[]): Entry<Node>[] {
+  const counts = new Map<string, number>()
+
+  for (const entry of entries) {
+    const count = (counts.get(entry.key) ?? 0) + 1
+    counts.set(entry.key, count)
+    if (count > 1) entry.key += ` (${count})`
+  }
+  return entries
 }

@@ -109,7 +109,7 @@ export function frameOf(text: string, group: Entry, usualGap = usualGapIn(text, 
 
 /** The frame for the first children of a target's empty group: its own comments, and the source's spacing. */
 export function borrowFrame(source: Outline, model: Entry, target: Outline, found: Entry, shift: Shift): Frame {
-  const { head, usualGap, tail } = frameOf(source.text, model)
+  const { head, usualGap, tail, trailingComma } = frameOf(source.text, model)
   const held = frameOf(target.text, found).head
   const comments = held.trimEnd()
   const opening = shift(trailingSpace(head))
@@ -121,6 +121,7 @@ export function borrowFrame(source: Outline, model: Entry, target: Outline, foun
     usualGap: shift(usualGap),
     tail: shift(trailingSpace(tail)) || closing,
     commas: found.commas,
+    trailingComma,
   }
 }
 

@@ -41,6 +41,8 @@ export interface KeyedDialect<Node> {
   numberedPlurals?(locale: string): string[]
   /** Indentation has a meaning, so copied lines may be moved but not indented in the target's own steps. */
   rigidIndent?: boolean
+  /** A new file has an empty entry for each message with no translation, since it may be filled in place later. */
+  listsUntranslated?: boolean
 
   /** For an entry that is not simply one form with its `text`. */
   formsOf?(model: Entry<Node>, locale: string): Form[]

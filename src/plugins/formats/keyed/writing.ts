@@ -36,6 +36,7 @@ export class Writer<Node> {
   private readonly source: Outline<Node>
   private readonly target: Outline<Node>
   private readonly steps: [from?: string, to?: string]
+  private readonly listsUntranslated: boolean
   private hasGap = false
 
   constructor(
@@ -46,6 +47,7 @@ export class Writer<Node> {
   ) {
     this.source = source
     this.target = target ?? source
+    this.listsUntranslated = !target && Boolean(syntax.listsUntranslated)
     this.steps = syntax.rigidIndent ? [] : [stepOf(source.text), stepOf(this.target.text)]
   }
 
@@ -67,7 +69,8 @@ export class Writer<Node> {
     const { unit, formIndex, held, found, model } = slot
 
     if (unit) {
-      const given = this.changes.get(unit.key)
+      const given: Change | undefined =
+        this.changes.get(unit.key) ?? (this.listsUntranslated ? { forms: unit.forms.map(() => '') } : undefined)
       const forms = given && (formIndex === undefined ? given.forms : given.forms.slice(formIndex, formIndex + 1))
       const same =
         forms?.every((form, at) => form === (held?.[at] ?? '')) &&
@@ -75,7 +78,7 @@ export class Writer<Node> {
         !unit.translation?.source
       const changed = forms !== undefined && !same
       const change = forms ? { forms, draft: given?.draft, keepDraft: given?.keepDraft } : held && { forms: held }
-      const filled = change?.forms.some(Boolean) ?? false
+      const filled = this.listsUntranslated || (change?.forms.some(Boolean) ?? false)
 
       return Object.assign(slot, { children: undefined, change, changed, touched: changed, filled })
     }
@@ -162,7 +165,7 @@ export class Writer<Node> {
     const inSource = base === group.model
     const tasks = new Map<Entry<Node>, Task<Node>>()
     const followers = new Map<Entry<Node> | undefined, WrittenChild[]>()
-    let predecessor: Entry<Node> | undefined
+    let predecessor = inSource ? undefined : base.children?.findLast(({ staysAhead }) => staysAhead)
 
     for (const task of group.children ?? []) {
       const own = inSource ? (task.model.key === task.key ? task.model : undefined) : task.found

@@ -1,7 +1,7 @@
 import { parseXml, XmlComment, XmlElement, XmlError, type XmlNode } from '@rgrove/parse-xml'
 import { FormatError, type Pair, type Span } from '../../../runtime/contracts/index.js'
 import { refuseDeepNesting, refuseTooManyMatches, tooDeep } from '../limits.js'
-import { malformed } from '../lines.js'
+import { indentAt, malformed } from '../lines.js'
 import { matchAt } from '../patterns.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { attachComments } from './comments.js'
@@ -112,6 +112,12 @@ export function groupOf<Node>(
 
   attachComments(text, entries, comments)
   return { role: 'group', children: entries, inner: innerOf(text, element) }
+}
+
+/** A line break and the indentation of an element that starts its line. */
+export function breakBefore(file: string, element: XmlElement): string {
+  const indent = indentAt(file, element.start)
+  return indent === undefined ? '' : `\n${indent}`
 }
 
 export function escapeXml(text: string): string {

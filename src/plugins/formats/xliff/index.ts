@@ -4,8 +4,16 @@ import { keyedFormat } from '../keyed/format.js'
 import { findLocaleLayouts, layoutsOf, sightInName } from '../keyed/layouts.js'
 import { type Outline, withChildren } from '../keyed/outline.js'
 import type { Rewrite, Sides } from '../keyed/syntax.js'
-import { declaredEncoding, elementsOf, refuseNonXml, setAttribute, setContent, withNamespaces } from '../keyed/xml.js'
-import { indentAt, unwrapped } from '../lines.js'
+import {
+  breakBefore,
+  declaredEncoding,
+  elementsOf,
+  refuseNonXml,
+  setAttribute,
+  setContent,
+  withNamespaces,
+} from '../keyed/xml.js'
+import { unwrapped } from '../lines.js'
 import { escapeGlob } from '../paths.js'
 import type { Edit } from '../splice.js'
 import { spellInline } from './inline.js'
@@ -47,12 +55,6 @@ function adapt({ source, target }: Sides<XliffNode>, { sourceLocale, locale }: P
   const isCopied = (declared: string | undefined, name: string): boolean =>
     declared === undefined ? name === 'trgLang' : localeKey(declared) === localeKey(sourceLocale)
   return { source: adapted, target: withLanguage(aligned, locale, isCopied) }
-}
-
-/** A line break and the indentation of an element that starts its line. */
-function breakBefore(file: string, element: XmlElement): string {
-  const indent = indentAt(file, element.start)
-  return indent === undefined ? '' : `\n${indent}`
 }
 
 function stateEdits({ file, draft }: Rewrite<XliffNode>, element: XmlElement, isOwn: boolean): Edit[] {

@@ -1,7 +1,14 @@
 import type { XmlElement } from '@rgrove/parse-xml'
 import { localeKey } from '../../../runtime/contracts/index.js'
 import { noteOf } from '../keyed/comments.js'
-import { type Entry, finishEntry, flatOutline, type Outline, type PluralMark } from '../keyed/outline.js'
+import {
+  type Entry,
+  finishEntry,
+  flatOutline,
+  type Outline,
+  type PluralMark,
+  withDistinctKeys,
+} from '../keyed/outline.js'
 import { elementsOf, groupOf, parseRoot } from '../keyed/xml.js'
 import { malformed } from '../lines.js'
 import { type Inline, readInline } from './inline.js'
@@ -53,23 +60,11 @@ export function parseXliff(text: string): Outline<XliffNode> {
 
     return { ...entryOf(file, key), ...groupIn(body, scope), label: all.length === 1 ? '' : key }
   })
-  return { text, root: { ...entryOf(root, ''), ...groupOf(text, root, distinct(files)) } }
+  return { text, root: { ...entryOf(root, ''), ...groupOf(text, root, withDistinctKeys(files)) } }
 }
 
 function entryOf(element: XmlElement, key: string): Pick<XliffEntry, 'key' | 'node' | 'start' | 'end'> {
   return { key, node: { element }, start: element.start, end: element.end }
-}
-
-/** Ids should be unique, but files repeat them or leave them out, and each entry counts. */
-function distinct(entries: XliffEntry[]): XliffEntry[] {
-  const counts = new Map<string, number>()
-
-  for (const entry of entries) {
-    const count = (counts.get(entry.key) ?? 0) + 1
-    counts.set(entry.key, count)
-    if (count > 1) entry.key += ` (${count})`
-  }
-  return entries
 }
 
 function groupIn(parent: XmlElement, outer: Scope): Pick<XliffEntry, 'role' | 'children' | 'inner'> {
@@ -85,7 +80,7 @@ function groupIn(parent: XmlElement, outer: Scope): Pick<XliffEntry, 'role' | 'c
   })
 
   markXcodePlurals(entries)
-  return groupOf(outer.file, parent, distinct(entries))
+  return groupOf(outer.file, parent, withDistinctKeys(entries))
 }
 
 function within(scope: Scope, translate: string | undefined): Scope {
@@ -106,7 +101,7 @@ function unitEntry(unit: XmlElement, key: string, scope: Scope): XliffEntry {
   })
 
   if (!parts.some(({ role }) => role === 'text')) return { ...entryOf(unit, key), role: 'fixed' }
-  return finishEntry(entryOf(unit, key), { whole: true, ...groupOf(scope.file, unit, distinct(parts)) })
+  return finishEntry(entryOf(unit, key), { whole: true, ...groupOf(scope.file, unit, withDistinctKeys(parts)) })
 }
 
 function segmentEntry(element: XmlElement, key: string, { file, targetsAreSources, translatable }: Scope): XliffEntry {

@@ -1,0 +1,82 @@
+// JavaScript and TypeScript modules that export an object of messages. They are parsed, and never run.
+import { type Format, localeKey, type Pair } from '../../../runtime/contracts/index.js'
+import { markI18next } from '../json/dialects.js'
+import { numberedPlurals } from '../json/numbered-plurals.js'
+import { keyedFormat } from '../keyed/format.js'
+import { withoutUndeclared } from '../keyed/literals.js'
+import { alignLocaleRoots } from '../keyed/locale-root.js'
+import { type Outline, replaceValue } from '../keyed/outline.js'
+import type { Rewrite } from '../keyed/syntax.js'
+import type { Edit } from '../splice.js'
+import { placeholdersOf, refuseOwnCode, spellString } from './strings.js'
+import { parseScript, type ScriptEntry, type ScriptNode } from './tree.js'
+
+type Script = Outline<ScriptNode>
+
+const IDENTIFIER = /^[A-Za-z_$][\w$]*$/
+
+function rename(file: string, { node, start }: ScriptEntry, key: string): Edit {
+  const name = node.name ?? { start, end: start }
+  const old = file.slice(name.start, name.end)
+
+  return { ...name, text: IDENTIFIER.test(old) && IDENTIFIER.test(key) ? key : spellString(key, old, []) }
+}
+
+/** `export const en` becomes `export const de` in a new file, unless other code uses the name. */
+function withExportName(source: Script, { sourceLocale, locale }: Pair<Script>): Script {
+  const { text, root } = source
+  const { name } = root.node
+  const old = name && text.slice(name.start, name.end)
+  const letters = (own: string): string => localeKey(own).replaceAll('-', '')
+  if (!old || letters(old) !== letters(sourceLocale)) return source
+
+  const words = `${text.slice(0, root.inner?.start)} ${text.slice(root.inner?.end)}`.split(/[^\w$]/)
+  const identifier = locale.replace(/[-_@]/g, old.includes('_') ? '_' : '')
+  if (words.filter((word) => word === old).length > 1) return source
+
+  return { ...source, root: { ...root, patch: { ...name, text: identifier } } }
+}
+
+function valueEdit({ entry, model, file, text }: Rewrite<ScriptNode>): Edit | undefined {
+  const replaceCode = (code: string): Edit => replaceValue(entry, entry.node.isMethod ? `: ${code}` : code)
+  const { literal, parameters } = entry.node
+
+  if (text === entry.text && (entry.role === model.role || entry !== model)) return undefined
+  if (model.role === 'value') return replaceCode(text)
+
+  const wanted = placeholdersOf(model)
+  const own = placeholdersOf(entry).filter((one) => !wanted.includes(one) && text.includes(one))
+  const old = literal ? file.slice(literal.start, literal.end) : file.slice(entry.value?.start, entry.value?.end)
+  const spelled = spellString(text, old, [...wanted, ...own])
+  if (literal && (parameters === model.node.parameters || own.length > 0)) return { ...literal, text: spelled }
+
+  // The source's placeholders need the source's parameters.
+  const [before = '', after = ''] = model.node.around ?? []
+  return replaceCode(before + spelled + after)
+}
+
+const keyed = keyedFormat<ScriptNode>({
+  explicitZero: true,
+  rigidIndent: true,
+  numberedPlurals,
+
+  parse(text, { locale }) {
+    const outline = parseScript(text)
+    markI18next(outline.root, locale)
+    return outline
+  },
+
+  adapt({ source, target }, pair) {
+    const sides = withoutUndeclared({ source: withExportName(source, pair), target })
+    const fileOf = (entry: ScriptEntry): string => (target?.root.children?.includes(entry) ? target : source).text
+
+    return alignLocaleRoots(sides, pair, (entry, key) => rename(fileOf(entry), entry, key))
+  },
+
+  edits(rewrite) {
+    const { entry, file, key } = rewrite
+    return [key === entry.key ? undefined : rename(file, entry, key), valueEdit(rewrite)].filter((edit) => !!edit)
+  },
+})
+
+export const javascript: Format<Script> = { ...keyed, checkTranslation: refuseOwnCode }
