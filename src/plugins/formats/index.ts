@@ -61,6 +61,7 @@ export const formats: FormatEntry[] = [
   {
     name: 'qt',
     extensions: ['.ts'],
+    recognises: (text) => /^[\s\uFFFD]*</.test(text.slice(0, 100).replaceAll('\0', '')),
     load: async () => (await import('./qt/index.js')).qt,
   },
   {

@@ -218,6 +218,8 @@ export interface FormatEntry {
   name: string
   /** Lower case, with the dot. */
   extensions: readonly string[]
+  /** For an extension that a later format has too: whether a file's text is this format's. */
+  recognises?(text: string): boolean
   /** Outputs whose extension differs from their source's, such as `.pot` to `.po`. */
   outputExtensions?: Readonly<Record<string, string>>
   /** One file holds the source and every locale, and is written in place. */
