@@ -1,6 +1,4 @@
 // Everything that comes before planning: configuration, the `extract` commands, the targets and their destination.
-import { mkdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { DragomanError } from '../contracts/index.js'
 import { isConfigFile, type Level, loadProjectConfig, type ProjectConfig } from '../core/config/project-config.js'
 import type { Selection } from '../core/run/run.js'
@@ -130,21 +128,17 @@ async function runExtract(
   signal: AbortSignal,
 ): Promise<void> {
   for (const { document, command } of steps) {
-    const { runProjectCommand } = await import('../core/process/project-command.js')
-    const cwd = join(root, document.directory)
-    // A private worktree lacks the folder of a document that is not committed.
-    mkdirSync(cwd, { recursive: true })
-
-    const { outcome, output } = await runProjectCommand(command, {
-      cwd,
-      secrets: await workspace.secrets(),
+    const { runCommand } = await import('./validation/run-command.js')
+    const { outcome, output } = await runCommand(workspace, command, {
+      root,
+      directory: document.directory,
       timeoutMs: EXTRACT_TIMEOUT_MS,
       signal,
     })
     if (outcome === 'passed') continue
 
     const what = { failed: 'failed', timed_out: 'timed out', not_started: 'cannot start' }[outcome]
-    const said = output ? `:\n${output.replaceAll(root, workspace.root)}` : '.'
+    const said = output ? `:\n${output}` : '.'
     const rule =
       root === workspace.root ? '' : ' With --publish, it sees only files that are committed, or that git ignores.'
 

@@ -142,6 +142,14 @@ describe('the commands', () => {
     expect(await publish(user)).toMatchObject({ exitCode: 0 })
   })
 
+  test("cannot reach the user's index when a git hook has started the run", async () => {
+    const { user } = await hosted({ 'L10N.md': config({ validation: ['git', 'add', '-A'] }) })
+    Object.assign(user.env, { GIT_DIR: user.path('.git'), GIT_INDEX_FILE: user.path('.git/index') })
+    const before = stateOf(user)
+
+    expect([(await publish(user)).exitCode, stateOf(user)]).toEqual([0, before])
+  })
+
   test("are quoted with the project's own paths", async () => {
     const validation = shell('! grep -Hs dóór "$L10N_TARGET_PATH"')
     const { user } = await hosted({ 'L10N.md': config({ validation, repairs: 0 }) })

@@ -8,6 +8,9 @@ import { readIfPresent } from './atomic.js'
 const NEVER_LISTED = new Set(['.git', '.dragoman', 'node_modules', 'site-packages'])
 const IN_UNLISTED_FOLDER = /(^|\/)(\.dragoman|node_modules|site-packages)\//
 
+/** A git hook sets these, and they would point git at the user's repository from any other folder. */
+export const WITHOUT_HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
+
 /** The folder and those above it, nearest first, up to the top of its git repository if it is in one. */
 export function foldersUpward(start: string): string[] {
   const folders = [start]

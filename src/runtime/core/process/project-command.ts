@@ -5,7 +5,7 @@ import type { Secrets } from './secrets.js'
 export interface CommandOptions {
   cwd: string
   secrets: Secrets
-  variables?: Record<string, string>
+  variables?: Record<string, string | undefined>
   timeoutMs: number
   signal: AbortSignal
 }

@@ -1,13 +1,13 @@
 // Runs a project's validation commands on a file.
-import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Problem } from '../../contracts/index.js'
-import { type CommandResult, runProjectCommand } from '../../core/process/project-command.js'
+import type { CommandResult } from '../../core/process/project-command.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Delivery } from '../delivery/destination.js'
 import type { Target } from '../targets/target.js'
 import type { CommandFolder, PlacedFile, Placement } from './command-folder.js'
 import { findDamage, type ReadBackContext } from './read-back.js'
+import { runCommand } from './run-command.js'
 
 export interface ValidationContext extends ReadBackContext {
   commandFolder: CommandFolder
@@ -44,13 +44,13 @@ export async function runValidation(
   commands = target.policy.validation?.commands ?? [],
 ): Promise<CommandFailure | undefined> {
   for (const command of commands) {
-    const result = await runCommand(workspace, root, target, command, signal)
+    const result = await runFor(workspace, root, target, command, signal)
     if (result.outcome !== 'passed') return { command, result }
   }
   return undefined
 }
 
-async function runCommand(
+function runFor(
   workspace: Workspace,
   root: string,
   target: Target,
@@ -58,13 +58,10 @@ async function runCommand(
   signal: AbortSignal,
 ): Promise<CommandResult> {
   const { directory, file, timeoutMs } = target.policy.validation as NonNullable<Target['policy']['validation']>
-  const cwd = join(root, directory)
-  // A private worktree lacks the folder of a document that is not committed.
-  mkdirSync(cwd, { recursive: true })
 
-  const result = await runProjectCommand(command, {
-    cwd,
-    secrets: await workspace.secrets(),
+  return runCommand(workspace, command, {
+    root,
+    directory,
     timeoutMs,
     signal,
     variables: {
@@ -74,7 +71,6 @@ async function runCommand(
       L10N_LOCALE: target.locale,
     },
   })
-  return { ...result, output: result.output.replaceAll(root, workspace.root) }
 }
 
 /** Has the commands judge candidates side by side, at their real paths. `files` are what they left of each. */
@@ -94,7 +90,7 @@ export function judge(
       let last: CommandFailure | undefined
       for (const [index, { target }] of trials.entries()) {
         for (const command of target.policy.validation?.commands ?? []) {
-          last = { command, result: await runCommand(workspace, root, target, command, signal) }
+          last = { command, result: await runFor(workspace, root, target, command, signal) }
           if (last.result.outcome !== 'passed') return { failure: last, files: [] }
 
           // Reading records a formatter's work, so that a crash in the next command can still be undone.

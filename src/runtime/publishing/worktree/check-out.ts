@@ -3,6 +3,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { digest } from '../../core/digest.js'
+import { WITHOUT_HOOK_VARIABLES } from '../../core/files/listing.js'
 import { asGitFailure, type Git } from '../git.js'
 import { isOn, readConfig } from '../repository.js'
 import type { Links } from './links.js'
@@ -108,7 +109,7 @@ async function checkOutSubmodules(user: Git, git: Git, checkout: Checkout): Prom
     const [, recorded, path] = /^160000 (\w+) \d\t(.+)$/s.exec(entry) ?? []
     if (!recorded || !path || !existsSync(join(user.directory, path, '.git'))) continue
 
-    const submodule = user.at(join(user.directory, path))
+    const submodule = user.at(join(user.directory, path), WITHOUT_HOOK_VARIABLES)
     const hasRecorded = (await submodule.text(['cat-file', '-t', recorded]).catch(asGitFailure)) === 'commit'
     const commit = hasRecorded ? recorded : await submodule.run((client) => client.revparse('HEAD'))
 
