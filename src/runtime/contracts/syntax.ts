@@ -88,7 +88,10 @@ export interface MessageContext {
   variables?: VariableSyntax
 }
 
-/** A syntax is stateless and does no I/O. The runtime parses whatever it prints, and refuses what has changed. */
+/**
+ * A syntax is stateless and does no I/O. The runtime parses whatever it prints, and refuses what has changed.
+ * A text of only letters, digits, spaces and sentence punctuation may be taken as it is, without asking the syntax.
+ */
 export interface Syntax {
   /** Never throws. A source with an error is read with the next syntax. */
   parse(text: string, context: MessageContext): ParsedMessage
@@ -136,11 +139,12 @@ export interface SyntaxEntry {
 }
 
 /** Every placeholder of a message, in all its branches. */
-export function placeholdersIn(parts: readonly MessagePart[]): Placeholder[] {
-  return parts.flatMap((part) => {
-    if (typeof part === 'string') return []
-    return part.kind === 'choice' ? part.branches.flatMap((branch) => placeholdersIn(branch.parts)) : [part]
-  })
+export function placeholdersIn(parts: readonly MessagePart[], found: Placeholder[] = []): Placeholder[] {
+  for (const part of parts) {
+    if (isChoice(part)) for (const branch of part.branches) placeholdersIn(branch.parts, found)
+    else if (typeof part !== 'string') found.push(part)
+  }
+  return found
 }
 
 export function isChoice(part: MessagePart): part is Choice {

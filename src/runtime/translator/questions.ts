@@ -100,7 +100,7 @@ export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<stri
     const key = getOrCreate(topicKeys, assignment, () => JSON.stringify([briefKey(brief), brief.batch, repair]))
     const topic = getOrCreate(topics, key, () => ({ brief, repair, byInput: new Map() }))
     const { syntax = PLAIN_TEXT } = message
-    const input = [inputOf(message), syntax.name, syntax.patterns, JSON.stringify(answers)].join()
+    const input = `${inputOf(message)}${syntax.name}${syntax.patterns}${JSON.stringify(answers)}`
     const question = getOrCreate(topic.byInput, input, () => {
       const forms = message.forms.map((_, index) => prepareForm(message.forms, index, syntax, brief.locale))
       return { message, forms, accepted: new Map(), answers, uses: [] }

@@ -45,8 +45,8 @@ export function scan(text: string, pattern: RegExp, read: (match: RegExpExecArra
   let offset = 0
 
   for (const match of text.matchAll(pattern)) {
-    found.push(text.slice(offset, match.index))
-    for (const part of [read(match)].flat()) found.push(part)
+    const own = read(match)
+    found.push(text.slice(offset, match.index), ...(Array.isArray(own) ? own : [own]))
     offset = match.index + match[0].length
   }
   found.push(text.slice(offset))

@@ -1,11 +1,10 @@
 // What the library that shows a target's messages would make of them.
 import type { Fault, Translation, Unit } from '../../contracts/index.js'
 import { findFault } from '../../translator/checks/stored-text.js'
+import { isOnlyWords } from '../../translator/messages/unit-syntax.js'
 import type { Inspection } from '../planning/inspect.js'
 import type { Target } from '../targets/target.js'
 
-/** No syntax has a meaning for these characters. */
-const ONLY_WORDS = /^[\p{L}\p{M}\p{N} .,!?…。、，]*$/u
 const UNSOUND_WARNINGS = ['missing-variable', 'unknown-variable']
 const CONFLICT = /^(?:<{7}|>{7}) .+/m
 
@@ -21,8 +20,8 @@ export function faultIn({ syntax, locale }: Target, unit: Unit, translation: Tra
     fault === undefined &&
     syntax.patterns.length === 0 &&
     forms.length <= unit.forms.length &&
-    forms.every((text) => ONLY_WORDS.test(text)) &&
-    unit.forms.every(({ text }) => ONLY_WORDS.test(text))
+    forms.every(isOnlyWords) &&
+    unit.forms.every(({ text }) => isOnlyWords(text))
 
   return isPlain ? undefined : findFault(unit, translation, syntax.of(unit, locale), locale)
 }

@@ -10,9 +10,12 @@ export interface Suspect {
   signs?: RegExp
 }
 
+const lastDetected = new WeakMap<readonly Suspect[], { text: string; entry: SyntaxEntry | undefined }>()
+
 export class TargetSyntax {
   readonly #loaded = new Map<SyntaxEntry, Syntax>()
   #ofFile: SyntaxEntry | undefined
+  #claiming: readonly SyntaxEntry[] = []
 
   constructor(
     readonly entries: readonly SyntaxEntry[],
@@ -35,27 +38,23 @@ export class TargetSyntax {
     if (named || !this.hasSuspects) return named?.entry
 
     const text = units.map(({ forms, verbatim }) => (verbatim ? '' : forms.at(-1)?.text)).join('\n')
-    const fitting = this.suspects.filter(({ signs }) => !signs || text.search(signs) >= 0)
-    if (fitting.length < 2) return fitting[0]?.entry
-
-    const scored = fitting.map(({ entry, certainty }) => {
-      const matches = entry.usual ? text.split(entry.usual).length - 1 : 0
-      return { entry, score: 2 * matches + Number(certainty === 'likely') }
-    })
-    return scored.reduce((best, own) => (own.score > best.score ? own : best)).entry
+    // A source's locales share their suspects, and mostly their text.
+    const last = lastDetected.get(this.suspects)
+    const entry = last?.text === text ? last.entry : likeliestOf(this.suspects, text)
+    lastDetected.set(this.suspects, { text, entry })
+    return entry
   }
 
   /** Loads the syntaxes that these units need, and no others. Call it before `of`. */
   async load(units: readonly Unit[]): Promise<void> {
     this.#ofFile = this.detect(units)
-    const needed = new Set([this.#general(), ...this.#withNext(this.#ofFile)])
+    this.#claiming = this.entries.filter((entry) => entry.claims && units.some((unit) => isClaimed(unit, entry)))
 
-    for (const name of new Set(units.map((unit) => unit.syntax)))
-      for (const entry of this.#withNext(this.#named(name))) needed.add(entry)
-    for (const entry of this.entries)
-      if (entry.claims && units.some((unit) => isClaimed(unit, entry))) needed.add(entry)
+    const stated = [...new Set(units.map((unit) => unit.syntax))].map((name) => this.#named(name))
+    const needed = [...[this.#ofFile, ...stated].flatMap((entry) => this.#withNext(entry)), ...this.#claiming]
 
-    for (const entry of needed) if (!this.#loaded.has(entry)) this.#loaded.set(entry, await entry.load())
+    for (const entry of new Set([this.#general(), ...needed]))
+      if (!this.#loaded.has(entry)) this.#loaded.set(entry, await entry.load())
   }
 
   /** What most of the units have. */
@@ -69,22 +68,23 @@ export class TargetSyntax {
 
   /** The first that fits: what the unit itself states, what claims it, the file's, and last the general one. */
   of(unit: Unit, locale: string): UnitSyntax {
-    const firstFitting = (entries: readonly SyntaxEntry[]): UnitSyntax | undefined =>
-      entries
-        .filter((entry) => this.#loaded.has(entry))
-        .map((entry) => this.#bind(entry, unit))
-        .find((own) => fits(own, unit.forms, locale))
-
-    const stated = firstFitting(this.#withNext(this.#named(unit.syntax)))
+    const stated = this.#firstFitting(this.#named(unit.syntax), unit, locale)
     if (stated) return stated
 
-    const ofFile = firstFitting(this.#withNext(this.#ofFile))
-    const claimed = firstFitting(this.entries.filter((entry) => isClaimed(unit, entry)))
-    const seesBranches = (own: UnitSyntax): boolean =>
-      unit.forms.some((form) => readSource(own, form, locale).parts.some(isChoice))
+    const ofFile = this.#firstFitting(this.#ofFile, unit, locale)
+    const claiming = this.#claiming.find((entry) => isClaimed(unit, entry))
+    const claimed =
+      claiming && !(ofFile && seesBranches(ofFile, unit, locale)) && this.#firstFitting(claiming, unit, locale)
 
-    if (claimed && !(ofFile && seesBranches(ofFile))) return claimed
-    return ofFile ?? this.#bind(this.#general(), unit)
+    return claimed || ofFile || this.#bind(this.#general(), unit)
+  }
+
+  #firstFitting(first: SyntaxEntry | undefined, unit: Unit, locale: string): UnitSyntax | undefined {
+    for (const entry of this.#withNext(first)) {
+      const own = this.#loaded.has(entry) ? this.#bind(entry, unit) : undefined
+      if (own && fits(own, unit.forms, locale)) return own
+    }
+    return undefined
   }
 
   #bind(entry: SyntaxEntry, { variables, escaping }: Unit): UnitSyntax {
@@ -103,7 +103,7 @@ export class TargetSyntax {
   }
 
   #general(): SyntaxEntry {
-    const entry = this.entries.find(({ general }) => general)
+    const entry = this.entries.findLast(({ general }) => general)
     if (!entry) throw new Error('No plugin has a general syntax.')
     return entry
   }
@@ -123,6 +123,22 @@ export class TargetSyntax {
     for (let own = entry; own && !chain.includes(own); own = this.#named(own.next)) chain.push(own)
     return chain
   }
+}
+
+function likeliestOf(suspects: readonly Suspect[], text: string): SyntaxEntry | undefined {
+  const fitting = suspects.filter(({ signs }) => !signs || text.search(signs) >= 0)
+  if (fitting.length < 2) return fitting[0]?.entry
+
+  // A manifest decides only between syntaxes that the messages fit equally well.
+  const scored = fitting.map(({ entry, certainty }) => {
+    const matches = entry.usual ? text.split(entry.usual).length - 1 : 0
+    return { entry, score: 2 * matches + Number(certainty === 'likely') }
+  })
+  return scored.reduce((best, own) => (own.score > best.score ? own : best)).entry
+}
+
+function seesBranches(syntax: UnitSyntax, { forms }: Unit, locale: string): boolean {
+  return forms.some((form) => readSource(syntax, form, locale).parts.some(isChoice))
 }
 
 function isClaimed({ forms, variables = {} }: Unit, { claims }: SyntaxEntry): boolean {

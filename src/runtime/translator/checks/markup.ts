@@ -41,11 +41,13 @@ export function findUrls(text: string): Found[] {
 }
 
 export function findEntities(text: string): Found[] {
-  return find(text, ENTITY)
+  return text.includes('&') ? find(text, ENTITY) : []
 }
 
 /** Whether each closing tag closes the innermost open one. */
 export function isWellNested(tags: readonly Found[]): boolean {
+  if (tags.length === 0) return true
+
   const closable = new Set(tags.filter(({ text }) => text.startsWith('</')).map(nameOf))
   const open: string[] = []
 

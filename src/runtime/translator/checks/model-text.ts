@@ -3,7 +3,7 @@ import { type Placeholder, placeholdersIn } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import type { Brief } from '../../core/config/brief.js'
 import type { Sentence, SentencePart } from '../messages/sentence.js'
-import { findLookalikes } from '../messages/unit-syntax.js'
+import { findLookalikes, isOnlyWords } from '../messages/unit-syntax.js'
 import { findTags, findUrls, isWellNested } from './markup.js'
 
 export interface Rejection {
@@ -75,6 +75,8 @@ function holdsSeveralForms(text: string): boolean {
 
 function checkVariables(reply: string, parts: readonly SentencePart[], sentence: Sentence): string | undefined {
   const { shown, spare, singleNumber } = sentence
+  if (shown.length === 0 && isOnlyWords(reply)) return undefined
+
   // Tags are counted with the rest of the markup.
   const isCounted = ({ optional, masked, side }: Placeholder): boolean => !optional && !masked && !side
   const identityOf = ({ kind, id }: Placeholder): string => `${kind} ${id}`
@@ -135,6 +137,8 @@ function differences<Item>(
   found: readonly Item[],
   identityOf: (item: Item) => string,
 ): { missing: Item[]; added: Item[] } {
+  if (wanted.length + found.length === 0) return { missing: [], added: [] }
+
   const unmatched = groupBy(wanted, identityOf)
   const added = found.filter((item) => unmatched.get(identityOf(item))?.pop() === undefined)
 

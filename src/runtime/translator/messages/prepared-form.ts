@@ -33,19 +33,29 @@ export function prepareForm(forms: readonly Form[], index: number, unit: UnitSyn
   const { parts, print } = readSource(unit, form, locale)
   const alternative = form.alternative ? readText(unit, form, locale, form.alternative).parts : []
 
+  const { plural, singleNumber } = form
+  const hints = { plural, singleNumber, spare: variablesIn(alternative) }
+
+  if (isFlat(parts)) {
+    const sentence = toSentence(parts, hints, unit)
+    return { sentences: [sentence], assemble: (answers) => print(answers.get(sentence) ?? parts) }
+  }
+
   const all: Sentence[] = []
-  const addSentence = (own: readonly SentencePart[], hints: SentenceHints): Sentence => {
-    const sentence = toSentence(own, hints, unit)
+  const addSentence = (own: readonly SentencePart[], ownHints: SentenceHints): Sentence => {
+    const sentence = toSentence(own, ownHints, unit)
     all.push(sentence)
     return sentence
   }
 
-  const { plural, singleNumber } = form
-  const hints = { plural, singleNumber, spare: variablesIn(alternative) }
   const assemble = divide(withBranchesFor(locale, parts, unit), hints, addSentence)
   const worded = all.length > 1 ? all.filter(hasWords) : all
 
   return { sentences: worded.length > 0 ? worded : all, assemble: (answers) => print(assemble(answers)) }
+}
+
+function isFlat(parts: readonly MessagePart[]): parts is readonly SentencePart[] {
+  return !parts.some(isChoice)
 }
 
 function hasWords({ parts }: Sentence): boolean {

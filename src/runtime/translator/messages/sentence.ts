@@ -31,8 +31,7 @@ const MASK_TAG = /<(\/?mx*\d+)\s*(\/?)>/g
 const DOUBLED = /%%|\{\{|\}\}/g
 
 export function toSentence(parts: readonly SentencePart[], hints: SentenceHints, syntax: UnitSyntax): Sentence {
-  const words = parts.filter((part) => typeof part === 'string').join('\0')
-  const tagFor = tagMaker(words)
+  let tagFor: ((placeholder: Placeholder) => string) | undefined
   const first = parts[0]
   const leading = typeof first === 'string' ? first.slice(0, first.length - first.trimStart().length) : ''
   const shown: Shown[] = []
@@ -44,11 +43,9 @@ export function toSentence(parts: readonly SentencePart[], hints: SentenceHints,
       continue
     }
 
-    // A variable must not be mistaken for text that reads the same.
-    const isTwin = (other: SentencePart): boolean =>
-      typeof other !== 'string' && other.kind === 'literal' && other.spelling === part.spelling
-    const isAmbiguous = part.kind === 'variable' && (words.includes(part.spelling) || parts.some(isTwin))
-    const own = part.masked || isAmbiguous ? tagFor(part) : part.spelling
+    const isMasked = part.masked || isAmbiguous(part, parts)
+    if (isMasked) tagFor ??= tagMaker(parts)
+    const own = (isMasked && tagFor?.(part)) || part.spelling
 
     shown.push({ placeholder: part, text: own, start: text.length, end: text.length + own.length })
     text += own
@@ -62,18 +59,23 @@ export function toSentence(parts: readonly SentencePart[], hints: SentenceHints,
   return { text: trimmed, plural, singleNumber, variant, parts, shown, spare, margins, syntax }
 }
 
+/** A variable must not be mistaken for text that reads the same. */
+function isAmbiguous({ kind, spelling }: Placeholder, parts: readonly SentencePart[]): boolean {
+  const readsTheSame = (part: SentencePart): boolean =>
+    typeof part === 'string' ? part.includes(spelling) : part.kind === 'literal' && part.spelling === spelling
+
+  return kind === 'variable' && parts.some(readsTheSame)
+}
+
 /** Masks are tags, which models copy well and which the markup check already counts. */
-function tagMaker(words: string): (placeholder: Placeholder) => string {
+function tagMaker(parts: readonly SentencePart[]): (placeholder: Placeholder) => string {
+  // Longer than any such name that the text has of its own.
+  const taken = parts.flatMap((part) => (typeof part === 'string' && part.match(/(?<=<\/?)mx*/g)) || [])
+  const prefix = taken.reduce((longest, name) => (name.length < longest.length ? longest : `${name}x`), 'm')
   const open: number[] = []
-  let prefix: string | undefined
   let count = 0
 
   return ({ side }) => {
-    // Longer than any such name that the text has of its own.
-    prefix ??= [...(words.match(/(?<=<\/?)mx*/g) ?? [])].reduce(
-      (longest, name) => (name.length < longest.length ? longest : `${name}x`),
-      'm',
-    )
     const number = (side === 'close' ? open.pop() : undefined) ?? ++count
     if (side === 'open') open.push(number)
 
@@ -83,15 +85,19 @@ function tagMaker(words: string): (placeholder: Placeholder) => string {
 
 /** Finds the sentence's placeholders in a reply. All else in it is text, whatever characters it holds. */
 export function readReply(reply: string, sentence: Sentence): SentencePart[] {
-  const { shown, spare, syntax, margins } = sentence
+  const { shown, spare, margins } = sentence
+  const unescaped = (part: SentencePart): SentencePart =>
+    typeof part === 'string' ? withoutEscapes(part, sentence) : part
+  if (shown.length + spare.length === 0) return [margins[0] + unescaped(reply.trim()) + margins[1]]
+
   const bySpelling = new Map<string, Placeholder[]>()
   const add = (spelling: string, placeholder: Placeholder): void => {
     bySpelling.set(spelling, [...(bySpelling.get(spelling) ?? []), placeholder])
   }
 
-  let text = reply.trim()
-  if (shown.length > 0)
-    text = text.replace(MASK_TAG, (tag, name, end) => (sentence.text.includes(tag) ? tag : `<${name}${end}>`))
+  const text = reply
+    .trim()
+    .replace(MASK_TAG, (tag, name, end) => (sentence.text.includes(tag) ? tag : `<${name}${end}>`))
   for (const { placeholder, text: own } of shown) add(own, placeholder)
   for (const placeholder of spare) add(placeholder.spelling, placeholder)
 
@@ -105,11 +111,16 @@ export function readReply(reply: string, sentence: Sentence): SentencePart[] {
     bySpelling.set(own, others.length > 0 ? others : [placeholder])
   }
 
-  const escapes = Object.entries(syntax.syntax.escapes ?? {}).filter(([own]) => !sentence.text.includes(own))
-  const unescaped = (part: SentencePart): SentencePart =>
-    typeof part === 'string' ? escapes.reduce((own, [from, to]) => own.replaceAll(from, () => to), part) : part
-
   return joinText([margins[0], ...cutAt(text, bySpelling).map(unescaped), margins[1]])
+}
+
+/** A model may write an escape of its own accord. */
+function withoutEscapes(text: string, { syntax, text: source }: Sentence): string {
+  let plain = text
+  for (const [sequence, meaning] of Object.entries(syntax.syntax.escapes ?? {}))
+    if (!source.includes(sequence)) plain = plain.replaceAll(sequence, () => meaning)
+
+  return plain
 }
 
 /** Placeholders that are spelled alike are taken in turn, and the last of them stands for any more. */

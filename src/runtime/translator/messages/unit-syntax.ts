@@ -40,8 +40,24 @@ export const PLAIN_TEXT: UnitSyntax = { name: 'plain', syntax: PLAIN, general: P
 const MARKER = /\uFDD0(\d+)\uFDD1/g
 const markerFor = (index: number): string => `\uFDD0${index}\uFDD1`
 
+/** Most texts hold no character that a syntax could give a meaning, and need not be shown to one. */
+export function isOnlyWords(text: string): boolean {
+  return !/[^\p{L}\p{M}\p{N} .,!?…。、，]/u.test(text)
+}
+
 /** Reads a form's own text, with its masks. */
 export function readSource(unit: UnitSyntax, form: Form, locale: string): ReadMessage {
+  if (form.masks?.length || unit.patterns.length > 0 || !isOnlyWords(form.text)) return readMasked(unit, form, locale)
+
+  const print: ReadMessage['print'] = (parts) => {
+    const [text = ''] = parts
+    const isPlain = parts.length === 1 && typeof text === 'string' && isOnlyWords(text)
+    return isPlain ? text : readMasked(unit, form, locale).print(parts)
+  }
+  return { parts: [form.text], faults: [], print }
+}
+
+function readMasked(unit: UnitSyntax, form: Form, locale: string): ReadMessage {
   const hidden: Placeholder[] = []
   let text = ''
   let offset = 0
@@ -60,20 +76,19 @@ export function readSource(unit: UnitSyntax, form: Form, locale: string): ReadMe
 /** Reads a translation of a form, or another wording of it. `escaped` is the text with the format's escapes left in. */
 export function readText(unit: UnitSyntax, form: Form, locale: string, text: string, escaped?: string): ReadMessage {
   const hidden: Placeholder[] = []
-  const source = withEscapes(unit, hideVariables(form.text, unit, []))
   const own = (unit.escaping && escaped) || withEscapes(unit, text)
 
-  return read(hideVariables(own, unit, hidden), unit, hidden, contextOf(unit, form, source, locale))
+  return read(hideVariables(own, unit, hidden), unit, hidden, contextOf(unit, form, sourceOf(unit, form), locale))
 }
 
 /** Whether the library would be given these forms, and could read them. */
 export function fits(unit: UnitSyntax, forms: readonly Form[], locale: string): boolean {
-  const isAccepted = (form: Form): boolean =>
-    unit.syntax.accepts?.(contextOf(unit, form, withEscapes(unit, form.text), locale)) ?? true
-  const isValid = (form: Form): boolean =>
-    !readText(unit, form, locale, form.text).faults.some(({ severity }) => severity === 'error')
+  const contexts = forms.map((form) => contextOf(unit, form, sourceOf(unit, form), locale))
+  const isAccepted = (context: MessageContext): boolean => unit.syntax.accepts?.(context) ?? true
+  const isValid = (context: MessageContext): boolean =>
+    !unit.syntax.parse(context.source, context).faults?.some(({ severity }) => severity === 'error')
 
-  return forms.some(isAccepted) && forms.every(isValid)
+  return contexts.some(isAccepted) && contexts.every(isValid)
 }
 
 /** The text, cut at whatever looks like a variable of any library. */
@@ -88,11 +103,17 @@ function contextOf({ variables }: UnitSyntax, form: Form, source: string, locale
   return { source, locale, variables, isPluralForm: form.plural !== undefined }
 }
 
+function sourceOf(unit: UnitSyntax, { text }: Form): string {
+  return withEscapes(unit, hideVariables(text, unit, []))
+}
+
 function withEscapes({ escaping }: UnitSyntax, text: string): string {
   return escaping ? escaping.add(text) : text
 }
 
 function hideVariables(text: string, { patterns }: UnitSyntax, hidden: Placeholder[]): string {
+  if (patterns.length === 0) return text
+
   const hide = (spelling: string): string =>
     spelling && markerFor(hidden.push({ kind: 'variable', spelling, id: spelling }) - 1)
 
@@ -112,7 +133,7 @@ function read(text: string, unit: UnitSyntax, hidden: readonly Placeholder[], co
 
   // Text that looks like a variable is kept as it is, in case the program fills it in by other means.
   const withLiterals = (own: string): readonly MessagePart[] =>
-    syntax === general
+    syntax === general || isOnlyWords(own)
       ? [own]
       : findLookalikes(unit, own).map((part) =>
           typeof part === 'string' || isChoice(part) ? part : { kind: 'literal', spelling: part.spelling, id: part.id },
@@ -139,7 +160,9 @@ function read(text: string, unit: UnitSyntax, hidden: readonly Placeholder[], co
     if (fault) return fault
 
     const unescaped = escaping ? escaping.remove(printed) : printed
-    return unescaped.replace(MARKER, (marker, index) => hidden[index]?.spelling ?? marker)
+    return hidden.length === 0
+      ? unescaped
+      : unescaped.replace(MARKER, (marker, index) => hidden[index]?.spelling ?? marker)
   }
 
   return { parts: mapParts(parts, reveal), faults, print }
@@ -149,23 +172,32 @@ function mapParts(
   parts: readonly MessagePart[],
   change: (part: string | Placeholder) => readonly MessagePart[],
 ): MessagePart[] {
-  return joinText(
-    parts.flatMap((part) =>
-      isChoice(part)
-        ? { ...part, branches: part.branches.map((branch) => ({ ...branch, parts: mapParts(branch.parts, change) })) }
-        : change(part),
-    ),
-  )
+  const changed: MessagePart[] = []
+
+  for (const part of parts) {
+    if (isChoice(part)) {
+      const branches = part.branches.map((branch) => ({ ...branch, parts: mapParts(branch.parts, change) }))
+      changed.push({ ...part, branches })
+    } else {
+      for (const own of change(part)) changed.push(own)
+    }
+  }
+  return joinText(changed)
 }
 
 /** The placeholders and branches, in their order. */
-function outlineOf(parts: readonly MessagePart[]): string[] {
-  return parts.flatMap((part) => {
-    if (typeof part === 'string' || part.kind === 'literal') return []
-    if (!isChoice(part)) return part.id
+function outlineOf(parts: readonly MessagePart[], outline: string[] = []): string[] {
+  for (const part of parts) {
+    if (typeof part === 'string' || part.kind === 'literal') continue
+    if (!isChoice(part)) outline.push(part.id)
 
-    return part.branches.flatMap(({ key, parts: own }, index) => [...(key || index ? [key] : []), ...outlineOf(own)])
-  })
+    for (const [index, { key, parts: own }] of isChoice(part) ? part.branches.entries() : []) {
+      // A lone form that goes by its place is written as no choice at all.
+      if (key || index > 0) outline.push(key)
+      outlineOf(own, outline)
+    }
+  }
+  return outline
 }
 
 function misreading(
