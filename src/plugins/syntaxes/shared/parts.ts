@@ -15,7 +15,8 @@ export function isCountName(name: string): boolean {
 }
 
 export function variable(spelling: string, id: string, more?: Partial<Placeholder>): Placeholder {
-  return { kind: 'variable', spelling, id, counts: isCountName(id), ...more }
+  const placeholder: Placeholder = { kind: 'variable', spelling, id, counts: isCountName(id) }
+  return Object.assign(placeholder, more)
 }
 
 export function reference(spelling: string, id = spelling): Placeholder {
@@ -44,13 +45,29 @@ export function scan(text: string, pattern: RegExp, read: (match: RegExpExecArra
   const found: Found[] = []
   let offset = 0
 
-  for (const match of text.matchAll(pattern)) {
+  // `matchAll` would copy the pattern for each text, which takes longer than most scans.
+  for (let match = matchFrom(pattern, text, 0); match; match = matchFrom(pattern, text, offset)) {
     const own = read(match)
-    found.push(text.slice(offset, match.index), ...(Array.isArray(own) ? own : [own]))
+    found.push(text.slice(offset, match.index))
+
+    if (Array.isArray(own)) found.push(...own)
+    else found.push(own)
     offset = match.index + match[0].length
   }
   found.push(text.slice(offset))
   return found
+}
+
+function matchFrom(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset
+  let match = pattern.exec(text)
+
+  // A plugin's own pattern may match the empty text.
+  while (match?.[0] === '') {
+    pattern.lastIndex = match.index + String.fromCodePoint(text.codePointAt(match.index) ?? 0).length
+    match = pattern.exec(text)
+  }
+  return match
 }
 
 export function messageOf(found: readonly Found[]): Required<ParsedMessage> {

@@ -46,19 +46,18 @@ export function directiveReader({
     const kind = Object.keys(types).find((type) => types[type]?.includes(conversion.charAt(0) || '\0'))
     if (kind === 'none') return { kind: 'markup', spelling, id: spelling }
 
-    const typed = { type: kind && size + kind, acceptsAny: kind === 'any' }
-    if (name !== undefined) return variable(spelling, name, typed)
+    const isPositional = name === undefined && position === undefined && !spelling.startsWith('%<')
+    if (name === undefined) last = isPositional ? String(next++) : (position ?? last)
 
-    const counts = kind === 'integer' || kind === 'unsigned'
-    if (position !== undefined || spelling.startsWith('%<')) {
-      last = position ?? last
-      return variable(spelling, last, { ...typed, counts })
-    }
+    const placeholder = variable(spelling, name ?? last)
+    placeholder.type = kind && size + kind
+    placeholder.acceptsAny = kind === 'any'
+    if (name === undefined) placeholder.counts = kind === 'integer' || kind === 'unsigned'
+    if (!isPositional) return placeholder
 
-    last = String(next++)
     const canMove = numbering !== 'never' && !spelling.includes('*')
     const numbered = canMove ? `%${last}$${spelling.slice(1)}` : undefined
-    return variable(spelling, last, { ...typed, counts, positional: true, numbered, required: usesAll })
+    return Object.assign(placeholder, { positional: true, numbered, required: usesAll })
   }
 }
 
@@ -79,7 +78,7 @@ export function printfSyntax(dialect: PrintfDialect): Syntax {
       if (placeholder.kind === 'variable') variables.push(placeholder)
       return placeholder
     })
-    return messageOf([...found, ...numberingFaults(variables, dialect)])
+    return messageOf(found.concat(numberingFaults(variables, dialect)))
   }
 
   return {
@@ -98,7 +97,9 @@ function numberingFaults(variables: readonly Placeholder[], { numbering, allowsG
   if (numbering !== 'freely' && positional.length > 0 && positional.length < variables.length)
     return [syntaxError('some of its arguments go by their place, and some do not')]
 
+  if (allowsGaps || numbering === 'never') return []
+
   const numbers = new Set(variables.map(({ id }) => Number(id)).filter(Number.isInteger))
-  const skips = !allowsGaps && numbering !== 'never' && [...numbers].some((number) => number > numbers.size)
+  const skips = [...numbers].some((number) => number > numbers.size)
   return skips ? [syntaxError('it skips the number of an argument')] : []
 }

@@ -78,8 +78,9 @@ export class FindingsCache {
     this.#cache.save()
   }
 
+  /** A project's own syntaxes come before the built-in ones. */
   #isBuiltin({ format, syntax }: Target): boolean {
-    return this.#builtin.formats.includes(format) && syntax.entries.every((own) => this.#builtin.syntaxes.includes(own))
+    return this.#builtin.formats.includes(format) && syntax.entries[0] === this.#builtin.syntaxes[0]
   }
 }
 
