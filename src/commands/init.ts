@@ -1,7 +1,9 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
-import { printable } from '../cli/terminal.js'
+import { counted, printable } from '../cli/terminal.js'
 import { type InitResult, initProject } from '../runtime/project/init/init.js'
+
+const LEFT_OUT_SHOWN = 20
 
 export default class Init extends BaseCommand {
   static override summary = "Find the project's locale files and write an L10N.md"
@@ -34,12 +36,31 @@ export default class Init extends BaseCommand {
     }
     const result = await this.perform(initProject, input)
 
-    const lines = [
-      `Wrote L10N.md, with the model ${result.model}${result.targets.length > 0 ? ` and the targets ${result.targets.join(', ')}` : ''}.`,
-      ...result.rules.map(({ source, output }) => (source ? `  ${source} -> ${output}` : `  ${output} (in place)`)),
-      ...result.next,
-    ]
-    this.print(printable(lines.join('\n')))
+    this.print(printable(describe(result).join('\n')))
     return result
   }
+}
+
+function describe({ model, targets, inherits, rules, leftOut, firstRun, next }: InitResult): string[] {
+  const overrides = Object.entries(inherits).map(([locale, parent]) => `${locale} over ${parent}`)
+  const { files, strings, words } = firstRun
+  const size = `${counted(strings, 'string')} (${counted(words, 'word')}) in ${counted(files, 'file')}`
+
+  return [
+    `Wrote L10N.md, with the model ${model}${targets.length > 0 ? ` and the targets ${targets.join(', ')}` : ''}.`,
+    ...rules.map(({ source, output, targets: own }) => {
+      const paths = source && source !== output ? `${source} -> ${output}` : `${output} (in place)`
+      return `  ${paths}${own.length < targets.length ? `, for ${own.join(', ')}` : ''}`
+    }),
+    ...(overrides.length > 0 ? [`Not filled, as they only override another locale: ${overrides.join(', ')}.`] : []),
+    ...(leftOut.length > 0 ? ['Left out:'] : []),
+    ...leftOut.slice(0, LEFT_OUT_SHOWN).map(({ path, reason }) => `  ${path}: ${reason}`),
+    ...(leftOut.length > LEFT_OUT_SHOWN
+      ? [`  and ${leftOut.length - LEFT_OUT_SHOWN} more; --json lists them all`]
+      : []),
+    ...(strings > 0
+      ? [`The first run has ${size} to translate. \`dragoman translate --dry-run\` counts the tokens.`]
+      : []),
+    ...next,
+  ]
 }

@@ -1,4 +1,5 @@
 import type { Plugin } from '../runtime/contracts/index.js'
+import { ecosystems } from './ecosystems/index.js'
 import { forges } from './forges/index.js'
 import { formats } from './formats/index.js'
 import { pacing } from './pacing/index.js'
@@ -6,4 +7,4 @@ import { providers } from './providers/index.js'
 import { syntaxes } from './syntaxes/index.js'
 import { transcription } from './transcription/index.js'
 
-export const builtin: Plugin = { formats, syntaxes, providers, transcription, pacing, forges }
+export const builtin: Plugin = { formats, syntaxes, ecosystems, providers, transcription, pacing, forges }

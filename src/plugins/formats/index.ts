@@ -1,47 +1,32 @@
 import type { FormatEntry } from '../../runtime/contracts/index.js'
-import { spellQualifier } from './android/qualifier.js'
-import { spellFolder } from './gettext/folders.js'
-import { spellExtensionFolder } from './json/extension-folders.js'
-
-/** Elsewhere, catalogs may be for a JavaScript library, which keeps the hyphen. */
-const LOADED_BY_GETTEXT = /\/LC_MESSAGES\/|(^|\/)po\/\{(locale|lang)\}\.po$/
-const LOADED_BY_BROWSER = /(^|\/)_locales\/\{(locale|lang)\}\//
-
-const withUnderscores = (locale: string): string => locale.replaceAll('-', '_')
 
 export const formats: FormatEntry[] = [
   {
     name: 'gettext',
     extensions: ['.po', '.pot'],
     outputExtensions: { '.pot': '.po' },
-    spellCatalogLocale: (locale, pattern) => (LOADED_BY_GETTEXT.test(pattern) ? spellFolder(locale) : locale),
     load: async () => (await import('./gettext/index.js')).gettext,
   },
   {
     name: 'json',
     extensions: ['.json', '.jsonc'],
-    spellCatalogLocale: (locale, pattern) => (LOADED_BY_BROWSER.test(pattern) ? spellExtensionFolder(locale) : locale),
     load: async () => (await import('./json/index.js')).json,
   },
   {
     name: 'arb',
     extensions: ['.arb'],
-    needsBaseLanguage: true,
-    spellLocale: withUnderscores,
     load: async () => (await import('./json/index.js')).arb,
   },
   { name: 'yaml', extensions: ['.yml', '.yaml'], load: async () => (await import('./yaml/index.js')).yaml },
   {
     name: 'properties',
     extensions: ['.properties'],
-    spellLocale: withUnderscores,
     load: async () => (await import('./properties/index.js')).properties,
   },
   { name: 'fluent', extensions: ['.ftl'], load: async () => (await import('./fluent/index.js')).fluent },
   {
     name: 'android',
     extensions: ['.xml'],
-    spellLocale: spellQualifier,
     load: async () => (await import('./android/index.js')).android,
   },
   { name: 'strings', extensions: ['.strings'], load: async () => (await import('./apple/strings.js')).strings },

@@ -1,5 +1,5 @@
 // Of two syntaxes that fit a file equally well, the earlier is chosen.
-import type { SyntaxClue, SyntaxEntry } from '../../runtime/contracts/index.js'
+import type { SyntaxEntry } from '../../runtime/contracts/index.js'
 import { isDateFormat } from './shared/dates.js'
 
 /** The formats that any library may keep its messages in. */
@@ -13,48 +13,32 @@ const GO_FIELD = /\{\{-? ?\.\w/
 const SPHINX_ROLE = /:(?:ref|doc|term|func|class|meth|mod|file|guilabel):`/
 const QT_ARGUMENT = /(?<![\w%])%L?[1-9](?![\w$%]|\.\d)/
 
-const holding = (name: string, holds: RegExp): SyntaxClue['manifest'] => ({ name, holds })
-const npmPackage = (names: string): SyntaxClue['manifest'] => holding('package.json', new RegExp(`"(?:${names})"\\s*:`))
-
 export const syntaxes: SyntaxEntry[] = [
   {
     name: 'extension',
-    clues: [
-      { formats: ['json'], path: /(^|\/)_locales\// },
-      { formats: ['json'], path: /(^|\/)messages\.json$/, signs: /\$[A-Za-z_]\w{0,80}\$/ },
-    ],
+    clues: [{ formats: ['json'], path: /(^|\/)messages\.json$/, signs: /\$[A-Za-z_]\w{0,80}\$/ }],
     load: async () => (await import('./extension.js')).extension,
   },
   {
     name: 'flutter-escaping',
-    clues: [{ formats: ['arb'], manifest: holding('l10n.yaml', /^use-escaping:\s*true/m) }],
     load: async () => (await import('./flutter.js')).flutterEscaping,
   },
   { name: 'flutter', clues: [{ formats: ['arb'] }], load: async () => (await import('./flutter.js')).flutter },
   {
     name: 'angular',
-    clues: [
-      { formats: ['xliff'], manifest: npmPackage('@angular/localize') },
-      { formats: ['xliff'], signs: /\{VAR_(?:PLURAL|SELECT)|<x id="INTERPOLATION/ },
-    ],
+    clues: [{ formats: ['xliff'], signs: /\{VAR_(?:PLURAL|SELECT)|<x id="INTERPOLATION/ }],
     usual: /\{VAR_|<x id=/,
     load: async () => (await import('./angular.js')).angular,
   },
   {
     name: 'lingui',
-    clues: [
-      { formats: [...GETTEXT, 'json'], manifest: npmPackage('@lingui/[\\w-]+') },
-      { formats: GETTEXT, signs: /<0>.{0,200}<\/0>/ },
-    ],
+    clues: [{ formats: GETTEXT, signs: /<0>.{0,200}<\/0>/ }],
     usual: SINGLE_BRACES,
     load: async () => (await import('./lingui.js')).lingui,
   },
   {
     name: 'vue-i18n',
-    clues: [
-      { formats: DATA, manifest: npmPackage('(?:petite-)?vue-i18n|@nuxtjs/i18n|@intlify/[\\w-]+') },
-      { formats: DATA, signs: /\{'[@|{}]'\}| \| [^|\n]{0,80}(?<![{%])\{(?:n|count)\}/ },
-    ],
+    clues: [{ formats: DATA, signs: /\{'[@|{}]'\}| \| [^|\n]{0,80}(?<![{%])\{(?:n|count)\}/ }],
     usual: SINGLE_BRACES,
     load: async () => (await import('./vue-i18n.js')).vueI18n,
   },
@@ -62,12 +46,6 @@ export const syntaxes: SyntaxEntry[] = [
     name: 'icu',
     clues: [
       { formats: [...DATA, 'xliff', ...GETTEXT], path: /\+intl-icu\./ },
-      {
-        formats: DATA,
-        manifest: npmPackage(
-          'react-intl|next-intl|use-intl|vue-intl|ember-intl|svelte-i18n|intl-messageformat|i18next-icu|@formatjs/(?:intl|cli)',
-        ),
-      },
       { formats: [...DATA, ...GETTEXT], signs: ICU_BRANCHES },
     ],
     usual: SINGLE_BRACES,
@@ -76,81 +54,55 @@ export const syntaxes: SyntaxEntry[] = [
   },
   {
     name: 'polyglot',
-    clues: [
-      { formats: DATA, manifest: npmPackage('node-polyglot|ra-i18n-polyglot|react-polyglot|react-admin') },
-      { formats: DATA, signs: /\|\|\|\||%\{smart_count\}/ },
-    ],
+    clues: [{ formats: DATA, signs: /\|\|\|\||%\{smart_count\}/ }],
     usual: PERCENT_BRACES,
     load: async () => (await import('./polyglot.js')).polyglot,
   },
   {
     name: 'laravel',
-    clues: [
-      { formats: DATA, path: /(^|\/)lang\//, manifest: holding('composer.json', /"(laravel|illuminate)\//) },
-      { formats: DATA, signs: /(?<![\w:]):(?:attribute|count)\b/ },
-    ],
+    clues: [{ formats: DATA, signs: /(?<![\w:]):(?:attribute|count)\b/ }],
     usual: /(?<![\w:]):[a-z]/,
     load: async () => (await import('./laravel.js')).laravel,
   },
   {
     name: 'symfony',
-    clues: [
-      { formats: [...DATA, 'xliff'], path: /translations\//, manifest: holding('composer.json', /"symfony\//) },
-      { formats: [...DATA, 'xliff'], signs: /(?<![\w%])%[a-z][a-z_]{2,80}%|\{\{ limit \}\}[^|\n]{0,200}\|/ },
-    ],
+    clues: [{ formats: [...DATA, 'xliff'], signs: /(?<![\w%])%[a-z][a-z_]{2,80}%|\{\{ limit \}\}[^|\n]{0,200}\|/ }],
     usual: /%[a-z_]{1,80}%|\{\{ \w{1,80} \}\}/,
     load: async () => (await import('./symfony.js')).symfony,
   },
   {
     // With that gem's plural rules, a language needs only its own categories.
     name: 'rails-i18n',
-    clues: [
-      { formats: ['yaml'], path: /locales?\//, manifest: holding('Gemfile', /["']rails-i18n["']/) },
-      { formats: ['yaml'], signs: PERCENT_BRACES },
-    ],
+    clues: [{ formats: ['yaml'], signs: PERCENT_BRACES }],
     usual: PERCENT_BRACES,
     load: async () => (await import('./rails.js')).rails,
   },
   {
     name: 'rails',
-    clues: [{ formats: ['yaml'], path: /locales?\//, manifest: holding('Gemfile', /["'](rails|railties|i18n)["']/) }],
     usual: PERCENT_BRACES,
     load: async () => (await import('./rails.js')).rails,
   },
   {
     name: 'go-template',
-    clues: [
-      { formats: DATA, manifest: holding('go.mod', /nicksnyder\/go-i18n/) },
-      { formats: DATA, signs: GO_FIELD },
-    ],
+    clues: [{ formats: DATA, signs: GO_FIELD }],
     usual: GO_FIELD,
     load: async () => (await import('./go-template.js')).goTemplate,
   },
   {
     name: 'i18next',
-    clues: [
-      { formats: DATA, manifest: npmPackage('(?:react-|next-|remix-|angular-)?i18next(?:-vue)?') },
-      { formats: DATA, signs: /\{\{-? ?\w[\w.]{0,80} ?[,}]|\$t\(/ },
-    ],
+    clues: [{ formats: DATA, signs: /\{\{-? ?\w[\w.]{0,80} ?[,}]|\$t\(/ }],
     usual: /\{\{-? ?\w|\$t\(/,
     claims: (source, { braces }) => braces !== 'off' && /^\(\d+(-\w+)?\)\[.*\];/s.test(source),
     load: async () => (await import('./i18next.js')).i18next,
   },
   {
     name: 'markdown',
-    clues: [
-      { formats: GETTEXT, manifest: holding('conf.py', /myst[_-](parser|nb)/) },
-      { formats: GETTEXT, manifest: holding('book.toml', /gettext/) },
-    ],
     usual: /\]\(|\}`/,
     load: async () => (await import('./markdown.js')).markdown,
   },
   {
     name: 'rst',
-    clues: [
-      { formats: GETTEXT, manifest: holding('conf.py', /sphinx|locale_dirs|gettext_compact/i) },
-      { formats: GETTEXT, signs: SPHINX_ROLE },
-    ],
+    clues: [{ formats: GETTEXT, signs: SPHINX_ROLE }],
     usual: /:`|``|`_/,
     load: async () => (await import('./rst.js')).rst,
   },

@@ -169,6 +169,8 @@ export interface Layout {
   extract?: string[][]
   /** What the user has to do before there is anything to translate. `{locale}` stands for one of the targets. */
   firstStep?: string
+  /** The sources are pages, which a project has whether or not it means to translate them. */
+  documents?: boolean
   /** Proposed only when no other layout is found. */
   lastResort?: boolean
 }
@@ -224,11 +226,9 @@ export interface FormatEntry {
   outputExtensions?: Readonly<Record<string, string>>
   /** One file holds the source and every locale, and is written in place. */
   holdsAllLocales?: boolean
-  /** The locale as this format's paths spell it, such as Android's `pt-rBR`. */
+  /** The locale as this format's paths always spell it. What a framework expects is for its ecosystem to say. */
   spellLocale?(locale: string): string
   /** The same for a spelling that depends on the output's pattern. It is used only where the locale has no files yet. */
   spellCatalogLocale?(locale: string, pattern: string): string
-  /** A regional file such as `pt_BR` cannot be loaded without the one for `pt`, so that is made where it is missing. */
-  needsBaseLanguage?: boolean
   load(): Promise<Format>
 }

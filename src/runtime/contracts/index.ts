@@ -1,5 +1,6 @@
 export * from './check.js'
 export * from './clock.js'
+export * from './ecosystem.js'
 export * from './errors.js'
 export * from './forge.js'
 export * from './format.js'

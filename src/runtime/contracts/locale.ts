@@ -33,6 +33,26 @@ export function languageName(locale: string): string | undefined {
   return namesByLocale.get(locale)
 }
 
+export function isKnownLocale(name: string): boolean {
+  return LOCALE_PATTERN.test(name) && languageName(name) !== undefined
+}
+
+const USUAL_LOCALE = /^[a-z]{2,3}([-_][A-Z][a-z]{3}|[-_]han[st])?([-_]([A-Za-z]{2}|\d{3}))?$/
+
+/** For a name in a path. Stricter than what a configuration may name, since `src` and `arb` are languages too. */
+export function isUsualLocale(name: string): boolean {
+  if (!USUAL_LOCALE.test(name)) return false
+
+  const language = languageOf(name)
+  return pluralCategories(language) !== undefined && (language.length === 2 || languageTag(language) === language)
+}
+
+/** Whether code or settings name a locale, in any spelling. The `it` and `no` of a sentence do not count. */
+export function mentionsLocale(text: string, locale: string): boolean {
+  const name = localeKey(locale).replaceAll('-', '[-_]')
+  return new RegExp(`(?:["'\`:/[(,;>.] ?|^[ \\t-]*)${name}(?:["'\`,\\]);<:/]|\\.\\w|\\r?$)`, 'im').test(text)
+}
+
 export interface PluralCategory {
   name: Intl.LDMLPluralRule
   /** A few numbers that take this category, for `Form.plural`. */

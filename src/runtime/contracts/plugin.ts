@@ -1,4 +1,5 @@
 import type { CheckEntry } from './check.js'
+import type { EcosystemEntry } from './ecosystem.js'
 import type { ForgeEntry } from './forge.js'
 import type { FormatEntry } from './format.js'
 import type { PacingEntry } from './pacing.js'
@@ -10,6 +11,7 @@ import type { TranscriptionEntry } from './transcription.js'
 export interface Plugin {
   formats?: readonly FormatEntry[]
   syntaxes?: readonly SyntaxEntry[]
+  ecosystems?: readonly EcosystemEntry[]
   providers?: readonly ProviderEntry[]
   transcription?: readonly TranscriptionEntry[]
   checks?: readonly CheckEntry[]

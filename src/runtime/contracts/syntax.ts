@@ -116,10 +116,8 @@ export interface Syntax {
 export interface SyntaxClue {
   /** The names of the formats that may hold it. */
   formats: readonly string[]
-  /** Matches the source's path. With no `manifest` and no `signs`, that settles it. */
+  /** Matches the source's path. With no `signs`, that settles it. */
   path?: RegExp
-  /** A file in the source's folder or above it, and what that must hold. */
-  manifest?: { name: string; holds: RegExp }
   /** What some message must hold, and no other syntax's would. */
   signs?: RegExp
 }

@@ -5,7 +5,7 @@ import { type Plugin, type PluginFactory, UsageError } from '../contracts/index.
 /** Every known plugin entry, by kind. A project's own come first, so they win over built-in ones. */
 export type Registry = Required<Plugin>
 
-const KINDS = ['formats', 'syntaxes', 'providers', 'transcription', 'checks', 'forges', 'pacing'] as const
+const KINDS = ['formats', 'syntaxes', 'ecosystems', 'providers', 'transcription', 'checks', 'forges', 'pacing'] as const
 
 export function createRegistry(plugins: readonly Plugin[]): Registry {
   const entries = KINDS.map((kind) => [kind, plugins.flatMap((plugin): readonly unknown[] => plugin[kind] ?? [])])

@@ -12,6 +12,7 @@ import type { Outcome } from '../translator/work.js'
 import { askingByChannel, type Channel } from './channels.js'
 import { type FileReport, unchanged } from './delivery/attempt.js'
 import { Deliverer, type DeliveryContext } from './delivery/deliver.js'
+import { adviceOnNewLocales } from './ecosystems/registration.js'
 import type { Plan } from './planning/plan.js'
 import type { Task } from './planning/tasks.js'
 import type { Prepared } from './prepare.js'
@@ -93,6 +94,8 @@ export async function execute(
     if (opened.value.heldBackBy() === 'requests') summary.advice = [batchAdvice(plan.tasks)]
     await opened.value.close()
   }
+
+  summary.advice.push(...(await adviceOnNewLocales(workspace, prepared, plan, reports)))
   return { summary, failures }
 }
 

@@ -1,7 +1,7 @@
 import { DragomanError, type Problem } from '../contracts/index.js'
 import type { Publication, Summary } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
-import type { Delivery, Destination, DistributedRun } from '../project/delivery/destination.js'
+import type { Delivery, Destination, DistributedRun, ListedDelivery } from '../project/delivery/destination.js'
 import { findDeletedLocks } from '../project/locks/deleted-locks.js'
 import { readEarlierVersions } from '../project/locks/earlier-versions.js'
 import { parseLock } from '../project/locks/lockfile.js'
@@ -81,10 +81,15 @@ export class BranchDestination implements Destination {
     return this.#deletedLocks.get(path)
   }
 
-  save({ locale, output, archive, lock }: Delivery): void {
+  save({ locale, output, archive, lock, localeList }: ListedDelivery): void {
     if (output && !isPseudoLocale(locale)) assertNoPseudoText(output.path, lock)
 
-    const files = [output ?? [], archive ?? [], { path: lock.path, bytes: Buffer.from(lock.text) }].flat()
+    const files = [
+      output ?? [],
+      archive ?? [],
+      localeList ?? [],
+      { path: lock.path, bytes: Buffer.from(lock.text) },
+    ].flat()
     const withModes = files.map((file) => ({ ...file, mode: this.#snapshot.modeFor(file.path) }))
     for (const { path, bytes, mode } of withModes) {
       this.#saved.set(path, bytes)

@@ -18,7 +18,6 @@ import {
 import { refuseLongSpelling } from '../limits.js'
 import type { Edit } from '../splice.js'
 import { hasUnnumberedArguments, passesForTimeFormat } from './compiler.js'
-import { findAndroidLayouts } from './folders.js'
 import { readComposeContent, readContent, type StyledText, spellContent } from './text.js'
 
 /** An element that holds a string. */
@@ -125,5 +124,4 @@ export const android: Format<Outline<AndroidNode>> = {
   ...keyed,
   write: (pair, changes) => withNamespaces(keyed.write(pair, changes), pair),
   encodingOf: declaredEncoding,
-  findLayouts: findAndroidLayouts,
 }

@@ -6,7 +6,7 @@ import { formattedIfPrintf } from '../keyed/printf.js'
 import { refuseLongSpelling, refuseTooMany } from '../limits.js'
 import { malformed } from '../lines.js'
 import { matchAt, unicodeEscape } from '../patterns.js'
-import { findLprojLayouts, realNote } from './common.js'
+import { realNote } from './common.js'
 
 /** Whether the entry is `"key";`, whose key is its value too. */
 type IsBare = boolean
@@ -110,6 +110,4 @@ export const strings: Format<Outline<IsBare>> = {
       return [replaceValue(entry, entry.node ? ` = ${spelled}` : spelled)]
     },
   }),
-
-  findLayouts: (paths, sourceLocale) => findLprojLayouts(paths, sourceLocale, '.strings'),
 }

@@ -6,7 +6,7 @@ import { markPluralForms } from '../keyed/plurals.js'
 import { formattedIfPrintf } from '../keyed/printf.js'
 import { declaredEncoding, elementsOf, escapeXml, groupOf, parseRoot, refuseNonXml, setContent } from '../keyed/xml.js'
 import { malformed } from '../lines.js'
-import { findLprojLayouts, isOnlySubstitutions } from './common.js'
+import { isOnlySubstitutions } from './common.js'
 
 type PlistNode = { name: XmlElement; value: XmlElement } | undefined
 type PlistEntry = Entry<PlistNode>
@@ -84,5 +84,4 @@ export const stringsdict: Format<Outline<PlistNode>> = {
 
   encodingOf: declaredEncoding,
   checkTranslation: refuseNonXml,
-  findLayouts: (paths, sourceLocale) => findLprojLayouts(paths, sourceLocale, '.stringsdict'),
 }

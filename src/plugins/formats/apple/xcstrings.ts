@@ -8,12 +8,10 @@ import {
 } from '../../../runtime/contracts/index.js'
 import { applyPatch, type Patch, setInPatch } from '../json/patch.js'
 import { type JsonEntry, type JsonNode, parseJson, stringAt } from '../json/tree.js'
-import { layoutsOf } from '../keyed/layouts.js'
 import { byKey, childOf, entryAt, type Outline } from '../keyed/outline.js'
 import { formattedIfPrintf } from '../keyed/printf.js'
 import { refuseTooMany, refuseTooManyLines, refuseTooManyMatches } from '../limits.js'
 import { lineFinder, malformed } from '../lines.js'
-import { escapeGlob } from '../paths.js'
 import {
   type CatalogMessage,
   localizationOf,
@@ -192,8 +190,4 @@ export const xcstrings: Format<Catalog> = {
   parse,
   read,
   write,
-  findLayouts: (paths, sourceLocale) =>
-    layoutsOf(paths, sourceLocale, (path) =>
-      path.endsWith('.xcstrings') ? { source: escapeGlob(path), output: path, certain: true } : undefined,
-    ),
 }

@@ -12,7 +12,6 @@ import {
 import type { FileInfo, Format, VariableSyntax } from '../../../runtime/contracts/index.js'
 import { noteOf } from '../keyed/comments.js'
 import { keyedFormat } from '../keyed/format.js'
-import { findLocaleLayouts } from '../keyed/layouts.js'
 import { type Entry, flatOutline, type Outline, replaceValue } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import { refuseDeepNesting, refuseLargeEntries, tooDeep } from '../limits.js'
@@ -142,5 +141,4 @@ export const fluent: Format<Outline<FluentNode>> = {
   }),
 
   checkTranslation: checkPlaceables,
-  findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.ftl$/),
 }

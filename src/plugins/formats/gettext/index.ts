@@ -1,6 +1,5 @@
 import type { Format } from '../../../runtime/contracts/index.js'
 import { declaredCharset } from './header.js'
-import { findCatalogLayouts } from './layouts.js'
 import { type Catalog, parseCatalog } from './parse.js'
 import { readCatalog } from './read.js'
 import { verifyChanges } from './verify.js'
@@ -11,7 +10,6 @@ export const gettext: Format<Catalog> = {
   parse: parseCatalog,
   read: readCatalog,
   write: writeCatalog,
-  findLayouts: findCatalogLayouts,
 
   // A compiled catalog ends a string at NUL, and splits a context off at EOT.
   checkTranslation: (text) =>

@@ -1,6 +1,5 @@
 import { type FileInfo, type Format, localeKey } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { findLocaleLayouts } from '../keyed/layouts.js'
 import { alignLocaleRoots } from '../keyed/locale-root.js'
 import { childOf, descendants, type Outline, replaceValue, withChildren } from '../keyed/outline.js'
 import type { Sides } from '../keyed/syntax.js'
@@ -70,10 +69,8 @@ const keyed = keyedFormat<JsonNode>({
 
 export const json: Format<Json> = {
   ...keyed,
-  findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.jsonc?$/),
 }
 
 export const arb: Format<Json> = {
   ...keyed,
-  findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.arb$/, { anywhere: true }),
 }

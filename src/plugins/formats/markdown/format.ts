@@ -72,7 +72,10 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
     findFaults: ({ source, target }) => findFenceFaults(source.text, target?.text ?? ''),
 
     findLayouts: (paths, sourceLocale, textOf) =>
-      findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale, textOf),
+      findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale, textOf).map((layout) => ({
+        ...layout,
+        documents: true,
+      })),
   })
 }
 

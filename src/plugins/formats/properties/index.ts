@@ -1,14 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { Comment as CommentLine, Pair as PairLine, parseLines } from 'dot-properties'
-import type { Format, Layout } from '../../../runtime/contracts/index.js'
+import type { Format } from '../../../runtime/contracts/index.js'
 import { attachComments, type Comment } from '../keyed/comments.js'
 import { keyedFormat } from '../keyed/format.js'
-import { inLocaleFolder, layoutsOf, sightInName } from '../keyed/layouts.js'
 import { type Entry, finishEntry, flatOutline, type Outline, replaceValue, withChildren } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import { refuseLargeEntries } from '../limits.js'
 import { malformed } from '../lines.js'
-import { escapeGlob } from '../paths.js'
 import { unicodeEscape } from '../patterns.js'
 import type { Edit } from '../splice.js'
 import { DOUBLED_APOSTROPHES, doublesApostrophes } from './apostrophes.js'
@@ -78,16 +76,6 @@ function edits({ entry, model, text }: Rewrite<PropertiesNode>): Edit[] {
   return [replaceValue(entry, entry.node.bare ? `=${spelled}` : spelled)]
 }
 
-function findLayouts(paths: readonly string[], sourceLocale: string): Layout[] {
-  return layoutsOf(paths, sourceLocale, (path) => {
-    if (!path.endsWith('.properties')) return undefined
-
-    const certain = inLocaleFolder(path) || /messages[^/]*$/i.test(path)
-    const base = { output: path.replace(/\.properties$/, '_{locale}$&'), source: escapeGlob(path) }
-    return { ...(sightInName(path, /(?<=_)/g) ?? base), certain }
-  })
-}
-
 export const properties: Format<Outline<PropertiesNode>> = {
   ...keyedFormat<PropertiesNode>({
     parse,
@@ -104,5 +92,4 @@ export const properties: Format<Outline<PropertiesNode>> = {
   // As `ResourceBundle` does.
   encodingOf: (bytes) => (isUtf8(bytes) ? undefined : 'iso-8859-1'),
   sharesEncoding: true,
-  findLayouts,
 }

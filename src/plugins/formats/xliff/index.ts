@@ -1,7 +1,6 @@
 import type { XmlElement } from '@rgrove/parse-xml'
 import { type Format, languageTag, localeKey, type Pair } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { findLocaleLayouts, layoutsOf, sightInName } from '../keyed/layouts.js'
 import { type Outline, withChildren } from '../keyed/outline.js'
 import type { Rewrite, Sides } from '../keyed/syntax.js'
 import {
@@ -14,14 +13,11 @@ import {
   withNamespaces,
 } from '../keyed/xml.js'
 import { unwrapped } from '../lines.js'
-import { escapeGlob } from '../paths.js'
 import type { Edit } from '../splice.js'
 import { spellInline } from './inline.js'
 import { parseXliff, REVIEW_SUBSTATE, type XliffEntry, type XliffNode, type XliffSegment } from './tree.js'
 
 type Xliff = Outline<XliffNode>
-
-const EXTENSION = /\.(xlf|xliff)$/
 
 /** Declares the target language: on the root in XLIFF 2, and on each file in 1.2. */
 function withLanguage(
@@ -129,24 +125,4 @@ export const xliff: Format<Xliff> = {
   encodingOf: declaredEncoding,
   normalise: unwrapped,
   checkTranslation: refuseNonXml,
-
-  findLayouts(paths, sourceLocale) {
-    const named = findLocaleLayouts(paths, sourceLocale, EXTENSION, { anywhere: true })
-    const outputs = new Set(named.map(({ output }) => output))
-
-    // Angular extracts `messages.xlf`, and keeps `messages.de.xlf` beside it.
-    const extracted = layoutsOf(paths, sourceLocale, (path) => {
-      if (!EXTENSION.test(path)) return undefined
-
-      const certain = /(^|\/)messages\.\w+$/.test(path) && !/(^|\/)[a-z]{2}([-_]\w+)?\/messages/.test(path)
-      return (
-        sightInName(path, /(?<=\.)/g) ?? {
-          output: path.replace(EXTENSION, '.{locale}$&'),
-          source: escapeGlob(path),
-          certain,
-        }
-      )
-    })
-    return [...named, ...extracted.filter(({ output }) => !outputs.has(output))]
-  },
 }

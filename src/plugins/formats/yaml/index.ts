@@ -1,6 +1,5 @@
 import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { findLocaleLayouts } from '../keyed/layouts.js'
 import { alignLocaleRoots, findLocaleRoot } from '../keyed/locale-root.js'
 import type { Outline } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
@@ -59,6 +58,4 @@ export const yaml: Format<Outline<YamlNode>> = {
     const written = keyed.write(pair, changes)
     return written === undefined || lacksAnchor(written, pair.source) ? undefined : written
   },
-
-  findLayouts: (paths, sourceLocale) => findLocaleLayouts(paths, sourceLocale, /\.ya?ml$/),
 }

@@ -41,7 +41,7 @@ export interface Policy {
 export interface DeclaredRule {
   level: Level
   glob: string
-  rule: Pick<Rule, 'targets' | 'validation'>
+  rule: Pick<Rule, 'targets' | 'inherits' | 'validation'>
 }
 
 /** Farthest first. A rule counts as a little nearer than the document that declares it. */
@@ -51,12 +51,12 @@ export function layersOf(levels: readonly Level[], declared?: DeclaredRule): Lay
     const own = { settings: document.settings, file: document.path, lineOf: document.lineOf, document }
     if (level !== declared?.level) return [own]
 
-    const { targets, validation } = declared.rule
+    const { targets, inherits, validation } = declared.rule
     return [
       own,
       {
         ...own,
-        settings: { targets, validation },
+        settings: { targets, inherits, validation },
         lineOf: (...keys) => document.lineOf('sources', declared.glob, ...keys),
       },
     ]

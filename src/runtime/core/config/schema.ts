@@ -13,6 +13,10 @@ const text = z.string().min(1)
 const texts = z.union([z.array(text), text.transform((only) => [only])], { error: 'must be a list of strings' })
 const targets = z.array(localeSchema, { error: 'must be a list of locales, such as [de, pt_BR]' })
 
+const inherits = z
+  .record(localeSchema, localeSchema, { error: 'must map a locale to the one that it overrides, such as en-GB: en' })
+  .describe('Locales that only override another, and so are neither filled nor counted')
+
 const COMMAND_SHAPE = 'must be a list of a program and its arguments, such as ["make", "check"]; no shell is used'
 const argument = z.union([z.string(), z.number().transform(String), z.boolean().transform(String)])
 const command = z.array(argument, { error: COMMAND_SHAPE }).min(1, { error: COMMAND_SHAPE })
@@ -38,12 +42,18 @@ function isRegularExpression(source: string): boolean {
   }
 }
 
-const catalogSchema = z.object({ pattern: text.describe('A glob with {locale} in it'), ...messageSettings })
+const catalogSchema = z.object({
+  pattern: text.describe('A glob with {locale} in it'),
+  targets: targets.optional(),
+  inherits: inherits.optional(),
+  ...messageSettings,
+})
 const catalog = z.union([text.transform((only): CatalogRule => ({ pattern: only })), catalogSchema])
 
 export const ruleSchema = z.object({
   output: text.describe('The output template'),
   targets: targets.optional(),
+  inherits: inherits.optional(),
   validation: validation.optional(),
   format: text.optional().describe("The format's name, where the extension does not tell"),
   locales: z.record(localeSchema, text).optional().describe("How this rule's paths spell a locale"),
@@ -82,6 +92,7 @@ export const settingsSchema = z
   .object({
     source_language: localeSchema.describe('The language of the sources'),
     targets: targets.describe('The locales to translate into'),
+    inherits,
     model,
     sources: z
       .record(

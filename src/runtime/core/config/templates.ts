@@ -48,7 +48,18 @@ export function fillTemplate(template: string, relpath: string, locale: string):
 
 /** Matches whatever the template could give for these locales, also for a source that has since been deleted. */
 export function outputPattern(template: string, locales: readonly string[]): RegExp {
-  const anyLocale = `(?:${locales.map(escapeStringRegexp).join('|')})`
+  return patternOf(template, `(?:${locales.map(escapeStringRegexp).join('|')})`)
+}
+
+/** Returns a function that gives what stands for the locale in a path that the template could give. */
+export function localeReader(template: string): (path: string) => string | undefined {
+  const pattern = patternOf(template, '([^/.]+)')
+  const start = posix.normalize(template).replace(/\{.*/, '')
+
+  return (path) => (path.startsWith(start) ? pattern.exec(path)?.[1] : undefined)
+}
+
+function patternOf(template: string, anyLocale: string): RegExp {
   const patterns: Record<string, string> = {
     locale: anyLocale,
     lang: anyLocale,

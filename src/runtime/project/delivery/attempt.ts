@@ -4,6 +4,7 @@ import type { Problem } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import type { FileOutcome } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
+import { updatedLocaleList } from '../ecosystems/locale-list.js'
 import type { FindingsCache } from '../planning/findings-cache.js'
 import type { InspectedUnit, Inspection } from '../planning/inspect.js'
 import { doubtAbout } from '../planning/plan.js'
@@ -95,7 +96,10 @@ export class Attempts {
 
   /** The caller has confirmed its right to the output. */
   async save({ target, delivery, evidence, findings, seen, report }: Ready): Promise<FileReport> {
-    await saveOver(this.#context.destination, { path: target.output, bytes: seen }, delivery)
+    const { destination } = this.#context
+    // Other locales add to the same list, so nothing may be awaited between reading it and saving it.
+    const localeList = delivery?.output && !seen ? updatedLocaleList(target, destination) : undefined
+    await saveOver(destination, { path: target.output, bytes: seen }, delivery && { ...delivery, localeList })
 
     // Other findings rest on decisions that the next command may make differently.
     if (findings.isSettled) this.#context.findings.set(target, evidence, findings)

@@ -18,6 +18,11 @@ export interface Delivery {
   }
 }
 
+export interface ListedDelivery extends Delivery {
+  /** Set when a new output has to be named in a file such as `po/LINGUAS`. */
+  localeList?: { path: string; bytes: Buffer }
+}
+
 /** What a part knows of the run that it belongs to. */
 export interface DistributedRun {
   id: string
@@ -40,7 +45,7 @@ export interface Destination {
   /** The last version of a lockfile that has been deleted. */
   readDeletedLock(path: string): Buffer | undefined
   /** One that takes time calls `assertUnchanged` just before it replaces the output. */
-  save(delivery: Delivery, assertUnchanged: () => void): void | Promise<void>
+  save(delivery: ListedDelivery, assertUnchanged: () => void): void | Promise<void>
   remove(path: string): void
   /** Catches up with what another run has saved meanwhile, where `read` does not see that by itself. */
   refresh?(): Promise<void>
@@ -58,7 +63,7 @@ export interface Destination {
 export async function saveOver(
   destination: Destination,
   seen: { path: string; bytes: Buffer | undefined },
-  delivery: Delivery | undefined,
+  delivery: ListedDelivery | undefined,
 ): Promise<void> {
   const assertUnchanged = (): void => {
     if ((destination.read(seen.path) ?? Buffer.of()).equals(seen.bytes ?? Buffer.of())) return

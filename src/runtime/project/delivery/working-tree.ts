@@ -1,5 +1,5 @@
 import type { Environment } from '../../contracts/index.js'
-import { replaceOrRemove, writeInBackground } from '../../core/files/atomic.js'
+import { replaceOrRemove, writeAtomically, writeInBackground } from '../../core/files/atomic.js'
 import { locatorInside, resolveInside } from '../../core/files/inside.js'
 import { readLocated } from '../../core/files/text.js'
 import { findDeletedLocks } from '../locks/deleted-locks.js'
@@ -24,9 +24,11 @@ export function workingTree(root: string, env: Environment): Destination {
 
     // Whichever write a crash follows, a person's text is in the output or the archive, and the lock on disk has a
     // true line for every text in the output.
-    async save({ archive, output, lock }, assertUnchanged) {
+    async save({ archive, output, lock, localeList }, assertUnchanged) {
       const lockFile = resolveInside(root, lock.path)
       const outputFile = output && resolveInside(root, output.path)
+      // First, since only a run that finds no output adds to it.
+      if (localeList) writeAtomically(resolveInside(root, localeList.path), localeList.bytes)
       if (archive) await writeInBackground(resolveInside(root, archive.path), archive.bytes)
 
       if (outputFile) {

@@ -1,71 +1,90 @@
 // The text of the L10N.md that `init` writes.
-import { type Layout, localeKey } from '../../contracts/index.js'
+import type { Layout } from '../../contracts/index.js'
 import { withLocale } from '../../core/config/templates.js'
+import { hasLocaleIn } from './locales.js'
 
 export interface ProposedRule extends Layout {
+  targets: string[]
   syntax?: string
+  exclude: string[]
 }
 
-interface Proposal {
+export interface ProposedConfig {
   sourceLanguage: string
+  /** For the rules that have no list of their own. */
   targets: string[]
+  inherits: Record<string, string>
   model: string
-  layouts: ProposedRule[]
+  plugins: string[]
+  rules: ProposedRule[]
 }
+
+const quote = JSON.stringify
 
 /** The translations that lie among a rule's sources. Only a target's are known to be outputs. */
-function translationsAmongSources({ source, output, locales }: Layout, targets: readonly string[]): string[] {
+export function translationsAmongSources({ source, output, locales }: Layout, targets: readonly string[]): string[] {
   const [, parent, suffix] = /^(.*)(?:\{locale\}\/\{relpath\}|\{dir\}\/\{basename\}(.*))$/.exec(output) ?? []
   if (parent === undefined || !source?.startsWith(`${parent}**/`)) return []
 
-  const wanted = new Set(targets.map(localeKey))
   return locales
-    .filter((locale) => !wanted.has(localeKey(locale)))
+    .filter((locale) => !hasLocaleIn(targets, locale))
     .map((locale) => (suffix ? `${parent}**/*${withLocale(suffix, locale)}` : `${parent}${locale}/**`))
 }
 
-export function formatConfig({ sourceLanguage, targets, model, layouts }: Proposal): string {
-  const quote = JSON.stringify
-  const sources = layouts.filter(({ source }) => source !== undefined)
-  const catalogs = layouts.filter(({ source }) => source === undefined)
-  const extract = layouts.find((layout) => layout.extract)?.extract
-  const excluded = [...new Set(layouts.flatMap((layout) => translationsAmongSources(layout, targets)))]
+export function formatConfig({ sourceLanguage, targets, inherits, model, plugins, rules }: ProposedConfig): string {
+  const hasOwnTargets = (rule: ProposedRule): boolean => `${rule.targets}` !== `${targets}`
+  const settingsOf = (rule: ProposedRule): string[] => [
+    ...(hasOwnTargets(rule) ? [`    targets: [${rule.targets.join(', ')}]`] : []),
+    ...(rule.syntax ? [`    syntax: ${rule.syntax}`] : []),
+  ]
 
-  const rule = ({ source, output, locales, syntax }: ProposedRule): string => {
-    // Where this rule's files spell a locale in their own way.
-    const own = targets.flatMap((target) =>
-      locales
-        .filter((locale) => locale !== target && localeKey(locale) === localeKey(target))
-        .map((locale) => `${target}: ${locale}`),
-    )
-    const settings = [syntax && `syntax: ${syntax}`, own.length > 0 && `locales: { ${own.join(', ')} }`].filter(Boolean)
+  const sources = rules.flatMap((rule) => {
+    const { source, output } = rule
+    if (source === undefined) return []
 
-    return settings.length === 0
-      ? `  ${quote(source)}: ${quote(output)}`
-      : [`  ${quote(source)}:`, `output: ${quote(output)}`, ...settings].join('\n    ')
-  }
-  const catalog = ({ output, syntax }: ProposedRule): string =>
-    syntax ? `  - pattern: ${quote(output)}\n    syntax: ${syntax}` : `  - ${quote(output)}`
+    const settings = settingsOf(rule)
+    return settings.length > 0
+      ? [`  ${quote(source)}:`, `    output: ${quote(output)}`, ...settings]
+      : `  ${quote(source)}: ${quote(output)}`
+  })
+  const catalogs = rules.flatMap((rule) => {
+    if (rule.source !== undefined) return []
+
+    const settings = settingsOf(rule)
+    return settings.length > 0 ? [`  - pattern: ${quote(rule.output)}`, ...settings] : `  - ${quote(rule.output)}`
+  })
+
+  const overrides = Object.entries(inherits).map(([locale, parent]) => `  ${locale}: ${parent}`)
+  const excluded = [...new Set(rules.flatMap(({ exclude }) => exclude))]
+  const extract = rules.find((rule) => rule.extract)?.extract ?? []
 
   return [
     '---',
     `source_language: ${sourceLanguage}`,
+    ...(rules.some(hasOwnTargets) ? ['# A rule that has `targets` of its own goes by those alone.'] : []),
     `targets: [${targets.join(', ')}]`,
+    ...section(['# These only override another locale, and are not filled.', 'inherits:'], overrides),
     `model: ${model}`,
-    ...(sources.length > 0 ? ['sources:', ...sources.map(rule)] : []),
-    ...(catalogs.length > 0 ? ['catalogs:', ...catalogs.map(catalog)] : []),
-    ...(excluded.length > 0 ? ['exclude:', ...excluded.map((glob) => `  - ${quote(glob)}`)] : []),
-    ...(layouts.length === 0 ? ['# sources:', '#   "locales/en/*.json": "locales/{locale}/{relpath}"'] : []),
+    ...section(['plugins:'], plugins.map(asItem)),
+    ...section(['sources:'], sources),
+    ...section(['catalogs:'], catalogs),
+    ...section(['exclude:'], excluded.map(asItem)),
+    ...(rules.length === 0 ? ['# sources:', '#   "locales/en/*.json": "locales/{locale}/{relpath}"'] : []),
     // Left off, since it works only where the project's own tools are installed.
-    ...(extract
-      ? [
-          '# To refresh the catalogs from the code before each run:',
-          '# extract:',
-          ...extract.map((command) => `#   - [${command.map((word) => quote(word)).join(', ')}]`),
-        ]
-      : []),
+    ...section(
+      ['# To refresh the catalogs from the code before each run:', '# extract:'],
+      extract.map((command) => `#   - [${command.map((word) => quote(word)).join(', ')}]`),
+    ),
     '# Write guidance for the model below the next line: the audience, the tone, what your terms mean.',
     '---',
     '',
   ].join('\n')
+}
+
+function section(heading: string[], lines: string[]): string[] {
+  return lines.length > 0 ? [...heading, ...lines] : []
+}
+
+function asItem(text: string): string {
+  return `  - ${quote(text)}`
 }

@@ -2,29 +2,37 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { type Layout, languageName, localeKey, UsageError } from '../../contracts/index.js'
+import { DragomanError, type Layout, languageName, localeKey, UsageError } from '../../contracts/index.js'
+import { sum } from '../../core/collections.js'
+import { isConfigFile } from '../../core/config/project-config.js'
 import { localeSchema } from '../../core/config/schema.js'
 import { withLocale } from '../../core/config/templates.js'
 import { writeAtomically } from '../../core/files/atomic.js'
 import { foldersUpward, isInGit, listFiles } from '../../core/files/listing.js'
-import { readTextBytes } from '../../core/files/text.js'
 import { defineOperation } from '../../core/operation.js'
 import { secretsOf } from '../../core/process/secrets.js'
+import type { Registry } from '../../core/registry.js'
 import { CONFIG_FILE, type Workspace } from '../../core/workspace.js'
 import { defaultModel, describeUnknownLanguages, resolveModel } from '../../translator/providers/model.js'
-import { SyntaxFinder } from '../syntax/syntax-finder.js'
-import { detectSyntax } from './detect-syntax.js'
-import { formatConfig, type ProposedRule } from './first-config.js'
-
-const NOT_THE_PROJECTS = /(^|\/)(\.|vendor\/)/
-/** A tool's own hidden folder says where the project keeps its pages. */
-const TOOL_CONFIG = /\.\w+\/config(\/index)?\.[cm]?[jt]s$/
+import { formatConfig } from './first-config.js'
+import { leftOutSchema } from './left-out.js'
+import { propose } from './propose.js'
 
 const resultSchema = z.object({
   path: z.string(),
   model: z.string(),
   targets: z.array(z.string()),
-  rules: z.array(z.object({ source: z.string().optional(), output: z.string(), syntax: z.string().optional() })),
+  inherits: z.record(z.string(), z.string()),
+  rules: z.array(
+    z.object({
+      source: z.string().optional(),
+      output: z.string(),
+      targets: z.array(z.string()),
+      syntax: z.string().optional(),
+    }),
+  ),
+  leftOut: z.array(leftOutSchema),
+  firstRun: z.object({ files: z.number(), strings: z.number(), words: z.number() }),
   /** What the user still has to do. */
   next: z.array(z.string()),
 })
@@ -52,56 +60,58 @@ export const initProject = defineOperation({
       })
     }
 
-    const registry = workspace.builtinRegistry()
-    const layouts = await findLayouts(workspace, sourceLanguage)
-
-    const spellings = given.targets.length > 0 ? given.targets : layouts.flatMap(({ locales }) => locales).sort()
-    const targets = spellings.filter(
-      (locale, index) =>
-        localeKey(locale) !== localeKey(sourceLanguage) &&
-        spellings.findIndex((other) => localeKey(other) === localeKey(locale)) === index,
-    )
+    const { cwd, signal } = workspace
+    const { registry, plugins } = await pluginsToKeep(workspace)
     const model = resolveModel(given.model ?? defaultModel(workspace.env, registry.providers), registry.providers)
     given.targets.forEach(assertKnownLocale)
 
-    writeAtomically(path, formatConfig({ sourceLanguage, targets, model: model.id, layouts }))
+    const env = secretsOf(workspace.env, registry).childEnvironment
+    const files = (await listFiles(cwd, env)).filter((file) => !isConfigFile(file))
+    const proposal = await propose({ root: cwd, files, sourceLanguage, registry, env, signal }, given.targets)
+    const { rules, locales, inherits, leftOut, trials } = proposal
 
-    const top = foldersUpward(workspace.cwd).at(-1)
-    const elsewhere = top !== workspace.cwd && isInGit(workspace.cwd) ? `, or delete it and run this in ${top}` : ''
-    const unknown = describeUnknownLanguages(model, sourceLanguage, targets)
+    writeAtomically(path, formatConfig({ ...proposal, sourceLanguage, model: model.id, plugins }))
+
+    const top = foldersUpward(cwd).at(-1)
+    const elsewhere = top !== cwd && isInGit(cwd) ? `, or delete it and run this in ${top}` : ''
+    const unknown = describeUnknownLanguages(model, sourceLanguage, locales)
+    const unreadable = new Set(trials.flatMap(({ failure }) => failure?.file ?? []))
     const steps = [
-      layouts.length === 0 && `No locale files were found. Add \`sources\` to L10N.md${elsewhere}.`,
-      targets.length === 0 && 'List the languages to translate into under `targets` in L10N.md.',
+      rules.length === 0 && `No locale files were found. Add \`sources\` to L10N.md${elsewhere}.`,
+      locales.length === 0 && 'List the languages to translate into under `targets` in L10N.md.',
       unknown && `${unknown} Set another \`model\` in L10N.md, and its key in the environment.`,
-      ...layouts.map(({ firstStep }) => firstStep && withLocale(firstStep, firstFolder(layouts, targets))),
+      unreadable.size > 0 &&
+        `Correct what cannot be read: ${[...unreadable].join(', ')}. \`dragoman status\` says why.`,
+      ...rules.map(({ firstStep }) => firstStep && withLocale(firstStep, firstFolder(rules, locales))),
     ].filter((step) => typeof step === 'string')
 
+    const pending = trials.filter(({ strings }) => strings > 0)
     return {
       path,
       model: model.id,
-      targets,
-      rules: layouts.map(({ source, output, syntax }) => ({ source, output, syntax })),
+      targets: locales,
+      inherits,
+      rules: rules.map(({ source, output, targets, syntax }) => ({ source, output, targets, syntax })),
+      leftOut,
+      firstRun: {
+        files: new Set(pending.map(({ target }) => target.output)).size,
+        strings: sum(pending, ({ strings }) => strings),
+        words: sum(pending, ({ words }) => words),
+      },
       next: [...steps, `${steps.length > 0 ? 'Then run' : 'Run'} \`dragoman translate\`.`],
     }
   },
 })
 
-async function findLayouts(workspace: Workspace, sourceLanguage: string): Promise<ProposedRule[]> {
-  const { cwd, env } = workspace
-  const registry = workspace.builtinRegistry()
-  const listed = await listFiles(cwd, secretsOf(env, registry).childEnvironment)
-  const files = listed.filter((file) => !NOT_THE_PROJECTS.test(file.replace(TOOL_CONFIG, '')))
-  const read = (file: string): Buffer | undefined => readTextBytes(join(cwd, file))
-  const textOf = (file: string): string => read(file)?.toString() ?? ''
-
-  const formats = await Promise.all(registry.formats.map((entry) => entry.load()))
-  const found = [...new Set(formats)].flatMap((format) => format.findLayouts?.(files, sourceLanguage, textOf) ?? [])
-  const sure = found.filter(({ lastResort }) => !lastResort)
-  const layouts = new Map((sure.length > 0 ? sure : found).map((own) => [own.source ?? own.output, own]))
-
-  const syntaxes = new SyntaxFinder(registry.syntaxes, cwd, files)
-  const project = { paths: files, read, formats: registry.formats, syntaxes, sourceLocale: sourceLanguage }
-  return Promise.all([...layouts.values()].map(async (own) => ({ ...own, syntax: await detectSyntax(own, project) })))
+/** The plugins of the L10N.md that is being replaced may know the project's files. A broken one must not stop `init`. */
+async function pluginsToKeep(workspace: Workspace): Promise<{ registry: Registry; plugins: string[] }> {
+  try {
+    if (workspace.root === workspace.cwd)
+      return { registry: await workspace.registry(), plugins: workspace.settings().plugins ?? [] }
+  } catch (error) {
+    if (!(error instanceof DragomanError)) throw error
+  }
+  return { registry: workspace.builtinRegistry(), plugins: [] }
 }
 
 /** A target to start with, as the project's own settings spell it. */

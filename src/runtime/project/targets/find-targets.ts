@@ -5,25 +5,32 @@ import { isConfigFile, type ProjectConfig } from '../../core/config/project-conf
 import { locatorInside, projectPath } from '../../core/files/inside.js'
 import type { Selection } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
-import { SyntaxFinder } from '../syntax/syntax-finder.js'
+import { EcosystemFinder } from '../ecosystems/ecosystem-finder.js'
+import { projectFilesOf } from '../ecosystems/project-files.js'
+import { catalogTargets } from './catalog-rule.js'
 import { filesBelow, withNeighbours } from './neighbours.js'
-import { catalogTargets, type RuleResult, sourceTargets } from './rules.js'
+import type { RuleResult } from './rules.js'
+import { sourceTargets } from './source-rule.js'
 import { LOCKS_FOLDER, type LoneTarget, type Target } from './target.js'
 
 const FIRST_CATALOG = ' Create one catalog with your extraction tool, and the other locales start from it.'
 
 /** Every target of the project, in the order of its rules and paths. `elsewhere` are files that only a branch has. */
 export async function findTargets(
-  workspace: Workspace,
+  workspace: Pick<Workspace, 'root' | 'reporter' | 'registry'>,
   config: ProjectConfig,
   model?: string,
   elsewhere: ReadonlySet<string> = new Set(),
 ): Promise<Target[]> {
   const { root, reporter } = workspace
+  const { formats, syntaxes, ecosystems } = await workspace.registry()
+  const files = projectFilesOf(root, config.files)
   const context = {
     config: elsewhere.size > 0 ? { ...config, files: [...new Set([...config.files, ...elsewhere])].sort() } : config,
-    formats: (await workspace.registry()).formats,
-    syntaxes: new SyntaxFinder((await workspace.registry()).syntaxes, root, config.files),
+    formats,
+    syntaxes,
+    ecosystems: new EcosystemFinder(ecosystems, files),
+    textOf: files.textOf,
     model,
     sizeOf: (path: string) => (elsewhere.has(path) ? 1 : statSync(join(root, path), { throwIfNoEntry: false })?.size),
     lockedLocales(source: string) {
@@ -42,9 +49,9 @@ export async function findTargets(
     }
 
     for (const [glob, rule] of Object.entries(settings.sources ?? {}))
-      add(sourceTargets(context, level, glob, rule), glob, lineOf('sources', glob))
+      add(await sourceTargets(context, level, glob, rule), glob, lineOf('sources', glob))
     for (const rule of settings.catalogs ?? [])
-      add(catalogTargets(context, level, rule), rule.pattern, lineOf('catalogs'), FIRST_CATALOG)
+      add(await catalogTargets(context, level, rule), rule.pattern, lineOf('catalogs'), FIRST_CATALOG)
   }
 
   const targets = withoutOutputsAsSources(results)
@@ -157,7 +164,7 @@ export function selectTargets(
     const known = [...new Set(targets.map((target) => target.locale))].join(', ')
     throw new UsageError('LOCALE_NOT_A_TARGET', `"${strayLocale}" is not one of this project's targets.`, {
       file: 'L10N.md',
-      hint: `Add it to \`targets\`, or choose from: ${known}.`,
+      hint: `Add it to \`targets\` and not to \`inherits\`, or choose from: ${known}.`,
     })
   }
 

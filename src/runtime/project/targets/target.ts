@@ -1,5 +1,6 @@
 import type { FormatEntry, Pair } from '../../contracts/index.js'
 import type { Policy } from '../../core/config/policy.js'
+import type { FoundEcosystem } from '../ecosystems/ecosystem-finder.js'
 import type { TargetSyntax } from '../syntax/target-syntax.js'
 
 /** One source in one locale. Paths are relative to the project. */
@@ -8,11 +9,16 @@ export interface Target {
   output: string
   lock: string
   locale: string
+  /** The locale as the output's path has it. */
+  spelling: string
   format: FormatEntry
+  ecosystems: readonly FoundEcosystem[]
   syntax: TargetSyntax
   policy: Policy
   /** Set when the output is filled in place from its own message ids. */
   catalog?: Pair<unknown>['catalog']
+  /** For such a catalog: its path with `{locale}` in it, which it shares with those of the other locales. */
+  family?: string
   /** The audio or video that `source` is the transcript of. */
   recording?: string
   /** Where the locale is asked for. */

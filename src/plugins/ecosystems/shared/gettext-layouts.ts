@@ -1,7 +1,7 @@
+// Where projects keep gettext's templates and catalogs.
 import { posix } from 'node:path'
-import { type Layout, localeKey, type TextOf } from '../../../runtime/contracts/index.js'
-import { escapeGlob, isKnownLocale, isProjectsOwn } from '../paths.js'
-import { withDjango } from './django.js'
+import { type Layout, localeKey, type ProjectFiles } from '../../../runtime/contracts/index.js'
+import { escapeGlob, isKnownLocale, isProjectsOwn, isUsualLocale } from '../../formats/paths.js'
 
 /** Catalogs whose paths differ only in their locale. */
 interface Family {
@@ -22,10 +22,9 @@ interface Template {
 }
 
 const IN_A_FOLDER = /^((?:.*?\/)??)([^/]+)((?:\/LC_MESSAGES)?)\/([^/]+)\.po$/
-const IN_THE_NAME = /^((?:.*[/.])?)([^/.]+)\.po$/
 
-export function findCatalogLayouts(allPaths: readonly string[], sourceLocale: string, textOf: TextOf): Layout[] {
-  const paths = allPaths.filter(isProjectsOwn)
+export function findCatalogLayouts(project: ProjectFiles): Layout[] {
+  const paths = project.paths.filter(isProjectsOwn)
   const families = findFamilies(paths)
   const templates = findTemplates(paths)
   const used = new Set<Family>()
@@ -44,9 +43,8 @@ export function findCatalogLayouts(allPaths: readonly string[], sourceLocale: st
 
   const fromCatalogs = families
     .filter((family) => !used.has(family))
-    .map((family) => layoutWithoutTemplate(family, sourceLocale))
-  const layouts = [...new Map(fromTemplates.map((layout) => [layout.source, layout])).values(), ...fromCatalogs]
-  return templates.length > 0 ? layouts : withDjango(layouts, paths, textOf)
+    .map((family) => layoutWithoutTemplate(family, project.sourceLocale))
+  return [...new Map(fromTemplates.map((layout) => [layout.source, layout])).values(), ...fromCatalogs]
 }
 
 function findFamilies(paths: readonly string[]): Family[] {
@@ -61,12 +59,29 @@ function findFamilies(paths: readonly string[]): Family[] {
 
   for (const path of paths.filter((candidate) => candidate.endsWith('.po'))) {
     const [, parent, folder = '', messages = '', name = ''] = IN_A_FOLDER.exec(path) ?? []
-    const [, prefix = '', suffix = ''] = IN_THE_NAME.exec(path) ?? []
+    const inName = splitName(posix.basename(path, '.po'))
+    const before = path.slice(0, path.lastIndexOf('/') + 1) + inName?.prefix
 
-    if (isKnownLocale(folder)) add(`${parent}{locale}${messages}/*.po`, folder, name)
-    else if (isKnownLocale(suffix)) add(`${prefix}{locale}.po`, suffix, posix.basename(`${prefix}.`, '..'))
+    if (isKnownLocale(folder) && inName?.locale === folder)
+      add(`${parent}{locale}${messages}/${inName.prefix}{locale}.po`, folder, inName.prefix.slice(0, -1))
+    else if (isKnownLocale(folder)) add(`${parent}{locale}${messages}/*.po`, folder, name)
+    else if (inName && !messages) add(`${before}{locale}.po`, inName.locale, inName.prefix.slice(0, -1))
   }
   return [...families.values()]
+}
+
+/** `de`, `app.sr@latin` and `my-theme-de_DE`. After a hyphen or an underscore, most words are no locale. */
+function splitName(stem: string): { prefix: string; locale: string } | undefined {
+  const splits = [...stem.matchAll(/(?<=^|[._-])/g)].map(({ index }) => ({
+    prefix: stem.slice(0, index),
+    locale: stem.slice(index),
+  }))
+  const isCertain = (locale: string): boolean => isUsualLocale(locale.replace(/_(in)?formal$|@\w+$/, ''))
+
+  return (
+    splits.find(({ locale }) => isCertain(locale)) ??
+    splits.find(({ prefix, locale }) => !/[-_]$/.test(prefix) && isKnownLocale(locale))
+  )
 }
 
 function findTemplates(paths: readonly string[]): Template[] {
@@ -116,6 +131,6 @@ function layoutWithoutTemplate({ output, locales }: Family, sourceLocale: string
   const own = [...locales].find((locale) => localeKey(locale) === localeKey(sourceLocale))
   if (own === undefined || output.includes('/LC_MESSAGES/')) return { output, locales: [...locales] }
 
-  const source = output.replace('{locale}', own).split('*').map(escapeGlob).join('*')
+  const source = output.replaceAll('{locale}', own).split('*').map(escapeGlob).join('*')
   return { source, output: output.replace('*', '{basename}'), locales: [...locales] }
 }

@@ -1,11 +1,14 @@
 import { describe, expect, it } from 'vitest'
-import { formats } from '../../../../src/plugins/formats/index.js'
+import { builtin } from '../../../src/plugins/builtin.js'
+import { catalogs } from '../../../src/plugins/ecosystems/gettext.js'
+import { createRegistry } from '../../../src/runtime/core/registry.js'
+import { findLayouts } from '../../../src/runtime/project/init/find-layouts.js'
+
+const projectOf = (paths: string[]) => ({ paths, sourceLocale: 'en', textOf: () => '' })
 
 async function layoutsIn(paths: string[]) {
-  const loaded = await Promise.all(formats.map(({ load }) => load()))
-  const layouts = loaded.flatMap((format) => format.findLayouts?.(paths, 'en') ?? [])
-
-  return layouts.map(({ source, output, locales }) => `${source} > ${output} ${locales}`.trim())
+  const layouts = await findLayouts(createRegistry([builtin]), projectOf(paths))
+  return [...new Set(layouts.map(({ source, output, locales }) => `${source} > ${output} ${locales}`.trim()))]
 }
 
 describe('layouts', () => {
@@ -68,5 +71,44 @@ describe('layouts', () => {
     ]
 
     expect(await layoutsIn(paths)).toEqual([])
+  })
+})
+
+describe('gettext layouts', () => {
+  const rules = (...paths: string[]) =>
+    catalogs.findLayouts!(projectOf(paths)).map(({ source, output, locales }) => [source, output, ...locales])
+
+  it.each([
+    [
+      ['priv/gettext/default.pot', 'priv/gettext/errors.pot', 'priv/gettext/de/LC_MESSAGES/default.po'],
+      ['priv/gettext/*.pot', 'priv/gettext/{locale}/LC_MESSAGES/{basename}.po', 'de'],
+    ],
+    [
+      ['po/app.pot', 'po/de.po', 'po/pt_BR.po'],
+      ['po/app.pot', 'po/{locale}.po', 'de', 'pt_BR'],
+    ],
+    [
+      ['po/app.pot', 'tests/data/de.po'],
+      ['po/app.pot', 'po/{locale}.po'],
+    ],
+    [['(shop)/po/app.pot'], ['\\(shop\\)/po/app.pot', '(shop)/po/{locale}.po']],
+    [
+      ['messages.pot', 'app/translations/fr/LC_MESSAGES/messages.po'],
+      ['*.pot', 'app/translations/{locale}/LC_MESSAGES/{basename}.po', 'fr'],
+    ],
+    [
+      ['src/locales/en/messages.po', 'src/locales/pl/messages.po'],
+      ['src/locales/en/*.po', 'src/locales/{locale}/{basename}.po', 'en', 'pl'],
+    ],
+    [
+      ['i18n/app.en.po', 'i18n/app.de.po'],
+      ['i18n/app.en.po', 'i18n/app.{locale}.po', 'en', 'de'],
+    ],
+    [
+      ['manage.py', 'shop/locale/de/LC_MESSAGES/django.po'],
+      [undefined, 'shop/locale/{locale}/LC_MESSAGES/*.po', 'de'],
+    ],
+  ])('recognises %j', (paths, rule) => {
+    expect(rules(...paths)).toEqual([rule])
   })
 })

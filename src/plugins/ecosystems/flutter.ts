@@ -1,0 +1,37 @@
+import { posix } from 'node:path'
+import type { Ecosystem, Layout, ProjectFiles } from '../../runtime/contracts/index.js'
+import { escapeGlob } from '../formats/paths.js'
+import { findLocaleLayouts, layoutsOf, sightAfter } from './shared/layouts.js'
+import { fileLacking } from './shared/registration.js'
+import { withHyphens, withUnderscores } from './shared/spelling.js'
+
+export const flutter: Ecosystem = {
+  findLayouts: (project) => [...templateLayouts(project), ...findLocaleLayouts(project, /\.arb$/, { anywhere: true })],
+  syntaxes: (manifest) => (/^use-escaping:\s*true/m.test(manifest?.text ?? '') ? ['flutter-escaping'] : []),
+  spellLocale: withUnderscores,
+  needsBaseLanguage: true,
+
+  howToRegister(added, project) {
+    const plist = fileLacking(added, project, { files: /(^|\/)ios\/.*Info\.plist$/, holds: /CFBundleLocalizations/ })
+    const forIos = plist ? ` Add ${withHyphens(added.locale)} to CFBundleLocalizations in ${plist}.` : ''
+
+    return `Run \`flutter gen-l10n\`.${forIos}`
+  },
+}
+
+/** `l10n.yaml` may name a template with no locale in its name, such as `app.arb`. */
+function templateLayouts(project: ProjectFiles): Layout[] {
+  const templates = project.paths
+    .filter((path) => posix.basename(path) === 'l10n.yaml')
+    .map((path) => {
+      const setting = (key: string): string | undefined =>
+        new RegExp(`^${key}: *["']?([^\\s"'#]+)`, 'm').exec(project.textOf(path))?.[1]
+
+      const folder = posix.join(posix.dirname(path), setting('arb-dir') ?? 'lib/l10n')
+      return escapeGlob(posix.join(folder, setting('template-arb-file') ?? 'app_en.arb'))
+    })
+
+  return layoutsOf(project, /\.arb$/, (path) => ({ ...sightAfter('_', path), certain: true })).filter(
+    ({ source = '' }) => templates.includes(source),
+  )
+}

@@ -1,0 +1,15 @@
+import type { Ecosystem } from '../../runtime/contracts/index.js'
+
+export const goI18n: Ecosystem = {
+  syntaxes: () => ['go-template'],
+
+  howToRegister({ output }, { paths, textOf }) {
+    const name = output.slice(output.lastIndexOf('/') + 1)
+    // A program that loads its files in a loop finds the new one by itself.
+    const loader = paths.find(
+      (path) => path.endsWith('.go') && /LoadMessageFile\w*\([^)]*\w\.\w+"\)/.test(textOf(path)),
+    )
+
+    return loader && !textOf(loader).includes(name) ? `Load ${name} beside the other files in ${loader}.` : undefined
+  },
+}

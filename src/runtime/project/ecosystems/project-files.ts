@@ -1,0 +1,30 @@
+import { join } from 'node:path'
+import { DragomanError, type ProjectFiles } from '../../contracts/index.js'
+import { getOrCreate } from '../../core/collections.js'
+import { decodeText, readTextBytes } from '../../core/files/text.js'
+
+export interface ListedFiles extends Omit<ProjectFiles, 'sourceLocale'> {
+  has(path: string): boolean
+}
+
+/** Each file is read once. One that is not listed, or is no text, counts as empty. */
+export function projectFilesOf(root: string, paths: readonly string[]): ListedFiles {
+  const listed = new Set(paths)
+  const texts = new Map<string, string>()
+
+  function read(path: string): string {
+    try {
+      const bytes = readTextBytes(join(root, path))
+      return bytes ? decodeText(bytes).text : ''
+    } catch (error) {
+      if (error instanceof DragomanError) return ''
+      throw error
+    }
+  }
+
+  return {
+    paths,
+    has: (path) => listed.has(path),
+    textOf: (path) => (listed.has(path) ? getOrCreate(texts, path, () => read(path)) : ''),
+  }
+}

@@ -1,0 +1,137 @@
+// Decides which of the layouts that were found become rules.
+import { DragomanError, isKnownLocale, type Layout, localeKey } from '../../contracts/index.js'
+import { groupBy, sum } from '../../core/collections.js'
+import type { Target } from '../targets/target.js'
+import type { LeftOut } from './left-out.js'
+import { distinctLocales } from './locales.js'
+import { type FileTrial, type TrialGround, targetsOf, tryTargets } from './trial.js'
+
+/** A layout that has been tried on the project's files. */
+export interface TriedRule extends Layout {
+  /** Those of `locales` that are translations of its sources. */
+  own: string[]
+  /** Sources that cannot be read. */
+  unreadable: string[]
+  trials: FileTrial[]
+}
+
+export interface RuleChoice {
+  rules: TriedRule[]
+  leftOut: LeftOut[]
+  /** The files of every layout that was looked at, whatever became of it. */
+  seen: Set<string>
+}
+
+/** The `com/example` of a Java package is none. */
+const SAMPLE =
+  /(^|\/)(?<!(com|org)\/)(examples?|samples?|templates?|starters?|demos?|playgrounds?|stubs|scaffolds?|e2e|(__)?mocks(__)?)\//i
+const REPORT =
+  /(?<![a-z])(missing|unused|untranslated)[^/]*\{locale\}[^/]*$|\{locale\}[._-](missing|unused|untranslated)/i
+const BACKUP = /[-_](old|bak|backup|copy|orig|tmp|new|test|example|sample)$/i
+
+/** Stands in for the targets of a project that has none yet. */
+const ANY_LOCALE = 'de'
+
+const NOT_TRANSLATED = 'it has no translations, and none are configured'
+
+/**
+ * From the layouts that the project is surest to want, to those that are better than nothing. The first kind that has a
+ * working rule is taken, and the others are left out.
+ */
+const KINDS: { fits(layout: Layout, isTranslated: boolean): boolean; reason: string }[] = [
+  { fits: (layout, isTranslated) => isTranslated && !isSample(layout), reason: '' },
+  { fits: (layout) => !layout.documents && !layout.lastResort && !isSample(layout), reason: NOT_TRANSLATED },
+  {
+    fits: (layout) => !layout.lastResort && isSample(layout) && layout.locales.length > 0,
+    reason: 'it is an example or a template',
+  },
+  { fits: (layout) => !layout.lastResort && !isSample(layout), reason: NOT_TRANSLATED },
+  { fits: (layout) => !layout.lastResort, reason: 'it is an example or a template' },
+  { fits: () => true, reason: '' },
+]
+
+function isSample({ source, output }: Layout): boolean {
+  return SAMPLE.test(source ?? output)
+}
+
+/** `wanted` are the locales that the user has asked for. */
+export async function chooseRules(
+  layouts: readonly Layout[],
+  wanted: readonly string[],
+  ground: TrialGround,
+): Promise<RuleChoice> {
+  const choice: RuleChoice = { rules: [], leftOut: [], seen: new Set() }
+  const localesOf = ({ locales }: Layout): string[] =>
+    distinctLocales(locales, ground.sourceLanguage).filter((locale) => isKnownLocale(locale) && !BACKUP.test(locale))
+  const byKind = groupBy(layouts, (layout) => KINDS.find(({ fits }) => fits(layout, localesOf(layout).length > 0)))
+
+  for (const kind of KINDS) {
+    const isNeeded = choice.rules.length === 0
+
+    for (const layout of byKind.get(kind) ?? []) {
+      const path = layout.source ?? layout.output
+      const locales = localesOf(layout)
+      const targets = await claim(
+        layout,
+        distinctLocales([...locales, ...wanted], ground.sourceLanguage),
+        choice,
+        ground,
+      )
+      if (!targets) continue
+
+      if (REPORT.test(layout.output)) choice.leftOut.push({ path: layout.output, reason: 'these are reports' })
+      else if (isNeeded) adopt(layout, locales, await tryTargets(targets, ground), choice)
+      else if (kind.reason) choice.leftOut.push({ path, reason: kind.reason })
+    }
+  }
+  return choice
+}
+
+/** The layout's targets, unless it cannot work or an earlier layout has one of its files. */
+async function claim(
+  layout: Layout,
+  locales: string[],
+  { seen, leftOut }: RuleChoice,
+  ground: TrialGround,
+): Promise<Target[] | undefined> {
+  try {
+    const targets = await targetsOf(layout, locales.length > 0 ? locales : [ANY_LOCALE], ground)
+    const files = targets.flatMap(({ source, output, recording }) => [recording ?? source, output])
+    if ((targets.length === 0 && !layout.firstStep) || files.some((file) => seen.has(file))) return undefined
+
+    for (const file of files) seen.add(file)
+    return targets
+  } catch (error) {
+    if (!(error instanceof DragomanError)) throw error
+
+    leftOut.push({ path: layout.source ?? layout.output, reason: asClause(error) })
+    return undefined
+  }
+}
+
+/** Adds the rule, less the sources that cannot be read and the locales whose files are about something else. */
+function adopt(layout: Layout, locales: string[], tried: FileTrial[], { rules, leftOut }: RuleChoice): void {
+  const failures = new Map(
+    tried.flatMap(({ target, failure }) =>
+      failure?.file === target.source && !target.catalog ? [[target.source, failure] as const] : [],
+    ),
+  )
+  for (const [path, failure] of failures) leftOut.push({ path, reason: `it cannot be read: ${asClause(failure)}` })
+
+  const trials = tried.filter(({ target }) => !failures.has(target.source))
+  const byLocale = groupBy(trials, ({ target }) => localeKey(target.locale))
+
+  const own = locales.filter((locale) => {
+    const files = byLocale.get(localeKey(locale)) ?? []
+    const stranger = sum(files, ({ held }) => held) === 0 && files.find(({ strangers }) => strangers > 0)
+    if (stranger) leftOut.push({ path: stranger.target.output, reason: `it has no key of ${stranger.target.source}` })
+    return !stranger
+  })
+
+  const isEmptied = (trials.length === 0 && failures.size > 0) || (own.length === 0 && locales.length > 0)
+  if (!isEmptied) rules.push({ ...layout, own, unreadable: [...failures.keys()], trials })
+}
+
+function asClause({ message }: DragomanError): string {
+  return message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase()).replace(/\.$/, '')
+}
