@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { catalogProject, SOURCE } from '../support/catalogs.js'
+import { catalog, catalogProject, SOURCE } from '../support/catalogs.js'
 
 async function checkedBy(script: string) {
   const { project, run } = await catalogProject(['Open'], { settings: { targets: ['de', 'fr', 'pl'] } })
@@ -31,4 +31,21 @@ it('`status` fails too when it cannot read a source', async () => {
   const { project } = await catalogProject([], { files: { [SOURCE]: 'nonsense' } })
 
   expect(await project.json('status')).toMatchObject({ exitCode: 1, problems: [{ code: 'FILE_MALFORMED' }] })
+})
+
+it.each([
+  ['po', 'problems'],
+  ['priv/gettext', 'warnings'],
+])('counts a surplus plural form in %s among the %s, as the compiler there does', async (folder, level) => {
+  const kites = { id: 'A kite', plural: 'Kites', text: ['凧', '凧'] }
+  const { project } = await catalogProject([], {
+    settings: { targets: ['ja'], sources: undefined, catalogs: [`${folder}/{locale}/errors.po`] },
+    files: { [`${folder}/ja/errors.po`]: catalog([kites], { Language: 'ja' }) },
+  })
+
+  expect(await project.json('check')).toMatchObject({
+    problems: [],
+    warnings: [],
+    [level]: [{ check: 'plural-forms' }],
+  })
 })

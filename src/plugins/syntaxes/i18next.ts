@@ -44,9 +44,14 @@ function parseIntervals(text: string): ParsedMessage {
   return { parts: [{ kind: 'choice', type: 'plural', branches }] }
 }
 
+function parsePlain(text: string): ParsedMessage {
+  const isUnclosed = /\$t\([^)]*$/.test(text)
+  return { parts: partsOf(text), faults: isUnclosed ? [syntaxError('it has a $t( that is not closed')] : [] }
+}
+
 export const i18next: Syntax = {
   parse: (text, { source }) =>
-    hasIntervals(source) && LOOKS_LIKE_INTERVAL.test(text) ? parseIntervals(text) : { parts: partsOf(text) },
+    hasIntervals(source) && LOOKS_LIKE_INTERVAL.test(text) ? parseIntervals(text) : parsePlain(text),
 
   print(parts) {
     const choice = parts.find(isChoice)

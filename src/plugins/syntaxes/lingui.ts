@@ -15,7 +15,10 @@ export const lingui: Syntax = {
   parse(text, { isPluralForm }) {
     const unambiguous = text.replace(APOSTROPHES, (found) => (found === "'" ? hide(found) : found))
     const { parts, faults } = parseIcu(unambiguous, { tags: false })
-    return { parts: isPluralForm ? withCounts(parts) : parts, faults }
+
+    // Its compiler refuses a plural category that FormatJS would only pass over.
+    const errors = faults?.map((fault) => ({ ...fault, severity: 'error' as const }))
+    return { parts: isPluralForm ? withCounts(parts) : parts, faults: errors }
   },
 
   print: (parts) => printIcu(parts, (text, inPlural) => quoteIcu(text, inPlural ? '[{}#]' : '[{}]')),

@@ -1,9 +1,10 @@
 // Polyglot.js. Its table of plural rules is short, and it counts any other language as English does.
 import { isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
-import { messageOf, scan, spell, variable, warning } from './shared/parts.js'
+import { messageOf, scan, spell, syntaxError, variable, warning } from './shared/parts.js'
 import { branchesByRule, countForms, type PluralRule, RULES, ruleIn } from './shared/plurals.js'
 
 const SEPARATOR = '||||'
+const DAMAGED_SEPARATOR = /(?<!\|)(?:\|{2,3}|\|{5,7})(?!\|)/
 const VARIABLE = /%\{([^{}\n]{0,80})\}/g
 const RULES_BY_LOCALE = {
   'id ja ko lo ms th zh': RULES.none,
@@ -15,7 +16,8 @@ const RULES_BY_LOCALE = {
   ar: RULES.arabic,
   lt: RULES.lithuanian,
   pl: RULES.polish,
-  ro: RULES.romanian,
+  // Unlike the others' rule for Romanian, its own counts 101 as it does 20.
+  ro: (n: number) => (n > 1 && n % 100 === 1 ? 2 : RULES.romanian(n)),
 }
 
 function ruleOf(locale: string): PluralRule {
@@ -28,7 +30,9 @@ function partsOf(text: string): readonly MessagePart[] {
 }
 
 export const polyglot: Syntax = {
-  parse(text, { locale }) {
+  parse(text, { locale, source }) {
+    const [damaged] = (source.includes(SEPARATOR) && DAMAGED_SEPARATOR.exec(text)) || []
+    if (damaged) return messageOf([text, syntaxError(`it has ${damaged} in place of ${SEPARATOR}`)])
     if (!text.includes(SEPARATOR)) return { parts: partsOf(text) }
 
     const branches = text.split(SEPARATOR).map((form) => ({ key: '', parts: partsOf(form.trim()) }))

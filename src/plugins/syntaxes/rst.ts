@@ -19,19 +19,24 @@ const MAY_PRECEDE = new RegExp(`(?:^|${BEFORE})$`, 'u')
 const MAY_FOLLOW = new RegExp(`^(?:${AFTER})`, 'u')
 const NEEDS_ESCAPE = new RegExp(String.raw`\\|(?<=^|${BEFORE})[*\x60|](?=\S|$)`, 'gu')
 const TITLE_AND_TARGET = /^(.*\S)(\s*<[^<>]+>)$/s
+/** Its last colon is a boundary, so the text after it is still marked up. */
+const LOOSE_ROLE = /:[\w.+-]{1,80}:$/
 const PROSE_ROLES = /^(guilabel|menuselection|dfn|abbr|emphasis|strong|sub|sup)$/
 
 const unescaped = (text: string): string => text.replace(/\\(?:\s|(.))/gs, '$1')
 
 export const rst: Syntax = {
   parse(text) {
-    const found = scan(text, SYNTAX, ({ 0: spelling, groups = {} }) => {
+    const found = scan(text, SYNTAX, ({ 0: spelling, groups = {}, index }) => {
       const { escaped, stray, stars, stressed = '', start, role = '', inner = '', end = '' } = groups
 
       if (escaped !== undefined) return escaped.trim()
       if (stray) return [stray, syntaxError(`it has a ${stray} that starts markup, and nothing that ends it`)]
       if (stars) return wrapped(stars, [unescaped(stressed)], stars)
       if (!start) return reference(spelling)
+
+      const [shownRole] = (!role && LOOSE_ROLE.exec(text.slice(Math.max(0, index - 82), index))) || []
+      if (shownRole) return [spelling, syntaxError(`it shows ${shownRole} as text, for want of a space before it`)]
 
       const [, title, target = ''] = TITLE_AND_TARGET.exec(inner) ?? []
       const id = `${role}:${target ? target.trim().slice(1, -1) : inner}`

@@ -77,6 +77,9 @@ describe("a model's text", () => {
     expect(verdict({ ...form, singleNumber: false }, 'Höchstens eine Datei für %(user)s')).toBe('variables')
     expect(verdict({ text: '%(n)d kite', plural: '1' }, '%(n)d aquilone|aquiloni')).toBe('length')
     expect(verdict({ text: '%(n)d kite', plural: '1' }, '%(n)d aquilone | vedi')).toBe('accepted')
+    expect(verdict({ text: '%(n)d kite, yes or no', plural: '1' }, '%(n)d aquilone non venduto, sì | non')).toBe(
+      'accepted',
+    )
   })
 })
 

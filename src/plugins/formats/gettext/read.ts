@@ -1,5 +1,6 @@
 import {
   DragomanError,
+  type Fault,
   type Form,
   languageOf,
   type Orphan,
@@ -51,6 +52,8 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
     const own = target?.active.get(entry.key) ?? target?.obsolete.get(entry.key)
     const held = hasText(own) ? own : rewordings?.get(entry.key)
     const translation = target && held && translationOf(target, held, entry, forms.length)
+    if (translation && translation.forms.length > forms.length && !isForElixir(pair, entry))
+      translation.fault = surplusForms(translation.forms.length, forms.length)
     outdated ||= hasText(own) && (own.obsolete || refreshedFlags(own, entry, () => forms) !== undefined)
 
     // The message that a guess was taken from.
@@ -139,11 +142,16 @@ function translationOf(target: Catalog, held: PoEntry, wanted: PoEntry, formCoun
   const length = Math.max(formCount, draft ? 0 : strings.findLastIndex(Boolean) + 1)
   const forms = length === strings.length ? strings : Array.from({ length }, (_, index) => strings[index] ?? '')
 
-  // Elixir compiles a catalog itself, and passes over forms that it has no use for.
-  if (length <= formCount || wanted.flags.includes('elixir-format')) return { forms, line, draft }
+  return { forms, line, draft }
+}
 
-  const reason = `it has ${length} plural forms, not ${formCount}`
-  return { forms, line, draft, fault: { check: 'plural-forms', severity: 'error', reason } }
+function surplusForms(found: number, wanted: number): Fault {
+  return { check: 'plural-forms', severity: 'error', reason: `it has ${found} plural forms, not ${wanted}` }
+}
+
+/** Elixir compiles a catalog itself, and passes over forms that it has no use for. Phoenix's errors.pot has no flags. */
+function isForElixir({ targetPath = '' }: Pair<Catalog>, { flags }: PoEntry): boolean {
+  return flags.includes('elixir-format') || /(^|\/)priv\/gettext\//.test(targetPath)
 }
 
 function draftOf(target: Catalog, held: PoEntry, wanted: PoEntry): Translation['draft'] {

@@ -70,7 +70,7 @@ function holdsSeveralForms(text: string): boolean {
 
   const stems = (form: string): string[] => form.toLowerCase().match(/(?<!\p{L})\p{L}{3}/gu) ?? []
   const shared = stems(second).filter((stem) => stems(first).includes(stem))
-  return shared.length * 2 > stems(second).length
+  return shared.length * 2 > Math.max(stems(first).length, stems(second).length)
 }
 
 function checkVariables(reply: string, parts: readonly SentencePart[], sentence: Sentence): string | undefined {
