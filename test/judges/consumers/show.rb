@@ -14,7 +14,8 @@ shown = JSON.parse($stdin.read, symbolize_names: true).map do |lookup|
   I18n.backend = backends[lookup[:file]]
 
   # The backend keeps a rule once it has found one, so the rule reads the category of the lookup in hand.
-  $category = category&.to_sym
+  # From 1.13 on, the gem falls back on `other`. Debian's is older.
+  $category = category && I18n.exists?("#{lookup[:key]}.#{category}", locale) ? category.to_sym : :other
   I18n.backend.store_translations(locale, i18n: { plural: { rule: ->(_) { $category } } }) if category
 
   { text: I18n.t(lookup[:key], locale: locale, raise: true, **lookup[:values], **lookup.slice(:count)) }
