@@ -45,7 +45,7 @@ export const ENV = {
 }
 
 /** Calls `listener` whenever a file of the project has been replaced, until the function that it returns is called. */
-function watchWrites(listener: () => void) {
+export function watchWrites(listener: () => void) {
   const original = fs.renameSync
   const replace = (renameSync: typeof original) => {
     fs.renameSync = renameSync

@@ -2,7 +2,7 @@
 import type { Dice } from './dice.js'
 import { type Entry, LIST } from './formats.js'
 import { translated } from './model.mjs'
-import { NO_SOURCE, parseSource, type Source, sourceText, tokenOf } from './texts.js'
+import { madeFrom, meaningOf, NO_SOURCE, parseSource, type Source, sourceText, tokenOf } from './texts.js'
 import type { PlacedEntry, Tree } from './tree.js'
 
 export interface Edit {
@@ -48,11 +48,21 @@ function saveSource({ tree, name }: Edit, entries: Entry[]) {
 }
 
 /** Edits the output too, if it is in step with the source. `change` gets the index of the entry's translation. */
-function alsoInOutput(edit: Edit, source: PlacedEntry[], entry: PlacedEntry, change: (output: Entry[], at: number) => void) {
+function alsoInOutput(
+  edit: Edit,
+  source: PlacedEntry[],
+  entry: PlacedEntry,
+  change: (output: Entry[], at: number) => void,
+) {
   const output = edit.tree.output(edit.name)
   const at = output.findIndex(({ place }) => place === entry.place)
   const lengthOf = (entries: Entry[]) => entries.filter(({ key }) => isPage(edit.tree) || key === LIST).length
   if (at < 0 || lengthOf(output) !== lengthOf(source) || isCatalog(edit.tree)) return
+
+  // Nobody takes the translation of one block for that of another.
+  const belongsTo = ({ forms }: Entry) =>
+    meaningOf(madeFrom(tokenOf(output[at].forms[0]) ?? '')) === parseSource(forms[0]).meaning
+  if (isPage(edit.tree) && !belongsTo(entry) && (source.some(belongsTo) || output[at].key !== entry.key)) return
 
   change(output, at)
   edit.tree.writeOutput(edit.name, output)

@@ -109,7 +109,9 @@ const xliff: TeamFormat = {
     const units = entries.flatMap(({ key, forms, stated = forms, isMarked }) => [
       `<trans-unit id="${key}">`,
       `<source>${stated[0]}</source>`,
-      ...(isOutput ? [`<target state="${isMarked ? 'needs-review-translation' : 'translated'}">${forms[0]}</target>`] : []),
+      ...(isOutput
+        ? [`<target state="${isMarked ? 'needs-review-translation' : 'translated'}">${forms[0]}</target>`]
+        : []),
       '</trans-unit>',
     ])
     const file = `<file source-language="en"${isOutput ? ' target-language="de"' : ''} datatype="plaintext" original="app">`

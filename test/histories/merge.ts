@@ -19,8 +19,12 @@ function isSound({ format }: Tree, path: string, text: string) {
 
   try {
     const entries = format.read(text, isOutput)
-    const keys = format.isKeyed ? text.match(/\b(k|own)\d+\w*/g) : entries.map((own) => own.key + (own.stated ?? own.forms))
-    const isWhole = text.trim() === format.write(entries, { isOutput }).trim() || (isOutput && format.name !== 'xliff' && format.name !== 'gettext')
+    const keys = format.isKeyed
+      ? text.match(/\b(k|own)\d+\w*/g)
+      : entries.map((own) => own.key + (own.stated ?? own.forms))
+    const isWhole =
+      text.trim() === format.write(entries, { isOutput }).trim() ||
+      (isOutput && format.name !== 'xliff' && format.name !== 'gettext')
 
     return isWhole && entries.length > 0 && new Set(keys).size === (keys?.length ?? 0) && text.split(LIST).length <= 2
   } catch {

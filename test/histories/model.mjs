@@ -1,6 +1,15 @@
 // A model as a plugin, so that the command line can load it too.
 
-const WORDS = { is: 'ist', open: 'offen', now: 'jetzt', shut: 'zu', for: 'in', the: 'der', night: 'Nacht', here: 'hier' }
+const WORDS = {
+  is: 'ist',
+  open: 'offen',
+  now: 'jetzt',
+  shut: 'zu',
+  for: 'in',
+  the: 'der',
+  night: 'Nacht',
+  here: 'hier',
+}
 const KNOWN_WORD = new RegExp(`\\b(${Object.keys(WORDS).join('|')})\\b`, 'g')
 
 /** `author` ends the token: "m0" for the model's first take, "p7" for a person. */

@@ -38,5 +38,7 @@ for (const [index, seed] of seeds.entries()) {
 
 await player.close()
 const { user, system } = process.cpuUsage()
-console.log(`${seeds.length} histories of ${steps} steps, ${failed} failed, ${Math.round((user + system) / 1e6)} s of CPU`)
+console.log(
+  `${seeds.length} histories of ${steps} steps, ${failed} failed, ${Math.round((user + system) / 1e6)} s of CPU`,
+)
 process.exitCode = failed > 0 ? 1 : 0

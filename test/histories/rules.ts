@@ -35,6 +35,10 @@ const textOf = (text: string | string[] | undefined) => [text ?? ''].flat()[0]
 const isMadeFrom = (text: string, source: string) =>
   madeFrom(tokenOf(text) ?? '') === wordingOf(source) && linkOf(text) === linkOf(source)
 
+/** The same words in another context are another message. */
+const wholeSource = ({ format }: Tree, { key, forms }: PlacedEntry) =>
+  [...forms, format.name === 'gettext' ? key : ''].join(' | ')
+
 /** On a page, only its token can say which block a translation belongs to. */
 function shownIn(tree: Tree, name: string): Shown[] {
   const source = tree.source(name)
@@ -56,7 +60,7 @@ export function learnt(known: Knowledge, name: string, before: Tree, after: Tree
   for (const tree of [before, after]) {
     for (const { token, text, unit } of shownIn(tree, name)) {
       const isRight = unit && isMadeFrom(text, unit.forms[0])
-      if (isRight) seen.set(token, unit.forms.join('\n'))
+      if (isRight) seen.set(token, wholeSource(tree, unit))
     }
   }
   return { seen, views: [after.source(name)] }
@@ -121,7 +125,9 @@ export class Rules {
       if (!source || this.#discarded.has(token)) continue
 
       const holdersIn = (tree: Tree) =>
-        tree.names.flatMap((name) => shownIn(tree, name)).filter(({ unit }) => unit?.forms.join('\n') === source)
+        tree.names
+          .flatMap((name) => shownIn(tree, name))
+          .filter(({ unit }) => unit && wholeSource(tree, unit) === source)
       const isCurrent = (own: Shown) => isMadeFrom(own.text, source) || this.#isAccepted(own.token, source)
       const [old, now] = [holdersIn(before), holdersIn(after)]
 
@@ -164,7 +170,9 @@ export class Rules {
       const token = tokenOf(text)
       if (!token || isMadeFrom(text, textOf(source)) || (state !== 'machine' && state !== 'approved')) continue
 
-      const unit = suspects.find((own) => own.name === name && own.token === token && own.unit?.forms[0] === textOf(source))?.unit
+      const unit = suspects.find(
+        (own) => own.name === name && own.token === token && own.unit?.forms[0] === textOf(source),
+      )?.unit
       if (this.#isExcused(tree, name, token, textOf(source), unit?.place)) this.accept([{ source, translation }])
       else throw new Fault('stale', `"${text}" is listed as ${state} for "${textOf(source)}"`)
     }

@@ -6,7 +6,7 @@ import type { History, Observer, Step } from './history.js'
 import { mergeTrees, withConflictMarkers } from './merge.js'
 import { Fault, joined, type Knowledge, learnt, NO_KNOWLEDGE, Rules } from './rules.js'
 import { tokensIn } from './texts.js'
-import { readFolder, Tree } from './tree.js'
+import { differences, readFolder, Tree } from './tree.js'
 
 export class Team {
   readonly #rules: Rules
@@ -40,7 +40,8 @@ export class Team {
       } finally {
         this.observe(`${step.id} ${step.kind}`, this.#tree)
       }
-      await this.#rules.assertNothingStalePasses(this.#tree)
+      const isNew = differences(this.#tree.files, this.#past[this.#past.length - 1].files).length > 0
+      if (isNew) await this.#rules.assertNothingStalePasses(this.#tree)
     }
   }
 
@@ -106,6 +107,7 @@ export class Team {
     if (isWhole) this.#rules.assertReturned(before, after, known)
     this.#rules.assertStayed(before, after)
     this.#learn(before, after, isWhole)
+    if (differences(before.files, after.files).length === 0) return
 
     const [again] = await this.checkout.apply(after, (driver) => driver.translate())
     this.#rules.assertSame('second run', after, again)
@@ -114,7 +116,7 @@ export class Team {
   /** A kill leaves the files as they were at that moment. Half of the time, the team goes on from there without a run. */
   async #interrupt(kind: 'stop' | 'kill', dice: Dice) {
     const before = this.#tree
-    let stepsLeft = dice.below(5)
+    let stepsLeft = dice.below(4)
     let killed: Tree | undefined
 
     const onProgress = (stop: () => void) => {
@@ -124,6 +126,7 @@ export class Team {
     }
     const [stopped] = await this.checkout.apply(before, (driver) => driver.translate({ onProgress }))
     const left = killed ?? stopped
+    if (stepsLeft >= 0) return this.#run()
 
     this.observe('interrupted', left)
     this.#rules.assertKept(tokensIn(before.keptText), left)

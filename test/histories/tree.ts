@@ -1,6 +1,7 @@
 // One version of a project's files.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { getOrCreate } from '../../src/runtime/core/collections.js'
 import { type Entry, LIST, type TeamFormat } from './formats.js'
 
 export type Files = ReadonlyMap<string, string>
@@ -8,6 +9,14 @@ export type Files = ReadonlyMap<string, string>
 /** An entry with what tells it from the others of its file. */
 export interface PlacedEntry extends Entry {
   place: string
+}
+
+const recentlyParsed = new Map<string, Entry[]>()
+
+/** The judge reads each file many times. */
+function parsed(format: TeamFormat, text: string, isOutput: boolean) {
+  if (recentlyParsed.size > 100) recentlyParsed.clear()
+  return getOrCreate(recentlyParsed, `${format.name} ${isOutput} ${text}`, () => format.read(text, isOutput))
 }
 
 export class Tree {
@@ -65,7 +74,7 @@ export class Tree {
     const text = this.files.get(path)
     let items = 0
 
-    return (text ? this.format.read(text, isOutput) : []).map((entry, index) => {
+    return (text ? parsed(this.format, text, isOutput) : []).map((entry, index) => {
       if (this.format.name === 'markdown') return { ...entry, place: String(index) }
       if (!this.format.isKeyed) return { ...entry, place: `${entry.key} ${(entry.stated ?? entry.forms)[0]}` }
 

@@ -137,6 +137,9 @@ function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace
 
   const decision = decideCurrent(own, forms, origin, now)
   if (isUntranslated && origin.author.kind === 'model' && decision.action === 'keep') decision.flag ??= 'untranslated'
+  // A guess may stand under another message, which is about to go.
+  if (translation.draft === 'guessed' && decision.action === 'keep')
+    return { ...decision, action: 'rewrite', rewrite: textOf(forms, decision.origin ?? origin), provisional: true }
   if (!isNew) return decision
 
   const needsMark = origin.flag && !origin.marked && decision.action === 'keep'

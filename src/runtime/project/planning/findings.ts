@@ -34,7 +34,7 @@ export function findingsOf(inspection: Inspection): Required<Findings> {
     outputExists: inspection.output !== undefined,
     problems: {
       faults: faultsOf(inspection),
-      pending: pendingProblems(inspection),
+      pending: [...pendingProblems(inspection), ...leftOver(inspection)],
       syntax: inspection.target.syntax.nameFor(inspection.reading.units),
     },
   }
@@ -87,4 +87,13 @@ function pendingProblems(inspection: Inspection): Problem[] {
 
     return [{ ...place, code: `TRANSLATION_${state.toUpperCase()}`, message, hint: 'Run `dragoman translate`.' }]
   })
+}
+
+/** A program never asks for a key that is gone, but a page shows whatever it holds. */
+function leftOver({ target, reading }: Inspection): Problem[] {
+  const count = reading.orphans.filter(({ key, retired }) => key === undefined && !retired).length
+  if (count === 0 || reading.doubt) return []
+
+  const message = `${target.output} still shows ${count} ${count === 1 ? 'text' : 'texts'} that its source no longer has.`
+  return [{ code: 'TRANSLATION_STALE', message, file: target.output, hint: 'Run `dragoman translate`.' }]
 }

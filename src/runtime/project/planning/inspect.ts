@@ -134,7 +134,7 @@ export class Inspector {
       assertWithinLimits(unit, unitsFile(target, output !== undefined))
       return { unit, identity: { id: lock.idOf(unit.key), input: hashInput(unit), note: hashNote(unit) } }
     })
-    const lineage = new Lineage(lock, identified, reading.orphans)
+    const lineage = new Lineage(lock, identified, reading)
     const circumstances = {
       lineage,
       model: policy.model && lockedModelName(policy.model.id),

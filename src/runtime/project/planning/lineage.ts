@@ -1,6 +1,6 @@
 // What the rest of a file says about one unit's text. Keys are renamed and arrays shift, in the source, in the output
 // or in both, so a text's lock line may stand under another unit's id.
-import type { Orphan, Unit } from '../../contracts/index.js'
+import type { Reading, Unit } from '../../contracts/index.js'
 import type { Lock } from '../locks/lock.js'
 import { isLive, type LockEntry } from '../locks/lockfile.js'
 import { equalsSource } from './copies.js'
@@ -20,7 +20,7 @@ export interface IdentifiedUnit {
 export class Lineage {
   readonly lock: Lock
   readonly #units: readonly IdentifiedUnit[]
-  readonly #orphans: readonly Orphan[]
+  readonly #strays: Pick<Reading, 'orphans' | 'extras'>
   #orphaned: Set<LockEntry> | undefined
   #byId: Map<string, IdentifiedUnit> | undefined
   #arrivals: Set<string> | undefined
@@ -28,8 +28,8 @@ export class Lineage {
   #holdsPeoplesText: boolean | undefined
   readonly #unheld = new Map<string, Map<string, LockEntry>>()
 
-  constructor(lock: Lock, units: readonly IdentifiedUnit[], orphans: readonly Orphan[]) {
-    this.#orphans = orphans
+  constructor(lock: Lock, units: readonly IdentifiedUnit[], strays: Pick<Reading, 'orphans' | 'extras'>) {
+    this.#strays = strays
     this.lock = lock
     this.#units = units
   }
@@ -59,9 +59,12 @@ export class Lineage {
 
   /** Whether the output still has the line's text, though in no unit's place. */
   isOrphaned(entry: LockEntry): boolean {
-    this.#orphaned ??= new Set(
-      this.#orphans.flatMap(({ id, forms }) => this.lock.matching(this.lock.entriesOf(id), forms)),
-    )
+    const { orphans, extras = [] } = this.#strays
+
+    this.#orphaned ??= new Set([
+      ...orphans.flatMap(({ id, forms }) => this.lock.matching(this.lock.entriesOf(id), forms)),
+      ...extras.flatMap(({ forms }) => this.leftBehind(forms) ?? []),
+    ])
     return this.#orphaned.has(entry)
   }
 

@@ -61,8 +61,11 @@ function historyOf({ unit, identity, decision }: InspectedUnit, known: readonly 
   const { origin, rejected } = decision
   const isOrigin = (entry: LockEntry): boolean =>
     entry.input === origin?.input && entry.translation === origin.translation
-  // The output was written, but the process died before it could say so.
-  const wasWritten = known.some((entry) => entry.pending && entry.former === undefined && isOrigin(entry))
+  // The output was written, but the process died before it could say so. A model that repeats a rejected text gets no
+  // new line, so there the rejection is the only sign.
+  const wasWritten = known.some(
+    (entry) => entry.pending && (entry.former === undefined || entry.rejected) && isOrigin(entry),
+  )
 
   const isWorthKeeping = (entry: LockEntry): boolean =>
     entry.author.kind !== 'pseudo' && (entry.author.kind !== 'copy' || Boolean(unit.verbatim && origin))

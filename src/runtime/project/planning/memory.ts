@@ -30,7 +30,7 @@ export class Memory {
   readonly #byInput = new Map<string, Donor[]>()
   readonly #examples = { shared: new Examples(), private: new Examples() }
 
-  learn({ target, units, reading, lock }: Inspection): void {
+  learn({ target, units, reading, lock, lineage }: Inspection): void {
     for (const { unit, identity, decision } of units) {
       const { origin } = decision
       const { forms, draft, omitted } = unit.translation ?? {}
@@ -55,6 +55,12 @@ export class Memory {
     for (const orphan of reading.orphans) {
       const origin = originOfOrphan(lock, orphan)
       if (origin) this.#add(target, origin, orphan.forms, { key: orphan.key, isLeaving: !orphan.retired })
+    }
+
+    // The key was renamed in the output alone.
+    for (const { key, forms } of reading.extras ?? []) {
+      const origin = lineage.leftBehind(forms)
+      if (origin) this.#add(target, origin, forms, { key })
     }
   }
 

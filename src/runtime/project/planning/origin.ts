@@ -28,8 +28,7 @@ export function trace(own: IdentifiedUnit, translation: Translation, context: Tr
   const { forms, draft } = translation
   const known = lineage.knownOf(own)
 
-  // Setting the mark may be all that a write was to do, and then the mark alone shows whether it happened.
-  const matching = lineage.lock.matching(known, forms).filter(({ pending, marked }) => !(pending && marked && !draft))
+  const matching = lineage.lock.matching(known, forms).filter((line) => !line.pending || wasWritten(line, draft))
   const recorded = closest(matching, identity)
   const last = closest(known.filter(isLive), identity)
 
@@ -38,6 +37,11 @@ export function trace(own: IdentifiedUnit, translation: Translation, context: Tr
 
   const entry = recorded?.input === identity.input ? recorded : (lineage.movedTo(own) ?? recorded)
   return entry ? { origin: withMark(revived(entry), draft) } : traceNew(own, translation, last, context)
+}
+
+/** A write may leave the words as they are. Then only the mark shows whether it happened, and no write leaves a guess. */
+function wasWritten({ marked }: LockEntry, draft: Translation['draft']): boolean {
+  return draft !== 'guessed' && Boolean(marked) === Boolean(draft)
 }
 
 /** Of several lines, the one that best fits the source as it is now. */
@@ -120,10 +124,12 @@ function traceNew(
   const translation = lineage.lock.hashOf(forms)
   if (isCopy(own, forms, last, context)) return { origin: { ...identity, translation, author: { kind: 'copy' } } }
 
-  // The item was corrected in its old place, and the source has since moved it.
+  // Most likely the item was corrected in its old place, and the source has since moved it. But the text may also be
+  // meant for the item that stands there now.
   const hasMoved =
     last && last.author.kind !== 'copy' && last.input !== identity.input && lineage.hasArrived(last.input)
-  if (hasMoved && !lineage.hasShifted) return { origin: withMark(byPerson(last, translation), draft) }
+  if (hasMoved && !lineage.hasShifted)
+    return { origin: withMark({ ...byPerson(last, translation), flag: 'both-changed' }, draft) }
 
   const left = unit.verbatim ? undefined : lineage.leftBehind(forms)
   const earlier = hasMoved ? undefined : (last ?? (left?.former === undefined ? left : undefined))

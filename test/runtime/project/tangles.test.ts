@@ -1,0 +1,93 @@
+// Several changes at once, each case shortened from a random history that broke a rule.
+import { describe, expect, it } from 'vitest'
+import { perform } from '../../../src/runtime/core/operation.js'
+import { checkProject } from '../../../src/runtime/project/survey.js'
+import { watchWrites } from '../../histories/drivers.js'
+import { type Files, readFolder, writeFolder } from '../../histories/tree.js'
+import { catalog, translationsIn } from '../../support/catalogs.js'
+import { adopted } from './team.js'
+
+const german = (texts: Record<string, string>) => catalog(Object.entries(texts).map(([id, text]) => ({ id, text })))
+const CATALOGS = { sources: { 'en/*.pot': '{locale}/{basename}.po' } }
+const DOOR = { 'en/app.pot': catalog(['Open the door']), 'de/app.po': german({ 'Open the door': 'Tür auf' }) }
+
+describe('a keyed file', () => {
+  it('flags an unrecorded text that may belong to either of two items', async () => {
+    const team = await adopted({ 'en/app.json': { steps: ['Unplug it', 'Lift the cover'] } })
+    team.write({
+      'en/app.json': { steps: ['Lift the cover', 'Unplug it'] },
+      'de/app.json': { steps: ['Deckel anheben', team.json().steps[1]] },
+    })
+    await team.settle()
+
+    expect(await team.states()).toEqual({ 'steps.0': 'machine', 'steps.1': 'both-changed' })
+  })
+
+  it('does not take a key that was renamed in the output alone for a rejection', async () => {
+    const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
+    team.write({ 'de/app.json': { b: 'Sichern' } })
+
+    expect([await team.settle(), team.json()]).toEqual([[], { a: 'Sichern', b: 'Sichern' }])
+  })
+})
+
+describe('a catalog', () => {
+  it("keeps a person's text for a message that was retouched and moved", async () => {
+    const team = await adopted(DOOR, CATALOGS)
+    team.write({ 'en/app.pot': catalog(['Feed a cat', 'Open the door.']) })
+
+    expect(await team.settle()).toEqual(['Feed a cat'])
+    expect(translationsIn(team.project.read('de/app.po'))['Open the door.']).toEqual(['Tür auf'])
+  })
+
+  it('takes a text back from the guess that msgmerge made of it', async () => {
+    const team = await adopted(DOOR, CATALOGS)
+    team.project.edit('de/app.po', 'msgid "Open the door"', '#, fuzzy\nmsgid "Open the back door"')
+
+    expect(await team.settle()).toEqual([])
+    expect(translationsIn(team.project.read('de/app.po'))).toEqual({ 'Open the door': ['Tür auf'] })
+  })
+})
+
+describe('a page', () => {
+  it('fails `check` while it shows a paragraph that its source has lost', async () => {
+    const team = await adopted({ 'en/terms.md': '# Terms\n\nRefunds are possible.\n' })
+    team.write({ 'en/terms.md': '# Terms\n' })
+    const check = () => perform(team.project.workspace(), checkProject, {})
+
+    expect((await check()).problems).toMatchObject([{ code: 'TRANSLATION_STALE', file: 'de/terms.md' }])
+    await team.settle()
+    expect((await check()).passed).toBe(true)
+  })
+})
+
+describe('a run that is killed between two writes', () => {
+  /** Runs, and then puts the files back as they were when the write of this number had just been made. */
+  async function killedAfter(write: number, { project, run }: Awaited<ReturnType<typeof adopted>>) {
+    const states: Files[] = []
+    const stopWatching = watchWrites(() => states.push(readFolder(project.root)))
+    await run().finally(stopWatching)
+
+    const unbroken = project.snapshot()
+    writeFolder(project.root, states[write - 1], readFolder(project.root))
+    return unbroken
+  }
+
+  it('still carries a text over to a reworded message', async () => {
+    const team = await adopted(DOOR, CATALOGS)
+    team.write({ 'en/app.pot': catalog(['Open  the door']) })
+    const unbroken = await killedAfter(1, team)
+    await team.settle()
+
+    expect(team.project.snapshot()).toEqual(unbroken)
+  })
+
+  it('remembers a rejection that the model answered with the same text', async () => {
+    const team = await adopted({ 'en/app.json': { a: 'Open the door', b: 'Feed the cat' } })
+    team.write({ 'de/app.json': { a: team.json().a } })
+    const unbroken = await killedAfter(2, team)
+    await team.settle()
+
+    expect(team.project.snapshot()).toEqual(unbroken)
+  })
+})
