@@ -86,6 +86,10 @@ export interface Unit {
   escaping?: Escaping
   /** Copied, not translated, such as a code block. It is tracked all the same, so a person's edit to it stays. */
   verbatim?: boolean
+  /** For a `verbatim` unit: what this locale gets in place of a copy, such as its own code. */
+  setTo?: string
+  /** The most characters that a translation may have. */
+  maxLength?: number
   translation?: Translation
   /** For a format keyed by content: the lock id of the unit that stood here before the source was edited. */
   formerId?: string
@@ -136,6 +140,8 @@ export interface Pair<Parsed> {
   catalog?: { sourceIsTranslation: boolean }
   /** What would be an extra is to be an orphan. */
   prunes?: boolean
+  /** Whether a key's translation stays even when the source has lost it. */
+  ignores?(key: string): boolean
 }
 
 export interface Reading {

@@ -11,6 +11,11 @@ it.each([
   ['1,000,000 keys in a string catalog', 'xcstrings', () => `{${'"a":1,'.repeat(1_000_001)}}`],
   ['1,000,000 XML elements', 'android', () => `<resources>${'<a/>'.repeat(1_000_001)}</resources>`],
   ['400,000 lines of Markdown', 'markdown', () => 'a\n'.repeat(400_001)],
+  ['1,000,000 punctuation marks', 'php', () => `<?php return [${'1,'.repeat(1_000_001)}];`],
+  ['1,000,000 punctuation marks', 'javascript', () => `export default { a: [${'1,'.repeat(1_000_001)}] }`],
+  ['1,000,000 punctuation marks', 'toml', () => `a = [${'1,'.repeat(1_000_001)}]`],
+  ['250,000 entries', 'resx', () => `<root>${'<data/>'.repeat(250_001)}</root>`],
+  ['250,000 entries', 'qt', () => `<TS>${'<message/>'.repeat(250_001)}</TS>`],
   ['1,000 spaces', 'fluent', () => `a = b${' '.repeat(1001)}c`],
 ])('refuses a file with more than %s', async (limit, name, text) => {
   await expect(parse(name, text())).rejects.toThrow(`more than ${limit}`)

@@ -48,6 +48,8 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   let outdated = gone.length > 0
 
   for (const entry of template.active.values()) {
+    if (isCredits(entry)) continue
+
     const forms = formsOf(entry)
     const own = target?.active.get(entry.key) ?? target?.obsolete.get(entry.key)
     const held = hasText(own) ? own : rewordings?.get(entry.key)
@@ -93,8 +95,15 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   return { units, orphans, extras, outdated }
 }
 
+/** GTK and KDE show these as the names of the people who translated the program. */
+function isCredits({ id, context }: PoEntry): boolean {
+  return /^translators?[-_]credits$/.test(id) || context === 'NAME OF TRANSLATORS' || context === 'EMAIL OF TRANSLATORS'
+}
+
 /** Whether an entry that the template lacks is to be made obsolete. A translation that never came from there stays. */
-export function isGone(entry: PoEntry, { locked, prunes }: Pair<Catalog>): boolean {
+export function isGone(entry: PoEntry, { locked, prunes, ignores }: Pair<Catalog>): boolean {
+  if (ignores?.(entry.key)) return false
+
   return Boolean(prunes) || !hasText(entry) || entry.flags.includes('fuzzy') || locked.had(locked.idOf(entry.key))
 }
 

@@ -31,6 +31,9 @@ type Unfinished = Omit<ScriptEntry, 'role'>
 type Member = ObjectLiteral['properties'][number]
 type Callable = Extract<Expression | Member, { params: unknown }>
 
+/** A translation may work out what it shows in its own way, such as `10 - discount`. That is code, and no variable. */
+const TEMPLATE_VARIABLES = { braces: 'off' } as const
+
 export function parseScript(text: string): Outline<ScriptNode> {
   const { exported, name, bindings } = parseModule(text)
   const root = { key: '', node: { name, declared: [...bindings.keys()] }, start: 0, end: text.length }
@@ -151,9 +154,10 @@ class TreeBuilder {
 
     const { node } = entry
     node.literal = spanOf(expression)
-    if (masks.length > 0)
-      node.code = [node.code, ...masks.map(({ start, end }) => text.slice(start + 1, end))].join(' ')
-    return finishEntry(entry, { role: 'text', text, masks: masks.length > 0 ? masks : undefined })
+    if (masks.length === 0) return finishEntry(entry, { role: 'text', text })
+
+    node.code = [node.code, ...masks.map(({ start, end }) => text.slice(start + 1, end))].join(' ')
+    return finishEntry(entry, { role: 'text', text, masks, syntax: 'general', variables: TEMPLATE_VARIABLES })
   }
 
   private codeEntry(entry: Unfinished): ScriptEntry {

@@ -1,8 +1,10 @@
 // What the conventions of i18next, Flutter and browser extensions make of plain JSON.
-import { type Fault, type FileInfo, pluralCategories } from '../../../runtime/contracts/index.js'
+import { type Fault, type FileInfo, languageTag, pluralCategories } from '../../../runtime/contracts/index.js'
+import { markMessageList } from '../keyed/go-messages.js'
 import { byKey, childOf, descendants, type Entry, type Outline, withChildren } from '../keyed/outline.js'
 import { CATEGORIES } from '../keyed/plurals.js'
 import type { Sides } from '../keyed/syntax.js'
+import { isKnownLocale } from '../paths.js'
 import type { JsonEntry, JsonNode } from './tree.js'
 import { stringAt } from './tree.js'
 
@@ -10,6 +12,7 @@ const PLURAL_KEY = /^(.+?)(_ordinal)?_(zero|one|two|few|many|other)$/s
 const COUNT = /\{\s*count\b/
 const OLD_PLURAL_KEY = /^(.+)_[0-5]$/s
 const EXTENSION_VARIABLE = /\$([\w@]+)\$/g
+const ANNOTATION = /^@(?!@locale$)@?[A-Za-z_]\w*$/
 const FORMATJS_FIELDS = new Set(['defaultMessage', 'description'])
 
 export function dialectOf({ root }: Outline<JsonNode>, file: FileInfo): string {
@@ -26,7 +29,39 @@ export function applyDialect({ text, root, dialect }: Outline<JsonNode>, locale:
   if (dialect === 'arb') markArb(entries)
   else if (dialect === 'formatjs') markDescribed(entries, 'defaultMessage', text)
   else if (dialect === 'extension') markDescribed(entries, 'message', text)
-  else markI18next(root, locale)
+  else {
+    markMessageList(root)
+    markAnnotations(root)
+    markI18next(root, locale)
+    markAngularLocale(root)
+  }
+}
+
+/** slang and MediaWiki keep comments and metadata under keys such as `@info`. A text that is its own key is a message. */
+function markAnnotations(root: JsonEntry): void {
+  for (const entry of descendants(root)) {
+    if (entry.key[0] !== '@' || !ANNOTATION.test(entry.key) || entry.text?.startsWith('@')) continue
+
+    // MediaWiki's names the file's own authors.
+    Object.assign(entry, { role: entry.key === '@metadata' ? 'ignored' : 'fixed', text: undefined })
+  }
+}
+
+/** Angular's file names its locale beside its `translations`. */
+function markAngularLocale(root: JsonEntry): void {
+  const declared = childOf(root, 'locale')
+  const isAngular = root.children?.length === 2 && childOf(root, 'translations')?.role === 'group'
+
+  if (isAngular && declared?.role === 'text' && isKnownLocale(declared.text ?? '')) declared.localise = languageTag
+}
+
+/** A translation that began as a copy of its source still names that locale, which is as good as naming none. */
+export function withoutCopiedLocale({ source, target }: Sides<JsonNode>): Sides<JsonNode> {
+  const declared = childOf(source.root, 'locale')
+  if (!target || !declared?.localise) return { source, target }
+
+  const isCopied = ({ key, text }: JsonEntry): boolean => key === declared.key && text === declared.text
+  return { source, target: withChildren(target, (entry) => (isCopied(entry) ? { ...entry, blank: true } : entry)) }
 }
 
 function markArb(entries: readonly JsonEntry[]): void {

@@ -4,7 +4,7 @@ import { alignLocaleRoots } from '../keyed/locale-root.js'
 import { childOf, descendants, type Outline, replaceValue, withChildren } from '../keyed/outline.js'
 import type { Sides } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
-import { applyDialect, dialectOf, withPlaceholders } from './dialects.js'
+import { applyDialect, dialectOf, withoutCopiedLocale, withPlaceholders } from './dialects.js'
 import { numberedPlurals } from './numbered-plurals.js'
 import { type JsonEntry, type JsonNode, parseJson } from './tree.js'
 
@@ -58,7 +58,7 @@ const keyed = keyedFormat<JsonNode>({
 
   adapt({ source, target }, pair) {
     const sides = { source, target: target && inDialectOf(source, target, pair.locale) }
-    return alignLocaleRoots(withArbLocale(withPlaceholders(sides), pair.locale), pair, rename)
+    return alignLocaleRoots(withArbLocale(withPlaceholders(withoutCopiedLocale(sides)), pair.locale), pair, rename)
   },
 
   edits({ entry, model, key, text }) {

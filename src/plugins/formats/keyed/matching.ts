@@ -73,7 +73,7 @@ export class Matching<Node> {
   constructor(
     private readonly syntax: KeyedDialect<Node>,
     private readonly sides: Sides<Node>,
-    private readonly pair: Pick<Pair<unknown>, 'locale' | 'locked' | 'prunes'>,
+    private readonly pair: Pick<Pair<unknown>, 'locale' | 'locked' | 'prunes' | 'ignores'>,
   ) {
     const { source, target } = sides
     this.sourceLine = lineFinder(source.text)
@@ -223,9 +223,9 @@ export class Matching<Node> {
     })
 
     const { start, role, context, note } = first
-    const { variables, syntax } = modelOf('other')
+    const { variables, syntax, maxLength } = modelOf('other')
     const unit = this.addUnit(
-      { start, role, context, note: place.note ?? note, variables, syntax },
+      { start, role, context, note: place.note ?? note, variables, syntax, maxLength },
       forms,
       { path: place.path },
       slots.map((slot) => slot.held?.[0] ?? ''),
@@ -246,7 +246,10 @@ export class Matching<Node> {
   }
 
   private addUnit(
-    model: Pick<Entry, 'start' | 'role' | 'note' | 'context' | 'variables' | 'syntax' | 'escaping'>,
+    model: Pick<
+      Entry,
+      'start' | 'role' | 'note' | 'context' | 'variables' | 'syntax' | 'escaping' | 'maxLength' | 'localise'
+    >,
     forms: Form[],
     place: Place,
     held: string[] | undefined,
@@ -267,6 +270,9 @@ export class Matching<Node> {
       escaping: model.escaping,
       verbatim: model.role === 'value' || undefined,
     }
+    if (model.maxLength) unit.maxLength = model.maxLength
+    if (model.localise) Object.assign(unit, { verbatim: true, setTo: model.localise(this.pair.locale) })
+
     if (held?.some(Boolean)) {
       const line = this.targetLine(found.find(Boolean)?.start ?? 0)
       unit.translation = { forms: held, line, draft: found.find((entry) => entry?.draft)?.draft }

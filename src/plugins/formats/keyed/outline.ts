@@ -49,6 +49,9 @@ export interface Entry<Node = unknown> extends Span {
   variables?: Unit['variables']
   syntax?: string
   escaping?: Unit['escaping']
+  maxLength?: number
+  /** For a `text` that is a setting: its value in another locale, which code works out. */
+  localise?(locale: string): string
   /** Reported when it is a translation. */
   fault?: Fault
   draft?: Translation['draft']

@@ -39,7 +39,7 @@ export class StraySorter {
 
   constructor(
     private readonly found: Found,
-    private readonly pair: Pick<Pair<unknown>, 'locked' | 'prunes'>,
+    private readonly pair: Pick<Pair<unknown>, 'locked' | 'prunes' | 'ignores'>,
   ) {}
 
   /** Notes in the group what it must drop. `slots` are its stray entries, read as their own source. */
@@ -54,8 +54,10 @@ export class StraySorter {
     for (const slot of ownersFirst) {
       const { local, owner } = slot.model
       const units = unitsIn(slot)
-      const isTied = units.some((unit) => this.isTied(unit))
-      const isOwn = local || (owner !== undefined && wanted.has(owner))
+      const governed = units.filter(({ key }) => !this.pair.ignores?.(key))
+      const isIgnored = units.length > 0 && governed.length === 0
+      const isTied = governed.some((unit) => this.isTied(unit))
+      const isOwn = local || isIgnored || (owner !== undefined && wanted.has(owner))
       const goes = isTied || (units.length > 0 ? this.pair.prunes && !isOwn : !isOwn && dropped.has(owner ?? '\0'))
       // The source's entry of that name has another shape, and needs the place.
       const isInTheWay = wanted.has(slot.key)

@@ -5,6 +5,7 @@ import { localeFolderLayouts, localeSuffixLayouts } from '../keyless/layouts.js'
 import { type Block, hasWords, paragraphsOf, type Slot, VERBATIM } from '../keyless/page.js'
 import { joinLines, wrap } from '../keyless/wrap.js'
 import { lineFinder } from '../lines.js'
+import { withStoreLimit } from './store-listings.js'
 
 interface TextSlot extends Slot {
   /** Set if the paragraph is wrapped. */
@@ -51,7 +52,7 @@ function withoutBlankLines(text: string): string {
     .join('\n')
 }
 
-export const plainText = keylessFormat<TextSlot>({
+const paragraphs = keylessFormat<TextSlot>({
   parse(text, { path }) {
     const lineAt = lineFinder(text)
     const blocks = paragraphsOf(text).map(({ start, end }): Block<TextSlot> => {
@@ -80,3 +81,8 @@ export const plainText = keylessFormat<TextSlot>({
       ({ locales }) => locales.length > 0,
     ),
 })
+
+export const plainText: typeof paragraphs = {
+  ...paragraphs,
+  read: (pair) => withStoreLimit(paragraphs.read(pair), pair),
+}

@@ -128,9 +128,24 @@ function segmentEntry(element: XmlElement, key: string, { file, targetsAreSource
     role: 'text',
     text: original.text,
     masks,
+    maxLength: maxLengthOf(element),
     draft: blank ? undefined : draft,
     stated: { text: sourceText.text, masks: sourceText.masks },
   })
+}
+
+/** XLIFF 1.2 measures in pixels unless it says otherwise. In 2.0 the limit is the unit's, and may follow a minimum. */
+function maxLengthOf(element: XmlElement): number | undefined {
+  if (element.name === 'segment') {
+    const unit = element.parent as XmlElement
+    const [, sizes] = Object.entries(unit.attributes).find(([name]) => name.endsWith(':sizeRestriction')) ?? []
+    return (sizes && elementsOf(unit, 'segment').length === 1 && Number(sizes.split(',').at(-1))) || undefined
+  }
+
+  const inherited = (name: string, from = element): string | undefined =>
+    from.attributes[name] ??
+    (from.name === 'body' || from.name === 'file' ? undefined : inherited(name, from.parent as XmlElement))
+  return (inherited('size-unit') === 'char' && Number(inherited('maxwidth'))) || undefined
 }
 
 /** Angular keeps a message's meaning and its place in the code in notes too. */

@@ -1,6 +1,7 @@
 import { isAlias, isMap, isNode, isPair, isScalar, isSeq, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml'
 import type { Span } from '../../../runtime/contracts/index.js'
 import { attachComments, type Comment } from '../keyed/comments.js'
+import { markMessageList } from '../keyed/go-messages.js'
 import { type Entry, flatOutline, type Outline } from '../keyed/outline.js'
 import { CATEGORIES, markPluralForms } from '../keyed/plurals.js'
 import { refuseDeepNesting } from '../limits.js'
@@ -48,6 +49,7 @@ export function parseYaml(text: string): Outline<YamlNode> {
 
   const root: YamlEntry = { key: '', role: 'group', node: { indent: '' }, start: 0, end: 0 }
   new TreeBuilder(text).fillGroup(root, contents, 0, 1)
+  markMessageList(root)
   return { text, root }
 }
 

@@ -5,7 +5,7 @@ import { type Brief, DEFAULT_BATCH } from './brief.js'
 import type { L10nDocument } from './document.js'
 import { Glossary } from './glossary.js'
 import type { Level } from './project-config.js'
-import type { Rule, Settings } from './schema.js'
+import type { KeySettings, Rule, Settings } from './schema.js'
 
 /** Settings from one place: a document, one of its rules, or an overlay. */
 export interface Layer {
@@ -36,12 +36,14 @@ export interface Policy {
   validation?: Validation
   repairs: number
   markFuzzy: boolean
+  /** Farthest first. */
+  keys: KeySettings[]
 }
 
 export interface DeclaredRule {
   level: Level
   glob: string
-  rule: Pick<Rule, 'targets' | 'inherits' | 'validation'>
+  rule: Pick<Rule, 'targets' | 'inherits' | 'validation' | 'keys'>
 }
 
 /** Farthest first. A rule counts as a little nearer than the document that declares it. */
@@ -51,13 +53,13 @@ export function layersOf(levels: readonly Level[], declared?: DeclaredRule): Lay
     const own = { settings: document.settings, file: document.path, lineOf: document.lineOf, document }
     if (level !== declared?.level) return [own]
 
-    const { targets, inherits, validation } = declared.rule
+    const { targets, inherits, validation, keys } = declared.rule
     return [
       own,
       {
         ...own,
-        settings: { targets, inherits, validation },
-        lineOf: (...keys) => document.lineOf('sources', declared.glob, ...keys),
+        settings: { targets, inherits, validation, keys },
+        lineOf: (...path) => document.lineOf('sources', declared.glob, ...path),
       },
     ]
   })
@@ -118,5 +120,6 @@ export function policyFor(
         : undefined,
     repairs: setting('repairs') ?? 2,
     markFuzzy: setting('mark_fuzzy') ?? false,
+    keys: layers.flatMap((layer) => layer.settings.keys ?? []),
   }
 }

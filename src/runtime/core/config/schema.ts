@@ -42,10 +42,21 @@ function isRegularExpression(source: string): boolean {
   }
 }
 
+const keysSchema = z
+  .object({
+    copy: texts.describe("Keys that get the source's value"),
+    ignore: texts.describe('Keys that are never written, dropped or counted'),
+    notes: z.record(text, text).describe('Notes for the model, by key'),
+    max_length: z.record(text, count).describe('The most characters that a translation may have, by key'),
+  })
+  .partial()
+  .describe('Settings for single strings, by globs over their dotted keys')
+
 const catalogSchema = z.object({
   pattern: text.describe('A glob with {locale} in it'),
   targets: targets.optional(),
   inherits: inherits.optional(),
+  keys: keysSchema.optional(),
   ...messageSettings,
 })
 const catalog = z.union([text.transform((only): CatalogRule => ({ pattern: only })), catalogSchema])
@@ -57,6 +68,7 @@ export const ruleSchema = z.object({
   validation: validation.optional(),
   format: text.optional().describe("The format's name, where the extension does not tell"),
   locales: z.record(localeSchema, text).optional().describe("How this rule's paths spell a locale"),
+  keys: keysSchema.optional(),
   ...messageSettings,
 })
 
@@ -121,6 +133,7 @@ export const settingsSchema = z
         error: 'must be the path of a CSV file, or a map with `keep` and `terms`',
       })
       .describe('Terms to keep and fixed translations, or the path of a CSV file'),
+    keys: keysSchema,
     mark_fuzzy: z.boolean().describe('Flag new translations for review'),
     publish: z
       .object({ branch: text, remote: text, base: text, pull_request: z.boolean(), labels: texts })
@@ -154,5 +167,6 @@ export const settingsSchema = z
 
 export type Rule = z.output<typeof ruleSchema>
 export type CatalogRule = z.output<typeof catalogSchema>
+export type KeySettings = z.output<typeof keysSchema>
 export type Settings = z.output<typeof settingsSchema>
 export type OverlaySettings = z.output<typeof overlaySchema>

@@ -5,6 +5,7 @@ import { encodeSource } from '../locks/source-text.js'
 import { equalsSource, isBlank, isSentence } from './copies.js'
 import type { Flag } from './flags.js'
 import type { IdentifiedUnit } from './lineage.js'
+import { whyAnyTooLong } from './max-length.js'
 import { closest, type Trace, type TraceContext, trace } from './origin.js'
 import { carryOver } from './source-change.js'
 
@@ -80,7 +81,7 @@ function decideForRealModel(own: IdentifiedUnit, now: Circumstances): Decision {
 function redo(unit: Unit, state: Decision['state'], flag?: string): Decision {
   if (!unit.verbatim && !isBlank(unit)) return { action: 'translate', state, flag }
 
-  const forms = unit.forms.map(({ text }) => text)
+  const forms = unit.forms.map(({ text }) => unit.setTo ?? text)
   return { action: 'rewrite', state, flag, rewrite: { forms, author: { kind: 'copy' }, flag } }
 }
 
@@ -121,6 +122,12 @@ function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace
   if (!isReal(origin) && !(origin.author.kind === 'copy' ? unit.verbatim : now.modelIsPseudo))
     return { ...redo(unit, 'missing'), origin }
   if (origin.input !== identity.input) return decideChanged(own, forms, origin, now)
+
+  if (unit.verbatim && origin.author.kind === 'model' && !origin.approved) {
+    // Code has taken this unit over from the model. Where no setting asked for that, an upgrade did.
+    if (isFromVersion1 && unit.setTo !== undefined) return { action: 'keep', state: 'translated', origin, spared: true }
+    return { ...redo(unit, 'stale'), origin }
+  }
 
   // The file's own word on what it translates counts for more than the lockfile's.
   const stated = source && { ...origin, input: hashInput({ ...unit, forms: source }), source: encodeSource(source) }
@@ -186,7 +193,7 @@ function decideCurrent(own: IdentifiedUnit, forms: readonly string[], entry: Loc
   const hasNewNote = entry.note !== identity.note
   const lasting = lastingFlag(entry)
 
-  if (byMachine && (hasNewNote || forms.length > unit.forms.length))
+  if (byMachine && (hasNewNote || forms.length > unit.forms.length || whyAnyTooLong(forms, unit)))
     return { ...redo(unit, 'stale', lasting), origin: entry, previous: isReal(entry) ? forms : undefined }
 
   const isOutdated =

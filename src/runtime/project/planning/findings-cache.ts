@@ -95,8 +95,8 @@ function fingerprintOf(
   lockText: string | undefined,
 ): string {
   const { source, output, locale, format, syntax, catalog, policy } = target
-  const { brief, guidanceId, model } = policy
-  const settings = [source, output, locale, format.name, catalog, brief.sourceLocale, guidanceId, model?.id]
+  const { brief, guidanceId, model, keys } = policy
+  const settings = [source, output, locale, format.name, catalog, brief.sourceLocale, guidanceId, model?.id, keys]
 
   return digest(JSON.stringify([settings, syntax.identity, sourceHash, hashOf(outputBytes), hashOf(lockText)]))
 }

@@ -28,6 +28,7 @@ import {
 import { type Target, unitsFile } from '../targets/target.js'
 import { type Decision, decide } from './decide.js'
 import { EarlierSources } from './earlier-sources.js'
+import { withKeySettings } from './key-settings.js'
 import { type IdentifiedUnit, Lineage } from './lineage.js'
 import { lockLinesOf } from './lock-lines.js'
 
@@ -87,7 +88,7 @@ export class Inspector {
 
   /** Throws a `DragomanError` that names the file when one cannot be read. */
   async inspect(target: Target, { prunes }: Pick<TargetFiles, 'prunes'> = {}): Promise<Inspection> {
-    const format = await target.format.load()
+    const format = withKeySettings(await target.format.load(), target, this.isPseudo(target))
     const source = inFile(target.source, () => this.#readSource(target, format))
     const output =
       target.output === target.source ? source : inFile(target.output, () => this.#readOutput(target, format))

@@ -7,6 +7,7 @@ import { type Text, textOf } from './decide.js'
 import { displacedTexts, identityOfText, isReplaced } from './displaced.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
 import type { Identity } from './lineage.js'
+import { noteWithLength } from './max-length.js'
 import type { Donor, Memory } from './memory.js'
 import { recall } from './recall.js'
 
@@ -121,7 +122,7 @@ export function messageFor(
   { unit, identity, decision }: InspectedUnit,
   hints: Pick<Message, 'previous' | 'examples'>,
 ): UnitMessage {
-  const { key, line, forms, context, note } = unit
+  const { key, line, forms, context } = unit
   const { partial, flag, rejected } = decision
 
   return {
@@ -130,7 +131,7 @@ export function messageFor(
     line,
     forms,
     context,
-    note,
+    note: noteWithLength(unit),
     syntax: target.syntax.of(unit, target.locale),
     given: partial?.forms,
     standing: partial

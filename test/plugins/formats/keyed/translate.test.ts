@@ -24,6 +24,11 @@ const BUILDERS: Record<string, Build> = {
   'app.stringsdict': (a, b) => `<plist>\n<dict>\n${formatKey('a', a)}${formatKey('b', b)}</dict>\n</plist>\n`,
   'app.xcstrings': (a, b) =>
     JSON.stringify({ sourceLanguage: 'en', strings: { a: stringUnit(a), b: stringUnit(b) } }, null, 2),
+  'app.resx': (a, b) =>
+    `<root>\n<data name="a"><value>${a}</value></data>\n<data name="b"><value>${b}</value></data>\n</root>\n`,
+  'app.php': (a, b) => `<?php return [\n  'a' => '${a}',\n  'b' => '${b}',\n];\n`,
+  'app.js': (a, b) => `export default {\n  a: '${a}',\n  b: '${b}',\n}\n`,
+  'app.toml': (a, b) => `a = "${a}"\n\n[b]\nother = "${b}"\n`,
   'old.xlf': (a, b) =>
     xliff(
       '1.2',

@@ -119,7 +119,7 @@ describe('Qt', () => {
           targets: ['pl', 'pt_BR'],
           model: 'openai/sim',
           catalogs: ['app_{locale}.ts'],
-          sources: { 'web/en.ts': { output: 'web/{locale}.ts', format: 'javascript' } },
+          sources: { 'web/en.ts': 'web/{locale}.ts' },
         }),
         'app_pl.ts': catalog(
           'pl_PL',
