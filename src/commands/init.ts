@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
+import { formatOldCatalogs } from '../cli/print-old-catalogs.js'
 import { counted, printable } from '../cli/terminal.js'
 import { type InitResult, initProject } from '../runtime/project/init/init.js'
 
@@ -41,7 +42,7 @@ export default class Init extends BaseCommand {
   }
 }
 
-function describe({ model, targets, inherits, rules, leftOut, firstRun, next }: InitResult): string[] {
+function describe({ model, targets, inherits, rules, leftOut, outOfDate, firstRun, next }: InitResult): string[] {
   const overrides = Object.entries(inherits).map(([locale, parent]) => `${locale} over ${parent}`)
   const { files, strings, words } = firstRun
   const size = `${counted(strings, 'string')} (${counted(words, 'word')}) in ${counted(files, 'file')}`
@@ -58,6 +59,7 @@ function describe({ model, targets, inherits, rules, leftOut, firstRun, next }: 
     ...(leftOut.length > LEFT_OUT_SHOWN
       ? [`  and ${leftOut.length - LEFT_OUT_SHOWN} more; --json lists them all`]
       : []),
+    ...formatOldCatalogs(outOfDate),
     ...(strings > 0
       ? [`The first run has ${size} to translate. \`dragoman translate --dry-run\` counts the tokens.`]
       : []),

@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../cli/base-command.js'
+import { formatOldCatalogs } from '../cli/print-old-catalogs.js'
 import { formatCoverage, formatExtras, formatFlagged, formatRefreshable, percentOf } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
 import { counted, formatTable } from '../cli/terminal.js'
@@ -34,6 +35,7 @@ export default class Status extends BaseCommand {
       ...formatFlagged(status.coverage),
       ...formatExtras(status.coverage),
       ...formatRefreshable(status.refreshable),
+      ...formatOldCatalogs(status.outOfDate),
     ]
     for (const line of notes) this.print(line)
 

@@ -7,6 +7,7 @@ import { problemSchema } from '../core/problems.js'
 import { coverageSchema, selectionSchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { baselineLineOf, readBaseline, writeBaseline } from './baseline.js'
+import { findOldCatalogs, oldCatalogSchema } from './ecosystems/old-catalogs.js'
 import { findIgnoredLocks } from './locks/ignored-locks.js'
 import { type Finding, findingsOf } from './planning/findings.js'
 import { evidenceOf, type Findings, FindingsCache } from './planning/findings-cache.js'
@@ -39,6 +40,7 @@ const surveySchema = z.object({
   ),
   /** Made by another model or under other guidance. */
   refreshable: z.number(),
+  outOfDate: z.array(oldCatalogSchema),
   problems: z.array(findingSchema),
   /** Translations that work, but may be wrong. */
   warnings: z.array(findingSchema),
@@ -143,7 +145,7 @@ async function survey(
   const cache = new FindingsCache(workspace, prepared)
   const transcripts = await transcriptStates(workspace, destination, selected)
   const counts = new Map<Target, Counts>()
-  const result: Omit<Surveyed, 'coverage'> = { files: [], refreshable: 0, problems: [] }
+  const result: Omit<Surveyed, 'coverage' | 'outOfDate'> = { files: [], refreshable: 0, problems: [] }
   const faults: Finding[][] = []
 
   const examine = async (target: Target): Promise<Required<Findings> | undefined> => {
@@ -183,7 +185,13 @@ async function survey(
   }
 
   cache.save()
-  return { coverage: coverageOf(counts), ...result, problems: distinct(result.problems), faults: faults.flat() }
+  return {
+    coverage: coverageOf(counts),
+    outOfDate: findOldCatalogs(prepared.targets, counts, destination),
+    ...result,
+    problems: distinct(result.problems),
+    faults: faults.flat(),
+  }
 }
 
 /** A recording that still has to be transcribed counts as one missing unit. */

@@ -1,7 +1,8 @@
 // Merges two trees: translations by unit, together with their lockfiles, and other files as git would.
 
-import { DragomanError, type Problem } from '../contracts/index.js'
+import { DragomanError, type LocaleList, type Problem } from '../contracts/index.js'
 import { chunked, groupBy } from '../core/collections.js'
+import { localeListOf, mergeLocaleLists } from '../project/ecosystems/locale-list.js'
 import { ARCHIVE_FOLDER, archivePath, mergeArchives } from '../project/locks/archive.js'
 import type { Inspector } from '../project/planning/inspect.js'
 import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
@@ -197,10 +198,11 @@ export class TreeMerger {
     const isLock = path.includes(`${LOCKS_FOLDER}/`)
     if (ours && theirs && [ours, theirs].every(({ mode }) => mode.startsWith('100'))) {
       const of = (entry: TreeEntry | undefined): Buffer => contentOf(entry) ?? Buffer.of()
+      const sides = { ancestor: of(ancestor), ours: of(ours), theirs: of(theirs) }
       // A lockfile keeps the lines of both sides, so whichever text the output has, one line describes it.
       const bytes = isLock
         ? await mergeLines({ ours: of(ours), theirs: of(theirs), favour: 'union' })
-        : await mergeLines({ ancestor: of(ancestor), ours: of(ours), theirs: of(theirs) })
+        : (mergeLocaleLists(this.#localeListsAt(path), sides) ?? (await mergeLines(sides)))
 
       if (bytes) {
         edits.set(path, { mode: ours.mode, bytes })
@@ -208,6 +210,11 @@ export class TreeMerger {
       }
     }
     return isLock || isExtracted(path) ? [] : [fileConflict(path, oursName)]
+  }
+
+  #localeListsAt(path: string): LocaleList[] {
+    const lists = this.#targets.flatMap((target) => localeListOf(target) ?? [])
+    return lists.filter((list) => this.#context.locate(list.path) === path)
   }
 
   async #mergeFamily(

@@ -1,4 +1,4 @@
-import { DragomanError, type Form, type PluralCategory, pluralCategories } from '../../../runtime/contracts/index.js'
+import { type Form, type PluralCategory, pluralCategories } from '../../../runtime/contracts/index.js'
 import type { Entry } from './outline.js'
 
 export const CATEGORIES: readonly string[] = ['zero', 'one', 'two', 'few', 'many', 'other']
@@ -18,6 +18,9 @@ export interface PluralChoice extends Pick<Form, 'plural' | 'singleNumber'> {
 }
 
 const ZERO: PluralCategory = { name: 'zero', samples: '0', singleNumber: true }
+/** For a language that CLDR has no rules for, a library asks for these or for `other` alone. */
+const ONE: PluralCategory = { name: 'one', samples: '1', singleNumber: false }
+const OTHER: PluralCategory = { name: 'other', samples: '2,5,21', singleNumber: false }
 const PLACEHOLDER = /%|\{+/g
 
 /** The forms that a locale needs of a message, given the source's text for each category, which include `other`. */
@@ -26,13 +29,7 @@ export function choosePlurals(
   locale: string,
   options: PluralOptions,
 ): PluralChoice[] {
-  const categories = pluralCategories(locale, options.type)
-  if (!categories) {
-    throw new DragomanError('PLURAL_RULES_UNKNOWN', `The plural rules of "${locale}" are not known.`, {
-      hint: 'Check how the locale is spelled in `targets`.',
-    })
-  }
-
+  const categories = pluralCategories(locale, options.type) ?? (options.type === 'ordinal' ? [OTHER] : [ONE, OTHER])
   const addsZero = options.explicitZero && texts.has('zero') && categories[0]?.name !== 'zero'
   const placeholdersIn = (category: string): number => texts.get(category)?.match(PLACEHOLDER)?.length ?? 0
 

@@ -1,8 +1,10 @@
 // Decides which of the layouts that were found become rules.
-import { DragomanError, isKnownLocale, type Layout, localeKey } from '../../contracts/index.js'
+import { DragomanError, type Layout, localeKey } from '../../contracts/index.js'
 import { groupBy, sum } from '../../core/collections.js'
+import { withLocale } from '../../core/config/templates.js'
 import type { Target } from '../targets/target.js'
-import type { LeftOut } from './left-out.js'
+import { kindOf, LAYOUT_KINDS } from './layout-kinds.js'
+import { doubtAboutLocale, type LeftOut } from './left-out.js'
 import { distinctLocales } from './locales.js'
 import { type FileTrial, type TrialGround, targetsOf, tryTargets } from './trial.js'
 
@@ -22,37 +24,8 @@ export interface RuleChoice {
   seen: Set<string>
 }
 
-/** The `com/example` of a Java package is none. */
-const SAMPLE =
-  /(^|\/)(?<!(com|org)\/)(examples?|samples?|templates?|starters?|demos?|playgrounds?|stubs|scaffolds?|e2e|(__)?mocks(__)?)\//i
-const REPORT =
-  /(?<![a-z])(missing|unused|untranslated)[^/]*\{locale\}[^/]*$|\{locale\}[._-](missing|unused|untranslated)/i
-const BACKUP = /[-_](old|bak|backup|copy|orig|tmp|new|test|example|sample)$/i
-
 /** Stands in for the targets of a project that has none yet. */
 const ANY_LOCALE = 'de'
-
-const NOT_TRANSLATED = 'it has no translations, and none are configured'
-
-/**
- * From the layouts that the project is surest to want, to those that are better than nothing. The first kind that has a
- * working rule is taken, and the others are left out.
- */
-const KINDS: { fits(layout: Layout, isTranslated: boolean): boolean; reason: string }[] = [
-  { fits: (layout, isTranslated) => isTranslated && !isSample(layout), reason: '' },
-  { fits: (layout) => !layout.documents && !layout.lastResort && !isSample(layout), reason: NOT_TRANSLATED },
-  {
-    fits: (layout) => !layout.lastResort && isSample(layout) && layout.locales.length > 0,
-    reason: 'it is an example or a template',
-  },
-  { fits: (layout) => !layout.lastResort && !isSample(layout), reason: NOT_TRANSLATED },
-  { fits: (layout) => !layout.lastResort, reason: 'it is an example or a template' },
-  { fits: () => true, reason: '' },
-]
-
-function isSample({ source, output }: Layout): boolean {
-  return SAMPLE.test(source ?? output)
-}
 
 /** `wanted` are the locales that the user has asked for. */
 export async function chooseRules(
@@ -60,28 +33,22 @@ export async function chooseRules(
   wanted: readonly string[],
   ground: TrialGround,
 ): Promise<RuleChoice> {
+  const { sourceLanguage } = ground
   const choice: RuleChoice = { rules: [], leftOut: [], seen: new Set() }
   const localesOf = ({ locales }: Layout): string[] =>
-    distinctLocales(locales, ground.sourceLanguage).filter((locale) => isKnownLocale(locale) && !BACKUP.test(locale))
-  const byKind = groupBy(layouts, (layout) => KINDS.find(({ fits }) => fits(layout, localesOf(layout).length > 0)))
+    distinctLocales(locales, sourceLanguage).filter((locale) => !doubtAboutLocale(locale))
+  const byKind = groupBy(layouts, (layout) => kindOf(layout, localesOf(layout).length > 0))
 
-  for (const kind of KINDS) {
-    const isNeeded = choice.rules.length === 0
+  for (const kind of LAYOUT_KINDS) {
+    const isNeeded = kind.isNeeded(choice.rules)
 
     for (const layout of byKind.get(kind) ?? []) {
-      const path = layout.source ?? layout.output
       const locales = localesOf(layout)
-      const targets = await claim(
-        layout,
-        distinctLocales([...locales, ...wanted], ground.sourceLanguage),
-        choice,
-        ground,
-      )
+      const targets = await claim(layout, distinctLocales([...locales, ...wanted], sourceLanguage), choice, ground)
       if (!targets) continue
 
-      if (REPORT.test(layout.output)) choice.leftOut.push({ path: layout.output, reason: 'these are reports' })
-      else if (isNeeded) adopt(layout, locales, await tryTargets(targets, ground), choice)
-      else if (kind.reason) choice.leftOut.push({ path, reason: kind.reason })
+      if (isNeeded) adopt(layout, locales, await tryTargets(targets, ground), choice)
+      else if (kind.reason) choice.leftOut.push({ path: layout.source ?? layout.output, reason: kind.reason })
     }
   }
   return choice
@@ -104,7 +71,8 @@ async function claim(
   } catch (error) {
     if (!(error instanceof DragomanError)) throw error
 
-    leftOut.push({ path: layout.source ?? layout.output, reason: asClause(error) })
+    // Files of an unknown format are named once, by their family.
+    if (error.code !== 'FORMAT_UNKNOWN') leftOut.push({ path: layout.source ?? layout.output, reason: asClause(error) })
     return undefined
   }
 }
@@ -117,6 +85,11 @@ function adopt(layout: Layout, locales: string[], tried: FileTrial[], { rules, l
     ),
   )
   for (const [path, failure] of failures) leftOut.push({ path, reason: `it cannot be read: ${asClause(failure)}` })
+
+  for (const name of layout.locales) {
+    const reason = doubtAboutLocale(name)
+    if (reason) leftOut.push({ path: withLocale(layout.output, name), reason })
+  }
 
   const trials = tried.filter(({ target }) => !failures.has(target.source))
   const byLocale = groupBy(trials, ({ target }) => localeKey(target.locale))

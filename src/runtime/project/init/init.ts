@@ -14,6 +14,8 @@ import { secretsOf } from '../../core/process/secrets.js'
 import type { Registry } from '../../core/registry.js'
 import { CONFIG_FILE, type Workspace } from '../../core/workspace.js'
 import { defaultModel, describeUnknownLanguages, resolveModel } from '../../translator/providers/model.js'
+import { workingTree } from '../delivery/working-tree.js'
+import { findOldCatalogs, oldCatalogSchema } from '../ecosystems/old-catalogs.js'
 import { formatConfig } from './first-config.js'
 import { leftOutSchema } from './left-out.js'
 import { propose } from './propose.js'
@@ -32,6 +34,7 @@ const resultSchema = z.object({
     }),
   ),
   leftOut: z.array(leftOutSchema),
+  outOfDate: z.array(oldCatalogSchema),
   firstRun: z.object({ files: z.number(), strings: z.number(), words: z.number() }),
   /** What the user still has to do. */
   next: z.array(z.string()),
@@ -85,6 +88,7 @@ export const initProject = defineOperation({
       ...rules.map(({ firstStep }) => firstStep && withLocale(firstStep, firstFolder(rules, locales))),
     ].filter((step) => typeof step === 'string')
 
+    const sizes = new Map(trials.flatMap((trial) => (trial.failure ? [] : [[trial.target, trial] as const])))
     const pending = trials.filter(({ strings }) => strings > 0)
     return {
       path,
@@ -93,6 +97,7 @@ export const initProject = defineOperation({
       inherits,
       rules: rules.map(({ source, output, targets, syntax }) => ({ source, output, targets, syntax })),
       leftOut,
+      outOfDate: findOldCatalogs([...sizes.keys()], sizes, workingTree(cwd, env)),
       firstRun: {
         files: new Set(pending.map(({ target }) => target.output)).size,
         strings: sum(pending, ({ strings }) => strings),

@@ -22,56 +22,83 @@ export type LeftOut = z.output<typeof leftOutSchema>
 /** Compiled catalogs, pictures and other files that hold no text to translate. */
 const NOT_TEXT = /\.(g?mo|qm|dll|nib|png|jpe?g|gif|webp|svg|ico|pdf|mp[34]|ogg|wav|woff2?|ttf|map|snap)$/i
 const NOT_SHIPPED = /(^|\/)(third[-_]?party|Pods|Carthage|dist|build|target|(__)?(fixtures|tests?)(__)?|testdata)\//
+const BACKUP = /[-_](old|bak|backup|copy|orig|tmp|new|test|example|sample)$/i
+const ABOUT_LOCALES = /locale|i18n|l10n|lang|transl/i
 
-/** Files that stand where a rule has its locales, under a name that was not taken for one. */
-export function strayLocaleFiles(rules: readonly Layout[], unseen: readonly string[]): LeftOut[] {
-  return rules.flatMap(({ source, output }) => {
-    const localeIn = localeReader(output.replace('*', '{basename}'))
-    const extension = posix.extname(source ?? output)
-    const byName = groupBy(
-      unseen.filter((path) => path.endsWith(extension) && !/(^|\/)\{locale\}\/\{relpath\}$/.test(output)),
-      localeIn,
-    )
+/** Why a name that stands in a locale's place is not taken for one. */
+export function doubtAboutLocale(name: string): string | undefined {
+  if (!isKnownLocale(name)) return `"${name}" is not a known language`
+  return BACKUP.test(name) ? 'it looks like a spare copy' : undefined
+}
 
-    return [...byName].flatMap(([name = '', [path = '']]) =>
-      LOCALE_PATTERN.test(name) && !isKnownLocale(name) ? { path, reason: `"${name}" is not a known language` } : [],
-    )
-  })
+/** What there is to say of the files that no layout has. */
+export function explainUnseen(
+  unseen: readonly string[],
+  rules: readonly Layout[],
+  formats: readonly FormatEntry[],
+  sourceLanguage: string,
+): { leftOut: LeftOut[]; hasUnknownFormat: boolean } {
+  const readers = rules.map((rule) => ({ rule, localeIn: localeReader(rule.output.replace('*', '{basename}')) }))
+  const strays = new Map<string, LeftOut>()
+  const others: string[] = []
+
+  for (const path of unseen) {
+    const { rule, localeIn } = readers.find((reader) => isLike(reader.rule, path) && reader.localeIn(path)) ?? {}
+    const name = localeIn?.(path) ?? ''
+    const reason = LOCALE_PATTERN.test(name) && !rule?.documents && doubtAboutLocale(name)
+
+    if (!rule) others.push(path)
+    else if (reason) strays.set(`${rule.output} ${name}`, { path, reason })
+  }
+
+  const hasFormat = (pattern: string): boolean =>
+    formats.some(({ extensions }) => extensions.includes(posix.extname(pattern).toLowerCase()))
+  const reasonFor = ({ pattern, hasSource }: LocaleFamily): string => {
+    if (NOT_SHIPPED.test(pattern)) return "these are tests' data, a build's output or a dependency's"
+    if (!hasFormat(pattern)) return `the format of ${posix.extname(pattern)} files is not known`
+
+    return hasSource ? 'nothing shows that these are translations' : `there is no such file for ${sourceLanguage}`
+  }
+  const families = familiesAmong(others, sourceLanguage)
+
+  return {
+    leftOut: [...strays.values(), ...families.map((family) => ({ path: family.pattern, reason: reasonFor(family) }))],
+    hasUnknownFormat: families.some(({ pattern }) => !NOT_SHIPPED.test(pattern) && !hasFormat(pattern)),
+  }
+}
+
+function isLike({ output, source }: Layout, path: string): boolean {
+  return [output, source ?? ''].some((own) => posix.extname(own) === posix.extname(path))
 }
 
 /** Files whose paths differ only in a locale. */
-export function unclaimedFamilies(
-  unseen: readonly string[],
-  formats: readonly FormatEntry[],
-  sourceLanguage: string,
-): LeftOut[] {
-  const readings = unseen.filter((path) => !NOT_TEXT.test(path) && posix.extname(path) !== '').flatMap(readingsOf)
+interface LocaleFamily {
+  pattern: string
+  hasSource: boolean
+}
 
-  const families = [...groupBy(readings, ({ pattern }) => pattern)].flatMap(([pattern, members]) => {
+function familiesAmong(paths: readonly string[], sourceLanguage: string): LocaleFamily[] {
+  const readings = paths.filter((path) => !NOT_TEXT.test(path) && posix.extname(path) !== '').flatMap(readingsOf)
+  const families = new Map<string, LocaleFamily>()
+
+  for (const [exact, members] of groupBy(readings, ({ pattern }) => pattern)) {
     const hasSource = members.some(({ locale }) => languageOf(locale) === languageOf(sourceLanguage))
-    if (members.length < (hasSource || /locale|i18n|l10n|lang|transl/i.test(members[0]?.path ?? '') ? 2 : 4)) return []
-
+    // Folders such as `cs`, `sh` and `ts` are languages too.
+    const fewest = hasSource || ABOUT_LOCALES.test(exact.replace('{locale}', '')) ? 2 : 4
     // A folder for each locale is named once, whatever is in it.
-    const extension = posix.extname(pattern)
-    const path = pattern.replace(/(\{locale\}[^/]*)\/.*/, `$1/**/*${extension}`)
-    if (NOT_SHIPPED.test(pattern)) return { path, reason: "these are tests' data, a build's output or a dependency's" }
-    if (!formats.some(({ extensions }) => extensions.includes(extension.toLowerCase())))
-      return { path, reason: `the format of ${extension} files is not known` }
+    const pattern = exact.replace(/(\{locale\}[^/]*)\/.*/, `$1/**/*${posix.extname(exact)}`)
 
-    return {
-      path,
-      reason: hasSource ? 'nothing shows that these are translations' : `there is no such file for ${sourceLanguage}`,
-    }
-  })
-  return [...new Map(families.map((family) => [family.path, family])).values()]
+    if (members.length >= fewest) families.set(pattern, { pattern, hasSource })
+  }
+  return [...families.values()]
 }
 
 /** Each place in a path that may be a locale. */
-function readingsOf(path: string): { path: string; pattern: string; locale: string }[] {
+function readingsOf(path: string): { pattern: string; locale: string }[] {
   return [...path.matchAll(/(?<=^|[/._-])(?=([a-z]{2,3}(?:[-_][A-Za-z]{2,4})?)[/.])/g)].flatMap(
     ({ index, 1: locale = '' }) =>
       isUsualLocale(locale)
-        ? { path, locale, pattern: `${path.slice(0, index)}{locale}${path.slice(index + locale.length)}` }
+        ? { locale, pattern: `${path.slice(0, index)}{locale}${path.slice(index + locale.length)}` }
         : [],
   )
 }

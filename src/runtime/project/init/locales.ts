@@ -95,6 +95,8 @@ export function targetChooser(existing: readonly string[], wanted: readonly stri
 
   return ({ own }) => {
     if (wanted.length === 0) return existing.filter((locale) => hasLocaleIn(own, locale))
-    return wanted.filter((locale) => !onlyAdds || hasLocaleIn([...own, ...added], locale))
+
+    const taken = wanted.filter((locale) => !onlyAdds || hasLocaleIn([...own, ...added], locale))
+    return taken.map((locale) => asProjectNames(locale, wanted, own))
   }
 }

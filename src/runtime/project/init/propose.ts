@@ -1,11 +1,12 @@
 // From a project's files to the settings that `init` proposes for it.
 import { isKnownLocale } from '../../contracts/index.js'
-import { sum } from '../../core/collections.js'
+import { groupBy } from '../../core/collections.js'
 import { projectFilesOf } from '../ecosystems/project-files.js'
 import { chooseRules, type TriedRule } from './choose-rules.js'
 import { findLayouts, visibleFiles } from './find-layouts.js'
 import { type ProposedConfig, type ProposedRule, translationsAmongSources } from './first-config.js'
-import { type LeftOut, strayLocaleFiles, unclaimedFamilies } from './left-out.js'
+import { NOT_TRANSLATED } from './layout-kinds.js'
+import { explainUnseen, type LeftOut } from './left-out.js'
 import { asProjectNames, distinctLocales, findOverrides, hasLocaleIn, targetChooser } from './locales.js'
 import type { FileTrial, TrialGround } from './trial.js'
 
@@ -32,26 +33,34 @@ export async function propose(ground: TrialGround, asked: readonly string[]): Pr
   const found = distinctLocales(tried.flatMap(({ own }) => own).sort(), sourceLanguage)
   const existing = found.filter((locale) => !hasLocaleIn(inheriting, locale))
 
-  const targetsOf = targetChooser(existing, wanted)
-  const locales = wanted.length > 0 ? wanted : existing
-  const used = tried.filter((rule) => locales.length === 0 || targetsOf(rule).length > 0)
-  const rules = used.map((rule) => proposedRule(rule, targetsOf(rule)))
-
   const unseen = paths.filter((path) => !seen.has(path))
+  const explained = explainUnseen(unseen, tried, registry.formats, sourceLanguage)
+  const targetsOf = targetChooser(existing, wanted)
+
+  const isUsed = (rule: TriedRule): boolean => {
+    // The project is translated in a format that is not known, and its pages are no stand-in for that.
+    if (rule.documents && rule.own.length === 0 && explained.hasUnknownFormat) return false
+    return targetsOf(rule).length > 0 || existing.length + wanted.length === 0
+  }
+  const used = tried.filter(isUsed)
+  const rules = used.map((rule) => proposedRule(rule, targetsOf(rule)))
+  const unused = tried
+    .filter((rule) => !isUsed(rule))
+    .map(({ source, output }) => ({ path: source ?? output, reason: NOT_TRANSLATED }))
+
+  const targets = longestTargets(rules) ?? wanted
+  const ofRules = distinctLocales([...targets, ...rules.flatMap((rule) => rule.targets)], sourceLanguage)
+
   return {
     rules,
-    locales,
-    targets: longestTargets(rules) ?? locales,
+    targets,
+    locales: wanted.length > 0 ? ofRules : existing,
     inherits: Object.fromEntries(overrides),
-    trials: used.flatMap((rule) => rule.trials.filter(({ target }) => hasLocaleIn(targetsOf(rule), target.locale))),
-    leftOut: [
-      ...leftOut,
-      ...tried
-        .filter((rule) => !used.includes(rule))
-        .map(({ source, output }) => ({ path: source ?? output, reason: 'its locales only override another' })),
-      ...strayLocaleFiles(rules, unseen),
-      ...unclaimedFamilies(unseen, registry.formats, sourceLanguage),
-    ],
+    trials: used.flatMap((rule) => {
+      const own = targetsOf(rule)
+      return rule.trials.filter(({ target }) => hasLocaleIn(own, target.locale))
+    }),
+    leftOut: [...new Map([...leftOut, ...unused, ...explained.leftOut].map((own) => [own.path, own])).values()],
   }
 }
 
@@ -72,6 +81,11 @@ function proposedRule({ own: _, trials, unreadable, ...layout }: TriedRule, targ
 
 /** The list at the top is the one that users add to, so it is that of the rule with the most locales. */
 function longestTargets(rules: readonly ProposedRule[]): string[] | undefined {
-  const users = (list: string[]): number => sum(rules, ({ targets }) => Number(`${targets}` === `${list}`))
-  return rules.map(({ targets }) => targets).sort((a, b) => b.length - a.length || users(b) - users(a))[0]
+  const lists = groupBy(
+    rules.map(({ targets }) => targets),
+    String,
+  )
+  const alike = [...lists.values()].map((same) => ({ targets: same[0] ?? [], rules: same.length }))
+
+  return alike.sort((a, b) => b.targets.length - a.targets.length || b.rules - a.rules)[0]?.targets
 }

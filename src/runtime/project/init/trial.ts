@@ -29,6 +29,7 @@ export interface FileTrial {
   /** Why the source or the output cannot be read. */
   failure?: DragomanError
   syntax?: string
+  units: number
   /** Units that have a text in the output. */
   held: number
   /** Texts in the output that the source has no unit for. */
@@ -54,7 +55,7 @@ export async function tryTargets(targets: readonly Target[], ground: TrialGround
   const trials: FileTrial[] = []
 
   for (const target of targets) {
-    const nothing = { target, held: 0, strangers: 0, strings: 0, words: 0 }
+    const nothing = { target, units: 0, held: 0, strangers: 0, strings: 0, words: 0 }
 
     try {
       // A recording has no text until it is transcribed.
@@ -76,6 +77,7 @@ function measure({ target, reading, units }: Inspection): FileTrial {
   return {
     target,
     syntax: target.syntax.detect(reading.units)?.name,
+    units: units.length,
     held: reading.units.filter(({ translation }) => translation?.forms.some(Boolean)).length,
     strangers: reading.extras?.length ?? 0,
     strings: pending.length,

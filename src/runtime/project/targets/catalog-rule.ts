@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import picomatch from 'picomatch'
 import { LOCALE_PATTERN, localeKey, UsageError } from '../../contracts/index.js'
-import { groupBy } from '../../core/collections.js'
+import { getOrCreate, groupBy } from '../../core/collections.js'
 import type { Level } from '../../core/config/project-config.js'
 import type { CatalogRule } from '../../core/config/schema.js'
 import { hasLocale, withLocale } from '../../core/config/templates.js'
@@ -20,6 +20,7 @@ interface CatalogFile {
 }
 
 const MARKER = 'LOCALEMARKER'
+const NEARLY_ALL = 0.9
 
 export async function catalogTargets(context: RuleContext, level: Level, rule: CatalogRule): Promise<RuleResult> {
   const { document } = level
@@ -59,13 +60,13 @@ export async function catalogTargets(context: RuleContext, level: Level, rule: C
     const locales = localesOf(first.path)
     // Of catalogs that are equally new, a target's is the likeliest to be current.
     const candidates = [...locales.flatMap(({ locale }) => inLocale(filled, locale) ?? []), ...filled]
+    const originalFor = originalFinder(filled, ecosystems, context)
 
     for (const wanted of locales) {
-      const original = inLocale(filled, wanted.policy.brief.sourceLocale)
+      const original = originalFor(wanted.policy.brief.sourceLocale)
       const spelling = inLocale(members, wanted.locale)?.locale ?? spell(wanted.locale)
       const output = withLocale(family, spelling)
-      const own = inLocale(filled, wanted.locale)
-      const source = (own ? (original ?? own) : startingPoint(original, candidates, ecosystems, context)) ?? first
+      const source = original ?? inLocale(filled, wanted.locale) ?? newest(candidates, ecosystems, context) ?? first
 
       result.targets.push({
         ...wanted,
@@ -76,7 +77,7 @@ export async function catalogTargets(context: RuleContext, level: Level, rule: C
         format,
         ecosystems,
         syntax: newSyntax(),
-        catalog: { sourceIsTranslation: source !== original },
+        catalog: { sourceIsTranslation: !original },
         family,
       })
     }
@@ -88,20 +89,37 @@ function inLocale(catalogs: readonly CatalogFile[], locale: string): CatalogFile
   return catalogs.find((catalog) => localeKey(catalog.locale) === localeKey(locale))
 }
 
-/** The catalog that a new locale takes its messages from: the source language's, the fullest or the newest. */
-function startingPoint(
-  original: CatalogFile | undefined,
-  others: readonly CatalogFile[],
+/** Returns a function that gives the catalog of the source language, unless that has only some of the messages. */
+function originalFinder(
+  catalogs: readonly CatalogFile[],
+  ecosystems: readonly FoundEcosystem[],
+  { textOf, sizeOf }: RuleContext,
+): (sourceLocale: string) => CatalogFile | undefined {
+  const countMessages = firstWith(ecosystems, 'countMessages')?.ecosystem.countMessages
+  const found = new Map<string, CatalogFile | undefined>()
+
+  function find(sourceLocale: string): CatalogFile | undefined {
+    const original = inLocale(catalogs, sourceLocale)
+    if (!original || !countMessages) return original
+
+    const largest = catalogs.reduce((a, b) => ((sizeOf(b.path) ?? 0) > (sizeOf(a.path) ?? 0) ? b : a))
+    const isWhole = countMessages(textOf(original.path)) >= countMessages(textOf(largest.path)) * NEARLY_ALL
+    return isWhole ? original : undefined
+  }
+
+  return (sourceLocale) => getOrCreate(found, sourceLocale, () => find(sourceLocale))
+}
+
+/** The catalog that was last extracted from the code or, where they have no dates, the fullest. */
+function newest(
+  catalogs: readonly CatalogFile[],
   ecosystems: readonly FoundEcosystem[],
   { textOf }: RuleContext,
 ): CatalogFile | undefined {
-  const countMessages = firstWith(ecosystems, 'countMessages')?.ecosystem.countMessages
-  if (original && !countMessages) return original
-
-  const rank = countMessages ?? firstWith(ecosystems, 'extractedAt')?.ecosystem.extractedAt
-  const ranked = [original ?? [], others]
-    .flat()
-    .map((catalog) => ({ catalog, rank: rank?.(textOf(catalog.path)) ?? 0 }))
+  const rank =
+    firstWith(ecosystems, 'extractedAt')?.ecosystem.extractedAt ??
+    firstWith(ecosystems, 'countMessages')?.ecosystem.countMessages
+  const ranked = catalogs.map((catalog) => ({ catalog, rank: rank?.(textOf(catalog.path)) ?? 0 }))
 
   return ranked.sort((a, b) => b.rank - a.rank)[0]?.catalog
 }
