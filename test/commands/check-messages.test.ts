@@ -170,3 +170,59 @@ it('prose that an extractor took for a format string is translated as prose, and
   expect(project.read('po/de.po')).toContain('#, no-c-format\nmsgid "50% checked"\nmsgstr "Zu 50 % geprüft"')
   expect(msgfmtErrors(project.path('po/de.po'))).toBe('')
 })
+
+describe('what a format adds', () => {
+  const project = (source: string, output: string, files: Record<string, string>, locale = 'fr') =>
+    new Project({ 'L10N.md': l10n({ ...SETTINGS, targets: [locale], sources: { [source]: output } }), ...files })
+
+  it("an extension's placeholders are copied to a translation that lacks them", async () => {
+    const placeholders = { user: { content: '$1' } }
+    const extension = project('_locales/en/messages.json', '_locales/{locale}/messages.json', {
+      '_locales/en/messages.json': json({ hi: { message: 'Hello $USER$', placeholders } }),
+      '_locales/fr/messages.json': json({ hi: { message: 'Salut $user$' } }),
+    })
+    expect(await extension.json('check')).toMatchObject({ problems: [{ check: 'unknown-variable' }] })
+
+    await extension.run('translate')
+    expect(JSON.parse(extension.read('_locales/fr/messages.json')).hi).toEqual({
+      message: 'Salut $user$',
+      placeholders,
+    })
+    expect(await extension.json('check', '--strict')).toMatchObject({ exitCode: 0 })
+  })
+
+  it('stock Rails needs `one` in every language, and rails-i18n does not', async () => {
+    const rails = project(
+      'config/locales/en.yml',
+      'config/locales/{locale}.yml',
+      {
+        Gemfile: "gem 'rails'\n",
+        'config/locales/en.yml': 'en:\n  kites:\n    one: A kite\n    other: "%{count} kites"\n',
+        'config/locales/ko.yml': 'ko:\n  kites:\n    other: "연 %{count}개"\n',
+      },
+      'ko',
+    )
+    expect(await rails.json('check')).toMatchObject({ problems: [{ check: 'plural-forms' }] })
+
+    rails.write('Gemfile', "gem 'rails'\ngem 'rails-i18n'\n")
+    expect(await rails.json('check', '--strict')).toMatchObject({ exitCode: 0 })
+  })
+
+  it('a locale of a string catalog may name its substitutions itself', async () => {
+    const unit = (value: string) => ({ stringUnit: { state: 'translated', value } })
+    const counted = (text: string, name: string, form: string) => {
+      const plural = { one: unit(form), many: unit(form), other: unit(form) }
+      return { ...unit(text), substitutions: { [name]: { argNum: 1, formatSpecifier: 'lld', variations: { plural } } } }
+    }
+    const localizations = {
+      en: counted('%#@kites@ aloft', 'kites', '%arg kites'),
+      fr: counted('%#@cerfs@ en vol', 'cerfs', '%lld cerfs-volants'),
+    }
+    const text = json({ sourceLanguage: 'en', strings: { 'aloft %lld': { localizations } }, version: '1.0' })
+    const xcode = project('App.xcstrings', 'App.xcstrings', { 'App.xcstrings': text })
+
+    await xcode.run('translate')
+    expect(xcode.read('App.xcstrings')).toBe(text)
+    expect(await xcode.json('check', '--strict')).toMatchObject({ exitCode: 0 })
+  })
+})

@@ -129,5 +129,8 @@ describe("a person's text", () => {
   it('must have every variable where the compiler of its file demands that', () => {
     const fault = faultIn('Hello %(name)s', 'Hallo', { syntax: 'python', needsEveryVariable: true })
     expect(fault).toEqual({ check: 'missing-variable', severity: 'error', reason: 'it lacks %(name)s' })
+
+    const singular = { text: '%d kites', plural: '1' }
+    expect(faultIn(singular, 'Ein Drachen', { syntax: 'php', needsEveryVariable: true })).toBeUndefined()
   })
 })

@@ -189,7 +189,8 @@ function missingPlaceholder({ missing, form, unit }: Comparison): Fault | undefi
   if (required) return error('missing-variable', `it lacks ${required.spelling}`)
 
   // A form for one number may be any sentence, and one for two numbers may put its number into words.
-  const spare = form.singleNumber ? variables.length : Number(form.plural?.split(',').length === 2)
+  const numbers = form.plural?.split(',').length
+  const spare = form.singleNumber || numbers === 1 ? variables.length : Number(numbers === 2)
   const [first] = variables
   if (first && new Set(variables.map(({ id }) => id)).size > spare)
     return (unit.needsEveryVariable ? error : warning)('missing-variable', `it lacks ${first.spelling}`)
