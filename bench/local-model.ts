@@ -9,9 +9,9 @@ import { local } from '../src/plugins/providers/local/index.js'
 import { chunked, sum } from '../src/runtime/core/collections.js'
 import { silentReporter } from '../src/runtime/core/reporter.js'
 import { systemClock } from '../src/runtime/core/system-clock.js'
-import { checkModelText } from '../src/runtime/translator/checks/model-text.js'
+import { spansToKeep } from '../src/runtime/translator/messages/sentence.js'
 import { openModelStore } from '../src/runtime/translator/models/model-store.js'
-import { spansToKeep, toSegment } from '../src/runtime/translator/segment.js'
+import { answer, sentencesOf } from '../test/support/messages.js'
 
 const STRINGS_A_REQUEST = 8
 
@@ -68,10 +68,10 @@ const reporter = { ...silentReporter, info: console.error }
 const models = openModelStore({ cwd: process.cwd(), env, reporter, clock: systemClock })
 const provider = await local.connect({ name: 'local', model: id.replace(/^local\/?/, ''), settings: {}, env, models })
 
-const segmentOf = (text: string) => toSegment({ text }, undefined, locale)
-
 async function translate(texts: string[]) {
-  const items = texts.map(segmentOf).map((segment) => ({ text: segment.text, keep: spansToKeep(segment, []) }))
+  const items = texts
+    .flatMap((text) => sentencesOf(text, { locale }))
+    .map((sentence) => ({ text: sentence.text, keep: spansToKeep(sentence, []) }))
   const request = { sourceLocale: 'en', locale, items, messages: [], expectedOutputTokens: 0 }
   const reply = await provider.translate(request, new AbortController().signal)
 
@@ -94,6 +94,7 @@ console.table({
   chrF: chrF(outputs, references),
   'chrF of the English text': chrF(sources, references),
   'strings a second': (sources.length / seconds).toFixed(1),
-  'rejected by the checks': outputs.filter((output, index) => checkModelText(output, segmentOf(sources[index]), locale))
-    .length,
+  'rejected by the checks': outputs.filter(
+    (output, index) => typeof answer(sources[index], output, { locale }) !== 'string',
+  ).length,
 })

@@ -1,15 +1,16 @@
 // Whatever a user or a model writes, the answer is a result or an error of Dragoman's own.
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { syntaxes } from '../../src/plugins/syntaxes/index.js'
 import { DragomanError, type VariableSyntax } from '../../src/runtime/contracts/index.js'
 import { perform } from '../../src/runtime/core/operation.js'
 import { formatLock, parseLock, salvageLock } from '../../src/runtime/project/locks/lockfile.js'
 import { estimateRun } from '../../src/runtime/runs/estimate.js'
-import { checkModelText } from '../../src/runtime/translator/checks/model-text.js'
-import { findBrokenVariables } from '../../src/runtime/translator/checks/stored-text.js'
-import { spansToKeep, toSegment } from '../../src/runtime/translator/segment.js'
+import { spansToKeep } from '../../src/runtime/translator/messages/sentence.js'
+import { fits } from '../../src/runtime/translator/messages/unit-syntax.js'
 import { mutationsOf } from '../../testing/mutations.js'
 import { catalog, catalogProject, GERMAN_LOCK } from '../support/catalogs.js'
+import { answer, faultIn, sentencesOf, syntaxNamed } from '../support/messages.js'
 import { Project } from '../support/project.js'
 
 const CONFIG = `---
@@ -71,25 +72,43 @@ it('a damaged lockfile is refused at a line, or gives what can be salvaged from 
   )
 })
 
-it('any message can be masked and checked, and is a sound translation of itself', () => {
-  const message = `Hi <b>%(who)s</b> %1$s {0} {{a}} {n, plural, offset:1 =0 {none} one {# '{'x'}'} other {{g, select, other {#}}}} https://a.example/`
-  const icu = 'A {n, plural, offset:1 =0 {none} one {# {g, select, x {y} other {z}}} other {{n, number} b}} c'
-  const text = fc.oneof(mutationsOf(message), mutationsOf(icu))
-  const syntax = fc.constantFrom<VariableSyntax>({}, { printf: 'strict' }, { braces: 'strict' })
+it.each(syntaxes.map(({ name }) => name))('any %s message is a sound translation of itself', (syntax) => {
+  const messages = [
+    `Hi <b>%(who)s</b> %1$s {0} {{a}} %{b} :c %d% $e$ @:f %1 &g https://a.example/`,
+    `A {n, plural, offset:1 =0 {none} one {# '{'x'}' {g, select, x {y} other {z}}} other {{n, number} b}} c`,
+    "It''s {0,choice,0#none|1<{0} kites} | %count% of :count |||| *a* ``b`` [c](d) B<e> %s",
+  ]
+  const text = fc.oneof(...messages.map(mutationsOf))
+  const stated = fc.constantFrom<VariableSyntax>({}, { printf: 'strict' }, { braces: 'strict' })
 
   fc.assert(
-    fc.property(text, text, syntax, fc.constantFrom('de', 'ar', 'ja'), (source, reply, variables, locale) => {
-      fc.pre(source.trim() !== '')
-      const segment = toSegment({ text: source }, variables, locale)
-      const unit = { key: 'key', line: 1, forms: [{ text: source }], variables }
-      const edges = spansToKeep(segment, []).flatMap(({ start, end }) => [start, end])
+    fc.property(text, text, stated, fc.constantFrom('de', 'ar', 'ja'), (source, reply, variables, locale) => {
+      const options = { syntax, locale, variables }
+      if (source.trim() === '' || !fits(syntaxNamed(options), [{ text: source }], 'en')) return
 
-      expect([0, ...edges, segment.text.length]).toEqual([0, ...edges, segment.text.length].sort((a, b) => a - b))
-      expect(checkModelText(segment.text, segment, locale)).toBeUndefined()
-      // What is accepted from a model must never fail `check`.
-      for (const accepted of [segment.text, reply].filter((given) => !checkModelText(given, segment, locale))) {
-        expect(findBrokenVariables(unit, [segment.restore(accepted)])).toBeUndefined()
+      const sentences = sentencesOf(source, options)
+      for (const sentence of sentences) {
+        const edges = [0, ...spansToKeep(sentence, []).flatMap(({ start, end }) => [start, end]), sentence.text.length]
+        expect(edges).toEqual(edges.toSorted((a, b) => a - b))
       }
+
+      const echo = answer(
+        source,
+        sentences.map((sentence) => sentence.text),
+        options,
+      )
+      expect(echo).toEqual(expect.any(String))
+
+      // What is accepted from a model must never fail `check`.
+      for (const accepted of [
+        echo,
+        answer(
+          source,
+          sentences.map(() => reply),
+          options,
+        ),
+      ])
+        if (typeof accepted === 'string') expect(faultIn(source, accepted, options)?.severity).not.toBe('error')
     }),
   )
 })

@@ -25,7 +25,7 @@ export function withWording(form: Omit<Branch, 'parts'>, own: Branch | undefined
 
 /** One branch for each of a rule's forms. The first of `source` is for 1, and the last for any other number. */
 export function branchesByRule(source: readonly Branch[], rule: PluralRule, numbers = WHOLE_NUMBERS): Branch[] {
-  const other = source.at(-1)
+  const other = source.findLast(({ parts }) => parts.length > 0) ?? source.at(-1)
   if (!other) return []
 
   return Array.from({ length: countForms(rule) }, (_, form) => {

@@ -49,9 +49,10 @@ export function prepareForm(forms: readonly Form[], index: number, unit: UnitSyn
   }
 
   const assemble = divide(withBranchesFor(locale, parts, unit), hints, addSentence)
-  const worded = all.length > 1 ? all.filter(hasWords) : all
+  // A sentence with no words stays as it is, but a form must be asked for to be settled.
+  const sentences = [all.filter(hasWords), all.filter(({ text }) => text !== '')].find((own) => own.length > 0) ?? all
 
-  return { sentences: worded.length > 0 ? worded : all, assemble: (answers) => print(assemble(answers)) }
+  return { sentences, assemble: (answers) => print(assemble(answers)) }
 }
 
 function isFlat(parts: readonly MessagePart[]): parts is readonly SentencePart[] {
