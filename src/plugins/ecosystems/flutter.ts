@@ -10,6 +10,7 @@ export const flutter: Ecosystem = {
   syntaxes: (manifest) => (/^use-escaping:\s*true/m.test(manifest?.text ?? '') ? ['flutter-escaping'] : []),
   spellLocale: withUnderscores,
   needsBaseLanguage: true,
+  declaredLocale: (text) => /"@@locale"\s*:\s*"([^"]+)"/.exec(text)?.[1],
 
   howToRegister(added, project) {
     const plist = fileLacking(added, project, { files: /(^|\/)ios\/.*Info\.plist$/, holds: /CFBundleLocalizations/ })

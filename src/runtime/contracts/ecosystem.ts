@@ -50,6 +50,9 @@ export interface Ecosystem {
   /** A regional file such as `pt_BR` cannot be loaded without the one for `pt`, so that is made where it is missing. */
   needsBaseLanguage?: boolean
 
+  /** The locale that a file says it is for, which counts for more than its name when a base file is looked for. */
+  declaredLocale?(text: string): string | undefined
+
   /** When a catalog's messages were taken from the code, in milliseconds since 1970. */
   extractedAt?(catalog: string): number | undefined
 

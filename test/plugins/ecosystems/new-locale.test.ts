@@ -158,6 +158,16 @@ describe('LINGUAS', () => {
   })
 })
 
+it('makes no base file for Flutter where a regional one declares itself the base', async () => {
+  const project = projectOf(
+    { targets: ['sr_Latn'], sources: { 'app_en.arb': 'app_{locale}.arb' } },
+    { 'app_en.arb': '{"@@locale": "en", "hi": "Hello"}', 'app_sr_Latn.arb': '{"@@locale": "sr"}' },
+  )
+
+  expect((await run(project)).written).toEqual(['app_sr_Latn.arb'])
+  expect(JSON.parse(project.read('app_sr_Latn.arb'))['@@locale']).toBe('sr')
+})
+
 it('leaves a locale that inherits alone, also where it lies among the sources', async () => {
   const project = projectOf(
     { targets: ['de', 'en-GB'], inherits: { en_GB: 'en' }, sources: { 'docs/**/*.md': 'docs/{locale}/{relpath}' } },

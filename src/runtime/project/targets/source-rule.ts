@@ -1,6 +1,6 @@
 // Finds the targets that a rule under `sources` asks for.
 import { posix } from 'node:path'
-import { type FormatEntry, languageOf, RECORDING_NAME, UsageError } from '../../contracts/index.js'
+import { type Ecosystem, type FormatEntry, languageOf, RECORDING_NAME, UsageError } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import type { Level } from '../../core/config/project-config.js'
 import type { Rule } from '../../core/config/schema.js'
@@ -80,14 +80,20 @@ export async function sourceTargets(context: RuleContext, level: Level, glob: st
       matches(source) ? outputAs(format, source, spell(locale)) : undefined
 
   /** The languages of regional targets, unless a target or a person's own file stands for them. */
-  function baseLanguages(format: FormatEntry, spell: Spell, path: string): WantedLocale[] {
+  function baseLanguages(format: FormatEntry, spell: Spell, path: string, ecosystem: Ecosystem): WantedLocale[] {
     const outputOf = ({ locale }: WantedLocale): string => outputAs(format, path, spell(locale))
     const taken = new Set(localesOf(path).map(outputOf))
     const locked = context.lockedLocales(path)
     const byOutput = new Map(languagesOf(path).map((language) => [outputOf(language), language]))
 
+    const isDeclared = (language: string): boolean =>
+      [...taken].some((output) => ecosystem.declaredLocale?.(context.textOf(output)) === language)
+
     return [...byOutput]
-      .filter(([output, { locale }]) => !taken.has(output) && (!exists(output) || locked.includes(locale)))
+      .filter(
+        ([output, { locale }]) =>
+          !taken.has(output) && (exists(output) ? locked.includes(locale) : !isDeclared(locale)),
+      )
       .map(([, language]) => language)
   }
 
@@ -108,10 +114,11 @@ export async function sourceTargets(context: RuleContext, level: Level, glob: st
       spelt.add(spell(locale))
 
     const outputFor = getOrCreate(outputFinders, spell, () => outputFinder(format, spell))
-    const needsBase = ecosystems.some(({ ecosystem }) => ecosystem.needsBaseLanguage)
+    const withBase = ecosystems.find(({ ecosystem }) => ecosystem.needsBaseLanguage)
+    const bases = withBase ? baseLanguages(format, spell, path, withBase.ecosystem) : []
     const newSyntax = syntaxOf(path, format.name, ecosystems)
 
-    for (const wanted of [...localesOf(path), ...(needsBase ? baseLanguages(format, spell, path) : [])]) {
+    for (const wanted of [...localesOf(path), ...bases]) {
       const source = recording ? (outputFor(path, wanted.policy.brief.sourceLocale) as string) : path
       const output = format.holdsAllLocales ? source : (outputFor(path, wanted.locale) as string)
       if (output === source && !format.holdsAllLocales) {
