@@ -9,7 +9,7 @@ const LEFT_OUT_SHOWN = 20
 export default class Init extends BaseCommand {
   static override summary = "Find the project's locale files and write an L10N.md"
   static override description =
-    'The model is chosen from the keys in the environment; with none, it is the embedded one.'
+    'Proposes rules for what the project already translates, and says what it left out. The model is chosen from the keys in the environment; with none, it is the embedded one.'
   static override flags = {
     'source-language': Flags.string({ description: 'The language of the sources', default: 'en' }),
     locale: Flags.string({
