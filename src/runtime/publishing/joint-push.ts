@@ -10,7 +10,7 @@ import type { Edits } from './repository.js'
 type Offer = { path: string; replaces?: string; file?: { mode: string; base64: string } }[]
 
 /** With no more pushes than this left in the minute, a part waits for the others. */
-const SCARCE = 2
+const SCARCE = 3
 const LONGEST_WAIT_MS = 15_000
 const OFFER_LIFETIME_MS = 3_600_000
 const POLL_MS = 250
@@ -59,21 +59,24 @@ export class JointPush {
     await publisher.edit(edits)
   }
 
-  /** Waits until a push is allowed, and for a while until every running part has finished. */
+  /** Waits until a push is allowed, and for a while until the other parts have finished. */
   #awaitOffers(): Promise<Offer[]> {
     const { clock, signal } = this.#context.workspace
-    const { stores, partId, runningParts } = this.#run
+    const { stores, partId, unfinishedParts } = this.#run
     const giveUpAt = clock.now() + LONGEST_WAIT_MS
     const texts = new Map<string, string>()
 
     const look = async (): Promise<Offer[] | undefined> => {
-      const keys = (await runningParts()).filter((id) => id !== partId).map(keyOf)
+      const pushesLeft = await this.#pushesLeft()
+      // A queued part may need the worker that this one occupies, so only the minute's last push waits for it.
+      const awaited = (await unfinishedParts()).filter(({ status }) => status === 'running' || pushesLeft <= 1)
+      const keys = awaited.flatMap(({ id }) => (id === partId ? [] : keyOf(id)))
       const unread = keys.filter((key) => !texts.has(key))
       for (const [key, text] of await stores.checkpoints.find(unread, OFFER_LIFETIME_MS)) texts.set(key, text)
 
       const offered = keys.flatMap((key) => texts.get(key) ?? [])
       const isWorthWaiting = offered.length < keys.length && clock.now() < giveUpAt
-      if (isWorthWaiting || (await this.#pushesLeft()) === 0) return undefined
+      if (isWorthWaiting || pushesLeft === 0) return undefined
 
       return offered.map((text) => JSON.parse(text) as Offer)
     }

@@ -15,7 +15,7 @@ export function publishOnce(
     id: parts.scope.project,
     partId,
     stores: parts.stores,
-    runningParts: async () => (await parts.list({ statuses: ['running'] })).map(({ id }) => id),
+    unfinishedParts: () => parts.list({ statuses: ['scheduled', 'running'] }),
     endedParts: async () =>
       (await parts.list()).flatMap(({ summary, nextId }) => (summary && !nextId ? [summary] : [])),
   })

@@ -46,7 +46,12 @@ test('a run that keeps losing races makes six pushes a minute, and gets there', 
 
 test('the parts of a distributed run share the six', async () => {
   const { workspace, runWith, mostInAMinute, proposed } = await served()
-  const run = { id: 'run', stores: await workspace.stores(), endedParts: async () => [], runningParts: async () => [] }
+  const run = {
+    id: 'run',
+    stores: await workspace.stores(),
+    endedParts: async () => [],
+    unfinishedParts: async () => [],
+  }
 
   for (let index = 0; index < 7; index++) {
     const part = await runWith(`${index}.txt`)
@@ -61,12 +66,12 @@ test('when pushes grow scarce, one carries all the parts that are waiting', asyn
   const { workspace, runWith, pushes, proposed, onBranch } = await served()
   // The last two have written one file, which cannot go out without a merge.
   const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'h']
-  const running = names.map((_, index) => String(index))
+  const running = names.map((_, index) => ({ id: String(index), status: 'running' as const }))
   const run = {
     id: 'run',
     stores: await workspace.stores(),
     endedParts: async () => [],
-    runningParts: async () => running,
+    unfinishedParts: async () => running,
   }
 
   const parts = []
@@ -82,5 +87,5 @@ test('when pushes grow scarce, one carries all the parts that are waiting', asyn
     running.shift()
   }
 
-  expect([pushes.length, proposed(), onBranch('h')]).toEqual([5, [...'abcdefgh'], 'h'])
+  expect([pushes.length, proposed(), onBranch('h')]).toEqual([4, [...'abcdefgh'], 'h'])
 })

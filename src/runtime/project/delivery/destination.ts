@@ -1,5 +1,5 @@
 import { DragomanError } from '../../contracts/index.js'
-import type { Publication, Summary } from '../../core/run/run.js'
+import type { Publication, Run, Summary } from '../../core/run/run.js'
 import type { SharedStores } from '../../core/store/stores.js'
 
 /** A validated output with its lockfile. */
@@ -28,8 +28,8 @@ export interface DistributedRun {
   id: string
   partId: string
   stores: SharedStores
-  /** The ids of the parts that are at work, or waiting to publish. */
-  runningParts(): Promise<string[]>
+  /** The parts that are queued, or running until they have published. */
+  unfinishedParts(): Promise<Pick<Run, 'id' | 'status'>[]>
   /** The summaries of the parts that have ended. */
   endedParts(): Promise<Summary[]>
 }
