@@ -26,6 +26,11 @@ export const ecosystems: EcosystemEntry[] = [
     clues: [{ formats: ['json', 'yaml'], manifest: holding('pubspec.yaml', /^\s+slang(_flutter)?:/m) }],
     load: async () => (await import('./slang.js')).slang,
   },
+  {
+    name: 'fastlane',
+    clues: [{ formats: ['text'], path: /(^|\/)fastlane\/metadata\// }],
+    load: async () => (await import('./fastlane.js')).fastlane,
+  },
   { name: 'java', clues: [{ formats: ['properties'] }], load: async () => (await import('./java.js')).java },
   { name: 'dotnet', clues: [{ formats: ['resx'] }], load: async () => (await import('./dotnet.js')).dotnet },
   { name: 'qt', clues: [{ formats: ['qt'] }], load: async () => (await import('./qt.js')).qt },

@@ -122,6 +122,17 @@ describe('rules', () => {
 
   it.each([
     [{ 'i18n/en/app.en.json': ENGLISH, 'i18n/de/app.de.json': ONE }, ['i18n/de/app.de.json', 'i18n/sv/app.sv.json']],
+    [{ 'package.nls.json': ENGLISH, 'package.nls.de.json': ONE }, ['package.nls.de.json', 'package.nls.sv.json']],
+    [{ 'locales/en.default.json': ENGLISH, 'locales/de.json': ONE }, ['locales/de.json', 'locales/sv.json']],
+    [{ 'i18n/ui.i18n.json': ENGLISH, 'i18n/ui_de.i18n.json': ONE }, ['i18n/ui_de.i18n.json', 'i18n/ui_sv.i18n.json']],
+    [
+      { 'lang/en/a.properties': 'a=Open', 'lang/de/a.properties': 'a=Auf' },
+      ['lang/de/a.properties', 'lang/sv/a.properties'],
+    ],
+    [
+      { 'metadata/en-US/title.txt': 'Gate', 'metadata/en-US/changelogs/1.txt': 'New', 'metadata/de/title.txt': 'Tor' },
+      ['metadata/de/title.txt', 'metadata/sv/title.txt'],
+    ],
     [{ 'guide/de/de.po': catalog(['Open']) }, ['guide/de/de.po', 'guide/sv/sv.po']],
     [
       { 'languages/my-theme.pot': catalog(['Open']), 'languages/my-theme-de.po': '' },

@@ -21,7 +21,10 @@ type ProjectPaths = Pick<ProjectFiles, 'paths' | 'sourceLocale'>
 type Sight = (path: string) => Sighting | undefined
 
 const LOCALE_FOLDER =
-  /(^|\/)_?(locales?|i18n|l10n|intl|nls|langs?|languages?|translations?|messages|dictionaries|locali[sz]ations?)\//i
+  /(^|\/)_?(locales?|i18n|l10n|intl|nls|langs?|languages?|translations?|messages|strings|texts?|dictionaries|locali[sz]ations?)\//i
+
+/** Such as `config/menus.de.toml`: a language's settings, which are no translation of another's. */
+const SETTINGS = /(^|\/)_?(config|settings)[/.]/
 
 export function inLocaleFolder(path: string): boolean {
   return LOCALE_FOLDER.test(path)
@@ -140,7 +143,7 @@ export function findLocaleLayouts(project: ProjectPaths, extension: RegExp, { an
     const sighting = inLocaleFolder(path)
       ? (sightInFolder(path) ?? sightInName(path) ?? sightAtStart(path))
       : (sightInName(path) ?? (anywhere ? sightInFolder(path) : undefined))
-    const isBare = /(^|[/.])\{locale\}\.\w+$/.test(sighting?.output ?? '')
+    const isBare = /(^|[/.])\{locale\}\.\w+$/.test(sighting?.output ?? '') && !SETTINGS.test(path)
 
     return sighting && (certain || isBare) ? { ...sighting, certain } : undefined
   })

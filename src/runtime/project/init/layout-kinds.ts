@@ -34,7 +34,7 @@ export const LAYOUT_KINDS = [translated, catalog, translatedSample, pages, sampl
 export function kindOf(layout: Layout, hasLocales: boolean): LayoutKind {
   if (REPORT.test(layout.output)) return report
   if (layout.lastResort) return lastResort
-  if (SAMPLE.test(layout.source ?? layout.output)) return hasLocales ? translatedSample : sample
+  if (SAMPLE.test(layout.output)) return hasLocales ? translatedSample : sample
   if (hasLocales) return translated
 
   return layout.documents ? pages : catalog
