@@ -13,7 +13,7 @@ import { type Catalogs, CORPUS, PROJECTS } from './consumers/catalogs.js'
 
 const CLI = resolve(process.env.DRAGOMAN ?? 'bin/run.js')
 /** Files that stand among the translations and are none. */
-const NOT_A_LOCALE = /^(en|en-US|percentages|_missing.*|C|v\d+|land|night|components|guides)$/
+const NOT_A_LOCALE = /^(en|en[-_]US|percentages|_missing.*|C|v\d+|land|night|components|guides)$/
 
 const [projects, corpus, pattern = ''] = process.argv.slice(2)
 if (!projects || !corpus) throw new Error('Name the folder of the archives, and that of the loose files.')

@@ -17,6 +17,8 @@ export interface Catalogs {
 const npm = (name: string) => ({ 'package.json': JSON.stringify({ dependencies: { [name]: '*' } }) })
 const inPlace = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, path]))
 
+const LARAVEL_ARRAYS = { 'lang/en/*.php': 'lang/{locale}/{relpath}' }
+
 const STARLIGHT_PAGES = [
   'index',
   'getting-started',
@@ -28,11 +30,23 @@ const STARLIGHT_PAGES = [
 /** Each is an archive, `NAME.tar.gz`. */
 export const PROJECTS: Catalogs[] = [
   {
+    name: '3x-ui',
+    sources: { 'web/translation/translate.en_US.toml': 'web/translation/translate.{locale}.toml' },
+    notRun: 'go-i18n',
+  },
+  {
+    name: 'bookstack',
+    sources: LARAVEL_ARRAYS,
+    locales: ['de', 'de_informal', 'es_AR', 'fr', 'nb', 'zh_CN'],
+    judge: 'Laravel',
+  },
+  {
     name: 'excalidraw',
     sources: { 'packages/excalidraw/locales/en.json': 'packages/excalidraw/locales/{locale}.json' },
     judge: 'i18next',
     notRun: 'its own reader of the same syntax',
   },
+  { name: 'flameshot', sources: inPlace('data/translations/Internationalization_{locale}.ts'), notRun: 'Qt' },
   {
     name: 'fluffychat',
     sources: { 'lib/l10n/intl_en.arb': 'lib/l10n/intl_{locale}.arb' },
@@ -59,7 +73,7 @@ export const PROJECTS: Catalogs[] = [
     notRun: 'Xcode',
   },
   { name: 'localsend', sources: { 'app/assets/i18n/en.json': 'app/assets/i18n/{locale}.json' }, notRun: 'slang' },
-  { name: 'monica', sources: { 'lang/en.json': 'lang/{locale}.json' }, judge: 'Laravel' },
+  { name: 'monica', sources: { 'lang/en.json': 'lang/{locale}.json', ...LARAVEL_ARRAYS }, judge: 'Laravel' },
   {
     name: 'newpipe',
     sources: { 'app/src/main/res/values/strings.xml': 'app/src/main/res/values-{locale}/strings.xml' },
@@ -73,6 +87,16 @@ export const PROJECTS: Catalogs[] = [
     notRun: 'Sphinx and MyST',
   },
   { name: 'redmine', sources: { 'config/locales/en.yml': 'config/locales/{locale}.yml' }, judge: "Ruby's i18n" },
+  {
+    name: 'sharex',
+    sources: Object.fromEntries(
+      ['Properties/Resources', 'Forms/HistoryForm', 'Forms/HistorySettingsForm'].map((name) => [
+        `ShareX.HistoryLib/${name}.resx`,
+        `ShareX.HistoryLib/${name}.{locale}.resx`,
+      ]),
+    ),
+    notRun: '.NET',
+  },
   {
     name: 'starlight',
     sources: { 'packages/starlight/translations/en.json': 'packages/starlight/translations/{locale}.json' },
@@ -102,6 +126,11 @@ export const PROJECTS: Catalogs[] = [
     judge: 'intl-messageformat',
   },
   { name: 'uptime-kuma', sources: { 'src/lang/en.json': 'src/lang/{locale}.json' }, judge: 'Vue I18n' },
+  {
+    name: 'vant',
+    sources: { 'packages/vant/src/locale/lang/en-US.ts': 'packages/vant/src/locale/lang/{locale}.ts' },
+    notRun: 'its own functions',
+  },
   {
     name: 'vitepress',
     sources: { 'docs/en/**/*.md': 'docs/{locale}/{relpath}' },

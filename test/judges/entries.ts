@@ -70,6 +70,16 @@ export const propertiesEntries = (file: string) =>
     return { key, text: String(text) }
   })
 
+/** Reads arrays as Laravel's own are laid out: an entry a line, and four spaces a level. */
+export function phpEntries(file: string) {
+  const path: string[] = []
+
+  return matchedEntries(file, /^( +)'([^']+)' *=> *(?:\[|['"](.*)['"],)/gm, ([, indent = '', key = '', text]) => {
+    path.splice(indent.length / 4 - 1, path.length, key)
+    return text === undefined ? undefined : { key: path.join('.'), text }
+  })
+}
+
 /** A fuzzy or unfinished entry has no text, since it is never shown. */
 export const poEntries = (file: string) =>
   matchedEntries(file, /(?:.+\n?)+/g, ([block]) => {

@@ -18,6 +18,7 @@ import {
   type Located,
   matchedEntries,
   PLURAL,
+  phpEntries,
   poEntries,
   propertiesEntries,
   yamlEntries,
@@ -190,7 +191,7 @@ export const JUDGES = {
 
   Laravel: {
     consumer: laravel,
-    read: jsonEntries,
+    read: (file) => (file.endsWith('.php') ? phpEntries(file) : jsonEntries(file)),
     call: (source) => ({
       values: Object.fromEntries(
         Object.entries(named(source, /:([a-z]\w*)/gi)).map(([name, value]) => [name.toLowerCase(), value]),

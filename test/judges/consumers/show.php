@@ -24,12 +24,16 @@ function symfony(string $file, string $locale): Closure
 
 function laravel(string $file, string $locale): Closure
 {
-    $translator = new Laravel\Translator(new Laravel\FileLoader(new Filesystem(), dirname($file)), $locale);
+    // An array lies in its locale's folder, and its name starts each key.
+    $isArray = str_ends_with($file, '.php');
+    $prefix = $isArray ? basename($file, '.php') . '.' : '';
+
+    $translator = new Laravel\Translator(new Laravel\FileLoader(new Filesystem(), dirname($file, $isArray ? 2 : 1)), $locale);
     $translator->setFallback($locale);
 
     return fn (array $lookup) => isset($lookup['count'])
-        ? $translator->choice($lookup['key'], $lookup['count'], $lookup['values'])
-        : $translator->get($lookup['key'], $lookup['values']);
+        ? $translator->choice($prefix . $lookup['key'], $lookup['count'], $lookup['values'])
+        : $translator->get($prefix . $lookup['key'], $lookup['values']);
 }
 
 $loaded = [];
