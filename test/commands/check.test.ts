@@ -49,3 +49,19 @@ it.each([
     [level]: [{ check: 'plural-forms' }],
   })
 })
+
+it("reads a MyST project's code spans as Markdown, which needs no space beside them", async () => {
+  const entry = {
+    id: 'Run `nox`, then open `_build/index.html`.',
+    text: '`nox`を実行し、次に`_build/index.html`を開きます。',
+  }
+  const { project } = await catalogProject([], {
+    settings: { targets: ['ja'], sources: undefined, catalogs: ['locales/{locale}/LC_MESSAGES/*.po'] },
+    files: {
+      'conf.py': "extensions = ['myst_parser']\nlocale_dirs = ['locales/']\n",
+      'locales/ja/LC_MESSAGES/index.po': catalog([entry], { Language: 'ja' }),
+    },
+  })
+
+  expect(await project.json('check')).toMatchObject({ problems: [], files: [{ syntax: 'markdown' }] })
+})

@@ -97,7 +97,7 @@ export const syntaxes: SyntaxEntry[] = [
   },
   {
     name: 'markdown',
-    usual: /\]\(|\}`/,
+    usual: /\]\(|\}`|(?<![^\s(])`[^`\n]{1,80}`(?![`_])/,
     load: async () => (await import('./markdown.js')).markdown,
   },
   {

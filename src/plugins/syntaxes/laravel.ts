@@ -7,6 +7,8 @@ import { WHOLE_NUMBERS } from './shared/plurals.js'
 const COUNT = ':count'
 const NAME = /(?<![\w:]):([A-Za-z]\w{0,80})/g
 const AFTER_COLON = /:([A-Za-z]\w{0,80})/g
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
+const IDENTIFIER = /^[a-z]{2,}[A-Z_]/
 const INTERVAL = /^\s*[{[][-\d*.,\s]+[}\]]/
 /** Laravel has no escape for a pipe in a plural, so one that looks the same takes its place. */
 const HARMLESS_PIPE = '\u2223'
@@ -21,8 +23,10 @@ function partsOf(text: string, source: string): readonly MessagePart[] {
   const found = scan(text, AFTER_COLON, ({ 0: whole, 1: word = '', index }) => {
     const name = known.find((own) => spellingsOf(own).includes(word.slice(0, own.length)))
     const length = (name ?? word).length + 1
-    // As in Swedish "EU:s", or a time such as "HH:mm".
-    if (!name && /[\p{L}\p{N}:]/u.test(text.charAt(index - 1))) return whole
+    // As in Swedish "EU:s", or a time such as "HH:mm". Chinese has no space before a real variable either.
+    const before = text.charAt(index - 1)
+    const isProse = /[\p{L}\p{N}:]/u.test(before) && !(UNSPACED_SCRIPT.test(before) && IDENTIFIER.test(word))
+    if (!name && isProse) return whole
 
     return [variable(whole.slice(0, length), (name ?? word).toLowerCase()), whole.slice(length)]
   })

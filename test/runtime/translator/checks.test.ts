@@ -100,6 +100,7 @@ describe("a person's text", () => {
     ['icu', '{n, plural, one {{name} likes {it}} other {# like {it}}}', '{n, plural, other {#人が{it}を好き}}'],
     ['c', '%d kites', '%Id بادبادک'],
     ['laravel', 'The :attribute field', ':Attributeフィールド'],
+    ['laravel', 'Such as: json', '例如:json'],
   ])('in %s may turn %j into %j', (syntax, source, text) => {
     expect(faultIn(source, text, { syntax })).toBeUndefined()
   })
@@ -119,6 +120,7 @@ describe("a person's text", () => {
     ['vue-i18n', 'Hi {name}', 'Salut {nom}', 'warning unknown-variable'],
     ['vue-i18n', 'none | one | {n} kites', 'keiner | {n} Drachen', 'warning plural-forms'],
     ['java', '{0} is gone', "{0} n'est plus", 'warning apostrophe'],
+    ['laravel', 'Thanks for joining', '感谢加入:appName', 'error unknown-variable'],
     ['qt', '&Open', 'Öffnen', 'warning accelerator'],
     ['rst', 'See :ref:`intro`', 'Siehe :ref:`einleitung`', 'warning reference'],
   ])('in %s, %j as %j is the %s', (syntax, source, text, expected) => {
