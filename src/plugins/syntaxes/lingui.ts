@@ -4,7 +4,7 @@ import { branchesByCategory, hide, parseIcu, printIcu, quoteIcu } from './shared
 import { messageOf, scan, variable } from './shared/parts.js'
 
 /** An apostrophe starts a quotation only if another ends it, and never before a tag. */
-const APOSTROPHES = /''|'[{}#](?:.{0,1000}?[^'])?'(?!')|'/gs
+const APOSTROPHES = /''|'[{}#](?:[^']|''){0,1000}'(?!')|'/gs
 
 function withCounts(parts: readonly MessagePart[]): readonly MessagePart[] {
   const count = variable('#', '#', { counts: true })

@@ -130,7 +130,10 @@ function canJoinSurroundings(parts: readonly MessagePart[]): boolean {
 
   const isSimple = parts.filter(isTied).length === 1 && !parts.some(holdsChoice)
   const isMovable = isSimple || placeholdersIn(parts).every(({ elsewhere }) => elsewhere !== null)
-  return isMovable && countSentences(parts) <= MOST_SENTENCES
+  // Not every syntax can escape a brace inside a branch.
+  const hasBraces = parts.some((part) => typeof part === 'string' && /[{}]/.test(part))
+
+  return isMovable && !hasBraces && countSentences(parts) <= MOST_SENTENCES
 }
 
 function countSentences(parts: readonly MessagePart[]): number {

@@ -26,14 +26,32 @@ export interface Sentence extends Pick<Branch, 'plural' | 'singleNumber'> {
 
 export type SentenceHints = Pick<Sentence, 'plural' | 'singleNumber' | 'variant' | 'spare'>
 
+const NONE: ReadonlySet<string> = new Set()
 const MASK_TAG = /<(\/?mx*\d+)\s*(\/?)>/g
 /** Escapes of a library that is not known. */
 const DOUBLED = /%%|\{\{|\}\}/g
 
 export function toSentence(parts: readonly SentencePart[], hints: SentenceHints, syntax: UnitSyntax): Sentence {
-  let tagFor: ((placeholder: Placeholder) => string) | undefined
+  const plain = show(parts, ({ masked }) => Boolean(masked))
+  const ambiguous = plain.shown.length > 0 ? ambiguousIn(plain) : NONE
+  const isMasked = ({ masked, kind, spelling }: Placeholder): boolean => masked || ambiguous.has(kind + spelling)
+  const { text, shown } = ambiguous.size > 0 ? show(parts, isMasked) : plain
+
   const first = parts[0]
   const leading = typeof first === 'string' ? first.slice(0, first.length - first.trimStart().length) : ''
+  const trimmed = text.trimEnd()
+  const margins: Sentence['margins'] = [leading, text.slice(trimmed.length)]
+  const spare = hints.spare.filter(({ spelling }) => !text.includes(spelling))
+  const { plural, singleNumber, variant } = hints
+
+  return { text: trimmed, plural, singleNumber, variant, parts, shown, spare, margins, syntax }
+}
+
+function show(
+  parts: readonly SentencePart[],
+  isMasked: (part: Placeholder) => boolean,
+): Pick<Sentence, 'text' | 'shown'> {
+  let tagFor: ((placeholder: Placeholder) => string) | undefined
   const shown: Shown[] = []
   let text = ''
 
@@ -43,28 +61,49 @@ export function toSentence(parts: readonly SentencePart[], hints: SentenceHints,
       continue
     }
 
-    const isMasked = part.masked || isAmbiguous(part, parts)
-    if (isMasked) tagFor ??= tagMaker(parts)
-    const own = (isMasked && tagFor?.(part)) || part.spelling
+    if (isMasked(part)) tagFor ??= tagMaker(parts)
+    const own = tagFor && isMasked(part) ? tagFor(part) : part.spelling
 
     shown.push({ placeholder: part, text: own, start: text.length, end: text.length + own.length })
     text += own
   }
-
-  const trimmed = text.trimEnd()
-  const spare = hints.spare.filter(({ spelling }) => !text.includes(spelling))
-  const { plural, singleNumber, variant } = hints
-  const margins: Sentence['margins'] = [leading, text.slice(trimmed.length)]
-
-  return { text: trimmed, plural, singleNumber, variant, parts, shown, spare, margins, syntax }
+  return { text, shown }
 }
 
-/** A variable must not be mistaken for text that reads the same. */
-function isAmbiguous({ kind, spelling }: Placeholder, parts: readonly SentencePart[]): boolean {
-  const readsTheSame = (part: SentencePart): boolean =>
-    typeof part === 'string' ? part.includes(spelling) : part.kind === 'literal' && part.spelling === spelling
+/** The kind and spelling of each placeholder that other text in the sentence could be taken for in a reply. */
+function ambiguousIn({ text, shown }: Pick<Sentence, 'text' | 'shown'>): Set<string> {
+  const byStart = new Map(shown.map((own) => [own.start, own]))
+  const doubtful = new Set<string>()
 
-  return kind === 'variable' && parts.some(readsTheSame)
+  for (const { start, spelling } of occurrencesIn(text, new Set(shown.map((own) => own.text)))) {
+    const there = byStart.get(start)
+    if (there?.text !== spelling) doubtful.add(spelling)
+  }
+
+  const literals = new Set(shown.filter(({ placeholder }) => placeholder.kind === 'literal').map((own) => own.text))
+  const isAmbiguous = ({ text: own, placeholder }: Shown): boolean =>
+    doubtful.has(own) || (placeholder.kind !== 'literal' && literals.has(own))
+
+  return new Set(shown.filter(isAmbiguous).map(({ placeholder }) => placeholder.kind + placeholder.spelling))
+}
+
+/** Where these spellings stand, in order and without overlap. The longer of two wins. */
+function occurrencesIn(text: string, spellings: Iterable<string>): { start: number; spelling: string }[] {
+  const found: { start: number; spelling: string }[] = []
+  for (const spelling of spellings) {
+    for (let start = text.indexOf(spelling); spelling && start >= 0; start = text.indexOf(spelling, start + 1))
+      found.push({ start, spelling })
+  }
+
+  let end = 0
+  return found
+    .sort((a, b) => a.start - b.start || b.spelling.length - a.spelling.length)
+    .filter(({ start, spelling }) => {
+      if (start < end) return false
+
+      end = start + spelling.length
+      return true
+    })
 }
 
 /** Masks are tags, which models copy well and which the markup check already counts. */
@@ -125,19 +164,11 @@ function withoutEscapes(text: string, { syntax, text: source }: Sentence): strin
 
 /** Placeholders that are spelled alike are taken in turn, and the last of them stands for any more. */
 function cutAt(text: string, bySpelling: ReadonlyMap<string, readonly Placeholder[]>): SentencePart[] {
-  const found: { start: number; spelling: string }[] = []
-  for (const spelling of bySpelling.keys()) {
-    for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length))
-      found.push({ start, spelling })
-  }
-
   const parts: SentencePart[] = []
   const uses = new Map<string, number>()
   let offset = 0
 
-  for (const { start, spelling } of found.sort((a, b) => a.start - b.start || b.spelling.length - a.spelling.length)) {
-    if (start < offset) continue
-
+  for (const { start, spelling } of occurrencesIn(text, bySpelling.keys())) {
     const placeholders = bySpelling.get(spelling) ?? []
     const use = uses.get(spelling) ?? 0
     uses.set(spelling, use + 1)
