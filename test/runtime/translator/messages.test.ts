@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import type { Form } from '../../../src/runtime/contracts/index.js'
 import { spansToKeep } from '../../../src/runtime/translator/messages/sentence.js'
-import { answer, type MessageOptions, sentencesOf } from '../../support/messages.js'
+import { answer, faultIn, type MessageOptions, sentencesOf } from '../../support/messages.js'
 
 const shown = (source: string | Form, options: MessageOptions) =>
   sentencesOf(source, options).map(({ text, plural, variant }) => [text, plural, variant].filter(Boolean).join(' ~ '))
@@ -176,4 +176,11 @@ describe('sentences', () => {
       }),
     )
   })
+})
+
+it.each(['general', 'c', 'icu'])('a %s message may have thousands of variables', (syntax) => {
+  const source = Array.from({ length: 5000 }, (_, index) => `a %s {v${index % 50}}`).join(' ')
+
+  expect(answer(source, source, { syntax })).toBe(source)
+  expect(faultIn(source, source, { syntax })).toBeUndefined()
 })

@@ -10,6 +10,7 @@ import {
   type Translation,
   type Unit,
 } from '../../contracts/index.js'
+import { getOrCreate, groupBy } from '../../core/collections.js'
 import { readText, type UnitSyntax } from '../messages/unit-syntax.js'
 import { findTags, isWellNested } from './markup.js'
 
@@ -88,8 +89,16 @@ function checkForm(
   return [...faults, ...checks.flatMap((check) => check(comparison) ?? [])]
 }
 
-function has(placeholders: readonly Placeholder[], { kind, id }: Placeholder): boolean {
-  return placeholders.some((other) => other.kind === kind && other.id === id)
+const indexes = new WeakMap<readonly Placeholder[], Map<string, Placeholder[]>>()
+
+/** Those that are the same as this one. They are indexed, since a message may have thousands. */
+function sameIn(placeholders: readonly Placeholder[], { kind, id }: Placeholder): readonly Placeholder[] {
+  const index = getOrCreate(indexes, placeholders, () => groupBy(placeholders, (own) => own.kind + own.id))
+  return index.get(kind + id) ?? []
+}
+
+function has(placeholders: readonly Placeholder[], placeholder: Placeholder): boolean {
+  return sameIn(placeholders, placeholder).length > 0
 }
 
 /** With the variables that only pick a branch. */
@@ -157,7 +166,7 @@ function wrongType({ found, known, unit }: Comparison): Fault | undefined {
   for (const own of found) {
     if (!own.type) continue
 
-    const originals = known.filter((other) => has([own], other))
+    const originals = sameIn(known, own)
     const [original] = originals
     const fault = own.acceptsAny && !unit.needsEveryVariable ? warning : error
     if (original && originals.every(({ type }) => type !== undefined && type !== own.type))

@@ -1,5 +1,6 @@
 // One whole sentence as the model sees it: trimmed, with no escapes, and with short tags for what is masked.
 import { type Branch, joinText, type Placeholder, type ProtectedSpan, type Span } from '../../contracts/index.js'
+import { addTo } from '../../core/collections.js'
 import { findEntities, findTags, findUrls } from '../checks/markup.js'
 import type { UnitSyntax } from './unit-syntax.js'
 
@@ -27,6 +28,8 @@ export interface Sentence extends Pick<Branch, 'plural' | 'singleNumber'> {
 export type SentenceHints = Pick<Sentence, 'plural' | 'singleNumber' | 'variant' | 'spare'>
 
 const NONE: ReadonlySet<string> = new Set()
+/** An argument's number has at most two digits. */
+const MOST_NUMBERED = 99
 const MASK_TAG = /<(\/?mx*\d+)\s*(\/?)>/g
 /** Escapes of a library that is not known. */
 const DOUBLED = /%%|\{\{|\}\}/g
@@ -130,22 +133,18 @@ export function readReply(reply: string, sentence: Sentence): SentencePart[] {
   if (shown.length + spare.length === 0) return [margins[0] + unescaped(reply.trim()) + margins[1]]
 
   const bySpelling = new Map<string, Placeholder[]>()
-  const add = (spelling: string, placeholder: Placeholder): void => {
-    bySpelling.set(spelling, [...(bySpelling.get(spelling) ?? []), placeholder])
-  }
-
   const text = reply
     .trim()
     .replace(MASK_TAG, (tag, name, end) => (sentence.text.includes(tag) ? tag : `<${name}${end}>`))
-  for (const { placeholder, text: own } of shown) add(own, placeholder)
-  for (const placeholder of spare) add(placeholder.spelling, placeholder)
+  for (const { placeholder, text: own } of shown) addTo(bySpelling, own, placeholder)
+  for (const placeholder of spare) addTo(bySpelling, placeholder.spelling, placeholder)
 
   // An argument that the reply has numbered is not one of those that it left in their order.
-  for (const { placeholder, text: own } of shown) {
+  for (const { placeholder, text: own } of shown.slice(0, MOST_NUMBERED)) {
     const { numbered } = placeholder
     if (!numbered || !text.includes(numbered) || sentence.text.includes(numbered)) continue
 
-    add(numbered, { ...placeholder, spelling: numbered })
+    addTo(bySpelling, numbered, { ...placeholder, spelling: numbered })
     const others = bySpelling.get(own)?.filter((other) => other !== placeholder) ?? []
     bySpelling.set(own, others.length > 0 ? others : [placeholder])
   }
@@ -157,7 +156,7 @@ export function readReply(reply: string, sentence: Sentence): SentencePart[] {
 function withoutEscapes(text: string, { syntax, text: source }: Sentence): string {
   let plain = text
   for (const [sequence, meaning] of Object.entries(syntax.syntax.escapes ?? {}))
-    if (!source.includes(sequence)) plain = plain.replaceAll(sequence, () => meaning)
+    if (plain.includes(sequence) && !source.includes(sequence)) plain = plain.replaceAll(sequence, () => meaning)
 
   return plain
 }
