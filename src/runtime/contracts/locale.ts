@@ -38,13 +38,18 @@ export function isKnownLocale(name: string): boolean {
 }
 
 const USUAL_LOCALE = /^[a-z]{2,3}([-_][A-Z][a-z]{3}|[-_]han[st])?([-_]([A-Za-z]{2}|\d{3}))?$/
+const usualLanguages = new Map<string, boolean>()
 
 /** For a name in a path. Stricter than what a configuration may name, since `src` and `arb` are languages too. */
 export function isUsualLocale(name: string): boolean {
   if (!USUAL_LOCALE.test(name)) return false
 
   const language = languageOf(name)
-  return pluralCategories(language) !== undefined && (language.length === 2 || languageTag(language) === language)
+  if (!usualLanguages.has(language)) {
+    const isOwnCode = language.length === 2 || languageTag(language) === language
+    usualLanguages.set(language, isOwnCode && pluralCategories(language) !== undefined)
+  }
+  return usualLanguages.get(language) === true
 }
 
 /** Whether code or settings name a locale, in any spelling. The `it` and `no` of a sentence do not count. */

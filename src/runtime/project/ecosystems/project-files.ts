@@ -7,9 +7,12 @@ export interface ListedFiles extends Omit<ProjectFiles, 'sourceLocale'> {
   has(path: string): boolean
 }
 
+/** `init` tries hundreds of rules on one listing. */
+const SETS = new WeakMap<readonly string[], Set<string>>()
+
 /** Each file is read once. One that is not listed, or is no text, counts as empty. */
 export function projectFilesOf(root: string, paths: readonly string[]): ListedFiles {
-  const listed = new Set(paths)
+  const listed = getOrCreate(SETS, paths, () => new Set(paths))
   const texts = new Map<string, string>()
 
   function read(path: string): string {

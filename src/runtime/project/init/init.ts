@@ -16,6 +16,7 @@ import { CONFIG_FILE, type Workspace } from '../../core/workspace.js'
 import { defaultModel, describeUnknownLanguages, resolveModel } from '../../translator/providers/model.js'
 import { workingTree } from '../delivery/working-tree.js'
 import { findOldCatalogs, oldCatalogSchema } from '../ecosystems/old-catalogs.js'
+import { Inspector } from '../planning/inspect.js'
 import { formatConfig } from './first-config.js'
 import { leftOutSchema } from './left-out.js'
 import { propose } from './propose.js'
@@ -70,7 +71,8 @@ export const initProject = defineOperation({
 
     const env = secretsOf(workspace.env, registry).childEnvironment
     const files = (await listFiles(cwd, env)).filter((file) => !isConfigFile(file))
-    const proposal = await propose({ root: cwd, files, sourceLanguage, registry, env, signal }, given.targets)
+    const inspector = new Inspector(workingTree(cwd, env), registry.providers)
+    const proposal = await propose({ root: cwd, files, sourceLanguage, registry, inspector, signal }, given.targets)
     const { rules, locales, inherits, leftOut, trials } = proposal
 
     writeAtomically(path, formatConfig({ ...proposal, sourceLanguage, model: model.id, plugins }))
@@ -97,7 +99,7 @@ export const initProject = defineOperation({
       inherits,
       rules: rules.map(({ source, output, targets, syntax }) => ({ source, output, targets, syntax })),
       leftOut,
-      outOfDate: findOldCatalogs([...sizes.keys()], sizes, workingTree(cwd, env)),
+      outOfDate: findOldCatalogs([...sizes.keys()], sizes, inspector.files),
       firstRun: {
         files: new Set(pending.map(({ target }) => target.output)).size,
         strings: sum(pending, ({ strings }) => strings),

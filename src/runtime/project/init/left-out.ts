@@ -38,12 +38,15 @@ export function explainUnseen(
   formats: readonly FormatEntry[],
   sourceLanguage: string,
 ): { leftOut: LeftOut[]; hasUnknownFormat: boolean } {
-  const readers = rules.map((rule) => ({ rule, localeIn: localeReader(rule.output.replace('*', '{basename}')) }))
+  const readers = groupBy(
+    rules.map((rule) => ({ rule, localeIn: localeReader(rule.output.replace('*', '{basename}')) })),
+    ({ rule }) => posix.extname(rule.output) || posix.extname(rule.source ?? ''),
+  )
   const strays = new Map<string, LeftOut>()
   const others: string[] = []
 
   for (const path of unseen) {
-    const { rule, localeIn } = readers.find((reader) => isLike(reader.rule, path) && reader.localeIn(path)) ?? {}
+    const { rule, localeIn } = readers.get(posix.extname(path))?.find((reader) => reader.localeIn(path)) ?? {}
     const name = localeIn?.(path) ?? ''
     const reason = LOCALE_PATTERN.test(name) && !rule?.documents && doubtAboutLocale(name)
 
@@ -65,10 +68,6 @@ export function explainUnseen(
     leftOut: [...strays.values(), ...families.map((family) => ({ path: family.pattern, reason: reasonFor(family) }))],
     hasUnknownFormat: families.some(({ pattern }) => !NOT_SHIPPED.test(pattern) && !hasFormat(pattern)),
   }
-}
-
-function isLike({ output, source }: Layout, path: string): boolean {
-  return [output, source ?? ''].some((own) => posix.extname(own) === posix.extname(path))
 }
 
 /** Files whose paths differ only in a locale. */

@@ -1,5 +1,5 @@
 // Tries a proposed rule on the project's files, as a run would, and writes nothing.
-import { DragomanError, type Environment, type Layout } from '../../contracts/index.js'
+import { DragomanError, type Layout } from '../../contracts/index.js'
 import { sum } from '../../core/collections.js'
 import { parseL10nDocument } from '../../core/config/document.js'
 import { settingsSchema } from '../../core/config/schema.js'
@@ -7,8 +7,7 @@ import { letOthersRun } from '../../core/event-loop.js'
 import type { Registry } from '../../core/registry.js'
 import { silentReporter } from '../../core/reporter.js'
 import { CONFIG_FILE } from '../../core/workspace.js'
-import { workingTree } from '../delivery/working-tree.js'
-import { type Inspection, Inspector } from '../planning/inspect.js'
+import type { Inspection, Inspector } from '../planning/inspect.js'
 import { findTargets } from '../targets/find-targets.js'
 import type { Target } from '../targets/target.js'
 import { formatConfig, translationsAmongSources } from './first-config.js'
@@ -18,8 +17,7 @@ export interface TrialGround {
   files: string[]
   sourceLanguage: string
   registry: Registry
-  /** For git. */
-  env: Environment
+  inspector: Inspector
   signal: AbortSignal
 }
 
@@ -51,7 +49,6 @@ export function targetsOf(layout: Layout, targets: string[], ground: TrialGround
 }
 
 export async function tryTargets(targets: readonly Target[], ground: TrialGround): Promise<FileTrial[]> {
-  const inspector = new Inspector(workingTree(ground.root, ground.env), ground.registry.providers)
   const trials: FileTrial[] = []
 
   for (const target of targets) {
@@ -59,7 +56,7 @@ export async function tryTargets(targets: readonly Target[], ground: TrialGround
 
     try {
       // A recording has no text until it is transcribed.
-      trials.push(target.recording ? nothing : measure(await inspector.inspect(target)))
+      trials.push(target.recording ? nothing : measure(await ground.inspector.inspect(target)))
     } catch (error) {
       if (!(error instanceof DragomanError)) throw error
       trials.push({ ...nothing, failure: error })

@@ -12,6 +12,7 @@ import {
 import { getOrCreate } from '../../core/collections.js'
 import { type DeclaredRule, layersOf, nearest, type Policy, policyFor } from '../../core/config/policy.js'
 import { type Level, levelsOver, type ProjectConfig } from '../../core/config/project-config.js'
+import { fixedPrefix } from '../../core/config/templates.js'
 import type { EcosystemFinder } from '../ecosystems/ecosystem-finder.js'
 import type { LoneTarget, Target } from './target.js'
 
@@ -47,10 +48,12 @@ export function matchingFiles(
   glob: string,
 ): string[] {
   const matches = globWithin(level, [glob])
+  const fixed = glob.startsWith('!') ? '' : fixedPrefix(posix.normalize(glob))
+  const folder = posix.join(level.document.directory, fixed).replace(/^\.$/, '')
   const filters = new Map<string, (path: string) => boolean>()
 
   return config.files
-    .filter((path) => matches(path) && sizeOf(path) !== undefined)
+    .filter((path) => path.startsWith(folder) && matches(path) && sizeOf(path) !== undefined)
     .filter((path) =>
       getOrCreate(filters, posix.dirname(path), () => {
         const levels = levelsOver(config, posix.dirname(path))
