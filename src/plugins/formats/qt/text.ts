@@ -12,7 +12,7 @@ export function readText(element: XmlElement | undefined): string {
 
   for (const child of variant?.children ?? []) {
     if (child instanceof XmlText) text += child.text
-    else if (child instanceof XmlElement)
+    else if (child instanceof XmlElement && child.name === 'byte')
       text += String.fromCharCode(Number(child.attributes.value?.replace(/^x/, '0x')))
   }
   return text

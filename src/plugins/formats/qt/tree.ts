@@ -28,7 +28,7 @@ export function parseCatalog(text: string): QtCatalog {
 
     const name = readText(elementsOf(element, 'name')[0])
     const entries = elementsOf(element).map((own) => (own.name === 'message' ? messageEntry(own) : fixedEntry(own)))
-    return groupEntry(text, element, name, entries)
+    return groupEntry(text, element, name, withoutRepeats(entries))
   })
   return { text, root: groupEntry(text, root, '', contexts) }
 }
@@ -36,6 +36,17 @@ export function parseCatalog(text: string): QtCatalog {
 function groupEntry(text: string, element: XmlElement, key: string, entries: QtEntry[]): QtEntry {
   const { start, end } = element
   return { key, node: { element }, start, end, ...groupOf(text, element, withDistinctKeys(entries)) }
+}
+
+/** Of two messages that are alike, lrelease takes the first. */
+function withoutRepeats(entries: QtEntry[]): QtEntry[] {
+  const seen = new Set<string>()
+
+  for (const entry of entries) {
+    if (seen.has(entry.key)) entry.role = 'ignored'
+    seen.add(entry.key)
+  }
+  return entries
 }
 
 function fixedEntry({ name, start, end }: XmlElement): QtEntry {
@@ -46,7 +57,8 @@ function messageEntry(element: XmlElement): QtEntry {
   const parts = new Map(elementsOf(element).map((part) => [part.name, part]))
   const text = readText(parts.get('source'))
   const context = readText(parts.get('comment')) || undefined
-  const key = element.attributes.id || (context ? `${text} (${context})` : text)
+  const { id } = element.attributes
+  const key = id || (context ? `${text}\x04${context}` : text)
 
   const translation = parts.get('translation')
   const type = translation?.attributes.type
@@ -57,6 +69,7 @@ function messageEntry(element: XmlElement): QtEntry {
 
   return {
     key: isRetired ? `\0retired ${key}` : key,
+    label: context && !id ? `${text} (${context})` : undefined,
     role: isRetired ? 'ignored' : 'text',
     node: { element, message: { isPlural, translation, texts, retiredKey: isRetired ? key : undefined } },
     start: element.start,

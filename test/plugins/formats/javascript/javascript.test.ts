@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { javascript } from '../../../../src/plugins/formats/javascript/index.js'
 import { anyText } from '../../../../testing/damage.js'
-import { Project } from '../../../support/project.js'
+import { l10n, Project } from '../../../support/project.js'
 import { formatContract } from '../contract.js'
 import { Host } from '../host.js'
 
@@ -96,6 +96,14 @@ describe('JavaScript and TypeScript', () => {
       const written = host().write(source, code(`export default { ${own} }`), () => [code('Zostało #{count}')])!
       expect((await load(written)).a(2)).toBe('Zostało 2')
     }
+  })
+
+  it('lets a translation work out a value in its own way', async () => {
+    const module = (text: string) => code(`export default { off: (tenths) => \`${text}\` }`)
+    const settings = { source_language: 'en', targets: ['ja'], sources: { 'en.js': '{locale}.js' } }
+    const files = { 'en.js': module('#{tenths * 10}% off'), 'ja.js': module('#{tenths}割引') }
+
+    expect(await new Project({ 'L10N.md': l10n(settings), ...files }).run('check')).toMatchObject({ exitCode: 0 })
   })
 
   it.each([

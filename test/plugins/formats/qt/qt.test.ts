@@ -73,6 +73,14 @@ describe('Qt', () => {
     ])
   })
 
+  it('translates the first of two messages that are alike', () => {
+    const source = catalog('en', message('Moor'), message('Moor'))
+
+    expect(host().write(source, source)).toBe(
+      catalog('pl', message('Moor', '<translation>MOOR</translation>'), message('Moor')),
+    )
+  })
+
   it('marks a flagged text as unfinished', () => {
     expect(host().write(catalog('en', message('Moor')), undefined, () => ({ forms: ['Cumuj'], draft: true }))).toBe(
       catalog('pl', message('Moor', '<translation type="unfinished">Cumuj</translation>')),
