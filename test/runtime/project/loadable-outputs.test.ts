@@ -19,7 +19,7 @@ async function outputsOf(project: Project) {
 describe('regional locales', () => {
   it.each([
     ['app.pot', 'locale/{locale}/LC_MESSAGES/app.po', ['es_419', 'pt_BR', 'zh_Hant']],
-    ['app.pot', 'po/{locale}.po', ['es_419', 'pt_BR', 'zh_Hant']],
+    ['app.pot', 'po/{locale}.po', ['es_419', 'pt_BR', 'zh_TW']],
     ['app.pot', 'src/locales/{locale}.po', ['es-419', 'pt-BR', 'zh-Hant']],
     ['app.json', 'src/_locales/{locale}/messages.json', ['es_419', 'pt_BR', 'zh_TW']],
     ['app.json', 'locales/{locale}/messages.json', ['es-419', 'pt-BR', 'zh-Hant']],
