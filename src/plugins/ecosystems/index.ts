@@ -4,10 +4,24 @@ import type { EcosystemClue, EcosystemEntry } from '../../runtime/contracts/inde
 /** The formats that any library may keep its messages in. */
 const DATA = ['json', 'yaml', 'toml', 'javascript', 'php']
 const GETTEXT = ['gettext']
+const PAGES = ['markdown', 'mdx']
 
 const holding = (name: string, holds?: RegExp): EcosystemClue['manifest'] => ({ names: [name], holds })
 const npmPackage = (names: string): EcosystemClue['manifest'] =>
   holding('package.json', new RegExp(`"(?:${names})"\\s*:`))
+
+const script = (...names: string[]): EcosystemClue['manifest'] => ({
+  names: names.flatMap((name) => ['js', 'mjs', 'cjs', 'ts', 'mts'].map((extension) => `${name}.${extension}`)),
+})
+
+const hugoConfig = (name: string, holds?: RegExp): EcosystemClue['manifest'] => ({
+  names: ['', 'config/_default/'].flatMap((folder) =>
+    ['toml', 'yaml', 'yml', 'json'].map((type) => `${folder}${name}.${type}`),
+  ),
+  holds,
+})
+const MKDOCS_CONFIGS = ['mkdocs.yml', 'mkdocs.yaml']
+const HUGO_SITE = [hugoConfig('hugo'), hugoConfig('config', /^\W*baseURL\b/im)]
 
 export const ecosystems: EcosystemEntry[] = [
   { name: 'android', clues: [{ formats: ['android'] }], load: async () => (await import('./android.js')).android },
@@ -62,6 +76,58 @@ export const ecosystems: EcosystemEntry[] = [
     load: async () => (await import('./rails.js')).rails,
   },
   {
+    name: 'hugo',
+    clues: [
+      ...HUGO_SITE.map((manifest) => ({ formats: PAGES, path: /(^|\/)content[./]/, manifest })),
+      ...[...HUGO_SITE, holding('theme.toml')].map((manifest) => ({
+        formats: DATA,
+        path: /(^|\/)i18n\/[^/]+$/,
+        manifest,
+      })),
+    ],
+    load: async () => (await import('./hugo.js')).hugo,
+  },
+  {
+    name: 'starlight',
+    clues: [{ formats: PAGES, path: /(^|\/)src\/content\/docs\//, manifest: script('astro.config') }],
+    load: async () => (await import('./starlight.js')).starlight,
+  },
+  {
+    name: 'docusaurus',
+    clues: [
+      {
+        formats: PAGES,
+        path: /i18n\/\{locale\}\//,
+        manifest: script('docusaurus.config', 'website/docusaurus.config'),
+      },
+    ],
+    load: async () => (await import('./docusaurus.js')).docusaurus,
+  },
+  {
+    name: 'mkdocs-material',
+    clues: [{ formats: PAGES, manifest: { names: MKDOCS_CONFIGS, holds: /\b(name|theme): *["']?material\b/ } }],
+    load: async () => (await import('./mkdocs.js')).mkdocsMaterial,
+  },
+  {
+    name: 'mkdocs',
+    clues: [{ formats: PAGES, manifest: { names: MKDOCS_CONFIGS } }],
+    load: async () => (await import('./mkdocs.js')).mkdocs,
+  },
+  {
+    name: 'vitepress',
+    clues: [script('.vitepress/config', '.vitepress/config/index'), npmPackage('vitepress')].map((manifest) => ({
+      formats: PAGES,
+      path: /\{locale\}\//,
+      manifest,
+    })),
+    load: async () => (await import('./vitepress.js')).vitepress,
+  },
+  {
+    name: 'page-folders',
+    clues: [{ formats: PAGES, path: /\{locale\}\// }],
+    load: async () => (await import('./page-folders.js')).pageFolders,
+  },
+  {
     name: 'go-i18n',
     clues: [{ formats: DATA, manifest: holding('go.mod', /nicksnyder\/go-i18n/) }],
     load: async () => (await import('./go-i18n.js')).goI18n,
@@ -101,7 +167,13 @@ export const ecosystems: EcosystemEntry[] = [
   {
     name: 'sphinx',
     clues: [
-      { formats: GETTEXT, manifest: holding('conf.py', /sphinx|locale_dirs|gettext_compact|myst[_-](parser|nb)/i) },
+      {
+        formats: GETTEXT,
+        manifest: holding(
+          'conf.py',
+          /sphinx|locale_dirs|gettext_compact|myst[_-](parser|nb)|^(project|html_theme) *=/im,
+        ),
+      },
     ],
     load: async () => (await import('./sphinx.js')).sphinx,
   },

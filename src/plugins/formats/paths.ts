@@ -18,3 +18,18 @@ export function isEverydayName(name: string): boolean {
 export function escapeGlob(path: string): string {
   return path.replace(/[*?[\]{}()!]/g, '\\$&')
 }
+
+/**
+ * The folder that is translated as a whole: what is left of a source's path without the end that it shares with its
+ * translation's. It is empty or ends in a slash. Undefined if the two files have different names.
+ */
+export function translatedFolder(sourcePath: string, targetPath: string): string | undefined {
+  const [source, target] = [sourcePath.split('/'), targetPath.split('/')]
+  if (source.at(-1) !== target.at(-1)) return undefined
+
+  while (source.length > 0 && source.at(-1) === target.at(-1)) {
+    source.pop()
+    target.pop()
+  }
+  return source.map((name) => `${name}/`).join('')
+}

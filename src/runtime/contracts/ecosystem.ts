@@ -1,5 +1,5 @@
 // An ecosystem is a framework or tool that loads translations. It knows where they are kept, and what a new locale needs.
-import type { Layout, TextOf } from './format.js'
+import type { Layout, Site, TextOf } from './format.js'
 
 /** What an ecosystem may see of a project. Paths are relative to it, with forward slashes. */
 export interface ProjectFiles {
@@ -29,6 +29,14 @@ export interface NewLocale {
   listedIn(): string | undefined
 }
 
+/** A page of a site, in one locale. */
+export interface SitePage extends Pick<NewLocale, 'locale' | 'spelling' | 'output' | 'manifest'> {
+  source: string
+  sourceLocale: string
+  /** Where another source's translation into this locale is written. Undefined for a file that is not translated. */
+  outputOf(source: string): string | undefined
+}
+
 /** A plain file that lists the locales to build, such as `po/LINGUAS`. */
 export interface LocaleList {
   path: string
@@ -46,6 +54,9 @@ export interface Ecosystem {
 
   /** A locale as it must be spelt in a path. Paths that exist stay as they are. */
   spellLocale?(locale: string): string
+
+  /** For a site generator: how the page must address the others, and itself. */
+  siteOf?(page: SitePage): Site | undefined
 
   /** A regional file such as `pt_BR` cannot be loaded without the one for `pt`, so that is made where it is missing. */
   needsBaseLanguage?: boolean

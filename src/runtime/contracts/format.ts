@@ -93,6 +93,8 @@ export interface Unit {
   translation?: Translation
   /** For a format keyed by content: the lock id of the unit that stood here before the source was edited. */
   formerId?: string
+  /** The forms that an earlier release read from the same source. A translation of those is still current. */
+  formerForms?: readonly Form[]
 }
 
 /** A translation in the target whose unit is not in the source. It is reused if the unit was only renamed. */
@@ -124,6 +126,14 @@ export interface FileInfo {
   locale: string
 }
 
+/** How a site addresses the pages of one locale. Each method returns undefined for what stays as it is. */
+export interface Site {
+  /** A link from the site's root, such as `/guide/#setup`, as it reaches that page's translation. */
+  localLink(link: string): string | undefined
+  /** The value that a key of the front matter must have, such as the page's own address. */
+  localSetting?(key: string, value: string): string | undefined
+}
+
 /** A source and its target for one locale. `Parsed` values are shared between calls: never change them. */
 export interface Pair<Parsed> {
   source: Parsed
@@ -133,6 +143,8 @@ export interface Pair<Parsed> {
   targetPath?: string
   /** Where another source's translation into this locale is written. Undefined for a file that is not translated. */
   outputOf?(sourcePath: string): string | undefined
+  /** For a page of a site whose addresses depend on the language. */
+  site?: Site
   sourceLocale: string
   locale: string
   locked: Locked

@@ -3,7 +3,7 @@
 import { type ChatMessage, languageName, type RequestItem, type TranslationRequest } from '../contracts/index.js'
 import { getOrCreate, sum } from '../core/collections.js'
 import type { Brief } from '../core/config/brief.js'
-import { spansToKeep } from './messages/sentence.js'
+import { type Sentence, spansToKeep } from './messages/sentence.js'
 import type { OpenSentence, Topic } from './questions.js'
 
 export interface Prompt {
@@ -17,6 +17,9 @@ const CHARACTERS_PER_TOKEN = 4
 /** The schema for structured output, which providers bill as input. */
 const SCHEMA_TOKENS = 48
 const MOST_EXAMPLES = 4
+/** Enough of a piece of code to tell what it is. */
+const LONGEST_CODE = 60
+const INLINE_CODE = /^(?:\{[\w:-]+\})?(`+)([^`].*)\1$|^<(code|kbd|samp|var)\b[^>]*>(.+)<\/\3>$/s
 
 /** `rejections` are the reasons why an earlier reply was not accepted. */
 export function buildPrompt(topic: Topic, forms: readonly OpenSentence[], rejections: readonly string[] = []): Prompt {
@@ -72,9 +75,21 @@ function chatItem({ question, index, sentence }: OpenSentence, before: OpenSente
     ...(before?.question === question ? {} : { context: context || undefined, note }),
     case: sentence.variant,
     count: sentence.plural,
+    code: codeIn(sentence),
     earlier: (!isSameForm && previous?.[index]) || undefined,
   }
   return Object.values(hints).some(Boolean) ? { text: sentence.text, ...hints } : sentence.text
+}
+
+/** The inline code behind a sentence's tags, by their names. The words around it may depend on what it says. */
+function codeIn({ shown }: Sentence): Record<string, string> | undefined {
+  const entries = shown.flatMap(({ text, placeholder: { masked, spelling } }) => {
+    const match = masked ? INLINE_CODE.exec(spelling) : null
+    const code = (match?.[2] ?? match?.[4])?.trim()
+
+    return code ? [[text.replace(/\W/g, ''), [...code].slice(0, LONGEST_CODE).join('')]] : []
+  })
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 
 function engineItem({ question, sentence }: OpenSentence, { glossary }: Brief): RequestItem {
@@ -100,6 +115,7 @@ function hintsFor({ brief, repair }: Topic, forms: readonly OpenSentence[], reje
 
   return [
     forms.some(({ sentence }) => sentence.plural !== undefined) && 'Inflect each item for its "count".',
+    forms.some(({ sentence }) => codeIn(sentence)) && '"code" is what a tag stands for. Write the tag, not the code.',
     forms.some(({ question }) => question.message.previous) && '"earlier" is a translation that may no longer fit.',
     kept.length > 0 && `Do not translate: ${JSON.stringify(kept)}`,
     fixed.length > 0 && `Glossary: ${JSON.stringify(Object.fromEntries(fixed))}`,

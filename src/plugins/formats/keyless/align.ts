@@ -1,6 +1,8 @@
 // Decides what became of each block: translated, new, edited, moved, or added or taken out by a person.
 import type { Locked, Orphan } from '../../../runtime/contracts/index.js'
-import { Matcher } from './match.js'
+import { type FieldLine, fieldLines } from './field-lines.js'
+import { FieldMatcher } from './fields.js'
+import { isKeyless, Matcher } from './match.js'
 import { isLocked, markupMemo } from './memos.js'
 import type { Page, Slot } from './page.js'
 import {
@@ -35,6 +37,8 @@ export interface BlockMatch<S extends Slot = Slot> {
 export interface Alignment<S extends Slot = Slot> {
   blocks: BlockMatch<S>[]
   targets: TargetBlock<S>[]
+  /** The front matter, as it is to be written. */
+  fields: FieldLine<S>[]
   /** Translations of blocks that have left the source. Every other unpaired block is a person's. */
   dropped: Set<TargetBlock<S>>
   orphans: Orphan[]
@@ -47,6 +51,8 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
   const known = new Recogniser(source, locked)
   let targets = joinLockedSplits(target?.blocks ?? [], known)
   const matcher = new Matcher(known, targets)
+  const fieldMatcher = new FieldMatcher(known.source, targets, (block) => known.hasMoved(block))
+  const fieldMatch = fieldMatcher.match(source.fields, target?.fields)
 
   if (targets.length > 0) {
     matcher.match()
@@ -55,9 +61,13 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
   }
 
   const orphans: Orphan[] = []
-  const omitted = targets.length > 0 ? findOmitted(known.source) : new Set()
+  const omitted = targets.length > 0 ? findOmitted(known.source) : new Set<SourceBlock>()
+  const slotMatches = known.source.map((block) => matchSlots(block, known, matcher.reviewId(block), orphans))
+  const dropped = new Set<TargetBlock<S>>()
+  const fields = fieldLines(fieldMatch, { sources: known.source, targets, omitted, dropped, orphans })
+
   const blocks = known.source.map((block): BlockMatch<S> => {
-    const slots = matchSlots(block, known, matcher.reviewId(block), orphans)
+    const slots = slotMatches[block.index] ?? []
     const match = {
       source: block,
       slots,
@@ -68,12 +78,14 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
     if (isRebuilt(match)) orphans.push(...unplaced(match))
     return match
   })
-  const dropped = findDropped(targets, orphans)
+  for (const block of findDropped(targets, orphans)) dropped.add(block)
 
   const movers = whoMoved(known)
   const doubt =
     movers.length > 1 ? 'Its blocks have been put in another order, and so have those of the source.' : undefined
-  return { blocks, targets, dropped, orphans, movedBy: movers[0], doubt: matcher.doubt ?? doubt }
+  const movedBy = movers[0] ?? (fieldMatcher.reordered ? 'source' : undefined)
+
+  return { blocks, targets, fields, dropped, orphans, movedBy, doubt: matcher.doubt ?? doubt }
 }
 
 /** Whether the block is written from the source's markup, and not edited where it stands. */
@@ -99,7 +111,8 @@ function findOmitted(blocks: readonly SourceBlock[]): Set<SourceBlock> {
 
   const omitted = new Set<SourceBlock>()
   for (const block of blocks.filter(({ target }) => !target).sort((a, b) => b.oldNeighbours - a.oldNeighbours)) {
-    if (!block.slots.every(({ content }) => content.inLock > (accounted.get(content) ?? 0))) continue
+    const isLocked = block.slots.every(({ content }) => content.inLock > (accounted.get(content) ?? 0))
+    if (!isLocked && block.copiedAs === undefined) continue
 
     omitted.add(block)
     account(block)
@@ -113,11 +126,11 @@ function matchSlots<S extends Slot>(
   reviewId: string | undefined,
   orphans: Orphan[],
 ): SlotMatch<S>[] {
-  const { target } = block
-  if (target === undefined) return block.slots
+  const { target, copiedAs } = block
+  if (target === undefined) return copiedAs ? block.slots.map((own) => ({ ...own, formerId: copiedAs })) : block.slots
 
   const places = placesOf(block.slots, target.slots)
-  const unchanged = !known.hasHistory || (block.locked && block.oldNeighbours > 0)
+  const unchanged = !known.hasHistory || (block.locked && isInOldPlace(block, known.locked))
 
   return block.slots.map((source, at): SlotMatch<S> => {
     const found = places[at]
@@ -128,20 +141,35 @@ function matchSlots<S extends Slot>(
 
     // An untranslated copy of the source. Its links differ from the target's own, so it would pass for a translation.
     const { text, localText, verbatim } = source.slot
-    if (place.text === text && localText !== undefined && !verbatim) return { ...source, place, displaced: true }
+    const isCopy = place.text === text && !verbatim
+    if (isCopy && (localText !== undefined || copiedAs !== undefined)) return { ...source, place, displaced: true }
+    if (copiedAs !== undefined && !wording.ids.has(copiedAs)) return { ...source, place }
 
     // Repeated texts are numbered, and the numbers shift when one is added or removed.
     const isLocked = known.locked.has(source.id)
     const twinId = wording.contents.get(source.content)
     if (twinId !== undefined) return { ...source, place, formerId: twinId }
     if (unchanged && source.content.inSource <= source.content.inLock && !wording.gone) return { ...source, place }
-    if (wording.ids.size === 0) return { ...source, place, formerId: isLocked ? undefined : reviewId }
+    if (wording.ids.size === 0) {
+      // A paragraph that has only taken on another role says what it said, so a person's edit needs no review.
+      return {
+        ...source,
+        place,
+        formerId: isLocked ? undefined : (known.retiredId({ role: 'text', text }) ?? reviewId),
+      }
+    }
 
     const formerId = wording.goneIds.pop()
     if (formerId !== undefined && !isLocked) return { ...source, place, formerId }
     orphans.push({ id: formerId ?? ([...wording.ids][0] as string), forms: [place.text] })
     return { ...source, place, displaced: true }
   })
+}
+
+/** A value's place is its key, which is part of its markup. */
+function isInOldPlace({ block, slots: [first], oldNeighbours }: SourceBlock, locked: Locked): boolean {
+  if (!block.keyed || !first || block.markup === '') return oldNeighbours > 0
+  return isLocked(locked, markupMemo(first.content.id, block.markup))
 }
 
 /** With a column added or removed, cells are found by their locked hashes, and the others follow on from those. */
@@ -165,7 +193,7 @@ function placesOf<S extends Slot>(sources: SourceSlot<S>[], targets: TargetSlot<
 }
 
 function markupChanged({ block, target }: SourceBlock, [first]: SlotMatch[], locked: Locked): boolean {
-  if (target === undefined || first === undefined || target.block.markup === block.markup) return false
+  if (!target || !first || block.keyed || target.block.markup === block.markup) return false
 
   if (first.displaced) return true
 
@@ -185,7 +213,7 @@ function findDropped<S extends Slot>(targets: readonly TargetBlock<S>[], orphans
 
   // Drop only as many copies of a repeated text as the source has lost, starting with those beside other unpaired
   // blocks.
-  const candidates = targets.filter(({ source, knownInsertion }) => !source && !knownInsertion)
+  const candidates = targets.filter(isKeyless).filter(({ source, knownInsertion }) => !source && !knownInsertion)
   for (const target of candidates.sort((a, b) => company(b) - company(a))) {
     const wordings = target.slots.map(({ wording }) => wording)
     if (wordings.some(({ ids }) => ids.size === 0) || wordings.every(({ goneIds }) => goneIds.length === 0)) continue
@@ -205,7 +233,8 @@ function isRepeated({ slots }: SourceBlock): boolean {
 
 /** Finds who reordered the blocks, by whether the lockfile's order agrees with the source's or the target's. */
 function whoMoved(known: Recogniser<Slot>): ('source' | 'person')[] {
-  const paired = known.source.filter(({ target }) => target)
+  // Keys may stand in any order. The last block of the front matter is the first other block's predecessor.
+  const paired = known.source.filter(({ target, index }) => target && !known.source[index + 1]?.block.keyed)
   const inTargetOrder = paired.toSorted((a, b) => (a.target?.index ?? 0) - (b.target?.index ?? 0))
   if (paired.every((block, at) => block === inTargetOrder[at])) return []
 
@@ -215,7 +244,7 @@ function whoMoved(known: Recogniser<Slot>): ('source' | 'person')[] {
   for (const block of paired) {
     const previous = known.source[block.index - 1]
     if (previous === targetPrevious.get(block) || !block.locked || (previous && !previous.locked)) continue
-    if (previous && !previous.target) continue
+    if (block.block.keyed || (previous && !previous.target)) continue
 
     if (isRepeated(block) || (previous && isRepeated(previous))) continue
 

@@ -30,6 +30,17 @@ export function localesBetween(
   return [...found].filter((name) => isLocale(name) && !isSourceLocale(name, sourceLocale)).sort()
 }
 
+/** The locales that have a folder among the source's pages. One such as `ml` is a language only if it repeats a page. */
+export function localesOfPages(root: string, pages: readonly string[], sourceLocale: string): string[] {
+  const known = new Set(pages)
+  const repeatsPage = (folder: string): boolean =>
+    pages.some((path) => path.startsWith(folder) && known.has(root + path.slice(folder.length)))
+
+  return localesBetween(pages, root, '/', sourceLocale).filter(
+    (name) => !isEverydayName(name) || repeatsPage(`${root}${name}/`),
+  )
+}
+
 export function withExtension(paths: readonly string[], extension: string): string[] {
   return paths.filter((path) => path.endsWith(extension) && isProjectsOwn(path) && !/(^|\/)\.[^/]+\//.test(path))
 }

@@ -41,6 +41,10 @@ function isProven(source: SourceBlock | undefined): boolean {
   return source?.target !== undefined && lockedShare(source, source.target) > 0.5
 }
 
+export function isKeyless({ block }: SourceBlock | TargetBlock): boolean {
+  return !block.keyed
+}
+
 function pair(source: SourceBlock, target: TargetBlock): void {
   if (source.target) source.target.source = undefined
   if (target.source) target.source.target = undefined
@@ -64,11 +68,11 @@ export class Matcher<S extends Slot> {
   }
 
   match(): void {
-    const { source, hasHistory } = this.known
+    const [sources, targets] = [this.known.source.filter(isKeyless), this.targets.filter(isKeyless)]
     const kinds = (blocks: readonly (SourceBlock | TargetBlock)[]): string => blocks.map((b) => b.block.kind).join()
 
-    if (!hasHistory && kinds(source) === kinds(this.targets)) {
-      for (const block of source) pair(block, this.targets[block.index] as TargetBlock)
+    if (!this.known.hasHistory && kinds(sources) === kinds(targets)) {
+      for (const [at, block] of sources.entries()) pair(block, targets[at] as TargetBlock)
       return
     }
 
@@ -90,10 +94,11 @@ export class Matcher<S extends Slot> {
   /** Sets `doubt` if a person's text could just as well be the translation of an unpaired block beside its own. */
   checkGuesses(targets: readonly TargetBlock<S>[]): void {
     const { source, hasHistory } = this.known
-    const missing = source.filter(({ target, locked }) => !target && !locked)
+    const missing = source.filter(isKeyless).filter(({ target, locked }) => !target && !locked)
     if (missing.length === 0) return
 
-    if (!hasHistory && targets.filter((target) => !target.source).length * 2 >= targets.length) {
+    const strays = targets.filter(isKeyless).filter((target) => !target.source)
+    if (!hasHistory && strays.length * 2 >= targets.length) {
       this.doubt ??= "Its structure is too different from the source's."
     }
 
@@ -151,7 +156,9 @@ export class Matcher<S extends Slot> {
   private pairUniqueContents(): void {
     const holders = new Map<SourceText, TargetBlock[]>()
     const counts = new Map<object, number>()
-    const slots = this.targets.flatMap((target) => target.slots.map(({ wording }) => ({ target, wording })))
+    const slots = this.targets
+      .filter(isKeyless)
+      .flatMap((target) => target.slots.map(({ wording }) => ({ target, wording })))
     for (const { wording } of slots) counts.set(wording, (counts.get(wording) ?? 0) + 1)
 
     for (const { target, wording } of slots) {
@@ -159,7 +166,7 @@ export class Matcher<S extends Slot> {
       for (const content of wording.contents.keys()) holders.set(content, [...(holders.get(content) ?? []), target])
     }
 
-    for (const source of this.known.source) {
+    for (const source of this.known.source.filter(isKeyless)) {
       const unique = source.slots.find(({ content }) => content.inSource === 1 && holders.get(content)?.length === 1)
       const [target] = (unique && holders.get(unique.content)) ?? []
       if (target && !target.source) pair(source, target)
@@ -187,6 +194,8 @@ export class Matcher<S extends Slot> {
   }
 
   private score(source: SourceBlock, target: TargetBlock): number {
+    if (source.block.keyed || target.block.keyed) return 0
+
     // Of two equal blocks, the one between its old neighbours has the better claim.
     const share = lockedShare(source, target)
     if (share > 0.5) return CERTAIN * share + source.oldNeighbours
@@ -234,7 +243,7 @@ export class Matcher<S extends Slot> {
     const strays = new Map<SourceText, TargetBlock[]>()
     const seen = new Map<object, TargetBlock[]>()
 
-    for (const target of this.targets.toReversed()) {
+    for (const target of this.targets.filter(isKeyless).reverse()) {
       const wording = target.slots[0]?.wording
       if (isProven(target.source) || target.knownInsertion || wording === undefined) continue
 
@@ -245,7 +254,7 @@ export class Matcher<S extends Slot> {
     }
 
     let found = false
-    for (const source of this.known.source) {
+    for (const source of this.known.source.filter(isKeyless)) {
       const [first] = source.slots
       if (isProven(source) || first === undefined) continue
 

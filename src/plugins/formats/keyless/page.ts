@@ -1,6 +1,6 @@
 // A document without keys, as every such format presents it: a flat run of blocks, each on lines of its own.
 import { hash } from 'node:crypto'
-import type { Mask, Span } from '../../../runtime/contracts/index.js'
+import type { Form, Mask, Span } from '../../../runtime/contracts/index.js'
 import { refuseLongSpelling, refuseTooMany } from '../limits.js'
 
 /** The place of one unit in a file. */
@@ -13,6 +13,8 @@ export interface Slot extends Span {
   localText?: string
   /** Within `localText`, if there is one. */
   masks?: readonly Mask[]
+  /** What the first release made of `localText`, where that differs. */
+  formerForm?: Form
   verbatim?: boolean
 }
 
@@ -29,14 +31,35 @@ export interface Block<S extends Slot = Slot> extends Span {
   splittable?: boolean
   /** Nothing may come before it but blocks like it, as with front matter. */
   header?: boolean
+  /** It belongs to one of the page's `fields`, and is matched by its key. */
+  keyed?: boolean
   /** Equal in a block and its translation, and in few others, as a cue's time is. */
   landmark?: string
+}
+
+/** A key of the front matter, an item of a list in it, or a comment. */
+export interface Field {
+  /** Undefined for an item. */
+  name?: string
+  /** The index of its block. An item that starts with a key has none of its own. */
+  block?: number
+  /** What it holds, such as a list or a text to translate. Only fields of one shape can be merged. */
+  shape: string
+  /** Where its key or its dash stands. Undefined if that means nothing. */
+  column?: number
+  /** Its line starts with the dash of the item that it is in. */
+  bearsDash?: boolean
+  /** It ends its parent, and stays as long as that does. */
+  closes?: boolean
+  children: Field[]
 }
 
 export interface Page<S extends Slot = Slot> {
   text: string
   path: string
   blocks: Block<S>[]
+  /** The front matter, whose blocks come first. */
+  fields?: Field
 }
 
 export const VERBATIM = 'verbatim'

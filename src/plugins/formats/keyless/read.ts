@@ -18,6 +18,7 @@ function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax):
     key,
     line: block.source.block.line,
     forms: [{ text: slot.localText ?? slot.text, masks: slot.masks }],
+    formerForms: slot.formerForm && [slot.formerForm],
     variables,
     verbatim: slot.verbatim,
     translation: translationOf(match, block),

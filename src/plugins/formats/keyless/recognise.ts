@@ -2,7 +2,7 @@
 import type { Locked } from '../../../runtime/contracts/index.js'
 import { type Profile, profileOf } from './likeness.js'
 import { insertionMemo, isLocked, orderMemo, PAGE_START } from './memos.js'
-import { type Block, contentKey, fingerprintOf, type Page, type Slot, unitKey } from './page.js'
+import { type Block, contentKey, fingerprintOf, type Page, type Slot, unitKey, VERBATIM } from './page.js'
 
 /** All the source's slots that have one text. */
 export interface SourceText {
@@ -52,6 +52,8 @@ export interface SourceBlock<S extends Slot = Slot> extends Placed<S> {
   locked: boolean
   /** How many of its two present neighbours were also its neighbours when it was locked. */
   oldNeighbours: number
+  /** Its lock id from when it was copied whole, before it was known to hold words for readers. */
+  copiedAs?: string
   target?: TargetBlock<S>
 }
 
@@ -88,6 +90,8 @@ export class Recogniser<S extends Slot> {
     this.source = source.blocks.map((block, index) => this.sourceBlock(block, index))
 
     for (const block of this.source) {
+      block.copiedAs = this.idAsCopy(block.block, source.text)
+
       const previous = this.source[block.index - 1]
       if (!this.wereNeighbours(previous, block)) continue
 
@@ -99,6 +103,14 @@ export class Recogniser<S extends Slot> {
 
   wereNeighbours(previous: SourceBlock | undefined, next: SourceBlock): boolean {
     return isLocked(this.locked, orderMemo(previous?.signature ?? PAGE_START, next.signature))
+  }
+
+  /** Whether the block has another predecessor than it had when the page was locked. */
+  hasMoved(block: SourceBlock): boolean {
+    const previous = this.source[block.index - 1]
+    const isReadAnew = block.copiedAs !== undefined || previous?.copiedAs !== undefined
+
+    return this.hasHistory && !isReadAnew && !this.wereNeighbours(previous, block)
   }
 
   /** The ids of the memos that say what came after this block. */
@@ -130,6 +142,21 @@ export class Recogniser<S extends Slot> {
     wording.firstIds = [...[...wording.contents.keys()].map(({ id }) => id), ...goneIds].slice(0, MOST_FIRST_IDS)
     this.wordings.set(text, wording)
     return wording
+  }
+
+  /** Front matter was once copied line by line, so the first line stands for the block. */
+  private idAsCopy({ start, end, slots, keyed }: Block<S>, page: string): string | undefined {
+    const [first] = slots
+    if (!keyed && (slots.length > 1 || first?.role !== 'markup')) return undefined
+
+    const [text = ''] = keyed ? page.slice(start, end).split('\n', 1) : [first?.text]
+    return this.retiredId({ role: VERBATIM, text })
+  }
+
+  /** The id of a text in a role, if the lock has that and the source no longer does. */
+  retiredId(slot: Pick<Slot, 'role' | 'text'>): string | undefined {
+    const id = this.locked.idOf(contentKey(slot))
+    return this.locked.has(id) && !this.currentIds.has(id) ? id : undefined
   }
 
   private sourceBlock(block: Block<S>, index: number): SourceBlock<S> {

@@ -2,6 +2,7 @@
 import type { Change } from '../../../runtime/contracts/index.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { type Alignment, type BlockMatch, isRebuilt, type SlotMatch } from './align.js'
+import { withLead } from './field-lines.js'
 import type { Block, Page, Slot } from './page.js'
 import type { TargetBlock } from './recognise.js'
 
@@ -26,6 +27,7 @@ interface Piece {
   inTarget?: number
   /** Its markup is the source's. */
   rebuilt?: boolean
+  keyed?: boolean
 }
 
 /** One of the files, as a model for the space between blocks. */
@@ -38,7 +40,16 @@ export function writePage<S extends Slot>(writing: Writing<S>): string | undefin
   const { source, target, alignment } = writing
   const pieces: Piece[] = []
 
+  for (const line of alignment.fields) {
+    const match = alignment.blocks[line.source?.index ?? -1]
+    const piece = match ? translatedPiece(match, writing) : line.target && insertedPiece(line.target, target)
+    if (piece === undefined) return undefined
+    pieces.push({ ...piece, text: withLead(piece.text, line), keyed: true })
+  }
+
   for (const entry of outputOrder(alignment)) {
+    if (('markupChanged' in entry ? entry.source : entry).block.keyed) continue
+
     const piece = 'markupChanged' in entry ? translatedPiece(entry, writing) : insertedPiece(entry, target)
     if (piece === undefined) return undefined
     pieces.push(piece)
@@ -126,6 +137,7 @@ function gapBetween(first: Piece, second: Piece, source: Spacing, target: Spacin
   const inTarget = shared(target, first.inTarget, second.inTarget)
   const known = first.rebuilt || second.rebuilt ? (inSource ?? inTarget) : (inTarget ?? inSource)
   if (known !== undefined) return known
+  if (second.keyed) return '\n'
 
   // They are neighbours in neither file. Without a blank line they could merge, unless they are of one kind and had
   // none before.

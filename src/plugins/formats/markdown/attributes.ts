@@ -5,30 +5,50 @@ import { hasWords } from '../keyless/page.js'
 import { copiedSlot, type MarkdownSlot } from './slot.js'
 
 const SHOWN_NAMES = 'alt|aria-label|caption|description|label|placeholder|summary|title'
+/** On an HTML element, these would be styles or data. */
+const SHOWN_IN_COMPONENT_NAMES = `${SHOWN_NAMES}|subtitle|tagline|text`
 const SHOWN = new RegExp(`^(?:${SHOWN_NAMES})$`)
-const SHOWN_VALUE = new RegExp(String.raw`(?<=\s(?:${SHOWN_NAMES})=)(?:"[^"]*"|'[^']*')`, 'g')
+const SHOWN_IN_COMPONENT = new RegExp(`^(?:${SHOWN_IN_COMPONENT_NAMES})$`)
+/** These shortcodes take their title as a first argument with no name. */
+const TITLED = String.raw`\{\{[<%] *(?:details|expand) +`
+const UNNAMED_TITLE = new RegExp(`^(${TITLED}")([^"]*)"`)
+const SHOWN_VALUE = new RegExp(String.raw`(?<=\s(?:${SHOWN_IN_COMPONENT_NAMES})=|^${TITLED})(?:"[^"]*"|'[^']*')`, 'g')
+/** Hugo's, or a tag of Markdoc or Liquid that is no statement. One between comment marks is an example. */
+const SHORTCODE = /^(?:\{\{[<%]|\{%-?(?! *(?:if|elsif|elif|unless|set|assign|with|for|macro)\s))\s*\w[\w/.-]*\s/
+const SHORTCODE_END = /[>%]\}\}?/
 /** The start of one, or all of it. */
-const OPENING_TAG = /^<[A-Za-z][\w:.-]*\s/
+const OPENING_TAG = new RegExp(String.raw`^<[A-Za-z][\w:.-]*\s|${SHORTCODE.source}`)
 const ATTRIBUTE_OR_BRACE = /(?<=\s)([^\s=<>"'{}]+)=("[^"]*"|'[^']*')|[{}]/g
 /** Such as `src/app.js` or `max_size`. */
 const NAME_IN_CODE = /^[^\s./_]*[./_]\S*[^\s.]$/
-const NOT_IN_VALUE = /[\r\n{<`]/
+const NOT_IN_VALUE = /[\r\n{<`]|\\$/
 
 /** The values to translate in an opening tag. */
 export function shownValues(text: string, tag: Span): Span[] {
-  const values: Span[] = []
-  let depth = 0
+  const markup = text.slice(tag.start, tag.end)
+  const shown = /^<[a-z]/.test(markup) ? SHOWN : SHOWN_IN_COMPONENT
+  const [, beforeTitle = '', title = ''] = UNNAMED_TITLE.exec(markup) ?? []
+  const titleStart = tag.start + beforeTitle.length
+  const values: Span[] = isProse(title) ? [{ start: titleStart, end: titleStart + title.length }] : []
+  // A shortcode's own braces do not count.
+  let depth = -markup.search(/[^{]/)
 
-  for (const match of text.slice(tag.start, tag.end).matchAll(ATTRIBUTE_OR_BRACE)) {
+  for (const match of markup.matchAll(ATTRIBUTE_OR_BRACE)) {
     const { 0: found, 1: name = '', 2: quoted = '', index } = match
     const value = quoted.slice(1, -1)
     const end = tag.start + index + found.length - 1
 
     if (found === '{') depth++
     else if (found === '}') depth--
-    else if (depth === 0 && SHOWN.test(name) && isProse(value)) values.push({ start: end - value.length, end })
+    else if (depth === 0 && shown.test(name) && isProse(value)) values.push({ start: end - value.length, end })
   }
   return values
+}
+
+/** The values to translate in a line or a stretch that starts with a shortcode. */
+export function shortcodeValues(text: string, { start, end }: Span): Span[] {
+  const markup = text.slice(start, end)
+  return SHORTCODE.test(markup) ? shownValues(text, { start, end: start + markup.search(SHORTCODE_END) + 1 }) : []
 }
 
 function isProse(value: string): boolean {
@@ -45,7 +65,7 @@ function exposing({ start, end }: Span, values: readonly Span[]): Mask[] {
 
 /** Unmasks the values in a sentence's tags. A tag that wraps words wraps its own values too. */
 export function exposeValues(text: string, masks: Mask[]): Mask[] {
-  if (!text.includes('=')) return masks
+  if (!/[="]/.test(text)) return masks
 
   return masks.flatMap((mask): Mask[] => {
     const tag = text.slice(mask.start, mask.end)
@@ -67,7 +87,7 @@ export function markupWithoutValues(text: string, masks: readonly Mask[] = []): 
   for (const { start, end, side = '' } of masks) {
     const piece = text.slice(tagStart ?? start, end)
     const isTag = OPENING_TAG.test(piece)
-    tagStart = isTag && !piece.endsWith('>') ? (tagStart ?? start) : undefined
+    tagStart = isTag && !(piece.startsWith('{') ? /[>%]\}\}?$/ : />$/).test(piece) ? (tagStart ?? start) : undefined
 
     if (!isTag) pieces.push(`${piece.trim() || 'break'} ${side}`)
     else if (tagStart === undefined) pieces.push(piece.replace(SHOWN_VALUE, ''))

@@ -3,6 +3,7 @@
 import type { Span } from '../../../runtime/contracts/index.js'
 import type { Line } from '../lines.js'
 import { applyEdits, type Edit } from '../splice.js'
+import { openMaths, replaceMaths } from './maths.js'
 
 export interface Normalised {
   text: string
@@ -61,6 +62,7 @@ const CODE_TAG = /^\{(?:%-?|\{[<%]) *(highlight|comment|code|mermaid|katex|math)
 const MODULE_LINE =
   /^(?:import (?:(?:[\w$]+,? ?)?(?:\* as [\w$]+ |\{[^{}]*\} ?)?from )?(["'])[^"']+\1;?|import (?:[\w$]+, )?\{|export (?:(?:const|let) [\w$]+ ?=|(?:default )?function ?[\w$]*\().*)$/
 const OPEN_COMPONENT = /^<[A-Z][\w.]*(?: +[\w-]+=[^>]*)?$/
+const MOST_LINES_OF_MATHS = 100
 const COMPONENT_END = /(?<!=)>/
 
 /** What ends the stretch that this line opens, if it opens one. */
@@ -90,9 +92,16 @@ function asHeading(content: string, match: RegExpExecArray | null, marker = '#')
   return marker.padEnd(start) + content.slice(start, end).padEnd(content.length - start)
 }
 
+function standIn(piece: string): string {
+  return `%${FILLER.repeat(piece.length - 2)}%`
+}
+
+function withStandIns(text: string, mdx: boolean): string {
+  return replaceMaths(text, standIn).replace(mdx ? MDX_INLINE : MARKDOWN_INLINE, standIn)
+}
+
 function normaliseLine(content: string, mdx: boolean): { text: string; directiveAt?: number } {
-  const inline = (text: string): string =>
-    text.replace(mdx ? MDX_INLINE : MARKDOWN_INLINE, (piece) => `%${FILLER.repeat(piece.length - 2)}%`)
+  const inline = (text: string): string => withStandIns(text, mdx)
   if (!/^[:<[!?={/*-]/.test(content)) return { text: inline(content) }
 
   const indenting = mdx ? null : INDENTING_DIRECTIVE.exec(content)
@@ -140,6 +149,18 @@ export function normalise(text: string, bodyStart: number, mdx: boolean): Normal
     return /^<[A-Z][^<]*>$/.test(content) && content.includes('={') ? at : undefined
   }
 
+  /** Maths that runs over several lines of one paragraph. */
+  function mathsFrom(content: string, start: number, at: number): (Span & { last: number }) | undefined {
+    const open = openMaths(content)
+
+    for (let last = at + 1; open && last < at + MOST_LINES_OF_MATHS && !isBlank(all[last]); last++) {
+      const line = all[last] as Line
+      const found = line.text.indexOf(open.closer)
+      if (found >= 0) return { start: start + open.at, end: line.start + found + open.closer.length, last }
+    }
+    return undefined
+  }
+
   for (let at = 0; at < all.length; at++) {
     const line = all[at] as Line
     const prefix = CONTAINER_PREFIX.exec(line.text)?.[0] ?? ''
@@ -173,6 +194,18 @@ export function normalise(text: string, bodyStart: number, mdx: boolean): Normal
       })
       result.directives.add(start)
       at = last
+      continue
+    }
+
+    const maths = mathsFrom(content, start, at)
+    if (maths) {
+      // The parser sees one line, so that nothing in the formula starts a list or a heading.
+      const end = all[maths.last]?.end ?? maths.end
+      const joined =
+        text.slice(start, maths.start) + standIn(text.slice(maths.start, maths.end)) + text.slice(maths.end, end)
+
+      edits.push({ start, end, text: withStandIns(joined, mdx) })
+      at = maths.last
       continue
     }
 

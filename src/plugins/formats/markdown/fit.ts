@@ -15,6 +15,7 @@ const SURROUNDINGS: Record<string, [before: string, after: string]> = {
   cell: ['| ', ' |\n|-|'],
   title: [':::note[', ']'],
   html: ['<div>', '</div>'],
+  file: [':::file-tree\n- ', '\n:::'],
 }
 const ONE_LINE_ROLES = new Set(['heading', 'cell', 'title'])
 /** One line without a character that means anything in any role. */
@@ -82,7 +83,7 @@ function problemOf(text: string, form: Form, role: string, flavour: Flavour): st
   const start = snippet.indexOf('\n') + 2 + before.length
 
   try {
-    const slots = parsePage(snippet, '', flavour).blocks[1]?.slots ?? []
+    const slots = parsePage(snippet, '', flavour).blocks.flatMap((block) => block.slots)
     const slot = slots.find((each) => each.start === start && each.end === start + text.length)
     if (slot?.masks === undefined || (slot.heading?.pins.length ?? 0) > 0 || parsedAsOther(slot.role, role)) {
       return 'it would not stay one block of the page; add no Markdown, HTML or code fence of your own'

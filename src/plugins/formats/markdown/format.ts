@@ -5,9 +5,11 @@ import type { Speller } from '../keyless/write.js'
 import { unwrapped } from '../lines.js'
 import { Anchors, hasStalePins } from './anchors.js'
 import { fitMarkup } from './attributes.js'
+import { withLockedHeadings } from './escaped-ids.js'
 import { findFenceFaults } from './fences.js'
 import { fit, whyUnfit } from './fit.js'
-import { spellValue } from './front-matter.js'
+import { findDoubledKeys } from './front-matter-faults.js'
+import { spellValue } from './front-matter-values.js'
 import { findLayouts } from './layouts.js'
 import { withLocalLinks } from './links.js'
 import { parsePage } from './parse.js'
@@ -30,15 +32,18 @@ function speller(
 ): Speller<MarkdownSlot> {
   const anchors = new Anchors(pages, changes)
 
-  return (text, host, match) => {
+  return (given, host, match) => {
     const { slot, place } = match
+    const text = host.heading?.formerText === undefined ? given : given.replace(/\s*\\$/, '')
     const rawOf = (own: MarkdownSlot): string =>
       (own === slot ? pages.source : pages.target)?.text.slice(own.start, own.end) ?? ''
     const original = [place, slot].find((own) => own?.text === text && own.indent === host.indent)
 
     if (slot.literal) return text
     if (original && !slot.heading) return original === slot ? anchors.relink(rawOf(slot)) : rawOf(original)
-    if (slot.language) return spellValue(text, rawOf(host), host.language)
+    if (slot.language && host.language) return spellValue(text, rawOf(host), host.language)
+    // The target has no text under this key, so its slot is the whole line.
+    if (slot.language) return `${/^[^:=]*[:=]/.exec(host.text)?.[0]} ${spellValue(text, '', slot.language)}`
     if (slot.masks === undefined) return anchors.relink(text)
 
     const form = { text: slot.localText ?? slot.text, masks: slot.masks }
@@ -54,8 +59,8 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
     parse: (text, { path }) => parsePage(text, path, flavour),
 
     prepare: ({ source, target, targetPath = target?.path ?? source.path, ...pair }) => ({
-      source: withLocalLinks(source, targetPath, pair),
-      target,
+      source: withLocalLinks(withLockedHeadings(source, pair.locked, 'source'), targetPath, pair),
+      target: target && withLockedHeadings(target, pair.locked, 'target'),
     }),
 
     speller: (pages, changes) => speller(pages, changes, flavour),
@@ -69,10 +74,13 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
       return hasWords(text) ? undefined : 'it has no words'
     },
 
-    findFaults: ({ source, target }) => findFenceFaults(source.text, target?.text ?? ''),
+    findFaults: ({ source, target }) => [
+      ...findDoubledKeys(source, target),
+      ...findFenceFaults(source.text, target?.text ?? ''),
+    ],
 
-    findLayouts: (paths, sourceLocale, textOf) =>
-      findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale, textOf).map((layout) => ({
+    findLayouts: (paths, sourceLocale) =>
+      findLayouts(paths, flavour.mdx ? '.mdx' : '.md', sourceLocale).map((layout) => ({
         ...layout,
         documents: true,
       })),

@@ -1,89 +1,189 @@
-// The `title` and `description` of a page, and the texts of a VitePress home page.
-// The rest of the front matter is copied, line by line.
-import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from 'yaml'
+// Front matter as a tree of fields. The values that readers see are translated, and the rest is copied.
+import { isMap, isScalar, isSeq, type ParsedNode } from 'yaml'
 import { FormatError, type Span } from '../../../runtime/contracts/index.js'
-import { malformed } from '../lines.js'
-import { masksOf } from '../patterns.js'
+import type { Field } from '../keyless/page.js'
+import { linesIn, malformed } from '../lines.js'
+import { masksOf, matchAt } from '../patterns.js'
 import { yamlDocuments } from '../yaml/documents.js'
-import { doubleQuoted, isPlain } from '../yaml/scalars.js'
 import { TEMPLATE } from './directives.js'
-import { type Leaf, type MarkdownSlot, proseSlot } from './slot.js'
+import { isShownKey } from './front-matter-keys.js'
+import { stringIn } from './front-matter-values.js'
+import { type Leaf, proseSlot } from './slot.js'
 
 interface FrontMatter {
   end: number
+  /** One for each block, in order. */
   leaves: Leaf[]
+  root?: Field
 }
 
-const TRANSLATED = new Set(['title', 'description', 'sidebar_label'])
-/** With `layout: home`. The hero's `name` is the product's. */
-const TRANSLATED_AT_HOME = new Set([
-  ...TRANSLATED,
-  ...['text', 'tagline', 'image.alt', 'actions[].text'].map((key) => `hero.${key}`),
-  ...['title', 'details', 'linkText'].map((key) => `features[].${key}`),
-])
-const MASKED = new RegExp(String.raw`${TEMPLATE}|\x60[^\x60\n]+\x60`, 'g')
-const TOML_VALUE = /^(title|description)[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)+"|'[^'\n]+')/dgm
+/** A string, where it stands with its quotes. */
+interface Value extends Span {
+  /** The keys that lead to it, such as `hero.actions[].text`. */
+  path: string
+  text: string
+}
 
-function leafOf(key: string, start: number, value: Span, text: string, language: 'yaml' | 'toml'): Leaf {
-  const slot = Object.assign(proseSlot('meta', value, { text, masks: masksOf(text, MASKED) ?? [] }), { language })
+const MASKED = new RegExp(String.raw`${TEMPLATE}|\x60[^\x60\n]+\x60|<\/?[A-Za-z][\w-]*(?:\s[^<>]*)?\/?>`, 'g')
+const DASH = /^ *-(?=\s|$)/gm
+const TOML_LINE = /^[ \t]*(?:(\[\[?)([^[\]\n]+)\]|([\w."' -]+?)[ \t]*=[ \t]*)/gm
+/** A string, a comment, or what opens or ends a value. */
+const TOML_TOKEN = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[[\]{}\n]/g
 
-  return { start, end: value.end, kind: key, slots: [slot] }
+/** Gathers the leaves as the fields are met. Each line belongs to one, so a field's block has its leaf's index. */
+class FieldReader {
+  readonly leaves: Leaf[] = []
+  layout: unknown
+  private readonly text: string
+  private readonly language: 'yaml' | 'toml'
+
+  constructor(text: string, language: 'yaml' | 'toml') {
+    this.text = text
+    this.language = language
+  }
+
+  lineStart(offset: number): number {
+    return this.text.lastIndexOf('\n', offset - 1) + 1
+  }
+
+  /** Adds the field to its siblings, after the comments above it. */
+  add(siblings: Field[], span: Span, field: Omit<Field, 'children'>, value?: Value): Field {
+    const above = { start: this.leaves.at(-1)?.end ?? 0, end: this.lineStart(span.start) }
+    const comments = linesIn(this.text, above).filter((line) => line.start >= above.start && line.text.trim() !== '')
+
+    for (const { start, end } of comments) {
+      const block = this.leaves.push({ start, end, kind: '#' }) - 1
+      siblings.push({ name: `# ${field.name ?? ''}`, shape: 'line', block, children: [] })
+    }
+
+    const leaf = this.leafOf(span, value)
+    const shape = leaf.slots ? 'value' : field.shape
+    const added = { ...field, shape, block: this.leaves.push(leaf) - 1, children: [] }
+    siblings.push(added)
+    return added
+  }
+
+  private leafOf(span: Span, value: Value | undefined): Leaf {
+    const lineEnd = this.text.indexOf('\n', span.end)
+    const leaf = { start: span.start, end: lineEnd < 0 ? span.end : lineEnd, kind: 'field' }
+    if (value === undefined) return leaf
+
+    const { path, text } = value
+    if (isShownKey(path, text, this.layout)) {
+      const slot = proseSlot('meta', value, { text, masks: masksOf(text, MASKED) ?? [] })
+      return { ...leaf, slots: [Object.assign(slot, { language: this.language })] }
+    }
+
+    const at = this.text.slice(value.start, value.end).indexOf(text)
+    const start = value.start + at - this.lineStart(span.start)
+    return at < 0 ? leaf : { ...leaf, setting: { path, start, end: start + text.length } }
+  }
 }
 
 /** `yaml` is the file up to the closing fence, with the opening one blanked, so its offsets are the file's. */
-function yamlLeaves(yaml: string): Leaf[] | undefined {
+function readYaml(yaml: string, root: Field, reader: FieldReader): boolean {
   const [document] = yamlDocuments(yaml)
   const { contents = null, errors: [error] = [] } = document ?? {}
 
   // Text between two rules is not front matter.
-  if (!/^[\w"'-]+:(\s|$)/m.test(yaml) && (error || (contents !== null && !isMap(contents)))) return undefined
+  if (!/^[\w"'-]+:(\s|$)/m.test(yaml) && (error || (contents !== null && !isMap(contents)))) return false
   if (error) {
-    throw malformed(
-      `The front matter is not valid YAML: ${error.message}.`,
-      yaml,
-      Math.min(error.pos[0], yaml.length - 1),
-    )
+    const offset = Math.min(error.pos[0], yaml.length - 1)
+    throw malformed(`The front matter is not valid YAML: ${error.message}.`, yaml, offset)
   }
-  if (!isMap(contents)) return []
 
-  const layout: unknown = contents.get('layout')
-  return leavesUnder(contents, '', layout === 'home' ? TRANSLATED_AT_HOME : TRANSLATED, yaml)
+  const leadAt = (offset: number): string => yaml.slice(reader.lineStart(offset), offset)
+  const endOf = ({ range: [start, end] }: ParsedNode): number => start + yaml.slice(start, end).trimEnd().length
+
+  /** Whether each of its entries starts a line, and so can be a field. */
+  function isNested(node: ParsedNode | null): boolean {
+    if (isSeq(node)) return !node.flow && /^ *$/.test(leadAt(node.range[0]))
+    if (!isMap(node) || node.flow) return false
+
+    return node.items.every(({ key }) => isScalar(key) && /^ *(- +)?$/.test(leadAt(key.range[0])))
+  }
+
+  function addEntry(parent: Field, name: string | undefined, head: Span, node: ParsedNode | null, path: string): void {
+    const lead = leadAt(head.start)
+    const field = { name, column: lead.length, bearsDash: lead.includes('-') }
+
+    if (node && isNested(node)) {
+      const shape = isSeq(node) ? 'list' : 'map'
+      addChildren(reader.add(parent.children, head, { ...field, shape }), node, path)
+      return
+    }
+
+    const end = node && endOf(node) > node.range[0] ? endOf(node) : head.end
+    const text = isScalar(node) && typeof node.value === 'string' ? node.value.trim() : undefined
+    const value = node && text !== undefined ? { start: node.range[0], end, path, text } : undefined
+    reader.add(parent.children, { start: head.start, end }, { ...field, shape: 'line' }, value)
+  }
+
+  function addItem(list: Field, item: ParsedNode, path: string): void {
+    matchAt(DASH, yaml, reader.leaves.at(-1)?.end ?? 0)
+    const dash = DASH.lastIndex - 1
+
+    if (!isMap(item) || !isNested(item) || reader.lineStart(item.range[0]) > dash) {
+      addEntry(list, undefined, { start: dash, end: dash + 1 }, item, path)
+      return
+    }
+
+    const field: Field = { shape: 'item', column: leadAt(dash).length, children: [] }
+    list.children.push(field)
+    addChildren(field, item, path)
+  }
+
+  function addChildren(parent: Field, node: ParsedNode, path: string): void {
+    for (const item of isSeq(node) ? node.items : []) addItem(parent, item, `${path}[]`)
+
+    for (const { key, value } of isMap(node) ? node.items : []) {
+      const name = String(isScalar(key) ? key.value : key)
+      addEntry(parent, name, { start: key.range[0], end: key.range[1] }, value, path ? `${path}.${name}` : name)
+    }
+  }
+
+  if (isMap(contents) && isNested(contents)) {
+    reader.layout = contents.get('layout')
+    addChildren(root, contents, '')
+  }
+  return true
 }
 
-function leavesUnder(node: ParsedNode | null, path: string, translated: ReadonlySet<string>, yaml: string): Leaf[] {
-  if (isSeq(node) && !node.flow) return node.items.flatMap((item) => leavesUnder(item, `${path}[]`, translated, yaml))
-  if (!isMap(node) || node.flow) return []
+function tomlValueEnd(toml: string, start: number): number {
+  let depth = 0
 
-  return node.items.flatMap(({ key, value }) => {
-    if (!isScalar(key)) return []
-
-    const name = path === '' ? String(key.value) : `${path}.${key.value}`
-    if (!isScalar(value)) return leavesUnder(value, name, translated, yaml)
-    if (!translated.has(name) || typeof value.value !== 'string') return []
-
-    const [start, end] = value.range
-    const span = { start, end: start + yaml.slice(start, end).trimEnd().length }
-    return leafOf(String(key.value), key.range[0], span, value.value.trim(), 'yaml')
-  })
+  for (let token = matchAt(TOML_TOKEN, toml, start); token; token = TOML_TOKEN.exec(toml)) {
+    if (/^[[{]/.test(token[0])) depth++
+    else if (/^[\]}]/.test(token[0])) depth--
+    else if (depth <= 0 && /^[\n#]/.test(token[0])) return start + toml.slice(start, token.index).trimEnd().length
+  }
+  return toml.trimEnd().length
 }
 
-function tomlLeaves(toml: string): Leaf[] {
-  const [topLevel = ''] = toml.split(/^\[/m, 1)
+function readToml(toml: string, root: Field, reader: FieldReader): void {
+  // The keys outside any table form a group, which keeps them above the tables.
+  let table: Field = { name: '', shape: 'map', children: [] }
+  let prefix = ''
+  root.children.push(table)
 
-  return [...topLevel.matchAll(TOML_VALUE)].flatMap(({ 1: key = '', 2: quoted = '', index, indices }) => {
-    // TOML's escapes are among YAML's, and neither has any between single quotes.
-    const text = stringIn(quoted)
-    const [start = 0, end = 0] = indices?.[2] ?? []
+  for (let line = matchAt(TOML_LINE, toml, 0); line; ) {
+    const { 0: head, 1: brackets, 2: title = '', 3: key = '', index } = line
+    const name = (title || key).replace(/["'\s]/g, '')
+    const start = index + head.length
+    const end = brackets ? start : tomlValueEnd(toml, start)
 
-    return text ? leafOf(key, index, { start, end }, text, 'toml') : []
-  })
-}
-
-function stringIn(scalar: string, version: '1.1' | '1.2' = '1.2'): string | undefined {
-  const document = parseDocument(`key: ${scalar}\n`, { version })
-  const value = isMap(document.contents) && document.contents.items.length === 1 ? document.get('key') : undefined
-
-  return document.errors.length + document.warnings.length === 0 && typeof value === 'string' ? value.trim() : undefined
+    if (brackets) {
+      table = reader.add(root.children, { start: index, end }, { name: brackets + name, shape: 'map' })
+      prefix = brackets === '[' ? `${name}.` : `${name}[].`
+    } else {
+      // TOML's escapes are among YAML's, and neither has any between single quotes.
+      const quoted = toml.slice(start, end)
+      const text = /^(["'])(?!\1).*\1$/.test(quoted) ? stringIn(quoted) : undefined
+      const value = text ? { start, end, path: prefix + name, text } : undefined
+      reader.add(table.children, { start: index, end }, { name, shape: 'line' }, value)
+    }
+    line = matchAt(TOML_LINE, toml, Math.max(end, start))
+  }
 }
 
 export function readFrontMatter(text: string): FrontMatter {
@@ -97,24 +197,16 @@ export function readFrontMatter(text: string): FrontMatter {
     throw new FormatError(`The front matter has no closing "${fence}".`, { line: 1 })
   }
 
-  const body = text.slice(opening.length, opening.length + closing.index)
-  const content = (opening.replace(/[^\r\n]/g, ' ') + body).replace(/\r(?!\n)/g, '\n')
-  const leaves = fence === '---' ? yamlLeaves(content) : tomlLeaves(content)
+  const bodyEnd = opening.length + closing.index
+  const end = bodyEnd + closing[0].length
+  const content = (opening.replace(/[^\r\n]/g, ' ') + text.slice(opening.length, bodyEnd)).replace(/\r(?!\n)/g, '\n')
+  const reader = new FieldReader(content, fence === '---' ? 'yaml' : 'toml')
+  const start = opening.indexOf(fence)
+  const root = reader.add([], { start, end: start + fence.length }, { name: fence, shape: fence })
 
-  return leaves ? { end: opening.length + closing.index + closing[0].length, leaves } : none
-}
+  if (fence === '+++') readToml(content, root, reader)
+  else if (!readYaml(content, root, reader)) return none
 
-/** In the style of `present`, the value that stands there now, if that can hold the text. */
-export function spellValue(text: string, present: string, language: MarkdownSlot['language']): string {
-  if (language === 'toml' || present.startsWith('"') || /[^\P{C}\n]|[\u2028\u2029]/u.test(text))
-    return doubleQuoted(text)
-  if (!/^['|>]/.test(present) && isPlain(text)) return text
-
-  const [, header, indent] = /^([|>][-+]?)\r?\n( +)/.exec(present) ?? []
-  const lines = text.replaceAll('\n', `\n${indent}`)
-  const quoted = present.startsWith("'") ? `'${text.replaceAll("'", "''")}'` : text
-  const candidate = header ? `${header}\n${indent}${lines}` : quoted
-
-  // Generators differ in the version of YAML that they read.
-  return stringIn(candidate, '1.1') === text && stringIn(candidate) === text ? candidate : doubleQuoted(text)
+  reader.add(root.children, { start: bodyEnd, end }, { name: '\n', shape: 'line', closes: true })
+  return { end, leaves: reader.leaves, root }
 }

@@ -25,9 +25,14 @@ const KEYS = String.raw`(?<![\w+{\\])\+\+${KEY}(?:\+${KEY}){0,9}\+\+`
 /** The end of a link, an image, code or an icon, and the start of its attribute list. */
 const ATTACHED_ATTRIBUTES = /^[)\]`:]\{[^{%/]/
 
+/** A line of a tree that is drawn with characters, up to the end of the file's name. */
+const BRANCH = String.raw`[│├└][│├└─ \u00a0]{0,80}─ ?[^\s\uE000%]+`
+/** What belongs to the code after it: a MyST role, or the dollar sign of GitHub's and GitLab's maths. */
+const BEFORE_CODE = /(?:\{[\w:-]+\}|\$)$/
+
 /** Keys such as `++ctrl+c++`, emoji names and wiki links, `[[toc]]` among them. */
 const OPAQUE_WORDS = new RegExp(
-  String.raw`${INLINE_STAND_IN}|${KEYS}|(?<![\w:]):(?:[a-z][a-z\d_+-]+|[+-]1|100):(?![a-z\d])|\[\[[^[\]\n]+\]\]`,
+  String.raw`${INLINE_STAND_IN}|${KEYS}|${BRANCH}|(?<![\w:]):(?:[a-z][a-z\d_+-]+|[+-]1|100):(?![a-z\d])|\[\[[^[\]\n]+\]\]`,
   'g',
 )
 
@@ -62,6 +67,13 @@ export function tagOf(node: Extract<Nodes, { attributes: unknown }>, place: Node
   return { start, end: place.file.indexOf('>', last ? spanOf(last, place).end : start) + 1 }
 }
 
+function codeSpan({ start, end }: Span, text: string, earliest: number): Span {
+  const before = BEFORE_CODE.exec(text.slice(Math.max(earliest, start - 40), start))?.[0] ?? ''
+  if (before !== '$') return { start: start - before.length, end }
+
+  return text[end] === '$' ? { start: start - 1, end: end + 1 } : { start, end }
+}
+
 function collect(nodes: readonly PhrasingContent[], place: NodeContext, masks: Mask[], edits: Edit[]): void {
   const pairer = new TagPairer(masks)
 
@@ -87,7 +99,7 @@ function collect(nodes: readonly PhrasingContent[], place: NodeContext, masks: M
 
     const content = contentOf(node, place)
     if (content === undefined) {
-      masks.push(span)
+      masks.push(node.type === 'inlineCode' ? codeSpan(span, place.normalised, masks.at(-1)?.end ?? 0) : span)
       continue
     }
 

@@ -3,15 +3,16 @@ import type { Heading, Nodes, PhrasingContent, TableRow } from 'mdast'
 import type { Span } from '../../../runtime/contracts/index.js'
 import { refuseDeepNesting } from '../limits.js'
 import { shownText, slugMaker, splitPins } from './anchors.js'
-import { shownValues } from './attributes.js'
+import { shortcodeValues, shownValues } from './attributes.js'
 import type { Normalised } from './directives.js'
+import { fileSlot, fileTreeFinder } from './file-trees.js'
 import { htmlSlots } from './html.js'
 import { inlineSlot, type NodeContext, spanOf, tagOf } from './inline.js'
 import type { Leaf, MarkdownSlot, SlotRole } from './slot.js'
 import type { Subtree } from './tree.js'
 
-/** `{#id}`, MkDocs's `{: #id .class }`, or a comment that stands for one in MDX. */
-const HEADING_ATTRIBUTES = /\{(?::? ?(?:[#.]|[\w-]+=)[^{}#]*(?:#[^{}#]*)?|\/\* *#[^{}]*\*\/)\}$/
+/** `{#id}`, MkDocs's `{: #id .class }`, or a comment that stands for one in MDX, where a brace may be escaped. */
+const HEADING_ATTRIBUTES = /(?:(?<!\\)\\(?=\{#))?\{(?::? ?(?:[#.]|[\w-]+=)[^{}#]*(?:#[^{}#]*)?|\/\* *#[^{}]*\*\/)\}$/
 
 function spanOfAll(nodes: readonly PhrasingContent[], place: NodeContext): Span | undefined {
   const [first, last] = [nodes[0], nodes.at(-1)]
@@ -36,6 +37,7 @@ export function leavesOf(file: string, normalised: Normalised, pieces: readonly 
   const leaves: Leaf[] = []
   const slugsOf = slugMaker()
   const opaque = new Map(normalised.opaque.map((span) => [span.start, span]))
+  const isInFileTree = fileTreeFinder(normalised.lines)
   let hasProse = false
 
   function headingSlots(node: Heading, place: NodeContext): MarkdownSlot[] {
@@ -57,21 +59,31 @@ export function leavesOf(file: string, normalised: Normalised, pieces: readonly 
     const shown = shownText(node)
     const slugs = attributes.includes('#') ? [] : slugsOf((attributes ? shown.replace(/%\uE000+%$/, '') : shown).trim())
 
-    return [
-      { ...slot, end: whole.start + pinned.length, heading: { slugs, pins, isTitle: node.depth === 1 && !hasProse } },
-    ]
+    const formerText = attributes.startsWith('\\')
+      ? `${slot.text}${raw.slice(length, -attributes.length)}\\`
+      : undefined
+    const heading = { slugs, pins, isTitle: node.depth === 1 && !hasProse, formerText }
+
+    return [{ ...slot, end: whole.start + pinned.length, heading }]
   }
 
   function leafOf(node: Nodes, place: NodeContext, inList: boolean): Omit<Leaf, keyof Span> | undefined {
     const span = spanOf(node, place)
 
     switch (node.type) {
-      case 'paragraph':
-        return { kind: inList ? 'item' : 'paragraph', slots: slotsOf('text', node.children, place) }
+      case 'paragraph': {
+        const slots = slotsOf('text', node.children, place)
+        if (!inList) return { kind: 'paragraph', slots }
+
+        return { kind: 'item', slots: isInFileTree(span.start) ? slots.map(fileSlot) : slots }
+      }
       case 'heading':
         if (normalised.directives.has(span.start)) {
           const kind = /^[:/]+\s*$/.test(file.slice(span.start, span.end)) ? 'end' : 'directive'
-          return { kind, slots: slotsOf('title', node.children, place), ...opaque.get(span.start) }
+          const stretch = opaque.get(span.start)
+          const values = shortcodeValues(file, stretch ?? span)
+
+          return { kind, slots: slotsOf('title', node.children, place), values, ...stretch }
         }
         return { kind: `heading ${node.depth}`, slots: headingSlots(node, place) }
       case 'tableRow':

@@ -1,10 +1,12 @@
-// Relative links, images and imports, as they must read from where the translation is written.
+// Links, images and imports, as they must read from where the translation is written.
 import { posix } from 'node:path'
 import { unescape as unescapePath } from 'node:querystring'
-import type { Pair, Span } from '../../../runtime/contracts/index.js'
+import type { Form, Pair, Span } from '../../../runtime/contracts/index.js'
 import { isSourceLocale } from '../keyless/layouts.js'
 import type { Page } from '../keyless/page.js'
+import { translatedFolder } from '../paths.js'
 import type { Edit } from '../splice.js'
+import { type Localising, settingEdit } from './settings.js'
 import { editMasked, type MarkdownSlot } from './slot.js'
 
 const PATHS = new RegExp(
@@ -12,31 +14,20 @@ const PATHS = new RegExp(
     String.raw`\](?:\(|:)\s?<([^<>\n]+)>`,
     String.raw`\]\(\s?([^\s()<]+(?:\([^\s()]*\)[^\s()]*)?)`,
     String.raw`^[ \t>]*\[(?!\^)[^[\]\n]+\]:\s*([^\s<]+)`,
-    String.raw`(?<![:\w-])(?:src|srcset|href|poster)=["']([^"'\n]+)`,
+    String.raw`(?<![:\w-])src[sS]et=["']([^"'<>]+)`,
+    String.raw`(?<![:\w-])(?:src|href|poster)=["']([^"'\n]+)`,
     String.raw`\b(?:from |import |import\(|require\()["'](\.{1,2}\/[^"'\n]*)`,
     String.raw`(?:^<<< |^[ \t]*[\w-]+: ["']?)(\.{1,2}\/[^\s"'{]*)`,
+    String.raw`(?<![:\w-])(?:link|to)=["'](\/[^"'\n]*)`,
     String.raw`<!-- ?@include: ?((?:(?!-->)[^\s"'{])+)`,
   ].join('|'),
   'dgm',
 )
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#?@~$]|www\.)|[{}]/i
+/** An address runs to the next space, less any commas at its end. What follows it, up to a comma, is its size. */
+const SRCSET_CANDIDATE = /([^\s,](?:\S*[^\s,])?)(,+|[^,]*)/g
 const CODE = /^(?:`|<(?:code|pre|kbd)\b)/
 const PAGE = /\.(?:mdx?|markdown)$/i
-
-/**
- * The folder whose routes are translated along with this one: what is left of the source's path without the end that
- * it shares with the target's. Undefined for a lone page, such as a README.
- */
-function translatedFolder(sourcePath: string, targetPath: string): string | undefined {
-  const [source, target] = [sourcePath.split('/'), targetPath.split('/')]
-  if (source.length === 1 || source.at(-1) !== target.at(-1)) return undefined
-
-  while (source.length > 1 && source.at(-1) === target.at(-1)) {
-    source.pop()
-    target.pop()
-  }
-  return `/${source.join('/')}/`
-}
 
 function rebaser(
   sourcePath: string,
@@ -44,8 +35,9 @@ function rebaser(
   outputOf: Pair<unknown>['outputOf'],
 ): (link: string, isImport: boolean) => string {
   const [from, to] = [sourcePath, targetPath].map((path) => posix.dirname(path)) as [string, string]
-  const folder = translatedFolder(sourcePath, targetPath)
-  const isContentFolder = folder?.includes('/content/') === true
+  // A page at the top, such as a README, stands alone.
+  const folder = from === '.' ? undefined : translatedFolder(sourcePath, targetPath)
+  const isContentFolder = `/${folder}`.includes('/content/')
 
   return (link, isImport) => {
     const [path = ''] = link.split(/[#?]/, 1)
@@ -54,7 +46,7 @@ function rebaser(
 
     // Without an extension, a link is one of the site's routes, and an import is a module.
     const isRoute = /^(|\.html)$/.test(posix.extname(path)) && !isImport
-    const isInside = folder !== undefined && `/${original}/`.startsWith(folder)
+    const isInside = folder !== undefined && `${original}/`.startsWith(folder || `${from.split('/')[0]}/`)
     if (isRoute && (isInside || isContentFolder)) return link
 
     // A link to a page leads to its translation, if it has one.
@@ -71,40 +63,75 @@ function rebaser(
   }
 }
 
-function linkEdits(slot: MarkdownSlot, rebase: ReturnType<typeof rebaser>): Edit[] {
+/** A path in a slot's markup. `markup` is all that its pattern matched. */
+interface Reference extends Span {
+  markup: string
+  link: string
+}
+
+type Rebase = ReturnType<typeof rebaser>
+
+function referencesIn(slot: MarkdownSlot): Reference[] {
   const spans: readonly Span[] = slot.masks ?? [{ start: 0, end: slot.text.length }]
 
   return spans.flatMap(({ start, end }) => {
-    const markup = slot.text.slice(start, end)
-    if (slot.literal || CODE.test(markup)) return []
+    const piece = slot.text.slice(start, end)
+    if (slot.literal || CODE.test(piece)) return []
 
-    return [...markup.matchAll(PATHS)].flatMap(({ 0: found, indices }) => {
+    return [...piece.matchAll(PATHS)].map(({ 0: markup, indices }) => {
       const [from = 0, to = 0] = indices?.slice(1).find(Boolean) ?? []
-      const link = markup.slice(from, to)
-      const text = rebase(link, /^(from|import|require)/.test(found))
-
-      return text === link ? [] : { start: start + from, end: start + to, text }
+      return { start: start + from, end: start + to, markup, link: piece.slice(from, to) }
     })
   })
 }
 
-export function withLocalLinks(
-  source: Page<MarkdownSlot>,
-  targetPath: string,
-  { sourceLocale, outputOf }: Pick<Pair<unknown>, 'sourceLocale' | 'outputOf'>,
-): Page<MarkdownSlot> {
+function editsOf(references: readonly Reference[], change: (reference: Reference) => string): Edit[] {
+  return references.flatMap((reference) => {
+    const text = change(reference)
+    return text === reference.link ? [] : { start: reference.start, end: reference.end, text }
+  })
+}
+
+const isImport = ({ markup }: Reference): boolean => /^(from|import|require)/.test(markup)
+
+/** The first release took a `srcset` for one path, and left links from the root and settings as they were. */
+function formerFormOf(slot: MarkdownSlot, references: readonly Reference[], rebase: Rebase): Form {
+  const known = slot.language ? [] : references.filter(({ markup }) => !markup.startsWith('srcSet'))
+  const edits = editsOf(known, (reference) => rebase(reference.link, isImport(reference)))
+
+  return editMasked(slot.text, slot.masks ?? [], edits)
+}
+
+export function withLocalLinks(source: Page<MarkdownSlot>, targetPath: string, pair: Localising): Page<MarkdownSlot> {
   // Hugo resolves links as URLs, and shares a page's images between its languages.
   const hugoLanguage = /(?:^|\/)(?<!src\/)content\/([^/]+)\//.exec(source.path)?.[1]
-  const isHugo = hugoLanguage !== undefined && isSourceLocale(hugoLanguage, sourceLocale)
-  if (isHugo || posix.dirname(source.path) === posix.dirname(targetPath)) return source
+  const isHugo = hugoLanguage !== undefined && isSourceLocale(hugoLanguage, pair.sourceLocale)
+  const staysPut = isHugo || posix.dirname(source.path) === posix.dirname(targetPath)
 
-  const rebase = rebaser(source.path, targetPath, outputOf)
-  const localise = (slot: MarkdownSlot): MarkdownSlot => {
-    const edits = linkEdits(slot, rebase)
+  const rebase: Rebase = staysPut ? (link) => link : rebaser(source.path, targetPath, pair.outputOf)
+  const fromRoot = (link: string): string => pair.site?.localLink(link) ?? link
+
+  function localLink(reference: Reference): string {
+    const { markup, link } = reference
+    if (/^srcset/i.test(markup)) return link.replace(SRCSET_CANDIDATE, (_, path, size) => rebase(path, false) + size)
+
+    return /^\/(?!\/)/.test(link) && !/^(src|<)/.test(markup) ? fromRoot(link) : rebase(link, isImport(reference))
+  }
+
+  function localise(slot: MarkdownSlot): MarkdownSlot {
+    const references = referencesIn(slot)
+    const setting = settingEdit(slot, pair, fromRoot)
+    const edits = setting ? [setting] : editsOf(references, localLink)
     if (edits.length === 0) return slot
 
     const { text, masks } = editMasked(slot.text, slot.masks ?? [], edits)
-    return { ...slot, localText: text, masks: slot.masks && masks }
+    const former = formerFormOf(slot, references, rebase)
+    return {
+      ...slot,
+      localText: text,
+      masks: slot.masks && masks,
+      formerForm: former.text === text ? undefined : former,
+    }
   }
   return { ...source, blocks: source.blocks.map((block) => ({ ...block, slots: block.slots.map(localise) })) }
 }

@@ -52,7 +52,7 @@ function coverLines(text: string, leaves: readonly Leaf[]): Leaf[] {
 
     const lines = wholeLines(text, leaf, last?.end ?? 0)
     addLinesUpTo(lines.start)
-    covered.push({ start: lines.start, end: lines.end, kind: leaf.kind, slots: leaf.slots, values: leaf.values })
+    covered.push({ ...leaf, ...lines })
   }
   addLinesUpTo(text.length)
   return covered
@@ -71,13 +71,15 @@ function blockOf(text: string, leaf: Leaf, line: number, header: boolean): Block
   const [first] = leaf.slots ?? []
   const slots = first
     ? (leaf.slots ?? [])
-    : [Object.assign(markupSlot(text, leaf, leaf.values ?? []), { literal: leaf.kind === 'code' })]
+    : [
+        Object.assign(markupSlot(text, leaf, leaf.values ?? []), {
+          literal: leaf.kind === 'code',
+          setting: leaf.setting,
+        }),
+      ]
   const markup = markupOf(text, leaf, slots)
 
-  if (header) {
-    const landmark = /^\s*[\w-]+(?= *[:=])/.exec(text.slice(start, end))?.[0]
-    return { start, end, kind: `front matter ${landmark ?? ''}`, line, slots, markup, header, landmark }
-  }
+  if (header) return { start, end, kind: 'front matter', line, slots, markup, header, keyed: true }
 
   const lead = text.slice(start, first?.start ?? start)
   const margin = leaf.kind === 'html' ? (/^[\s>]*/.exec(text.slice(start, end))?.[0] ?? '') : lead
@@ -102,6 +104,7 @@ export function parsePage(text: string, path: string, flavour: Flavour): Page<Ma
   return {
     text,
     path,
+    fields: frontMatter.root,
     blocks: leaves.map((leaf) => blockOf(text, leaf, lineAt(leaf.start), leaf.start < frontMatter.end)),
   }
 }

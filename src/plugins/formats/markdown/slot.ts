@@ -2,8 +2,11 @@ import type { Mask, Span } from '../../../runtime/contracts/index.js'
 import { hasWords, type Slot, VERBATIM } from '../keyless/page.js'
 import { applyEdits, type Edit } from '../splice.js'
 
-/** `title` is an admonition's, `meta` a value in the front matter, and `html` text in an HTML block. */
-export type SlotRole = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta'
+/**
+ * `title` is an admonition's, `meta` a value in the front matter, `html` text in an HTML block, and `file` an item of a
+ * file tree.
+ */
+export type SlotRole = 'text' | 'heading' | 'cell' | 'title' | 'html' | 'meta' | 'file'
 
 export interface Heading {
   /** The ids that site generators make from its text, GitHub's first. None if it has an id of its own. */
@@ -12,6 +15,14 @@ export interface Heading {
   pins: string[]
   /** It opens the page, and generators take its raw text for the page's title. */
   isTitle: boolean
+  /** For one with an escaped id: its text as the first release read it, up to and with the backslash. */
+  formerText?: string
+}
+
+/** A string in the front matter that is not for readers. The span is within its slot. */
+export interface Setting extends Span {
+  /** The keys that lead to it, such as `hero.actions[].link`. */
+  path: string
 }
 
 export interface MarkdownSlot extends Slot {
@@ -22,6 +33,7 @@ export interface MarkdownSlot extends Slot {
   language?: 'yaml' | 'toml'
   /** Code, in which nothing is a link. */
   literal?: boolean
+  setting?: Setting
 }
 
 /** Something that fills whole lines. Without slots, it is copied. */
@@ -30,6 +42,7 @@ export interface Leaf extends Span {
   slots?: MarkdownSlot[]
   /** For a leaf without slots, the values of attributes that are translated. */
   values?: Span[]
+  setting?: Setting
 }
 
 /** Applies edits to a text, and moves its masks with them. Both lists are in order. */

@@ -6,8 +6,8 @@ import { equalsSource, isBlank, isSentence } from './copies.js'
 import type { Flag } from './flags.js'
 import type { IdentifiedUnit } from './lineage.js'
 import { whyAnyTooLong } from './max-length.js'
-import { closest, type Trace, type TraceContext, trace } from './origin.js'
-import { carryOver } from './source-change.js'
+import { closest, isReadAnew, type Trace, type TraceContext, trace } from './origin.js'
+import { carryMarkup, carryOver } from './source-change.js'
 
 export interface Circumstances extends TraceContext {
   /** The model that would translate now, as lockfiles spell it. */
@@ -116,6 +116,8 @@ function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace
   const { forms } = translation
   const source = translation.draft === 'guessed' ? undefined : translation.source
   const { origin, isNew } = traced
+  if (origin.input !== identity.input && isReadAnew(origin, unit)) return decideReadAnew(own, translation, traced, now)
+
   const isFromVersion1 = now.sparesVersion1 && !isNew && origin.source === undefined
   const spare = (flag: Flag): Decision => ({ action: 'keep', state: 'translated', origin, flag, spared: true })
 
@@ -153,6 +155,19 @@ function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace
   return needsMark
     ? { ...decision, action: 'rewrite', rewrite: textOf(forms, origin), provisional: true, adopted: true }
     : { ...decision, adopted: true }
+}
+
+/** The source is as it was, so the text is not stale. Unless it is a person's, code brings its markup up to date. */
+function decideReadAnew(own: IdentifiedUnit, translation: Translation, traced: Trace, now: Circumstances): Decision {
+  const { unit, identity } = own
+  const current = { ...traced.origin, input: identity.input, source: traced.origin.source && encodeSource(unit.forms) }
+  const decision = decideText(own, translation, { ...traced, origin: current }, now)
+  if (decision.action !== 'keep' || isPersons(current)) return decision
+
+  const forms = unit.verbatim ? unit.forms.map(({ text }) => text) : carryMarkup(unit, translation.forms)
+  if (!forms) return decision
+
+  return { ...decision, action: 'rewrite', origin: traced.origin, rewrite: textOf(forms, current) }
 }
 
 export function isSentenceCopied(unit: Unit, forms: readonly string[]): boolean {

@@ -7,6 +7,7 @@ import type { Registry } from '../../core/registry.js'
 import { StateCache } from '../../core/store/state-cache.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Destination } from '../delivery/destination.js'
+import { siteIdentity } from '../ecosystems/site.js'
 import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
 import type { Finding } from './findings.js'
@@ -97,6 +98,7 @@ function fingerprintOf(
   const { source, output, locale, format, syntax, catalog, policy } = target
   const { brief, guidanceId, model, keys } = policy
   const settings = [source, output, locale, format.name, catalog, brief.sourceLocale, guidanceId, model?.id, keys]
+  const hashes = [sourceHash, hashOf(outputBytes), hashOf(lockText)]
 
-  return digest(JSON.stringify([settings, syntax.identity, sourceHash, hashOf(outputBytes), hashOf(lockText)]))
+  return digest(JSON.stringify([settings, syntax.identity, siteIdentity(target), hashes]))
 }

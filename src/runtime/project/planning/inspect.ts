@@ -13,6 +13,7 @@ import {
 import { getOrCreate } from '../../core/collections.js'
 import { decodeText, type TextStyle } from '../../core/files/text.js'
 import type { Destination } from '../delivery/destination.js'
+import { siteOf } from '../ecosystems/site.js'
 import { Lock } from '../locks/lock.js'
 import {
   hashInput,
@@ -110,14 +111,16 @@ export class Inspector {
     const { locale, catalog, policy } = target
     const lock = new Lock(entries, format.normalise)
     let linksToOthers = false
+    const outputOf = (path: string): string | undefined => {
+      linksToOthers = true
+      return target.neighbours.outputOf(path)
+    }
     const pair = {
       source: source.parsed,
       target: output?.parsed,
       targetPath: target.output,
-      outputOf(path: string) {
-        linksToOthers = true
-        return target.neighbours.outputOf(path)
-      },
+      outputOf,
+      site: siteOf(target, outputOf),
       sourceLocale: policy.brief.sourceLocale,
       locale,
       locked: lock,

@@ -1,5 +1,5 @@
 // Works out who wrote the text that an output holds for a unit, and from what source.
-import type { Translation } from '../../contracts/index.js'
+import type { Translation, Unit } from '../../contracts/index.js'
 import { hashInput, isLive, isPersons, type LockEntry, MARKED, PERSON } from '../locks/lockfile.js'
 import { encodeSource } from '../locks/source-text.js'
 import { equalsSource, isSentence, wordCount } from './copies.js'
@@ -42,6 +42,11 @@ export function trace(own: IdentifiedUnit, translation: Translation, context: Tr
 /** A write may leave the words as they are. Then only the mark shows whether it happened, and no write leaves a guess. */
 function wasWritten({ marked }: LockEntry, draft: Translation['draft']): boolean {
   return draft !== 'guessed' && Boolean(marked) === Boolean(draft)
+}
+
+/** The line was made from the unit's present source, which an earlier release read differently. */
+export function isReadAnew({ input }: LockEntry, unit: Unit): boolean {
+  return unit.formerForms !== undefined && input === hashInput({ ...unit, forms: unit.formerForms })
 }
 
 /** Of several lines, the one that best fits the source as it is now. */
@@ -133,7 +138,7 @@ function traceNew(
 
   const left = unit.verbatim ? undefined : lineage.leftBehind(forms)
   const earlier = hasMoved ? undefined : (last ?? (left?.former === undefined ? left : undefined))
-  const flag = earlier && earlier.input !== identity.input ? 'both-changed' : undefined
+  const flag = earlier && earlier.input !== identity.input && !isReadAnew(earlier, unit) ? 'both-changed' : undefined
 
   return { origin: withMark({ ...identity, translation, author: PERSON, flag }, draft), isNew: true }
 }

@@ -1,6 +1,6 @@
 // Tells a change of a source's words from one that leaves its translation good, and carries the latter over.
 import escapeStringRegexp from 'escape-string-regexp'
-import type { Format, Unit } from '../../contracts/index.js'
+import type { Form, Format, Unit } from '../../contracts/index.js'
 import { hashInput, type LockEntry } from '../locks/lockfile.js'
 import { decodeSource, distinctForms, piecesOf, type SourcePieces } from '../locks/source-text.js'
 
@@ -51,6 +51,17 @@ export function carryOver(
     return marked === undefined ? undefined : withNewEnds(marked, pair.old.join(''), pair.text)
   })
   return carried.every((text) => text !== undefined) ? { forms: carried, isRetouched } : undefined
+}
+
+/** A translation of the unit's former forms, with the markup of its present ones. Undefined if that cannot be told. */
+export function carryMarkup({ forms, formerForms }: Unit, translation: readonly string[]): string[] | undefined {
+  const markupIn = (form: Form | undefined): string[] => (form ? markupOf(piecesOf(form)) : [])
+
+  const carried = translation.map((text, index) => {
+    const [old, now] = [markupIn(formerForms?.[index]), markupIn(forms[index])]
+    return old.length === now.length ? withNewMarkup(text, old, now, (piece) => piece) : undefined
+  })
+  return carried.every((text) => text !== undefined) ? carried : undefined
 }
 
 /** Splitting at a captured pattern leaves words at even places and markup at odd ones. */

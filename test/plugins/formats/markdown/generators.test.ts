@@ -3,14 +3,15 @@ import { markdown } from '../../../../src/plugins/formats/markdown/format.js'
 import { withLocalLinks } from '../../../../src/plugins/formats/markdown/links.js'
 import { parsePage } from '../../../../src/plugins/formats/markdown/parse.js'
 import { MARKDOWN } from '../../../../src/plugins/formats/markdown/tree.js'
-import { toSegment } from '../../../../src/runtime/translator/segment.js'
+import { sentencesOf } from '../../../support/messages.js'
+import { complaintAbout } from '../host.js'
 import { Document, translated } from '../keyless/document.js'
 
 const shownIn = (source: string) =>
   new Document(markdown, source)
     .read()
     .units.filter(({ verbatim }) => !verbatim)
-    .map(({ forms }) => toSegment(forms[0]!, undefined, 'pl').text)
+    .map(({ forms }) => sentencesOf(forms[0]!)[0]!.text)
 
 describe('Python-Markdown', () => {
   it.each([
@@ -74,9 +75,9 @@ features:
   const TEXTS = ['Fast boats', 'For all', 'Get started', 'Light', 'Easy to carry', 'More', 'Safe', 'Hard to sink']
   const shouted = (page: string) => TEXTS.reduce((text, each) => text.replace(each, each.toUpperCase()), page)
 
-  it('has the texts of a home page translated, and of no other page', () => {
+  it('has the texts of a home page translated, and the features of no other page', () => {
     expect(translated(markdown, HOME).target).toBe(shouted(HOME))
-    expect(shownIn(HOME.replace('home', 'doc'))).toEqual([])
+    expect(shownIn(HOME.replace('home', 'doc'))).toEqual(TEXTS.slice(0, 3))
   })
 
   it("keeps a person's edit when a feature is inserted", () => {
@@ -99,10 +100,60 @@ features:
   ])('includes the translation of a page that has one: %j', (include, expected) => {
     const { blocks } = withLocalLinks(parsePage(include, 'docs/page.md', MARKDOWN), 'docs/pl/page.md', {
       sourceLocale: 'en',
+      locale: 'pl',
       outputOf: (path) => (path === 'docs/part.md' ? 'docs/pl/part.md' : undefined),
     })
     const slot = blocks[0]!.slots[0]!
 
     expect(slot.localText ?? slot.text).toBe(expected)
+  })
+})
+
+describe('what readers see, and what they must get unchanged', () => {
+  it.each([
+    ['{{< figure src="/a.png" alt="An oar" >}}', ['<m1>An oar</m1>']],
+    ['{{< figure\n  src="a.png"\n  caption="An oar"\n>}}', ['<m1>An oar</m1>']],
+    ['See {{< badge text="New oar" >}} here', ['See <m1>New oar</m1> here']],
+    ['{{% details "An oar" %}}\nRow\n{{% /details %}}', ['<m1>An oar</m1>', 'Row']],
+    ['{% aside title="An oar" %}', ['<m1>An oar</m1>']],
+    ['{% if page title="An oar" %}\n\n{{</* figure alt="An oar" */>}}', []],
+    ['{{< highlight go title="An oar" >}}\nx := a(label="b c")\n{{< /highlight >}}', ['<m1>An oar</m1>']],
+    ['Area \\(a \\times b\\) or \\\\(x\\\\) or \\[y = 2\\]', ['Area <m1/> or <m2/> or <m3/>']],
+    ['Oars \\(sold apart\\) \\[optional\\]', ['Oars \\(sold apart\\) \\[optional\\]']],
+    ['Thus\n\\[\na\n- b\n=\n\\]\nholds', ['Thus\n<m1/>\nholds']],
+    ['Thus $$\na + b\n$$ holds', ['Thus <m1/> holds']],
+    ['\\begin{align*}\nforce &= mass\n\\end{align*}', []],
+    ['Both $`a`$ and {math}`b` hold', ['Both <m1/> and <m2/> hold']],
+    ['## Simple oars \\{#oars}', ['Simple oars']],
+    ['<FileTree>\n\n- src\n  - **my oar.ts** the oar\n  - …\n\n</FileTree>\n\n- src', ['<m1/> the oar', 'src']],
+    ['├── src the code\n└── docs', ['<m1/> the code\n<m2/>']],
+    [
+      '---\nbanner:\n  content: Try <a href="/a">oars</a>\nprev: /a/b\nnext: Sails\n---',
+      ['Try <m1/>oars<m2/>', 'Sails'],
+    ],
+  ])('in %j', (source, shown) => {
+    const document = translated(markdown, `${source}\n`)
+    const units = document.read().units.filter(({ verbatim }) => !verbatim)
+
+    expect(shownIn(source)).toEqual(shown)
+    expect(document.target?.toLowerCase()).toBe(`${source.toLowerCase()}\n`)
+    expect(document.run()).toEqual([])
+    for (const unit of units) expect(complaintAbout(markdown, unit.translation!.forms[0]!, unit)).toBeUndefined()
+  })
+
+  it.each([
+    ['<FileTree>\n\n- oar.ts the oar\n\n</FileTree>', 'wiosło oar.ts'],
+    ['{{< figure alt="An oar" >}}', '{{< figure alt="To "wiosło"" >}}'],
+    ['See {{< badge text="An oar" >}}', 'Zobacz {{< badge text="To "wiosło"" >}}'],
+  ])('refuses a translation that would break %j', (source, translation) => {
+    const unit = new Document(markdown, source).read().units.find(({ verbatim }) => !verbatim)!
+
+    expect(complaintAbout(markdown, translation, unit)).toBeDefined()
+  })
+
+  it('rebases each path of a srcset', () => {
+    const source = '<source srcset="a.png, b,c.png 2x,\n/d.png 3x, https://example.org/e.png 4x">\n'
+
+    expect(translated(markdown, source).target).toBe(source.replace('a.png, b', '../a.png, ../b'))
   })
 })

@@ -222,19 +222,6 @@ it('takes a large HTML table', () => {
 it.each([
   [['README.md', 'src/lib/README.md', '.github/en/a.md'], []],
   [['docs/a.md', 'docs/api/b.md'], [['docs/**/*.md', 'i18n/{locale}/docs/{relpath}']]],
-  [
-    ['site/docusaurus.config.ts', 'site/docs/a.md', 'site/i18n/fr/docusaurus-plugin-content-docs/current/a.md'],
-    [['site/docs/**/*.md', 'site/i18n/{locale}/docusaurus-plugin-content-docs/current/{relpath}', 'fr']],
-  ],
-  [
-    ['docs/astro.config.mjs', 'docs/src/content/docs/a.md', 'docs/src/content/docs/zh-cn/a.mdx'],
-    [['docs/src/content/docs/**/*.md', 'docs/src/content/docs/{locale}/{relpath}', 'zh-cn']],
-  ],
-  [['docs/.vitepress/config.mts', 'docs/a.md'], [['docs/**/*.md', 'docs/{locale}/{relpath}']]],
-  [
-    ['docs/.vitepress/config.ts', 'docs/en/a.md', 'docs/ko/a.md'],
-    [['docs/en/**/*.md', 'docs/{locale}/{relpath}', 'ko']],
-  ],
   [['content/en/a.md', 'content/de/a.md'], [['content/en/**/*.md', 'content/{locale}/{relpath}', 'de']]],
 ])('finds the layout of %j', (paths, expected) => {
   const layouts = markdown.findLayouts!(paths, 'en', () => '')

@@ -1,0 +1,37 @@
+// Docusaurus puts the locale before links from the root by itself.
+import type { Ecosystem } from '../../runtime/contracts/index.js'
+import { localesBetween } from '../formats/keyless/layouts.js'
+import { besideStrings, configsOf, folderAt, localesInScript, pageLayouts } from './shared/site-pages.js'
+import { withHyphens } from './shared/spelling.js'
+
+const DOCS_PATH = /(?:\bdocs:|content-docs["'],)\s*(?:\/\*.*\*\/\s*)?\(?\{(?:(?!\bid:)[^{}])*?\bpath: *["']([^"']+)/
+
+export const docusaurus: Ecosystem = {
+  findLayouts: (project) =>
+    configsOf(project, /docusaurus\.config\.\w+$/).flatMap(({ folder, text }) => {
+      const i18n = `${folder}i18n/`
+      const translated = {
+        [DOCS_PATH.exec(text)?.[1] ?? 'docs']: 'docs/current',
+        versioned_docs: 'docs',
+        blog: 'blog',
+        'src/pages': 'pages',
+      }
+
+      const layouts = Object.entries(translated).flatMap(([pages, plugin]) => {
+        const after = `/docusaurus-plugin-content-${plugin}/`
+        const locales = [...localesBetween(project.paths, i18n, after, project.sourceLocale), ...localesInScript(text)]
+
+        return pageLayouts(project, folderAt(folder, pages), `${i18n}{locale}${after}{relpath}`, locales)
+      })
+      return besideStrings(project, i18n, layouts)
+    }),
+
+  spellLocale: withHyphens,
+
+  howToRegister({ spelling, manifest }) {
+    if (localesInScript(manifest?.text ?? '').includes(spelling)) return undefined
+
+    const menus = 'To have the menus translated too, run `docusaurus write-translations`, then `dragoman init --force`.'
+    return `Add "${spelling}" to \`i18n.locales\` in ${manifest?.path}. ${menus}`
+  },
+}
