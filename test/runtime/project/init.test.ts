@@ -168,3 +168,8 @@ it('names the catalogs that are far behind the newest', async () => {
   expect(outOfDate).toEqual(['cy', 'fi'].map((locale) => ({ locale, output: `po/${locale}.po`, newest: 'po/fr.po' })))
   expect(status?.outOfDate).toEqual(outOfDate)
 })
+
+it('replaces an L10N.md that cannot be read', async () => {
+  const project = new Project({ ...app('de'), 'L10N.md': '---\nplugins: [./gone.js\n---\n' })
+  expect(await project.json('init', '--force')).toMatchObject({ exitCode: 0, targets: ['de'] })
+})
