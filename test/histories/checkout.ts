@@ -4,8 +4,11 @@ import type { Driver, DriverFactory } from './drivers.js'
 import type { TeamFormat } from './formats.js'
 import { type Files, readFolder, type Tree, writeFolder } from './tree.js'
 
+/** Where Dragoman is shown a tree. */
+export type Checkout = Pick<DiskCheckout, keyof DiskCheckout>
+
 /** A folder that one history after another plays in, and the Dragoman that works there. */
-export class Checkout {
+export class DiskCheckout {
   readonly driver: Driver
   #present: Files = new Map()
 

@@ -21,6 +21,8 @@ export interface RunOptions {
 }
 
 export interface Driver {
+  /** Of a driver that runs in this process. */
+  workspace?: Workspace
   /** What L10N.md needs for the model to be found. */
   settings: object
   env: Record<string, string | undefined>
@@ -65,6 +67,7 @@ export function inProcess(root: string): Driver {
   const workspace = new Workspace({ cwd: root, env, plugins: [modelPlugin(() => beforeReplying()), builtin] })
 
   return {
+    workspace,
     settings: {},
     env,
 

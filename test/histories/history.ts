@@ -15,6 +15,8 @@ export interface History {
   format: TeamFormat
   /** It goes through real git and `--publish`. */
   publishes: boolean
+  /** Every command is run whole, on real files. */
+  isOnDisk: boolean
   steps: Step[]
 }
 
@@ -26,7 +28,8 @@ const IN_WORKING_TREE = { ...EDIT_WEIGHTS, ...RUNS, switchBranch: 8, merge: 10, 
 const PUBLISHED = { ...EDIT_WEIGHTS, ...RUNS, mergePullRequest: 10 }
 
 /** One history in so many is published, since those cost far more. */
-export const PUBLISHED_EVERY = 100
+export const PUBLISHED_EVERY = 200
+const ON_DISK_EVERY = 10
 
 export function historyOf(seed: number): History {
   const dice = new Dice(seed)
@@ -39,5 +42,11 @@ export function historyOf(seed: number): History {
   if (!format.isKeyed) weights.renameKey = 0
 
   const kinds = ['run', ...Array.from({ length: 6 + dice.below(9) }, () => dice.weighted(weights)), 'run']
-  return { seed, format, publishes, steps: kinds.map((kind, index) => ({ id: index + 1, kind })) }
+  return {
+    seed,
+    format,
+    publishes,
+    isOnDisk: seed % ON_DISK_EVERY === 0,
+    steps: kinds.map((kind, index) => ({ id: index + 1, kind })),
+  }
 }

@@ -10,7 +10,7 @@ const { values, positionals } = parseArgs({
   options: {
     from: { type: 'string', default: '1' },
     count: { type: 'string', default: '10000' },
-    /** 100 plays only published histories, if `from` is one. */
+    /** 200 plays only published histories, if `from` is one. */
     every: { type: 'string', default: '1' },
     /** How many of the failing histories to shorten and print. */
     show: { type: 'string', default: '3' },

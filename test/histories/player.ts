@@ -2,9 +2,10 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Checkout } from './checkout.js'
+import { type Checkout, DiskCheckout } from './checkout.js'
 import { type DriverFactory, inProcess } from './drivers.js'
 import type { History, Observer } from './history.js'
+import { MemoryCheckout } from './memory-checkout.js'
 import { PublishingTeam } from './publishing-team.js'
 import { Fault } from './rules.js'
 import { Team } from './team.js'
@@ -15,16 +16,21 @@ const TEMPORARY = existsSync('/dev/shm') ? '/dev/shm' : tmpdir()
 
 export class Player {
   readonly #folder = realpathSync(mkdtempSync(join(TEMPORARY, 'dragoman-histories-')))
-  readonly #checkout: Checkout
+  readonly #onDisk: DiskCheckout
+  readonly #inMemory: Checkout
 
   constructor(readonly driverFor: DriverFactory = inProcess) {
-    this.#checkout = new Checkout(join(this.#folder, 'project'), driverFor)
+    this.#onDisk = new DiskCheckout(join(this.#folder, 'project'), driverFor)
+
+    const { workspace } = this.#onDisk.driver
+    this.#inMemory = workspace ? new MemoryCheckout(this.#onDisk, workspace) : this.#onDisk
   }
 
   async faultOf(history: History, observe: Observer = () => {}): Promise<Fault | undefined> {
+    const checkout = history.isOnDisk ? this.#onDisk : this.#inMemory
     const team = history.publishes
-      ? new PublishingTeam(history, this.#checkout, join(this.#folder, 'published'), this.driverFor, observe)
-      : new Team(history, this.#checkout, this.#folder, observe)
+      ? new PublishingTeam(history, checkout, join(this.#folder, 'published'), this.driverFor, observe)
+      : new Team(history, checkout, this.#folder, observe)
 
     return team.play().then(
       () => undefined,
@@ -58,7 +64,7 @@ export class Player {
   }
 
   async close() {
-    await this.#checkout.driver.close()
+    await this.#onDisk.driver.close()
     rmSync(this.#folder, { recursive: true, force: true })
   }
 }

@@ -2,6 +2,7 @@
 // Dragoman had before its eyes when it wrote one.
 import type { UnitView } from '../../src/runtime/runs/review/units.js'
 import type { Checkout } from './checkout.js'
+import { LIST } from './formats.js'
 import { isPersons, linkOf, madeFrom, meaningOf, NO_SOURCE, tokenOf, tokensIn, wordingOf } from './texts.js'
 import { changedLines, differences, type PlacedEntry, type Tree } from './tree.js'
 
@@ -16,13 +17,15 @@ export class Fault extends Error {
 
 /** What Dragoman could have written down about one document. */
 export interface Knowledge {
-  /** The translations that it has seen, each with the source text that it was last right for, if any. */
-  seen: ReadonlyMap<string, string | undefined>
+  /** The translations that it has seen beside their own source, each with that source's text as it last was. */
+  seen: ReadonlyMap<string, string>
+  /** Those that it first met beside another source. Nothing can tell it later what they were made from. */
+  unplaced: ReadonlySet<string>
   /** The source as it last saw it. Several, where lockfiles have been merged. */
   views: readonly (readonly PlacedEntry[])[]
 }
 
-export const NO_KNOWLEDGE: Knowledge = { seen: new Map(), views: [] }
+export const NO_KNOWLEDGE: Knowledge = { seen: new Map(), unplaced: new Set(), views: [] }
 
 /** A translation and the source unit that readers get it for. A page's block may have none. */
 interface Shown {
@@ -56,18 +59,25 @@ function shownIn(tree: Tree, name: string): Shown[] {
 /** What Dragoman knows once it has read `before` and written `after`. */
 export function learnt(known: Knowledge, name: string, before: Tree, after: Tree): Knowledge {
   const seen = new Map(known.seen)
+  const unplaced = new Set(known.unplaced)
 
   for (const tree of [before, after]) {
     for (const { token, text, unit } of shownIn(tree, name)) {
       const isRight = unit && isMadeFrom(text, unit.forms[0])
-      if (isRight) seen.set(token, wholeSource(tree, unit))
+      if (isRight && !unplaced.has(token)) seen.set(token, wholeSource(tree, unit))
     }
   }
-  return { seen, views: [after.source(name)] }
+
+  for (const { token } of shownIn(after, name)) if (!seen.has(token)) unplaced.add(token)
+  return { seen, unplaced, views: [after.source(name)] }
 }
 
 export function joined(...all: Knowledge[]): Knowledge {
-  return { seen: new Map(all.flatMap(({ seen }) => [...seen])), views: all.flatMap(({ views }) => views) }
+  return {
+    seen: new Map(all.flatMap(({ seen }) => [...seen])),
+    unplaced: new Set(all.flatMap(({ unplaced }) => [...unplaced])),
+    views: all.flatMap(({ views }) => views),
+  }
 }
 
 export class Rules {
@@ -122,7 +132,7 @@ export class Rules {
   assertReturned(before: Tree, after: Tree, known: Knowledge) {
     for (const token of new Set(tokensIn(before.keptText).filter(isPersons))) {
       const source = known.seen.get(token)
-      if (!source || this.#discarded.has(token)) continue
+      if (!source || !this.#isOwed(token)) continue
 
       const holdersIn = (tree: Tree) =>
         tree.names
@@ -149,7 +159,7 @@ export class Rules {
         const heir = now.find((own) => own.unit?.place === unit?.place)
         const hasMoved = now.some((own) => own.token === token)
 
-        if (isGood && seen.has(token) && !this.#discarded.has(token) && !isPersons(heir?.token) && !hasMoved)
+        if (isGood && seen.has(token) && this.#isOwed(token) && !isPersons(heir?.token) && !hasMoved)
           throw new Fault('replaced', `${token} gave way to ${heir?.token} in ${name}`)
       }
     }
@@ -197,6 +207,12 @@ export class Rules {
     if (paths.length > 0) throw new Fault(rule, details.join('\n'))
   }
 
+  /** Whether its own source still has a claim to a text. One that was accepted for another belongs to that now. */
+  #isOwed(token: string) {
+    const isReassigned = (pair: string) => pair.startsWith(`${token} `) && pair !== `${token} ${madeFrom(token)}`
+    return !this.#discarded.has(token) && ![...this.#accepted].some(isReassigned)
+  }
+
   #isAccepted(token: string, source: string) {
     return this.#accepted.has(`${token} ${wordingOf(source)}`)
   }
@@ -211,7 +227,10 @@ export class Rules {
     const { seen, views } = this.knowledgeOf(tree, name)
     const hasChangedSince = (view: readonly PlacedEntry[]) => {
       const wordings = view.map(({ forms }) => wordingOf(forms[0]))
-      if (!tree.format.isKeyed) return wordings.includes(madeFrom(token)) && !wordings.includes(wordingOf(source))
+      const isReworded = wordings.includes(madeFrom(token)) && !wordings.includes(wordingOf(source))
+      if (!tree.format.isKeyed) return isReworded
+      // An item that is new to both arrays has no earlier source, whatever stood in its place.
+      if (place?.startsWith(LIST) && !isReworded) return false
 
       return view.some((own, index) => own.place === place && wordings[index] !== wordingOf(source))
     }

@@ -161,6 +161,8 @@ export interface Reading {
   orphans: readonly Orphan[]
   /** Translations that only the target has, and that no lockfile ever tied to the source. They stay. */
   extras?: readonly Orphan[]
+  /** The target has no keys. It shows all that it holds, and a new text is matched with a unit by its place. */
+  keyless?: boolean
   /** The target must be rewritten even if no translation changes and no orphan is dropped. */
   outdated?: boolean
   /** Why the target cannot be matched with its source. The runtime leaves the file alone and reports this. */

@@ -23,6 +23,14 @@ describe('a keyed file', () => {
     expect(await team.states()).toEqual({ 'steps.0': 'machine', 'steps.1': 'both-changed' })
   })
 
+  it("flags an item's translation that has slipped into the place of another", async () => {
+    const team = await adopted({ 'en/app.json': { steps: ['Unplug it', 'Lift the cover'] } })
+    team.write({ 'en/app.json': { steps: ['Unplug it'] }, 'de/app.json': { steps: [team.json().steps[1]] } })
+    await team.settle()
+
+    expect(await team.states()).toEqual({ 'steps.0': 'misplaced' })
+  })
+
   it('does not take a key that was renamed in the output alone for a rejection', async () => {
     const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
     team.write({ 'de/app.json': { b: 'Sichern' } })
@@ -50,6 +58,31 @@ describe('a catalog', () => {
 })
 
 describe('a page', () => {
+  it('flags a corrected heading whose source was moved and reworded meanwhile', async () => {
+    const team = await adopted({ 'en/app.md': 'Ask us.\n\n## Refunds\n' })
+    const [paragraph] = team.project.read('de/app.md').split('\n')
+    team.write({ 'en/app.md': '## No refunds\n\nAsk us.\n', 'de/app.md': `## Erstattungen\n\n${paragraph}\n` })
+
+    expect(await team.units()).toMatchObject([{ source: 'No refunds', flag: 'both-changed' }, { state: 'machine' }])
+  })
+
+  it('is made afresh when it would be left empty', async () => {
+    const team = await adopted({ 'en/app.md': 'Ask us.\n\nWe are glad to help.\n' })
+    const [first, second] = team.project.read('de/app.md').split('\n\n')
+    team.write({ 'en/app.md': 'Ask us.\n', 'de/app.md': second })
+    await team.settle()
+
+    expect(team.project.read('de/app.md')).toBe(`${first}\n`)
+  })
+
+  it('can be written when a paragraph that a person deleted is repeated in the source', async () => {
+    const team = await adopted({ 'en/app.md': '# Terms\n\nAsk us.\n' })
+    const heading = `${team.project.read('de/app.md').split('\n')[0]}\n`
+    team.write({ 'en/app.md': '# Terms\n\nAsk us.\n\nAsk us.\n', 'de/app.md': heading })
+
+    expect([await team.settle(), team.project.read('de/app.md')]).toEqual([[], heading])
+  })
+
   it('fails `check` while it shows a paragraph that its source has lost', async () => {
     const team = await adopted({ 'en/terms.md': '# Terms\n\nRefunds are possible.\n' })
     team.write({ 'en/terms.md': '# Terms\n' })

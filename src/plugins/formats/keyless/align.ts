@@ -61,7 +61,8 @@ export function align<S extends Slot>(source: Page<S>, target: Page<S> | undefin
   }
 
   const orphans: Orphan[] = []
-  const omitted = targets.length > 0 ? findOmitted(known.source) : new Set<SourceBlock>()
+  // A page that would be left with nothing is as good as deleted, and is made afresh.
+  const omitted = targets.every(isLeftOver) ? new Set<SourceBlock>() : findOmitted(known.source)
   const slotMatches = known.source.map((block) => matchSlots(block, known, matcher.reviewId(block), orphans))
   const dropped = new Set<TargetBlock<S>>()
   const fields = fieldLines(fieldMatch, { sources: known.source, targets, omitted, dropped, orphans })
@@ -117,7 +118,21 @@ function findOmitted(blocks: readonly SourceBlock[]): Set<SourceBlock> {
     omitted.add(block)
     account(block)
   }
+
+  for (const ordered of omitted.size > 0 ? [blocks, blocks.toReversed()] : []) omitRepeats(ordered, omitted)
   return omitted
+}
+
+/** A new block beside an equal one that was taken out stays out too. Written, it would be read as that one. */
+function omitRepeats(blocks: readonly SourceBlock[], omitted: Set<SourceBlock>): void {
+  const justOmitted = new Set<string>()
+
+  for (const block of blocks) {
+    if (!block.target && justOmitted.has(block.signature)) omitted.add(block)
+
+    if (omitted.has(block)) justOmitted.add(block.signature)
+    else justOmitted.clear()
+  }
 }
 
 function matchSlots<S extends Slot>(
@@ -206,6 +221,12 @@ function markupChanged({ block, target }: SourceBlock, [first]: SlotMatch[], loc
   return target.block.markup === '' && (wording?.ids.size ?? 0) > 0 && !had(block.markup)
 }
 
+/** Whether the block translates texts that have left the source, and that no other block has accounted for yet. */
+function isLeftOver({ source, knownInsertion, slots }: TargetBlock): boolean {
+  const isKnown = slots.every(({ wording }) => wording.ids.size > 0)
+  return !source && !knownInsertion && isKnown && slots.some(({ wording }) => wording.goneIds.length > 0)
+}
+
 function findDropped<S extends Slot>(targets: readonly TargetBlock<S>[], orphans: Orphan[]): Set<TargetBlock<S>> {
   const unpaired = (index: number): number => (targets[index] && !targets[index].source ? 1 : 0)
   const company = ({ index }: TargetBlock): number => unpaired(index - 1) + unpaired(index + 1)
@@ -213,10 +234,9 @@ function findDropped<S extends Slot>(targets: readonly TargetBlock<S>[], orphans
 
   // Drop only as many copies of a repeated text as the source has lost, starting with those beside other unpaired
   // blocks.
-  const candidates = targets.filter(isKeyless).filter(({ source, knownInsertion }) => !source && !knownInsertion)
+  const candidates = targets.filter(isKeyless).filter(isLeftOver)
   for (const target of candidates.sort((a, b) => company(b) - company(a))) {
-    const wordings = target.slots.map(({ wording }) => wording)
-    if (wordings.some(({ ids }) => ids.size === 0) || wordings.every(({ goneIds }) => goneIds.length === 0)) continue
+    if (!isLeftOver(target)) continue
 
     dropped.add(target)
     for (const { slot, wording } of target.slots) {

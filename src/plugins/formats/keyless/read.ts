@@ -8,7 +8,7 @@ export function readingOf(alignment: Alignment, locked: Locked, variables: Varia
   const units = blocks.flatMap((block) => block.slots.map((slot) => unitOf(slot, block, variables)))
   const outdated = movedBy === 'source' || blocks.some(({ markupChanged }) => markupChanged)
 
-  return { units: units.concat(memoUnits(alignment, locked)), orphans, outdated, doubt }
+  return { units: units.concat(memoUnits(alignment, locked)), orphans, keyless: true, outdated, doubt }
 }
 
 function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax): Unit {

@@ -91,8 +91,8 @@ function pendingProblems(inspection: Inspection): Problem[] {
 
 /** A program never asks for a key that is gone, but a page shows whatever it holds. */
 function leftOver({ target, reading }: Inspection): Problem[] {
-  const count = reading.orphans.filter(({ key, retired }) => key === undefined && !retired).length
-  if (count === 0 || reading.doubt) return []
+  const count = reading.orphans.length
+  if (count === 0 || !reading.keyless || reading.doubt) return []
 
   const message = `${target.output} still shows ${count} ${count === 1 ? 'text' : 'texts'} that its source no longer has.`
   return [{ code: 'TRANSLATION_STALE', message, file: target.output, hint: 'Run `dragoman translate`.' }]

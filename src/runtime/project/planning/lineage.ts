@@ -20,16 +20,17 @@ export interface IdentifiedUnit {
 export class Lineage {
   readonly lock: Lock
   readonly #units: readonly IdentifiedUnit[]
-  readonly #strays: Pick<Reading, 'orphans' | 'extras'>
+  readonly #reading: Reading
   #orphaned: Set<LockEntry> | undefined
   #byId: Map<string, IdentifiedUnit> | undefined
   #arrivals: Set<string> | undefined
   #hasShifted: boolean | undefined
   #holdsPeoplesText: boolean | undefined
+  #hasLostTrack: boolean | undefined
   readonly #unheld = new Map<string, Map<string, LockEntry>>()
 
-  constructor(lock: Lock, units: readonly IdentifiedUnit[], strays: Pick<Reading, 'orphans' | 'extras'>) {
-    this.#strays = strays
+  constructor(lock: Lock, units: readonly IdentifiedUnit[], reading: Reading) {
+    this.#reading = reading
     this.lock = lock
     this.#units = units
   }
@@ -59,7 +60,7 @@ export class Lineage {
 
   /** Whether the output still has the line's text, though in no unit's place. */
   isOrphaned(entry: LockEntry): boolean {
-    const { orphans, extras = [] } = this.#strays
+    const { orphans, extras = [] } = this.#reading
 
     this.#orphaned ??= new Set([
       ...orphans.flatMap(({ id, forms }) => this.lock.matching(this.lock.entriesOf(id), forms)),
@@ -84,6 +85,24 @@ export class Lineage {
   get hasShifted(): boolean {
     this.#hasShifted ??= this.#units.some((own) => this.#unitOf(this.movedTo(own)?.id ?? ''))
     return this.#hasShifted
+  }
+
+  /**
+   * Whether a page's recorded text has vanished with nothing in its unit's place. Any new text may be what became of it.
+   */
+  get hasLostTrack(): boolean {
+    const { keyless, orphans } = this.#reading
+    if (!keyless) return false
+
+    if (this.#hasLostTrack === undefined) {
+      const texts = [...this.#units.flatMap(({ unit }) => unit.translation ?? []), ...orphans]
+      const present = new Set(texts.flatMap(({ forms }) => this.lock.hashesOf(forms)))
+      const isLost = ({ id, translation, author }: LockEntry): boolean =>
+        author.kind !== 'copy' && !present.has(translation) && !this.#unitOf(id)?.unit.translation
+
+      this.#hasLostTrack = this.lock.entries.filter(isLive).some(isLost)
+    }
+    return this.#hasLostTrack
   }
 
   get holdsPeoplesText(): boolean {

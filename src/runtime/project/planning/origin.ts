@@ -138,7 +138,12 @@ function traceNew(
 
   const left = unit.verbatim ? undefined : lineage.leftBehind(forms)
   const earlier = hasMoved ? undefined : (last ?? (left?.former === undefined ? left : undefined))
-  const flag = earlier && earlier.input !== identity.input && !isReadAnew(earlier, unit) ? 'both-changed' : undefined
+  const hasNewSource = earlier
+    ? earlier.input !== identity.input && !isReadAnew(earlier, unit)
+    : !unit.verbatim && lineage.hasLostTrack
+  // Two arrays that have lost different items leave a known text in a known unit that it was not made for.
+  const isMisplaced = last && left && left.input !== identity.input && !isReadAnew(left, unit)
+  const flag = hasNewSource ? 'both-changed' : isMisplaced ? 'misplaced' : undefined
 
   return { origin: withMark({ ...identity, translation, author: PERSON, flag }, draft), isNew: true }
 }
