@@ -132,14 +132,19 @@ export class PublishingTeam {
   }
 
   /** Has Dragoman work in an up-to-date clone. Returns the result, and what the pull request then proposes. */
-  async #publish<Result>(title: string, action: () => Promise<Result>): Promise<[Tree | undefined, Result]> {
+  async #publish<Result>(
+    title: string,
+    action: () => Promise<Result>,
+    isWholeRun = false,
+  ): Promise<[Tree | undefined, Result]> {
     const tip = this.#host.tip(BRANCH)
     const branch = tip ? this.#base.with(this.#host.read(tip)) : this.#base
     const tokens = tokensIn(this.#base.keptText + branch.keptText).filter((own) => !this.#rules.isDiscarded(own))
 
     git(this.#clone, 'pull', '--ff-only', 'origin', BASE)
     const result = await action()
-    const files = this.#host.merged()
+    // A branch that was squashed and left standing may conflict with the base, but it is not proposed again.
+    const files = this.#host.merged() ?? (this.#host.tip(BRANCH) === tip && isWholeRun ? this.#base.files : undefined)
     const proposed = files && this.#base.with(files)
     this.#rules.assertSame('working tree changed', this.#base, this.#base.with(readFolder(this.#clone)))
     if (!proposed) return [undefined, result]
@@ -150,7 +155,7 @@ export class PublishingTeam {
   }
 
   #translate(title: string, options?: RunOptions) {
-    return this.#publish(title, () => this.#driver.translate({ publish: true, ...options }))
+    return this.#publish(title, () => this.#driver.translate({ publish: true, ...options }), !options)
   }
 
   async #run(title: string) {

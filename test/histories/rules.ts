@@ -56,20 +56,29 @@ function shownIn(tree: Tree, name: string): Shown[] {
   })
 }
 
-/** What Dragoman knows once it has read `before` and written `after`. */
-export function learnt(known: Knowledge, name: string, before: Tree, after: Tree): Knowledge {
+/** What Dragoman knows once it has turned `before` into `after`. Short of a whole run, only what it wrote counts. */
+export function learnt(known: Knowledge, name: string, before: Tree, after: Tree, isWholeRun = true): Knowledge {
   const seen = new Map(known.seen)
   const unplaced = new Set(known.unplaced)
+  const [old, now] = [shownIn(before, name), shownIn(after, name)]
+  const written = now.filter(({ token }) => !old.some((own) => own.token === token))
 
-  for (const tree of [before, after]) {
-    for (const { token, text, unit } of shownIn(tree, name)) {
-      const isRight = unit && isMadeFrom(text, unit.forms[0])
-      if (isRight && !unplaced.has(token)) seen.set(token, wholeSource(tree, unit))
-    }
+  // A paragraph that was added to both pages may be taken for a translator's note. The model's then stands beside it.
+  for (const { token, unit } of now) {
+    const isDoubled = now.some((other) => other.unit?.place === unit?.place && other.token !== token)
+    if (isDoubled && isPersons(token) && !seen.has(token)) unplaced.add(token)
   }
 
-  for (const { token } of shownIn(after, name)) if (!seen.has(token)) unplaced.add(token)
+  for (const { token, text, unit } of isWholeRun ? [...old, ...now] : written) {
+    if (unit && isMadeFrom(text, unit.forms[0]) && !unplaced.has(token)) seen.set(token, wholeSource(after, unit))
+  }
+
+  for (const { token } of now) if (!seen.has(token) && !isRightIn(now, token)) unplaced.add(token)
   return { seen, unplaced, views: [after.source(name)] }
+}
+
+function isRightIn(shown: Shown[], token: string) {
+  return shown.some((own) => own.token === token && own.unit && isMadeFrom(own.text, own.unit.forms[0]))
 }
 
 export function joined(...all: Knowledge[]): Knowledge {
@@ -116,6 +125,12 @@ export class Rules {
     }
   }
 
+  /** A lockfile without its output says that the output was deleted, even if it was in fact renamed. */
+  noteDeletedOutputs(tree: Tree) {
+    for (const name of tree.names.filter((own) => !tree.files.has(tree.outputPath(own))))
+      for (const token of this.knowledgeOf(tree, name).seen.keys()) this.#discarded.add(token)
+  }
+
   isDiscarded(token: string) {
     return this.#discarded.has(token)
   }
@@ -141,8 +156,10 @@ export class Rules {
       const isCurrent = (own: Shown) => isMadeFrom(own.text, source) || this.#isAccepted(own.token, source)
       const [old, now] = [holdersIn(before), holdersIn(after)]
 
-      // A translation that was in place already is not displaced.
-      const isNeeded = now.length > 0 && !old.some((own) => own.token !== token && isCurrent(own))
+      // A translation that was in place already is not displaced. Nor is a wrong one that someone has put there: if
+      // that stays, the second rule has it flagged.
+      const stays = (own: Shown) => isCurrent(own) || now.some((other) => other.token === own.token)
+      const isNeeded = now.length > 0 && !old.some((own) => own.token !== token && stays(own))
       if (isNeeded && !now.some((own) => isPersons(own.token) || this.#isAccepted(own.token, source)))
         throw new Fault('not returned', `"${source}" has ${now[0].token}, and not ${token}`)
     }

@@ -95,6 +95,7 @@ export class Team {
 
   async #run() {
     const before = this.#tree
+    this.#rules.noteDeletedOutputs(before)
     const known = joined(...before.names.map((name) => this.#knowledgeOf(before, name)))
     const [after, { problems, reviews }] = await this.checkout.apply(before, (driver) => driver.translate())
     this.#tree = after
@@ -162,7 +163,7 @@ export class Team {
     for (const name of after.names) {
       const lock = after.files.get(after.lockPath(name))
       const known = this.#knowledgeOf(before, name)
-      const now = learnt(known, name, before, after)
+      const now = learnt(known, name, before, after, isWholeRun)
 
       if (lock && isWholeRun) this.#knowledge.set(lock, now)
       else if (lock && !this.#knowledge.has(lock)) this.#knowledge.set(lock, joined(known, now))

@@ -2,6 +2,7 @@
 import { describe, expect, it } from 'vitest'
 import { perform } from '../../../src/runtime/core/operation.js'
 import { checkProject } from '../../../src/runtime/project/survey.js'
+import { approveUnits } from '../../../src/runtime/runs/review/operations.js'
 import { watchWrites } from '../../histories/drivers.js'
 import { type Files, readFolder, writeFolder } from '../../histories/tree.js'
 import { catalog, translationsIn } from '../../support/catalogs.js'
@@ -31,6 +32,26 @@ describe('a keyed file', () => {
     expect(await team.states()).toEqual({ 'steps.0': 'misplaced' })
   })
 
+  it("puts a person's text back when an old buffer has it under the key's earlier name", async () => {
+    const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
+    team.write({ 'en/app.json': { b: 'Save' } })
+    await team.settle()
+    team.write({ 'de/app.json': { a: 'Sichern' } })
+
+    expect([await team.settle(), team.json()]).toEqual([[], { b: 'Sichern' }])
+  })
+
+  it('gets an approved text back from the archive with its author', async () => {
+    const team = await adopted({ 'en/app.json': { a: 'Save', b: 'Close' } })
+    const { units } = await perform(team.project.workspace(), approveUnits, {})
+
+    for (const source of [{ a: 'Save' }, { a: 'Save', b: 'Close' }]) {
+      team.write({ 'en/app.json': source })
+      await team.settle()
+    }
+    expect(await team.units()).toEqual(units)
+  })
+
   it('does not take a key that was renamed in the output alone for a rejection', async () => {
     const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
     team.write({ 'de/app.json': { b: 'Sichern' } })
@@ -58,6 +79,18 @@ describe('a catalog', () => {
 })
 
 describe('a page', () => {
+  it('moves a corrected paragraph with its source', async () => {
+    const team = await adopted({ 'en/app.md': 'Refunds are possible.\n\nAsk us.\n' })
+    const second = team.project.read('de/app.md').trim().split('\n\n')[1]
+    team.write({
+      'en/app.md': 'Ask us.\n\nRefunds are possible.\n',
+      'de/app.md': `Geld gibt es zurück.\n\n${second}\n`,
+    })
+    await team.settle()
+
+    expect(team.project.read('de/app.md')).toBe(`${second}\n\nGeld gibt es zurück.\n`)
+  })
+
   it('flags a corrected heading whose source was moved and reworded meanwhile', async () => {
     const team = await adopted({ 'en/app.md': 'Ask us.\n\n## Refunds\n' })
     const [paragraph] = team.project.read('de/app.md').split('\n')

@@ -80,6 +80,21 @@ export class Matcher<S extends Slot> {
     this.pairUniqueContents()
     this.pairRuns()
     if (this.pairMovedRepeats()) this.pairRuns()
+    this.pairMovedCorrection()
+  }
+
+  /** A person corrected a block, and the source moved it. It would otherwise count as deleted, and theirs as a note. */
+  private pairMovedCorrection(): void {
+    const { source } = this.known
+    const hasMoved = (block: SourceBlock): boolean => !this.known.wereNeighbours(source[block.index - 1], block)
+    const isNew = ({ slots, knownInsertion }: TargetBlock): boolean =>
+      !knownInsertion && slots.every(({ wording }) => wording.ids.size === 0)
+
+    const [block, otherBlock] = source.filter(isKeyless).filter((own) => !own.target && own.locked && hasMoved(own))
+    const [target, otherTarget] = this.targets.filter(isKeyless).filter((own) => !own.source && isNew(own))
+    if (!block || !target || otherBlock || otherTarget || block.block.kind !== target.block.kind) return
+
+    if (closeLengths(cachedProfile(block), cachedProfile(target)) > 0.5) pair(block, target)
   }
 
   private pairRuns(): void {

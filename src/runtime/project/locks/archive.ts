@@ -21,6 +21,8 @@ const archivedSchema = z.object({
     .regex(/^[a-z-]+$/)
     .optional(),
   approved: z.literal(true).optional(),
+  /** Who wrote an approved text, if no person did. Both go into a lockfile's line. */
+  author: z.object({ model: z.string().regex(/^\S+$/), guidance: z.string().regex(/^\w{8}$/) }).optional(),
   /** Of two texts for one key and source, the one with the higher number left the output later. */
   order: z.number().default(0),
 })
@@ -90,8 +92,8 @@ function parseLine(line: string): Archived | undefined {
   }
 }
 
-function lineOf({ key, source, translation, input, flag, approved }: Displaced, order: number): string {
-  return JSON.stringify({ key, source, translation, input, flag, approved, order })
+function lineOf({ key, source, translation, input, flag, approved, author }: Displaced, order: number): string {
+  return JSON.stringify({ key, source, translation, input, flag, approved, author, order })
 }
 
 /** The blank lines keep git from taking additions near each other for a conflict. */

@@ -46,6 +46,8 @@ export function identityOfText({ input, translation }: Pick<Displaced, 'input' |
 }
 
 function toDisplaced(key: string | undefined, forms: readonly string[], origin: LockEntry | undefined): Displaced {
+  const author = origin?.author
+
   return {
     key,
     source: sourceTextsOf(origin?.source),
@@ -53,5 +55,6 @@ function toDisplaced(key: string | undefined, forms: readonly string[], origin: 
     input: origin?.input === UNKNOWN_INPUT ? undefined : origin?.input,
     flag: origin?.flag,
     approved: origin?.approved || undefined,
+    author: author?.kind === 'model' ? { model: author.model, guidance: author.guidance } : undefined,
   }
 }

@@ -64,7 +64,7 @@ export class Lineage {
 
     this.#orphaned ??= new Set([
       ...orphans.flatMap(({ id, forms }) => this.lock.matching(this.lock.entriesOf(id), forms)),
-      ...extras.flatMap(({ forms }) => this.leftBehind(forms) ?? []),
+      ...[...orphans, ...extras].flatMap(({ forms, retired }) => (retired ? [] : (this.leftBehind(forms) ?? []))),
     ])
     return this.#orphaned.has(entry)
   }

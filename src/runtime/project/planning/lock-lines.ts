@@ -71,7 +71,9 @@ function historyOf({ unit, identity, decision }: InspectedUnit, known: readonly 
     entry.author.kind !== 'pseudo' && (entry.author.kind !== 'copy' || Boolean(unit.verbatim && origin))
   // A rejection is remembered even if the model then says the same, so that a second one is told from the first.
   const isRejected = (entry: LockEntry): boolean => entry.rejected || Boolean(rejected?.includes(entry))
+  // Of two lines for one text, the one that the run meant to leave comes first.
   const earlier = known
+    .toSorted((a, b) => Number(Boolean(b.pending)) - Number(Boolean(a.pending)))
     .filter(
       (entry) => (!entry.pending || wasWritten) && (!isOrigin(entry) || isRejected(entry)) && isWorthKeeping(entry),
     )

@@ -84,11 +84,11 @@ export class Memory {
   learnArchive(lock: string, texts: readonly Archived[], isPrivate: boolean): void {
     const seen = new Set<string>()
 
-    for (const { key, input, translation: forms, flag, approved } of texts) {
+    for (const { key, input, translation: forms, flag, approved, author } of texts) {
       if (!input || seen.has(input + key)) continue
       seen.add(input + key)
 
-      const standing = { author: PERSON, flag, approved }
+      const standing = { author: author && approved ? { kind: 'model' as const, ...author } : PERSON, flag, approved }
       const place = { id: digest(key ?? ''), key, lock, note: undefined, guidance: undefined, isPrivate }
       addTo(this.#byInput, input, { forms, ...standing, ...place })
     }
