@@ -52,6 +52,17 @@ describe('a keyed file', () => {
     expect(await team.units()).toEqual(units)
   })
 
+  it("takes a person's item along again when an old buffer has it in its earlier place", async () => {
+    const before = { 'de/app.json': { steps: ['Deckel anheben'] } }
+    const team = await adopted({ 'en/app.json': { steps: ['Lift the cover'] }, ...before })
+
+    for (const change of [{ 'en/app.json': { steps: ['Unplug it', 'Lift the cover'] } }, before]) {
+      team.write(change)
+      await team.settle()
+    }
+    expect(team.json().steps[1]).toBe('Deckel anheben')
+  })
+
   it('does not take a key that was renamed in the output alone for a rejection', async () => {
     const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
     team.write({ 'de/app.json': { b: 'Sichern' } })
@@ -142,6 +153,15 @@ describe('a run that is killed between two writes', () => {
   it('still carries a text over to a reworded message', async () => {
     const team = await adopted(DOOR, CATALOGS)
     team.write({ 'en/app.pot': catalog(['Open  the door']) })
+    const unbroken = await killedAfter(1, team)
+    await team.settle()
+
+    expect(team.project.snapshot()).toEqual(unbroken)
+  })
+
+  it('still adds a repeat of a paragraph above it', async () => {
+    const team = await adopted({ 'en/app.md': '# Terms\n\nAsk us today.\n' })
+    team.write({ 'en/app.md': 'Ask us today.\n\n# Terms\n\nAsk us today.\n' })
     const unbroken = await killedAfter(1, team)
     await team.settle()
 

@@ -20,7 +20,7 @@ import {
   needsTidying,
   parseFile,
 } from '../planning/inspect.js'
-import { linesAfterWriting, linesBeforeWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
+import { linesAfterWriting, linesWhileWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
 import { tallyOf } from '../planning/tally.js'
 import type { Result, Results } from '../planning/tasks.js'
 import type { Delivery } from './destination.js'
@@ -246,7 +246,7 @@ function candidateOf(
 
   const entries = withSources(after, lines)
   const text = formatLock(entries)
-  const interim = output ? formatInterimLock(linesBeforeWriting(before), entries) : text
+  const interim = output ? formatInterimLock(linesWhileWriting(before), entries) : text
   const saved = { ...after, lockText: isIdle ? before.lockText : text }
 
   return {

@@ -89,7 +89,7 @@ function deletedTexts(own: IdentifiedUnit, { lineage }: Circumstances): LockEntr
   const known = lineage.knownOf(own)
   if (known.length === 0) return undefined
 
-  const isDeleted = (entry: LockEntry): boolean => isLive(entry) && !lineage.isOrphaned(entry)
+  const isDeleted = (entry: LockEntry): boolean => isLive(entry) && !lineage.isElsewhere(entry)
   return known.filter(
     (entry) =>
       entry.input === own.identity.input && isReal(entry) && !entry.pending && (entry.rejected || isDeleted(entry)),

@@ -21,7 +21,7 @@ export class Lineage {
   readonly lock: Lock
   readonly #units: readonly IdentifiedUnit[]
   readonly #reading: Reading
-  #orphaned: Set<LockEntry> | undefined
+  #elsewhere: Set<LockEntry> | undefined
   #byId: Map<string, IdentifiedUnit> | undefined
   #arrivals: Set<string> | undefined
   #hasShifted: boolean | undefined
@@ -58,15 +58,23 @@ export class Lineage {
     return this.lock.translatedAs(forms).some((entry) => this.#isHeld(entry))
   }
 
-  /** Whether the output still has the line's text, though in no unit's place. */
-  isOrphaned(entry: LockEntry): boolean {
+  /** Whether the output still has the line's text, though not in its unit's place. Nobody has deleted it, then. */
+  isElsewhere(entry: LockEntry): boolean {
     const { orphans, extras = [] } = this.#reading
+    const strayTexts = (): (readonly string[])[] => [
+      ...[...orphans, ...extras].flatMap(({ forms, retired }) => (retired ? [] : [forms])),
+      ...this.#units.flatMap(({ unit: { translation }, identity }) => {
+        const isOwn =
+          translation && this.lock.matching(this.lock.entriesOf(identity.id), translation.forms).some(isLive)
+        return translation && !translation.draft && !isOwn ? [translation.forms] : []
+      }),
+    ]
 
-    this.#orphaned ??= new Set([
+    this.#elsewhere ??= new Set([
       ...orphans.flatMap(({ id, forms }) => this.lock.matching(this.lock.entriesOf(id), forms)),
-      ...[...orphans, ...extras].flatMap(({ forms, retired }) => (retired ? [] : (this.leftBehind(forms) ?? []))),
+      ...strayTexts().flatMap((forms) => this.leftBehind(forms) ?? []),
     ])
-    return this.#orphaned.has(entry)
+    return this.#elsewhere.has(entry)
   }
 
   /** Whether this source text has newly appeared under some key of the file. */

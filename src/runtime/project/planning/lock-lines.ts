@@ -122,10 +122,25 @@ export function withSources({ units, lock }: Examination, lines: readonly LockEn
 }
 
 /** What is true of the output before a write: the lockfile's lines, and those that it has yet to record. */
-export function linesBeforeWriting({ lock, units }: Examination): LockEntry[] {
+function linesBeforeWriting({ lock, units }: Examination): LockEntry[] {
   const origins = units.flatMap(({ decision }) => (decision.origin && !decision.provisional ? decision.origin : []))
 
   return [...new Set([...lock.entries.filter(({ pending }) => !pending), ...origins])]
+}
+
+/**
+ * The same, for the lockfile that is saved before the output. A page's repeated text that has only been renumbered keeps
+ * its old line alone: with two, the repeat that is still to be written would count as deleted.
+ */
+export function linesWhileWriting(examination: Examination): LockEntry[] {
+  const { reading, units, lock } = examination
+  const isRenumbered = ({ unit, identity }: InspectedUnit): boolean =>
+    lock.entriesOf(unit.formerId ?? '').some(({ input }) => input === identity.input)
+
+  return linesBeforeWriting({
+    ...examination,
+    units: reading.keyless ? units.filter((own) => !isRenumbered(own)) : units,
+  })
 }
 
 /** The lines by which to read an output back once these texts are in it. Each text's own is the first of its unit. */
