@@ -209,8 +209,11 @@ export interface Format<Parsed = unknown> {
   /** The files do not declare their encoding, so a translation takes its source's until it shows one of its own. */
   sharesEncoding?: boolean
 
-  /** Throws a `FormatError` with a line for a malformed file. */
-  parse(text: string, file: FileInfo): Parsed
+  /**
+   * Throws a `FormatError` with a line for a malformed file. `earlier` is another version of a file that is written in
+   * place, whose unchanged parts need not be parsed again.
+   */
+  parse(text: string, file: FileInfo, earlier?: Parsed): Parsed
 
   read(pair: Pair<Parsed>): Reading
 

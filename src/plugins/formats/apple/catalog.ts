@@ -16,7 +16,10 @@ export interface CatalogMessage {
 }
 
 export function localizationOf(string: JsonEntry, locale: string): JsonEntry | undefined {
-  return childOf(string, 'localizations')?.children?.find(({ key }) => localeKey(key) === localeKey(locale))
+  const wanted = localeKey(locale)
+  const localizations = childOf(string, 'localizations')?.children
+
+  return localizations?.find(({ key }) => key === locale) ?? localizations?.find(({ key }) => localeKey(key) === wanted)
 }
 
 const textOf = (node: JsonEntry | undefined): string | undefined => stringAt(childOf(node, 'stringUnit'), 'value')

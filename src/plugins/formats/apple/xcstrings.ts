@@ -6,12 +6,11 @@ import {
   type Translation,
   type Unit,
 } from '../../../runtime/contracts/index.js'
-import { applyPatch, type Patch, setInPatch } from '../json/patch.js'
-import { type JsonEntry, type JsonNode, parseJson, stringAt } from '../json/tree.js'
-import { byKey, childOf, entryAt, type Outline } from '../keyed/outline.js'
+import { type Patch, patchedMember, setInPatch, styleOf } from '../json/patch.js'
+import { type JsonEntry, stringAt } from '../json/tree.js'
+import { childOf, entryAt } from '../keyed/outline.js'
 import { formattedIfPrintf } from '../keyed/printf.js'
-import { refuseTooMany, refuseTooManyLines, refuseTooManyMatches } from '../limits.js'
-import { lineFinder, malformed } from '../lines.js'
+import { applyEdits, type Edit } from '../splice.js'
 import {
   type CatalogMessage,
   localizationOf,
@@ -22,45 +21,22 @@ import {
   stringUnitAt,
 } from './catalog.js'
 import { isOnlySubstitutions, realNote } from './common.js'
-
-interface Catalog extends Outline<JsonNode> {
-  sourceLanguage: string
-  strings: JsonEntry[]
-}
+import { type CatalogString, parseStringCatalog, type StringCatalog } from './parse-catalog.js'
 
 /** A string to translate, as the source and one locale have it. */
 interface Item {
+  member: CatalogString
   string: JsonEntry
   source: JsonEntry | undefined
   target: JsonEntry | undefined
   messages: (CatalogMessage & { key: string })[]
 }
 
-/** A catalog holds every locale, with four keys or more for each translation. */
-const KEYS = 'keys in a string catalog'
+function itemsOf({ source: catalog, locale }: Pair<StringCatalog>): Item[] {
+  const byKey = new Map(catalog.members.map((member) => [member.entry.key, member]))
 
-function parse(text: string): Catalog {
-  refuseTooManyLines(text)
-  refuseTooManyMatches(KEYS, text, /" ?:/g)
-
-  const outline = parseJson(text, { counted: KEYS })
-  const sourceLanguage = stringAt(outline.root, 'sourceLanguage')
-  const strings = childOf(outline.root, 'strings')
-
-  if (!sourceLanguage || !strings?.children || strings.list) {
-    throw malformed(
-      'The file is not a string catalog: it needs "sourceLanguage" and "strings".',
-      text,
-      outline.root.start,
-    )
-  }
-
-  refuseTooMany('entries', strings.children.length)
-  return { ...outline, sourceLanguage, strings: [...byKey(strings.children).values()] }
-}
-
-function itemsOf({ source: catalog, locale }: Pair<Catalog>): Item[] {
-  return catalog.strings.flatMap((string) => {
+  return [...byKey.values()].flatMap((member) => {
+    const string = member.entry
     if (childOf(string, 'shouldTranslate')?.text === 'false' || stringAt(string, 'extractionState') === 'stale')
       return []
 
@@ -73,7 +49,7 @@ function itemsOf({ source: catalog, locale }: Pair<Catalog>): Item[] {
       key: message.name ? `${string.key}|==|${message.name}` : string.key,
     }))
 
-    return [{ string, source, target: localizationOf(string, locale), messages }]
+    return [{ member, string, source, target: localizationOf(string, locale), messages }]
   })
 }
 
@@ -87,26 +63,27 @@ function translationOf({ source, target }: Item, message: CatalogMessage): Trans
   return { forms, draft: states.every((state) => state === 'new') ? 'guessed' : isUnderReview ? 'review' : undefined }
 }
 
-function read(pair: Pair<Catalog>): ReturnType<Format['read']> {
+function read(pair: Pair<StringCatalog>): ReturnType<Format['read']> {
   if (localeKey(pair.locale) === localeKey(pair.source.sourceLanguage)) {
     return { units: [], orphans: [], doubt: `The catalog's source language is ${pair.source.sourceLanguage}.` }
   }
 
-  const lineAt = lineFinder(pair.source.text)
+  const { lineAt } = pair.source
   const units = itemsOf(pair).flatMap((item) =>
     item.messages.map((message): Unit => {
       const forms = message.forms.map(({ form }) => form)
       const translation = translationOf(item, message)
+      const { shift } = item.member
 
       return {
         key: message.key,
-        line: lineAt(item.string.start),
+        line: lineAt(item.string.start + shift),
         forms,
         note: realNote(stringAt(item.string, 'comment')),
         variables: formattedIfPrintf(forms.at(-1)?.text ?? ''),
         supplied: item.string.key,
         verbatim: forms.every(({ text }) => isOnlySubstitutions(text)) || undefined,
-        translation: translation && Object.assign(translation, { line: lineAt(item.target?.start ?? 0) }),
+        translation: translation && Object.assign(translation, { line: lineAt((item.target?.start ?? 0) + shift) }),
       }
     }),
   )
@@ -167,8 +144,10 @@ function patchOf(item: Item, changes: ReadonlyMap<string, Change>): Patch | unde
   return patch
 }
 
-function write(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): string | undefined {
-  const strings: Patch = new Map()
+function write(pair: Pair<StringCatalog>, changes: ReadonlyMap<string, Change>): string | undefined {
+  const { text, indent } = pair.source
+  const style = styleOf(text)
+  const edits: Edit[] = []
 
   for (const item of itemsOf(pair)) {
     const isChanged = item.messages.some((message) => {
@@ -181,13 +160,20 @@ function write(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): strin
     if (!patch) return undefined
 
     const locale = item.target?.key ?? pair.locale.replaceAll('_', '-')
-    if (patch.size > 0) strings.set(item.string.key, new Map([['localizations', new Map([[locale, patch]])]]))
+    if (patch.size === 0) continue
+
+    const { member, string } = item
+    edits.push({
+      start: (string.lead ?? string.start) + member.shift,
+      end: string.end + member.shift,
+      text: patchedMember(member, new Map([['localizations', new Map([[locale, patch]])]]), style, indent),
+    })
   }
-  return strings.size > 0 ? applyPatch(pair.source, new Map([['strings', strings]])) : pair.source.text
+  return applyEdits(text, edits)
 }
 
-export const xcstrings: Format<Catalog> = {
-  parse,
+export const xcstrings: Format<StringCatalog> = {
+  parse: (text, _, earlier) => parseStringCatalog(text, earlier),
   read,
   write,
 }

@@ -1,6 +1,5 @@
-import type { Outline } from '../keyed/outline.js'
 import { frameOf, indentOf, layOut, pieceOf, stepOf, type WrittenChild } from '../keyed/spacing.js'
-import type { JsonEntry, JsonNode } from './tree.js'
+import type { JsonEntry } from './tree.js'
 
 /** New members for an object: JSON text for a value, a patch for an object, or null to remove one. */
 export type Patch = Map<string, Patch | string | null>
@@ -18,10 +17,23 @@ export function setInPatch(patch: Patch, [key, ...rest]: readonly string[], valu
 /** Xcode puts `zh-Hant` before `zh-HK`. */
 const precedes = (a: string, b: string): boolean => a.toLowerCase() < b.toLowerCase()
 
-/** Applies a patch in the file's own layout. A new member goes where its key sorts. */
-export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): string {
-  const step = stepOf(text)
-  const colon = /"( ?: ?)/.exec(text)?.[1] ?? ': '
+/** How a file lays out its objects. */
+export interface JsonStyle {
+  step: string | undefined
+  colon: string
+}
+
+export function styleOf(text: string): JsonStyle {
+  return { step: stepOf(text), colon: /"( ?: ?)/.exec(text)?.[1] ?? ': ' }
+}
+
+/** The new text of a member, from the comments above it to its end. A new key in it goes where it sorts. */
+export function patchedMember(
+  { text, entry: member }: { text: string; entry: JsonEntry },
+  patch: Patch,
+  { step, colon }: JsonStyle,
+  memberIndent: string,
+): string {
   const lineAt = (indent: string): string => (step ? `\n${indent}` : '')
 
   function spellMembers(members: Patch, indent: string): { key: string; body: string }[] {
@@ -65,5 +77,5 @@ export function applyPatch({ text, root }: Outline<JsonNode>, patch: Patch): str
     return `{${layOut([...pieces, ...added], frameOf(text, object))}}`
   }
 
-  return text.slice(0, root.start) + patchObject(root, patch, '') + text.slice(root.end)
+  return patchMember(member, patch, memberIndent)
 }

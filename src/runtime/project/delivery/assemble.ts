@@ -168,7 +168,8 @@ async function readBack(
   changes: ReadonlyMap<string, Change>,
 ): Promise<Examination> {
   const { target, format } = before
-  const output = parseFile(format, bytes, target.output, target.locale)
+  const earlier = target.format.holdsAllLocales ? before.source : undefined
+  const output = parseFile(format, bytes, target.output, target.locale, earlier)
   const source = target.source === target.output ? output : before.source
   const after = inspector.examine({ target, format, source, output }, linesAfterWriting(before, texts))
 

@@ -197,7 +197,8 @@ export class Inspector {
     const cached = this.#sources.get(key)
     if (cached?.bytes.equals(bytes)) return cached
 
-    const source = parseFile(format, bytes, target.source, target.policy.brief.sourceLocale)
+    const earlier = target.format.holdsAllLocales ? cached : undefined
+    const source = parseFile(format, bytes, target.source, target.policy.brief.sourceLocale, earlier)
     // A catalog that is its own source serves one locale.
     if (!target.catalog || target.source !== target.output) this.#sources.set(key, source)
     return source
@@ -210,9 +211,15 @@ export class Inspector {
   }
 }
 
-export function parseFile(format: Format, bytes: Buffer, path: string, locale: string): ParsedFile {
+export function parseFile(
+  format: Format,
+  bytes: Buffer,
+  path: string,
+  locale: string,
+  earlier?: ParsedFile,
+): ParsedFile {
   const { text, style } = decodeText(bytes, format.encodingOf?.(bytes))
-  return { bytes, style, isEmpty: !/\S/.test(text), parsed: format.parse(text, { path, locale }) }
+  return { bytes, style, isEmpty: !/\S/.test(text), parsed: format.parse(text, { path, locale }, earlier?.parsed) }
 }
 
 /** Whether the locale is a variant of the source's language. */
