@@ -38,10 +38,11 @@ function readPage(out: string, { pathname }: URL): string {
   const path = ['/index.html', '.html', ''].map((ending) => join(out, pathname + ending)).find(existsSync)
   assert(path, `No page was built for ${pathname}.`)
 
-  const html = readFileSync(path, 'utf8')
+  // A minifier takes the quotes off attributes.
+  const html = readFileSync(path, 'utf8').replace(/(?<= (?:id|href|lang)=)[^\s"'>]+/g, '"$&"')
   assert.match(
     html,
-    new RegExp(`<html[^>]* lang="?${LOCALE.replace('-', '[-_]')}`, 'i'),
+    new RegExp(`<html[^>]* lang="${LOCALE.replace('-', '[-_]')}`, 'i'),
     `${pathname} is not in ${LOCALE}.`,
   )
   return html

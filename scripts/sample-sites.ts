@@ -149,11 +149,11 @@ ${body('/mooring#simple-knots')}
 
 :::tip[Take care]
 
-See [the knots](./mooring.md).
+See [the hook](./mooring.md#the-__init__-hook).
 
 :::
 `,
-    'docs/mooring.md': GUIDE,
+    'docs/mooring.md': `${GUIDE}\n## The \`__init__\` hook\n`,
   },
   advice: '"pt-BR" to `i18n.locales` in docusaurus.config.mjs',
   registered: { 'docusaurus.config.mjs': docusaurusConfig("'en', 'pt-BR'") },

@@ -1,4 +1,3 @@
-// Docusaurus puts the locale before links from the root by itself.
 import type { Ecosystem } from '../../runtime/contracts/index.js'
 import { localesBetween } from '../formats/keyless/layouts.js'
 import { besideStrings, configsOf, folderAt, localesInScript, pageLayouts } from './shared/site-pages.js'
@@ -27,6 +26,9 @@ export const docusaurus: Ecosystem = {
     }),
 
   spellLocale: withHyphens,
+
+  // It puts the locale before links from the root by itself. Its link checker knows only the ids of headings.
+  siteOf: () => ({ localLink: () => undefined, needsHeadingIds: true }),
 
   howToRegister({ spelling, manifest }) {
     if (localesInScript(manifest?.text ?? '').includes(spelling)) return undefined

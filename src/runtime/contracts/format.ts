@@ -132,6 +132,8 @@ export interface Site {
   localLink(link: string): string | undefined
   /** The value that a key of the front matter must have, such as the page's own address. */
   localSetting?(key: string, value: string): string | undefined
+  /** A heading keeps its source's id by `{#id}`, because an anchor inside it will not do. */
+  needsHeadingIds?: boolean
 }
 
 /** A source and its target for one locale. `Parsed` values are shared between calls: never change them. */

@@ -171,3 +171,22 @@ it('shows the model inline code, and follows a change of the base with no reques
   expect(items).toEqual([{ text: 'Run <m1/> from <m2>home</m2>.', code: { m1: 'boat row' } }])
   expect(project.read('src/content/docs/pt-br/index.md')).toMatch(/`boat row`.*\]\(\/boats\/pt-br\/\)/)
 })
+
+it("pins a Docusaurus heading by an id, which follows the source's words, level and own id", async () => {
+  const provider = await simulator()
+  const sources = { 'docs/*.mdx': 'i18n/{locale}/docusaurus-plugin-content-docs/current/{relpath}' }
+  const settings = l10n({ source_language: 'en', model: 'openai/sim', targets: ['de'], sources })
+  const project = new Project({ 'L10N.md': settings, 'docusaurus.config.js': '' }, provider.env)
+
+  for (const [source, translation] of [
+    ['## Oars', '## Óárs \\{#oars\\}'],
+    ['### Oars', '### Óárs \\{#oars\\}'],
+    ['### Old oars', '### Óld óárs \\{#old-oars\\}'],
+    ['### Old oars {#own}', '### Óld óárs {#own}'],
+  ]) {
+    project.write('docs/a.mdx', `${source}\n`)
+    await project.json('translate')
+
+    expect(project.read('i18n/de/docusaurus-plugin-content-docs/current/a.mdx')).toBe(`${translation}\n`)
+  }
+})

@@ -64,6 +64,10 @@ export interface Page<S extends Slot = Slot> {
 
 export const VERBATIM = 'verbatim'
 
+export function mapSlots<S extends Slot>(page: Page<S>, change: (slot: S) => S): Page<S> {
+  return { ...page, blocks: page.blocks.map((block) => ({ ...block, slots: block.slots.map(change) })) }
+}
+
 export function fingerprintOf(text: string): string {
   return hash('sha1', text, 'hex').slice(0, 16)
 }

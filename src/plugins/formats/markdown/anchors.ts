@@ -5,6 +5,7 @@ import type { Nodes } from 'mdast'
 import type { Change } from '../../../runtime/contracts/index.js'
 import type { SlotMatch } from '../keyless/align.js'
 import type { Aligned } from '../keyless/format.js'
+import { pinningId } from './escaped-ids.js'
 import type { MarkdownSlot } from './slot.js'
 
 const PIN = /^<a id="([^"\s<>]+)"><\/a>$/
@@ -62,6 +63,7 @@ const withoutCounter = (id: string): string => id.replace(/[-_]\d+$/, '')
 export function hasStalePins({ slot, place }: SlotMatch<MarkdownSlot>): boolean {
   const [id] = slot.heading?.slugs ?? []
   const pins = place?.heading?.pins ?? []
+  if (place?.heading?.pinnedById && slot.heading?.attributes) return true
 
   return id !== undefined && !pins.includes(id) && pins.some((pin) => withoutCounter(pin) === withoutCounter(id))
 }
@@ -101,11 +103,11 @@ export class Anchors {
     return this.renamed.size === 0 ? text : text.replace(FRAGMENT, (id) => this.renamed.get(decoded(id)) ?? id)
   }
 
-  /** The anchors that end a heading whose text is `text`. */
-  pinsFor(text: string, { slot, place }: SlotMatch<MarkdownSlot>): string {
+  /** The anchors or the id that end a heading whose text is `text`. `host` is the slot that it is written into. */
+  pinsFor(text: string, host: MarkdownSlot, { slot, place }: SlotMatch<MarkdownSlot>): string {
     if (slot.heading === undefined) return ''
 
-    const { slugs, pins, isTitle } = slot.heading
+    const { slugs, pins, isTitle, pinnedById } = slot.heading
     const keepsIds = slug(text) === slug(slot.localText ?? slot.text)
     const needed = keepsIds ? [] : slugs.filter((id) => !isTitle || this.linkedInSource.has(id))
 
@@ -113,9 +115,13 @@ export class Anchors {
     const former = place?.heading ? [...(place.text === text ? [] : place.heading.slugs), ...place.heading.pins] : []
     const kept = former.filter((id) => this.linkedInTarget.has(id) && !this.linkedInSource.has(id) && id !== slug(text))
 
-    const anchors = [...new Set([...pins, ...needed, ...kept])].map((id) => `<a id="${id}"></a>`).join('')
+    const takesId =
+      pinnedById && !isTitle && (host.heading?.attributes === '' || (host !== slot && host.heading?.pinnedById))
+    const ids = takesId ? [...pins, ...kept.filter((id) => id !== needed[0])] : [...pins, ...needed, ...kept]
+    const anchors = [...new Set(ids)].map((id) => `<a id="${id}"></a>`).join('')
+    const attributes = takesId ? slot.heading.attributes || pinningId(needed[0]) : ''
 
     // A backslash at the end of the text would escape the first anchor's "<".
-    return anchors && text.endsWith('\\') ? ` ${anchors}` : anchors
+    return (anchors && text.endsWith('\\') ? ` ${anchors}` : anchors) + attributes
   }
 }

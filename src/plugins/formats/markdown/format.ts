@@ -5,7 +5,7 @@ import type { Speller } from '../keyless/write.js'
 import { unwrapped } from '../lines.js'
 import { Anchors, hasStalePins } from './anchors.js'
 import { fitMarkup } from './attributes.js'
-import { withLockedHeadings } from './escaped-ids.js'
+import { withHeadingIds, withLockedHeadings } from './escaped-ids.js'
 import { findFenceFaults } from './fences.js'
 import { fit, whyUnfit } from './fit.js'
 import { findDoubledKeys } from './front-matter-faults.js'
@@ -50,7 +50,7 @@ function speller(
     if (slot.role === 'markup') return anchors.relink(fitMarkup(text, form) ?? text)
 
     const fitted = slot.verbatim ? text : fit(text, form, slot.role, flavour)
-    return anchors.relink(fitted).replaceAll('\n', `\n${host.indent ?? ''}`) + anchors.pinsFor(text, match)
+    return anchors.relink(fitted).replaceAll('\n', `\n${host.indent ?? ''}`) + anchors.pinsFor(text, host, match)
   }
 }
 
@@ -58,10 +58,13 @@ export function markdownFormat(flavour: Flavour): Format<Page<MarkdownSlot>> {
   return keylessFormat<MarkdownSlot>({
     parse: (text, { path }) => parsePage(text, path, flavour),
 
-    prepare: ({ source, target, targetPath = target?.path ?? source.path, ...pair }) => ({
-      source: withLocalLinks(withLockedHeadings(source, pair.locked, 'source'), targetPath, pair),
-      target: target && withLockedHeadings(target, pair.locked, 'target'),
-    }),
+    prepare({ source, target, targetPath = target?.path ?? source.path, ...pair }) {
+      const pages = {
+        source: withLocalLinks(withLockedHeadings(source, pair.locked, 'source'), targetPath, pair),
+        target: target && withLockedHeadings(target, pair.locked, 'target'),
+      }
+      return pair.site?.needsHeadingIds ? withHeadingIds(pages) : pages
+    },
 
     speller: (pages, changes) => speller(pages, changes, flavour),
     isStale: hasStalePins,

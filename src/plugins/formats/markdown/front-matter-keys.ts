@@ -11,7 +11,12 @@ const SHOWN = new Set([
   // Starlight and VitePress. A hero's `name` is the product's.
   ...under('hero', ['title', 'text', 'tagline', 'image.alt', 'actions[].text']),
   ...under('sidebar', ['label', 'badge', 'badge.text']),
-  ...['banner.content', ...under('prev', ['label', 'text']), ...under('next', ['label', 'text'])],
+  ...[
+    'banner.content',
+    'head[title].content',
+    ...under('prev', ['label', 'text']),
+    ...under('next', ['label', 'text']),
+  ],
 ])
 const SHOWN_AT_HOME = new Set(under('features[]', ['title', 'details', 'linkText']))
 /** These hold a link's text in some sites, and a page's path in others. */

@@ -130,7 +130,8 @@ function readYaml(yaml: string, root: Field, reader: FieldReader): boolean {
 
     const field: Field = { shape: 'item', column: leadAt(dash).length, children: [] }
     list.children.push(field)
-    addChildren(field, item, path)
+    // In a page's `head`, what the content is depends on the tag.
+    addChildren(field, item, path === 'head[]' ? `head[${item.get('tag')}]` : path)
   }
 
   function addChildren(parent: Field, node: ParsedNode, path: string): void {

@@ -62,7 +62,13 @@ export function leavesOf(file: string, normalised: Normalised, pieces: readonly 
     const formerText = attributes.startsWith('\\')
       ? `${slot.text}${raw.slice(length, -attributes.length)}\\`
       : undefined
-    const heading = { slugs, pins, isTitle: node.depth === 1 && !hasProse, formerText }
+    const heading = {
+      slugs,
+      pins,
+      isTitle: node.depth === 1 && !hasProse,
+      attributes: raw.slice(pinned.length),
+      formerText,
+    }
 
     return [{ ...slot, end: whole.start + pinned.length, heading }]
   }

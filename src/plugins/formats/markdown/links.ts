@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import { unescape as unescapePath } from 'node:querystring'
 import type { Form, Pair, Span } from '../../../runtime/contracts/index.js'
 import { isSourceLocale } from '../keyless/layouts.js'
-import type { Page } from '../keyless/page.js'
+import { mapSlots, type Page } from '../keyless/page.js'
 import { translatedFolder } from '../paths.js'
 import type { Edit } from '../splice.js'
 import { type Localising, settingEdit } from './settings.js'
@@ -133,5 +133,5 @@ export function withLocalLinks(source: Page<MarkdownSlot>, targetPath: string, p
       formerForm: former.text === text ? undefined : former,
     }
   }
-  return { ...source, blocks: source.blocks.map((block) => ({ ...block, slots: block.slots.map(localise) })) }
+  return mapSlots(source, localise)
 }

@@ -15,6 +15,10 @@ export interface Heading {
   pins: string[]
   /** It opens the page, and generators take its raw text for the page's title. */
   isTitle: boolean
+  /** What follows its text, such as ` {#id}`. */
+  attributes: string
+  /** In a source: its translation is pinned by an id, not by anchors. In a target: its slot takes in such an id. */
+  pinnedById?: boolean
   /** For one with an escaped id: its text as the first release read it, up to and with the backslash. */
   formerText?: string
 }

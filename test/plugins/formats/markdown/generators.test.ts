@@ -126,6 +126,7 @@ describe('what readers see, and what they must get unchanged', () => {
     ['Both $`a`$ and {math}`b` hold', ['Both <m1/> and <m2/> hold']],
     ['## Simple oars \\{#oars}', ['Simple oars']],
     ['<FileTree>\n\n- src\n  - **my oar.ts** the oar\n  - …\n\n</FileTree>\n\n- src', ['<m1/> the oar', 'src']],
+    ['---\nhead:\n- tag: title\n  content: Oars\n- tag: script\n  content: row now\n---', ['Oars']],
     ['├── src the code\n└── docs', ['<m1/> the code\n<m2/>']],
     [
       '---\nbanner:\n  content: Try <a href="/a">oars</a>\nprev: /a/b\nnext: Sails\n---',
