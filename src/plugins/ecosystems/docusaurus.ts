@@ -1,6 +1,7 @@
 import type { Ecosystem } from '../../runtime/contracts/index.js'
 import { localesBetween } from '../formats/keyless/layouts.js'
-import { besideStrings, configsOf, folderAt, localesInScript, pageLayouts } from './shared/site-pages.js'
+import { localesInScript } from './shared/site-config.js'
+import { besideStrings, configsOf, folderAt, pageLayouts } from './shared/site-pages.js'
 import { withHyphens } from './shared/spelling.js'
 
 const DOCS_PATH = /(?:\bdocs:|content-docs["'],)\s*(?:\/\*.*\*\/\s*)?\(?\{(?:(?!\bid:)[^{}])*?\bpath: *["']([^"']+)/

@@ -8,13 +8,13 @@ import {
 } from '../../runtime/contracts/index.js'
 import { isSourceLocale, localesBetween } from '../formats/keyless/layouts.js'
 import { translatedFolder } from '../formats/paths.js'
+import { settingIn } from './shared/site-config.js'
 import {
   besideStrings,
   configsOf,
   folderAt,
   folderLayouts,
   pageLayouts,
-  settingIn,
   sourceFolderIn,
   suffixLayouts,
 } from './shared/site-pages.js'
@@ -40,11 +40,13 @@ export const hugo: Ecosystem = {
 
   siteOf(page) {
     const config = page.manifest?.text ?? ''
-    const hasHostForEachLanguage = (config.match(/^\W*baseURL\b/gim)?.length ?? 0) > 1
+    const hasHostForEachLanguage = (config.match(/^[ \t"']*baseURL\b/gim)?.length ?? 0) > 1
     const content = /^(?:.*?\/)?content(?:\.[\w-]+)?\//.exec(page.source)?.[0]
     if (hasHostForEachLanguage || content === undefined) return undefined
 
-    const prefix = localeKey(page.locale)
+    const isDefault = localeKey(settingIn(config, 'defaultContentLanguage') ?? 'en') === localeKey(page.locale)
+    const isAtRoot = isDefault && settingIn(config, 'defaultContentLanguageInSubdir') !== 'true'
+    const prefix = isAtRoot ? '' : localeKey(page.locale)
     const root = translatedFolder(page.source, page.output) ?? content
 
     return {

@@ -2,7 +2,8 @@
 import { posix } from 'node:path'
 import { type Ecosystem, isUsualLocale } from '../../runtime/contracts/index.js'
 import { isSourceLocale } from '../formats/keyless/layouts.js'
-import { configsOf, folderAt, folderLayouts, settingIn, sourceFolderIn, suffixLayouts } from './shared/site-pages.js'
+import { settingIn } from './shared/site-config.js'
+import { configsOf, folderAt, folderLayouts, sourceFolderIn, suffixLayouts } from './shared/site-pages.js'
 import { prefixedLinks, rootBesideLocale } from './shared/site-routes.js'
 import { withChineseRegion, withHyphens } from './shared/spelling.js'
 

@@ -1,8 +1,8 @@
 // Starlight, the documentation theme of Astro.
-import { type Ecosystem, languageTag, localeKey } from '../../runtime/contracts/index.js'
-import { besideStrings, configsOf, folderLayouts, localesInScript, settingIn } from './shared/site-pages.js'
+import { type Ecosystem, localeKey } from '../../runtime/contracts/index.js'
+import { localeEntries, localesInScript, settingInScript } from './shared/site-config.js'
+import { besideStrings, configsOf, folderLayouts } from './shared/site-pages.js'
 import { prefixedLinks, rootBesideLocale, withPrefix } from './shared/site-routes.js'
-import { withHyphens } from './shared/spelling.js'
 
 export const starlight: Ecosystem = {
   findLayouts: (project) =>
@@ -16,7 +16,7 @@ export const starlight: Ecosystem = {
 
   siteOf(page) {
     const prefix = page.spelling.toLowerCase()
-    const base = settingIn(page.manifest?.text, 'base')
+    const base = settingInScript(page.manifest?.text, 'base')
 
     return {
       localLink: prefixedLinks(page, { root: rootBesideLocale(page), prefix, base }),
@@ -24,13 +24,10 @@ export const starlight: Ecosystem = {
     }
   },
 
-  howToRegister({ locale, spelling, manifest }, { sourceLocale }) {
-    const config = manifest?.text ?? ''
-    if (localesInScript(config).includes(spelling)) return undefined
+  howToRegister(added, { sourceLocale }) {
+    const { path, text = '' } = added.manifest ?? {}
+    if (localesInScript(text).includes(added.spelling)) return undefined
 
-    const entry = (key: string, own: string): string =>
-      `\`'${key}': { label: '…', lang: '${withHyphens(languageTag(own))}' }\``
-    const entries = [...(/\blocales\b/.test(config) ? [] : [entry('root', sourceLocale)]), entry(spelling, locale)]
-    return `Add ${entries.join(' and ')} to Starlight's \`locales\` in ${manifest?.path}.`
+    return `Add ${localeEntries(text, added, sourceLocale)} to Starlight's \`locales\` in ${path}.`
   },
 }

@@ -6,9 +6,6 @@ import { escapeGlob, isProjectsOwn } from '../../formats/paths.js'
 
 export const PAGE_EXTENSIONS = ['.md', '.mdx']
 
-/** A string, a comment, a bracket, or a word. */
-const SCRIPT_TOKEN = /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\/|[[\]{}]|[\w-]+/g
-
 /** The project's files that match, each with the folder that holds the match. A folder is empty or ends in a slash. */
 export function configsOf({ paths, textOf }: ProjectFiles, name: RegExp): { folder: string; text: string }[] {
   return paths.flatMap((path) => {
@@ -22,29 +19,6 @@ export function configsOf({ paths, textOf }: ProjectFiles, name: RegExp): { fold
 /** Joins paths into a folder of that form. */
 export function folderAt(...paths: string[]): string {
   return `${posix.join('.', ...paths)}/`.replace(/^\.\/+/, '').replace(/\/+$/, '/')
-}
-
-/** The string that a configuration in JavaScript, YAML or TOML first gives to a key. */
-export function settingIn(config: string | undefined, key: string): string | undefined {
-  const pattern = new RegExp(String.raw`^(?:(?!\/\/|#).)*?(?<![\w.])${key}["']? *[:=] *["'\x60]?([^\s"'\x60,}]+)`, 'im')
-  return pattern.exec(config ?? '')?.[1]
-}
-
-/** The keys of a script's `locales` object, or the strings of its `locales` array. The script is never run. */
-export function localesInScript(script: string): string[] {
-  const start = /\blocales["']?\s*(?::[^=\n{[]*=|[:=])\s*(?=[{[])/.exec(script)
-  const rest = start ? script.slice(start.index + start[0].length) : ''
-  const names: string[] = []
-  let depth = 0
-
-  for (const { 0: token, index } of rest.matchAll(SCRIPT_TOKEN)) {
-    const isKey = rest.startsWith('[') || rest[index + token.length] === ':'
-
-    if (/^[[{]$/.test(token)) depth++
-    else if (/^[\]}]$/.test(token) && --depth === 0) break
-    else if (depth === 1 && isKey) names.push(token.replace(/["']/g, ''))
-  }
-  return names.filter(isUsualLocale)
 }
 
 /** A rule for each kind of page under `root`. `output` is a template, and `locales` may include the source's. */

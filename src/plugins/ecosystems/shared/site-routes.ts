@@ -1,4 +1,5 @@
 // Links from the root of a site that serves each language under a prefix, such as `/de/`.
+import { posix } from 'node:path'
 import { unescape as unescapePath } from 'node:querystring'
 import type { Site, SitePage } from '../../../runtime/contracts/index.js'
 import { isSourceLocale } from '../../formats/keyless/layouts.js'
@@ -8,7 +9,7 @@ import { PAGE_EXTENSIONS } from './site-pages.js'
 export interface Routing {
   /** The folder of the source's pages, which is served at the root. It is empty or ends in a slash. */
   root: string | undefined
-  /** The locale, as addresses have it. */
+  /** The locale, as addresses have it. Empty for the one that is served at the root. */
   prefix: string
   /** The address or the path under which the whole site is served, where links have to include that. */
   base?: string
@@ -49,12 +50,12 @@ export function prefixedLinks(page: SitePage, routing: Routing): Site['localLink
     const route = (hasPrefix ? rest : [first, ...rest]).join('/')
 
     if ((needsSourcePrefix && !hasPrefix) || !isTranslated(route)) return undefined
-    return `${start}${prefix}/${route}${link.slice(path.length)}`
+    return posix.join(start, prefix, '/', route) + link.slice(path.length)
   }
 }
 
 /** A page's own address, which would otherwise be that of its source. */
 export function withPrefix(address: string, prefix: string, sourceLocale: string): string {
   const [, slash = '', first = '', rest = ''] = /^(\/?)([^/]*)(.*)$/s.exec(address) ?? []
-  return isSourceLocale(first, sourceLocale) ? slash + prefix + rest : `${slash}${prefix}/${first}${rest}`
+  return posix.join(slash, prefix, isSourceLocale(first, sourceLocale) ? rest : first + rest)
 }

@@ -181,10 +181,10 @@ function matchSlots<S extends Slot>(
   })
 }
 
-/** A value's place is its key, which is part of its markup. */
+/** A value's place is its key, which is part of its markup. That cannot tell apart the items that repeat a text. */
 function isInOldPlace({ block, slots: [first], oldNeighbours }: SourceBlock, locked: Locked): boolean {
   if (!block.keyed || !first || block.markup === '') return oldNeighbours > 0
-  return isLocked(locked, markupMemo(first.content.id, block.markup))
+  return first.content.inSource === 1 && isLocked(locked, markupMemo(first.content.id, block.markup))
 }
 
 /** With a column added or removed, cells are found by their locked hashes, and the others follow on from those. */

@@ -1,6 +1,6 @@
 // Front matter is the one part of a page that has keys. Its fields are matched by those, in whatever order they stand.
 import type { Field, Slot } from './page.js'
-import type { SourceBlock, TargetBlock, TargetText } from './recognise.js'
+import type { SourceBlock, SourceText, TargetBlock, TargetText } from './recognise.js'
 import { bestPairs } from './sequence.js'
 
 /** A field of the source, of the target, or of both. */
@@ -14,6 +14,9 @@ export interface FieldMatch {
 }
 
 type FieldPair = [source: Field, target: Field]
+
+/** What an item can be known by: a text that is translated, or the wording or the lock id of a line that is copied. */
+type Mark = SourceText | string
 
 /** Pairing the items of longer lists by their likeness would take quadratic time. */
 const MOST_ITEMS_COMPARED = 200
@@ -132,19 +135,21 @@ export class FieldMatcher<S extends Slot> {
     return [...pairs, ...bestPairs(left, right, score)]
   }
 
-  private marksInSource(item: Field): Set<unknown> {
+  private marksInSource(item: Field): Set<Mark> {
     const slots = blocksOf(item, this.sources).flatMap((block) => block.slots)
 
     return new Set(
-      slots.flatMap(({ slot, content }) =>
-        slot.verbatim ? [slot.text, slot.localText ?? slot.text].map(withoutLead) : [content as unknown],
+      slots.flatMap(({ slot, content }): Mark[] =>
+        slot.verbatim ? [content.id, withoutLead(slot.localText ?? slot.text)] : [content],
       ),
     )
   }
 
-  private marksInTarget(item: Field): Set<unknown> {
+  private marksInTarget(item: Field): Set<Mark> {
     const slots = blocksOf(item, this.targets).flatMap((block) => block.slots)
-    return new Set(slots.flatMap(({ slot, wording }) => [withoutLead(slot.text), ...wording.contents.keys()]))
+    const contents = slots.flatMap(({ wording }) => [...wording.contents.keys()])
+
+    return new Set([...contents, ...contents.map(({ id }) => id), ...slots.map(({ slot }) => withoutLead(slot.text))])
   }
 }
 
@@ -152,13 +157,13 @@ function withoutLead(line: string): string {
   return line.replace(LEAD, '')
 }
 
-function isCopied(mark: unknown): boolean {
+function isCopied(mark: Mark): boolean {
   return typeof mark === 'string'
 }
 
 /** For each mark, the item that has it, or null if several do. */
-function soleHolders(marksByItem: ReadonlyMap<Field, ReadonlySet<unknown>>): Map<unknown, Field | null> {
-  const holders = new Map<unknown, Field | null>()
+function soleHolders(marksByItem: ReadonlyMap<Field, ReadonlySet<Mark>>): Map<Mark, Field | null> {
+  const holders = new Map<Mark, Field | null>()
   for (const [item, marks] of marksByItem) {
     for (const mark of marks) holders.set(mark, holders.has(mark) ? null : item)
   }

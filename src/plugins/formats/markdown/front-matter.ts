@@ -26,7 +26,7 @@ interface Value extends Span {
 
 const MASKED = new RegExp(String.raw`${TEMPLATE}|\x60[^\x60\n]+\x60|<\/?[A-Za-z][\w-]*(?:\s[^<>]*)?\/?>`, 'g')
 const DASH = /^ *-(?=\s|$)/gm
-const TOML_LINE = /^[ \t]*(?:(\[\[?)([^[\]\n]+)\]|([\w."' -]+?)[ \t]*=[ \t]*)/gm
+const TOML_LINE = /^[ \t]*(?:(\[\[?)([^[\]\n]+)\]|([\w"'-][\w."' \t-]*)=[ \t]*)/gm
 /** A string, a comment, or what opens or ends a value. */
 const TOML_TOKEN = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[[\]{}\n]/g
 
