@@ -142,7 +142,8 @@ function matchSlots<S extends Slot>(
   orphans: Orphan[],
 ): SlotMatch<S>[] {
   const { target, copiedAs } = block
-  if (target === undefined) return copiedAs ? block.slots.map((own) => ({ ...own, formerId: copiedAs })) : block.slots
+  if (target === undefined)
+    return copiedAs ? block.slots.map((own) => ({ ...own, formerId: copiedAs.id })) : block.slots
 
   const places = placesOf(block.slots, target.slots)
   const unchanged = !known.hasHistory || (block.locked && isInOldPlace(block, known.locked))
@@ -158,7 +159,7 @@ function matchSlots<S extends Slot>(
     const { text, localText, verbatim } = source.slot
     const isCopy = place.text === text && !verbatim
     if (isCopy && (localText !== undefined || copiedAs !== undefined)) return { ...source, place, displaced: true }
-    if (copiedAs !== undefined && !wording.ids.has(copiedAs)) return { ...source, place }
+    if (copiedAs !== undefined && !wording.ids.has(copiedAs.id)) return { ...source, place, formerId: copiedAs.id }
 
     // Repeated texts are numbered, and the numbers shift when one is added or removed.
     const isLocked = known.locked.has(source.id)

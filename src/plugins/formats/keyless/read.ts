@@ -13,12 +13,14 @@ export function readingOf(alignment: Alignment, locked: Locked, variables: Varia
 
 function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax): Unit {
   const { key, slot, formerId } = match
+  const { copiedAs } = block.source
+  const formerForm = copiedAs && block.source.block.keyed ? { text: copiedAs.text } : slot.formerForm
 
   return {
     key,
     line: block.source.block.line,
     forms: [{ text: slot.localText ?? slot.text, masks: slot.masks }],
-    formerForms: slot.formerForm && [slot.formerForm],
+    formerForms: formerForm && [formerForm],
     variables,
     verbatim: slot.verbatim,
     translation: translationOf(match, block),

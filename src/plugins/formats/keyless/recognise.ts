@@ -52,8 +52,8 @@ export interface SourceBlock<S extends Slot = Slot> extends Placed<S> {
   locked: boolean
   /** How many of its two present neighbours were also its neighbours when it was locked. */
   oldNeighbours: number
-  /** Its lock id from when it was copied whole, before it was known to hold words for readers. */
-  copiedAs?: string
+  /** Its lock id and text from when it was copied whole, before it was known to hold words for readers. */
+  copiedAs?: { id: string; text: string }
   target?: TargetBlock<S>
 }
 
@@ -90,7 +90,7 @@ export class Recogniser<S extends Slot> {
     this.source = source.blocks.map((block, index) => this.sourceBlock(block, index))
 
     for (const block of this.source) {
-      block.copiedAs = this.idAsCopy(block.block, source.text)
+      block.copiedAs = this.asCopy(block.block, source.text)
 
       const previous = this.source[block.index - 1]
       if (!this.wereNeighbours(previous, block)) continue
@@ -145,12 +145,13 @@ export class Recogniser<S extends Slot> {
   }
 
   /** Front matter was once copied line by line, so the first line stands for the block. */
-  private idAsCopy({ start, end, slots, keyed }: Block<S>, page: string): string | undefined {
+  private asCopy({ start, end, slots, keyed }: Block<S>, page: string): SourceBlock['copiedAs'] {
     const [first] = slots
     if (!keyed && (slots.length > 1 || first?.role !== 'markup')) return undefined
 
     const [text = ''] = keyed ? page.slice(start, end).split('\n', 1) : [first?.text]
-    return this.retiredId({ role: VERBATIM, text })
+    const id = this.retiredId({ role: VERBATIM, text })
+    return id === undefined ? undefined : { id, text }
   }
 
   /** The id of a text in a role, if the lock has that and the source no longer does. */
