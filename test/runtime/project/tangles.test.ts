@@ -63,6 +63,20 @@ describe('a keyed file', () => {
     expect(team.json().steps[1]).toBe('Deckel anheben')
   })
 
+  it('moves items on when its source has gained more of them than it has', async () => {
+    const team = await adopted({
+      'en/app.json': { steps: ['Lift', 'Pull'] },
+      'de/app.json': { steps: ['Heben', 'Ziehen'] },
+    })
+    team.write({
+      'en/app.json': { steps: ['Stop', 'Lift', 'Wait', 'Pull'] },
+      'de/app.json': { steps: ['Halt', 'Heben', 'Ziehen'] },
+    })
+
+    expect(await team.settle()).toEqual(['Wait'])
+    expect(team.json().steps).toEqual(['Halt', 'Heben', expect.not.stringContaining('Ziehen'), 'Ziehen'])
+  })
+
   it('does not take a key that was renamed in the output alone for a rejection', async () => {
     const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
     team.write({ 'de/app.json': { b: 'Sichern' } })

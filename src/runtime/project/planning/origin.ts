@@ -136,7 +136,11 @@ function traceNew(
   if (hasMoved && !lineage.hasShifted)
     return { origin: withMark({ ...byPerson(last, translation), flag: 'both-changed' }, draft) }
 
+  // Items were moved in both files, and not alike. This text still belongs to the source that it was made for.
   const left = unit.verbatim ? undefined : lineage.leftBehind(forms)
+  if (left && isLive(left) && left.input !== identity.input && lineage.hasShifted)
+    return { origin: withMark(left, draft) }
+
   const earlier = hasMoved ? undefined : (last ?? (left?.former === undefined ? left : undefined))
   const hasNewSource = earlier
     ? earlier.input !== identity.input && !isReadAnew(earlier, unit)
