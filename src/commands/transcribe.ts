@@ -16,7 +16,7 @@ import { type TranscribeOptions, whyUnfinished } from '../runtime/speech/transcr
 import { resultOf, startTranscription } from '../runtime/speech/transcription/operations/jobs.js'
 import type { JobView } from '../runtime/speech/transcription/operations/views.js'
 
-type Wish = Pick<TranscribeOptions, 'model' | 'language' | 'threads' | 'session'>
+type RequestedOptions = Pick<TranscribeOptions, 'model' | 'language' | 'threads' | 'session'>
 
 interface FileResult extends PlannedTranscript {
   outcome: 'written' | 'kept' | 'failed'
@@ -62,37 +62,37 @@ export default class Transcribe extends JobCommand {
   async run(): Promise<TranscriptResult | Benchmark | { files: FileResult[] }> {
     const { args, argv, flags } = await this.parse(Transcribe)
     const { model, language, threads, session } = flags
-    const wish = { model, language, threads, session }
+    const requested = { model, language, threads, session }
     const takesOne = flags.follow || flags.benchmark
     if (takesOne && argv.length > 1) this.error('--follow and --benchmark take one PATH.')
     this.interruptAfter(flags['max-duration'])
 
     const several = takesOne ? undefined : severalRecordings(this.workspace, argv.map(String))
-    if (several) return { files: await this.#transcribeSeveral(several, wish, flags) }
+    if (several) return { files: await this.#transcribeSeveral(several, requested, flags) }
 
     const destination = this.destinationOf(flags)
-    if (flags.benchmark) return this.#printBenchmark(await this.perform(benchmarkEngine, { ...wish, ...args }))
+    if (flags.benchmark) return this.#printBenchmark(await this.perform(benchmarkEngine, { ...requested, ...args }))
 
     const { job } = flags.follow
       ? await resultOf(
           this.workspace,
-          await followFolder(this.workspace, args.path, { ...wish, stop: this.stopOnCtrlC() }),
+          await followFolder(this.workspace, args.path, { ...requested, stop: this.stopOnCtrlC() }),
         )
-      : await this.perform(startTranscription, { ...wish, path: args.path, wait: true })
+      : await this.perform(startTranscription, { ...requested, path: args.path, wait: true })
 
     return this.deliver(job, destination)
   }
 
   async #transcribeSeveral(
     paths: string[],
-    wish: Wish,
+    requested: RequestedOptions,
     { output, format = 'txt' }: Partial<TranscriptOutput>,
   ): Promise<FileResult[]> {
     const planned = planOutputs(this.workspace, paths, format, output)
     const files: FileResult[] = []
 
     await keepingEngine(this.workspace, async () => {
-      for (const file of planned) files.push({ ...file, ...(await this.#transcribeOneOf(file, wish, format)) })
+      for (const file of planned) files.push({ ...file, ...(await this.#transcribeOneOf(file, requested, format)) })
     })
 
     const count = (wanted: FileResult['outcome']): number => files.filter(({ outcome }) => outcome === wanted).length
@@ -109,14 +109,14 @@ export default class Transcribe extends JobCommand {
 
   async #transcribeOneOf(
     { path, output }: PlannedTranscript,
-    wish: Wish,
+    requested: RequestedOptions,
     format: TranscriptOutput['format'],
   ): Promise<Omit<FileResult, keyof PlannedTranscript>> {
     // The user did not name this output, and it may hold their own subtitles, so it is not replaced.
     if (existsSync(output)) return { outcome: 'kept' }
 
     try {
-      const { job } = await this.perform(startTranscription, { ...wish, path, wait: true })
+      const { job } = await this.perform(startTranscription, { ...requested, path, wait: true })
       if (job.status !== 'complete') throw whyUnfinished(job, path)
 
       await this.deliver(job, { output, format })

@@ -12,7 +12,7 @@ import { accent, startSimulator } from '../support/simulator.js'
 import { FIRST_FILES, FIXTURES, PROVIDER, REMOTE, UNANSWERED } from './shop.js'
 
 const [checkout] = process.argv.slice(2)
-assert(checkout, 'Name a built checkout of 6acd6cd.')
+assert(checkout, 'Name a built checkout of 0.1.0.')
 
 /** A recording remembers where it came from, so the folder is the same on every machine. */
 const ROOT = '/tmp/dragoman-shop'

@@ -8,7 +8,7 @@ import { accent, startSimulator } from '../support/simulator.js'
 import { FIXTURES } from './shop.js'
 
 const [checkout] = process.argv.slice(2)
-assert(checkout, 'Name a built checkout of 6acd6cd.')
+assert(checkout, 'Name a built checkout of 0.1.0.')
 
 const ROOT = join(FIXTURES, 'site')
 

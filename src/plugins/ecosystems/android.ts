@@ -1,7 +1,7 @@
 // Android, and Compose Multiplatform, which keeps its resources the same way.
 import { type Ecosystem, languageTag, type ProjectFiles } from '../../runtime/contracts/index.js'
 import { escapeGlob, isKnownLocale } from '../formats/paths.js'
-import { layoutsOf, type Sighting } from './shared/layouts.js'
+import { type LocaleFile, layoutsOf } from './shared/layouts.js'
 import { fileLacking } from './shared/registration.js'
 
 const RESOURCE_FILE = /^((?:.*\/)?(?:res|composeResources)\/values)(?:-([^/]+))?\/([\w-]+\.xml)$/
@@ -13,7 +13,7 @@ const NOT_FOR_TRANSLATION = /(no|not|non|un)[_-]?(translat|locali[sz])/i
 const OLD_CODES: Record<string, string> = { he: 'iw', id: 'in', yi: 'ji' }
 
 export const android: Ecosystem = {
-  findLayouts: (project) => layoutsOf(project, /\.xml$/, (path) => sightResources(path, project)),
+  findLayouts: (project) => layoutsOf(project, /\.xml$/, (path) => readResourcePath(path, project)),
 
   /** `pt-BR` gives `pt-rBR`, and `sr-Latn` gives `b+sr+Latn`. */
   spellLocale(locale) {
@@ -39,7 +39,7 @@ export const android: Ecosystem = {
   },
 }
 
-function sightResources(path: string, { textOf }: ProjectFiles): Sighting | undefined {
+function readResourcePath(path: string, { textOf }: ProjectFiles): LocaleFile | undefined {
   const [, values, qualifier, name = ''] = RESOURCE_FILE.exec(path) ?? []
   if (!values || NOT_FOR_TRANSLATION.test(name)) return undefined
 

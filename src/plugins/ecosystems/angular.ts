@@ -1,12 +1,12 @@
 import { type Ecosystem, languageTag } from '../../runtime/contracts/index.js'
-import { layoutsOf, sightAfter } from './shared/layouts.js'
+import { layoutsOf, localeAfter } from './shared/layouts.js'
 import { fileLacking } from './shared/registration.js'
 
 export const angular: Ecosystem = {
   // It extracts `messages.xlf`, and keeps `messages.de.xlf` beside it.
   findLayouts: (project) =>
     layoutsOf(project, /\.(xlf|xliff)$/, (path) => ({
-      ...sightAfter('.', path),
+      ...localeAfter('.', path),
       certain: /(^|\/)messages\.\w+$/.test(path) && !/(^|\/)[a-z]{2}([-_]\w+)?\/messages/.test(path),
     })),
 

@@ -1,7 +1,7 @@
 // `Resources.de.resx` beside `Resources.resx`, and the `Strings/de/Resources.resw` of Windows apps.
 import { posix } from 'node:path'
 import type { Ecosystem, Layout, ProjectFiles } from '../../runtime/contracts/index.js'
-import { findLocaleLayouts, layoutsOf, sightAfter } from './shared/layouts.js'
+import { findLocaleLayouts, layoutsOf, localeAfter } from './shared/layouts.js'
 import { fileLacking } from './shared/registration.js'
 import { withHyphens } from './shared/spelling.js'
 
@@ -29,7 +29,7 @@ export const dotnet: Ecosystem = {
 function resourceLayouts(project: ProjectFiles): Layout[] {
   // Every form has such a file, whether or not it is meant to be translated.
   const isForText = (path: string): boolean => /resource|string/i.test(path)
-  const layouts = layoutsOf(project, /\.resx$/, (path) => ({ ...sightAfter('.', path), certain: isForText(path) }))
+  const layouts = layoutsOf(project, /\.resx$/, (path) => ({ ...localeAfter('.', path), certain: isForText(path) }))
   const folderOf = ({ source = '' }: Layout): string => posix.dirname(source)
 
   return [...new Set(layouts.map(folderOf))].flatMap((folder) => {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import type { Ecosystem, Layout, ProjectFiles } from '../../runtime/contracts/index.js'
 import { escapeGlob } from '../formats/paths.js'
-import { findLocaleLayouts, layoutsOf, sightAfter } from './shared/layouts.js'
+import { findLocaleLayouts, layoutsOf, localeAfter } from './shared/layouts.js'
 import { fileLacking } from './shared/registration.js'
 import { withHyphens, withUnderscores } from './shared/spelling.js'
 
@@ -32,7 +32,7 @@ function templateLayouts(project: ProjectFiles): Layout[] {
       return escapeGlob(posix.join(folder, setting('template-arb-file') ?? 'app_en.arb'))
     })
 
-  return layoutsOf(project, /\.arb$/, (path) => ({ ...sightAfter('_', path), certain: true })).filter(
+  return layoutsOf(project, /\.arb$/, (path) => ({ ...localeAfter('_', path), certain: true })).filter(
     ({ source = '' }) => templates.includes(source),
   )
 }

@@ -1,11 +1,11 @@
 import type { Ecosystem } from '../../runtime/contracts/index.js'
-import { layoutsOf, sightAfter } from './shared/layouts.js'
+import { layoutsOf, localeAfter } from './shared/layouts.js'
 
 /** What `goi18n extract` writes. The `translate.de.toml` beside it is a work file. */
 const ACTIVE_FILE = /(^|\/)active\.[^/.]+\.(toml|json|ya?ml)$/
 
 export const goI18n: Ecosystem = {
-  findLayouts: (project) => layoutsOf(project, ACTIVE_FILE, (path) => ({ ...sightAfter('.', path), certain: true })),
+  findLayouts: (project) => layoutsOf(project, ACTIVE_FILE, (path) => ({ ...localeAfter('.', path), certain: true })),
   syntaxes: () => ['go-template'],
 
   howToRegister({ output }, { paths, textOf }) {

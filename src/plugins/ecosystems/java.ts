@@ -1,12 +1,12 @@
 // Java's resource bundles, which Spring uses too.
 import type { Ecosystem } from '../../runtime/contracts/index.js'
-import { inLocaleFolder, layoutsOf, sightAfter } from './shared/layouts.js'
+import { inLocaleFolder, layoutsOf, localeAfter } from './shared/layouts.js'
 import { withUnderscores } from './shared/spelling.js'
 
 export const java: Ecosystem = {
   findLayouts: (project) =>
     layoutsOf(project, /\.properties$/, (path) => ({
-      ...sightAfter('_', path),
+      ...localeAfter('_', path),
       certain: inLocaleFolder(path) || /messages[^/]*$/i.test(path),
     })),
 

@@ -4,10 +4,10 @@ import { escapeGlob } from '../formats/paths.js'
 import {
   findLocaleLayouts,
   inLocaleFolder,
+  type LocaleFile,
   layoutsOf,
-  type Sighting,
-  sightAfter,
-  sightInName,
+  localeAfter,
+  localeInName,
 } from './shared/layouts.js'
 
 const DATA = /\.(jsonc?|ya?ml|toml|ftl|properties|php|[cm]?[jt]s)$/
@@ -19,15 +19,15 @@ export const localeFiles: Ecosystem = {
   findLayouts: (project) => [
     ...findLocaleLayouts(project, DATA),
     ...findLocaleLayouts(project, /\.(xlf|xliff)$/, { anywhere: true }),
-    ...layoutsOf(project, DATA, sightBesideDefault),
-    ...layoutsOf(project, DATA, (path) => (NAMED_FOR_TEXT.test(path) ? sightAfter('.', path) : undefined)),
+    ...layoutsOf(project, DATA, localeBesideDefault),
+    ...layoutsOf(project, DATA, (path) => (NAMED_FOR_TEXT.test(path) ? localeAfter('.', path) : undefined)),
   ],
 }
 
 /** `locales/default.json` or `locales/en.default.json`, beside `locales/de.json`. */
-function sightBesideDefault(path: string): Sighting | undefined {
+function localeBesideDefault(path: string): LocaleFile | undefined {
   if (!inLocaleFolder(path)) return undefined
-  if (!DEFAULT_FILE.test(path)) return sightInName(path, /^/g)
+  if (!DEFAULT_FILE.test(path)) return localeInName(path, /^/g)
 
   return {
     source: escapeGlob(path),

@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import type { Ecosystem, Layout, ProjectFiles } from '../../runtime/contracts/index.js'
 import { isKnownLocale, isProjectsOwn } from '../formats/paths.js'
-import { sightInName } from './shared/layouts.js'
+import { localeInName } from './shared/layouts.js'
 import { withUnderscores } from './shared/spelling.js'
 
 const BUILD_FILE = /(^|\/)CMakeLists\.txt$|\.(cmake|pr[oi]|qrc)$/
@@ -28,7 +28,7 @@ function findLayouts({ paths, textOf }: ProjectFiles): Layout[] {
   // TypeScript has the same extension, so only the files that may name a locale are opened.
   const candidates = paths.filter((path) => path.endsWith('.ts') && isProjectsOwn(path))
   const outputs = candidates.flatMap((path) => {
-    const output = sightInName(path)?.output
+    const output = localeInName(path)?.output
     return output && /<TS[\s>]/.test(textOf(path).slice(0, 1000)) ? output : []
   })
 

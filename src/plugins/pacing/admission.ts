@@ -5,7 +5,7 @@ import { newOpening, takeOpeningSlot } from './opening.js'
 import { applyReport, type OutcomeReport } from './outcomes.js'
 import {
   type Amounts,
-  type Hindrance,
+  type Constraint,
   IDLE_MS,
   type Limit,
   LONG_AGO,
@@ -39,7 +39,7 @@ export interface Admission {
   waitMs?: number
   /** The end of a request in flight would help sooner. */
   wantsRoom?: boolean
-  heldBackBy?: Hindrance
+  heldBackBy?: Constraint
   /** What the guess is now thought to stand for. */
   guessed?: Limit
   /** By all workers, ever. */

@@ -9,7 +9,7 @@ import {
 import { type Admission, admit, HEARTBEAT_MS, type Round } from './admission.js'
 import { backoffMs, hintMs } from './backoff.js'
 import type { OutcomeReport, RequestOutcome } from './outcomes.js'
-import type { Hindrance, Limit, PacingRecord } from './record.js'
+import type { Constraint, Limit, PacingRecord } from './record.js'
 import { type Waiter, WaitingRoom } from './waiting-room.js'
 import { DEFAULT_CONCURRENCY } from './window.js'
 
@@ -26,7 +26,7 @@ const NOTABLE_WAIT_MS = 1000
 export class SharedPacer implements Pacer {
   readonly #name = randomUUID()
   readonly #room = new WaitingRoom()
-  readonly #heldMs = new Map<Hindrance, number>()
+  readonly #heldMs = new Map<Constraint, number>()
   readonly #heartbeat = setInterval(() => this.#inFlight > 0 && this.#askForRound(), HEARTBEAT_MS).unref()
 
   #reports: OutcomeReport[] = []
@@ -36,7 +36,7 @@ export class SharedPacer implements Pacer {
   #roundIsComing = false
   #lastRound: Promise<void> = Promise.resolve()
   #alarm: { cancel: AbortController; isSoon: boolean } | undefined
-  #held: { by: Hindrance; since: number } | undefined
+  #held: { by: Constraint; since: number } | undefined
   #guessed: Limit | undefined
   #closed = false
 
@@ -78,10 +78,10 @@ export class SharedPacer implements Pacer {
   }
 
   heldBackBy(): Limit | undefined {
-    const [[hindrance, ms] = [undefined, 0]] = [...this.#heldMs].sort(([, a], [, b]) => b - a)
+    const [[constraint, ms] = [undefined, 0]] = [...this.#heldMs].sort(([, a], [, b]) => b - a)
     if (ms < NOTABLE_WAIT_MS) return undefined
 
-    return hindrance === 'guess' ? this.#guessed : hindrance
+    return constraint === 'guess' ? this.#guessed : constraint
   }
 
   async close(): Promise<void> {

@@ -25,7 +25,7 @@ export type Rates = Record<Rate, number>
 
 export type Limit = 'requests' | 'tokens' | 'concurrency'
 /** What holds a request back. `guess` is a limit that nobody stated, whose kind may not be known yet. */
-export type Hindrance = Limit | 'guess'
+export type Constraint = Limit | 'guess'
 
 export type TokenKind = 'inputTokens' | 'outputTokens'
 export type TokenEstimate = Pick<PacedRequest, TokenKind | 'cap'>
@@ -66,7 +66,7 @@ export interface SendSlot {
   at: number
   /** How long the request will hold up the next. */
   spacingMs: number
-  limit?: Hindrance
+  limit?: Constraint
 }
 
 /** A stretch of steady sending, over which the accepted rate is measured. */

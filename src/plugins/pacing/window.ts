@@ -1,5 +1,5 @@
 // How many requests may be in flight, over all workers.
-import { type Hindrance, LONG_AGO, type PacingRecord, type Ticket, type Worker } from './record.js'
+import { type Constraint, LONG_AGO, type PacingRecord, type Ticket, type Worker } from './record.js'
 import type { Configured } from './stated-limits.js'
 
 export const DEFAULT_CONCURRENCY = 256
@@ -23,7 +23,7 @@ export function waitForRoom(
   record: PacingRecord,
   worker: Worker,
   configured: Configured,
-): { waitMs?: number; heldBackBy?: Hindrance } | undefined {
+): { waitMs?: number; heldBackBy?: Constraint } | undefined {
   const { guess, time } = record
   const guessed = guess?.kind === 'cap' ? guess.inFlight : Infinity
   const cap = Math.min(configured.concurrency ?? Infinity, guessed)

@@ -4,8 +4,8 @@ import escapeStringRegexp from 'escape-string-regexp'
 import { type Layout, languageOf, localeKey, type ProjectFiles } from '../../../runtime/contracts/index.js'
 import { escapeGlob, isEverydayName, isKnownLocale, isProjectsOwn, isUsualLocale } from '../../formats/paths.js'
 
-/** One reading of a path: the file for `locale` of the rule whose output is `output`. */
-export interface Sighting {
+/** What a path may be: the file for `locale` of the rule whose output is `output`. */
+export interface LocaleFile {
   output: string
   /** The glob that finds this locale's files. */
   source: string
@@ -13,12 +13,12 @@ export interface Sighting {
   locale?: string
   /** The path says that it holds translations, so no file in a second locale is needed as proof. */
   certain?: boolean
-  /** Other things than locales stand in the same place, and whoever sights the files tells them apart. */
+  /** Other things than locales stand in the same place, and the ecosystem that finds the files tells them apart. */
   exact?: boolean
 }
 
 type ProjectPaths = Pick<ProjectFiles, 'paths' | 'sourceLocale'>
-type Sight = (path: string) => Sighting | undefined
+type PathReader = (path: string) => LocaleFile | undefined
 
 const LOCALE_FOLDER =
   /(^|\/)_?(locales?|i18n|l10n|intl|nls|langs?|languages?|translations?|messages|strings|texts?|dictionaries|locali[sz]ations?)\//i
@@ -30,17 +30,17 @@ export function inLocaleFolder(path: string): boolean {
   return LOCALE_FOLDER.test(path)
 }
 
-/** Groups sightings by their output, and makes a rule of each group that has files in the source language. */
-export function layoutsOf({ paths, sourceLocale }: ProjectPaths, extension: RegExp, sight: Sight): Layout[] {
+/** Groups locale files by their output, and makes a rule of each group that has files in the source language. */
+export function layoutsOf({ paths, sourceLocale }: ProjectPaths, extension: RegExp, readPath: PathReader): Layout[] {
   const files = paths.filter((path) => extension.test(path) && isProjectsOwn(path))
-  const groups = new Map<string, Map<string | undefined, Sighting>>()
+  const groups = new Map<string, Map<string | undefined, LocaleFile>>()
 
   for (const path of files) {
-    const sighting = sight(path)
-    if (!sighting) continue
+    const localeFile = readPath(path)
+    if (!localeFile) continue
 
-    const key = `${sighting.output} ${posix.extname(path)}`
-    groups.set(key, (groups.get(key) ?? new Map()).set(sighting.locale, sighting))
+    const key = `${localeFile.output} ${posix.extname(path)}`
+    groups.set(key, (groups.get(key) ?? new Map()).set(localeFile.locale, localeFile))
   }
 
   return [...groups.values()].flatMap((group) => {
@@ -69,7 +69,7 @@ function nearestTo(sourceLocale: string, locales: readonly string[]): string | u
 }
 
 /** Names such as `oc-FR` and `de_formal` say too little by themselves. They count where a locale is known to stand. */
-function rareLocales({ output, source }: Sighting, files: readonly string[]): string[] {
+function rareLocales({ output, source }: LocaleFile, files: readonly string[]): string[] {
   const [before = '', ...rest] = output.split('{locale}')
   const after = rest.map((part) => part.split('{relpath}').map(escapeStringRegexp).join('.+')).join('\\1')
   const pattern = new RegExp(`^([^/]+)${after}$`)
@@ -81,7 +81,7 @@ function rareLocales({ output, source }: Sighting, files: readonly string[]): st
 }
 
 /** `locales/en.json`, `devise.en.yml` and `app_en.arb`. */
-export function sightInName(path: string, separators = /(?<=^|[._-])/g): Sighting | undefined {
+export function localeInName(path: string, separators = /(?<=^|[._-])/g): LocaleFile | undefined {
   const extension = posix.extname(path)
   const nameStart = path.lastIndexOf('/') + 1
   const stem = path.slice(nameStart, -extension.length)
@@ -93,13 +93,13 @@ export function sightInName(path: string, separators = /(?<=^|[._-])/g): Sightin
 }
 
 /** `en.i18n.json` and `en.common.yml`. */
-function sightAtStart(path: string): Sighting | undefined {
+function localeAtStart(path: string): LocaleFile | undefined {
   const [, folder, locale = '', rest] = /^(.*\/)([^/.]+)(\.[^/]+)$/.exec(path) ?? []
   return isUsualLocale(locale) ? { output: `${folder}{locale}${rest}`, source: escapeGlob(path), locale } : undefined
 }
 
 /** `locales/en/common.json`, and `locales/en/app.en.json` with the locale twice. */
-export function sightInFolder(path: string): Sighting | undefined {
+function localeInFolder(path: string): LocaleFile | undefined {
   const folders = path.split('/').slice(0, -1)
   const localeFolder = folders.findIndex((name) => inLocaleFolder(`${name}/`))
   const index = folders.findIndex((name, at) => at > localeFolder && isUsualLocale(name))
@@ -125,11 +125,11 @@ export function sightInFolder(path: string): Sighting | undefined {
 }
 
 /** For a file in the source language that names no locale, as `messages.xlf` does beside `messages.de.xlf`. */
-export function sightAfter(separator: '.' | '_', path: string): Sighting {
+export function localeAfter(separator: '.' | '_', path: string): LocaleFile {
   const extension = posix.extname(path)
   const output = `${path.slice(0, -extension.length)}${separator}{locale}${extension}`
 
-  return sightInName(path, separator === '.' ? /(?<=\.)/g : /(?<=_)/g) ?? { output, source: escapeGlob(path) }
+  return localeInName(path, separator === '.' ? /(?<=\.)/g : /(?<=_)/g) ?? { output, source: escapeGlob(path) }
 }
 
 /**
@@ -140,11 +140,11 @@ export function findLocaleLayouts(project: ProjectPaths, extension: RegExp, { an
   return layoutsOf(project, extension, (path) => {
     const certain = anywhere || inLocaleFolder(path)
     // The folder comes first, since the name in `locales/de/user_id.json` does not stand for Indonesian.
-    const sighting = inLocaleFolder(path)
-      ? (sightInFolder(path) ?? sightInName(path) ?? sightAtStart(path))
-      : (sightInName(path) ?? (anywhere ? sightInFolder(path) : undefined))
-    const isBare = /(^|[/.])\{locale\}\.\w+$/.test(sighting?.output ?? '') && !SETTINGS.test(path)
+    const localeFile = inLocaleFolder(path)
+      ? (localeInFolder(path) ?? localeInName(path) ?? localeAtStart(path))
+      : (localeInName(path) ?? (anywhere ? localeInFolder(path) : undefined))
+    const isBare = /(^|[/.])\{locale\}\.\w+$/.test(localeFile?.output ?? '') && !SETTINGS.test(path)
 
-    return sighting && (certain || isBare) ? { ...sighting, certain } : undefined
+    return localeFile && (certain || isBare) ? { ...localeFile, certain } : undefined
   })
 }

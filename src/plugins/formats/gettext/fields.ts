@@ -5,7 +5,7 @@ import { matchAt } from '../patterns.js'
 import { unescapeString } from './strings.js'
 
 /** From the start of its line to the end of its last, unless it shares those with another field. */
-export interface Field extends Span {
+export interface PoField extends Span {
   keyword: string
   value: string
   line: number
@@ -20,8 +20,8 @@ const NO_STRING_YET = -1
 const KEYWORD = /(?:msgctxt|msgid_plural|msgid|msgstr(?:[ \t]*\[[ \t]*\d{1,3}[ \t]*\])?)(?![\w[])/y
 const CONFLICT = /^(<{7}|={7}|>{7}|\|{7})/
 
-export function* fieldsIn(text: string): Generator<Field, undefined> {
-  let open: Field | undefined
+export function* fieldsIn(text: string): Generator<PoField, undefined> {
+  let open: PoField | undefined
   let commentsStart: number | undefined
   let flags = ''
 
@@ -71,7 +71,7 @@ export function* fieldsIn(text: string): Generator<Field, undefined> {
   if (open) yield finished(open, text.length)
 }
 
-function finished(field: Field, nextStart: number): Field {
+function finished(field: PoField, nextStart: number): PoField {
   if (field.end === NO_STRING_YET) {
     throw new FormatError(`${field.keyword} has no quoted string after it.`, { line: field.line })
   }

@@ -2,7 +2,7 @@
 import { FormatError, type Span } from '../../../runtime/contracts/index.js'
 import { refuseTooManyLines, refuseTooManyMatches } from '../limits.js'
 import { refuseBareReturns } from '../lines.js'
-import { type Field, fieldsIn } from './fields.js'
+import { fieldsIn, type PoField } from './fields.js'
 
 /** From its first comment to the end of its last line. */
 export interface PoEntry extends Span {
@@ -74,9 +74,9 @@ function register(catalog: Catalog, entry: PoEntry): void {
 }
 
 class EntryReader {
-  private readonly fields: Iterator<Field, undefined>
+  private readonly fields: Iterator<PoField, undefined>
   private readonly flagLists = new Map<string, readonly string[]>()
-  private next: Field | undefined
+  private next: PoField | undefined
 
   constructor(text: string) {
     this.fields = fieldsIn(text)
@@ -111,12 +111,12 @@ class EntryReader {
     }
   }
 
-  private takeStrings(first: Field, isPlural: boolean): [Field, ...Field[]] {
+  private takeStrings(first: PoField, isPlural: boolean): [PoField, ...PoField[]] {
     const keyword = isPlural ? 'msgstr[0]' : 'msgstr'
     const firstString = this.take(keyword, first)
     if (!firstString) throw expected(keyword, first)
 
-    const strings: [Field, ...Field[]] = [firstString]
+    const strings: [PoField, ...PoField[]] = [firstString]
     while (this.next?.keyword.startsWith('msgstr')) {
       const wanted = `msgstr[${strings.length}]`
       const string = isPlural && this.take(wanted, first)
@@ -127,7 +127,7 @@ class EntryReader {
   }
 
   /** The next field, if it has this keyword. `first` is the one that opens its entry. */
-  private take(keyword: string, first: Field): Field | undefined {
+  private take(keyword: string, first: PoField): PoField | undefined {
     const field = this.next
     if (field?.keyword !== keyword) return undefined
 
@@ -139,14 +139,14 @@ class EntryReader {
     return field
   }
 
-  private flagsOf({ flags }: Field): readonly string[] {
+  private flagsOf({ flags }: PoField): readonly string[] {
     const list = this.flagLists.get(flags) ?? flags.match(FLAG) ?? []
     this.flagLists.set(flags, list)
     return list
   }
 }
 
-function expected(what: string, { line }: Field): FormatError {
+function expected(what: string, { line }: PoField): FormatError {
   return new FormatError(`Expected ${what} in this entry.`, {
     line,
     hint: 'An entry is: msgctxt (optional), msgid, then msgstr; or msgid, msgid_plural, then msgstr[0], msgstr[1] and so on.',

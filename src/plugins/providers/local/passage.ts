@@ -6,13 +6,13 @@ export const VALUE = '\uE000'
 /** Stands between words: an inline tag or a symbol. */
 export const MARK = '\uE001'
 /** No sentence runs across it: a block tag. */
-export const WALL = '\uE002'
+const BOUNDARY = '\uE002'
 
 export type Item = Pick<RequestItem, 'text' | 'keep'>
 
 export interface Passage {
   text: string
-  /** The text at the same length, with VALUE, MARK or WALL in place of each character to keep. */
+  /** The text at the same length, with VALUE, MARK or BOUNDARY in place of each character to keep. */
   shape: string
 }
 
@@ -43,7 +43,7 @@ export function slice({ text, shape }: Passage, start: number, end?: number): Pa
 }
 
 function shapeOfSpan(span: string): string {
-  if (BLOCK_TAG.test(span)) return WALL.repeat(span.length)
+  if (BLOCK_TAG.test(span)) return BOUNDARY.repeat(span.length)
   return (INLINE_MARKUP.test(span) ? MARK : VALUE).repeat(span.length)
 }
 

@@ -61,7 +61,7 @@ const catalogSchema = z.object({
 })
 const catalog = z.union([text.transform((only): CatalogRule => ({ pattern: only })), catalogSchema])
 
-export const ruleSchema = z.object({
+const ruleSchema = z.object({
   output: text.describe('The output template'),
   targets: targets.optional(),
   inherits: inherits.optional(),

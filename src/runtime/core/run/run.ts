@@ -13,7 +13,7 @@ export const selectionSchema = z.object({
   maxTokens: z.int().positive().optional(),
 })
 
-export const fileOutcomeSchema = z.object({
+const fileOutcomeSchema = z.object({
   source: z.string(),
   output: z.string(),
   locale: z.string(),

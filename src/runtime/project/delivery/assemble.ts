@@ -1,6 +1,5 @@
-// Builds a target's new output and lockfile from the results in hand, and checks the output by reading it back.
-import { isAscii } from 'node:buffer'
 // Builds a target's new output, lockfile and archive from the results in hand, and checks the output by reading it back.
+import { isAscii } from 'node:buffer'
 import { type Change, DragomanError, FormatError, type Unit } from '../../contracts/index.js'
 import { encodeText, type TextStyle } from '../../core/files/text.js'
 import { archivePath, type Displaced, withArchived } from '../locks/archive.js'

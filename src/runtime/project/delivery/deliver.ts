@@ -73,7 +73,7 @@ export class Deliverer {
 
     for (const group of groupBy(this.#heldBack, ({ target }) => JSON.stringify(target.policy.validation)).values()) {
       const passed = await (await import('../validation/validate-together.js')).validateTogether(this.#context, group)
-      // First of all, so that no commit can come between two files that need each other.
+      // This comes first, so that no commit can fall between two files that need each other.
       for (const { target } of passed.keys()) await this.#context.exclusively(target, (confirm) => confirm())
 
       const saving = [...passed].map(async ([{ target, task, ready, onTrial }, bytes]) => {

@@ -6,7 +6,7 @@ import type { Target } from '../targets/target.js'
 import { kindOf, LAYOUT_KINDS } from './layout-kinds.js'
 import { doubtAboutLocale, type LeftOut } from './left-out.js'
 import { distinctLocales } from './locales.js'
-import { type FileTrial, type TrialGround, targetsOf, tryTargets } from './trial.js'
+import { type FileTrial, type TrialContext, targetsOf, tryTargets } from './trial.js'
 
 /** A layout that has been tried on the project's files. */
 export interface TriedRule extends Layout {
@@ -31,9 +31,9 @@ const ANY_LOCALE = 'de'
 export async function chooseRules(
   layouts: readonly Layout[],
   wanted: readonly string[],
-  ground: TrialGround,
+  context: TrialContext,
 ): Promise<RuleChoice> {
-  const { sourceLanguage } = ground
+  const { sourceLanguage } = context
   const choice: RuleChoice = { rules: [], leftOut: [], seen: new Set() }
   const localesOf = ({ locales }: Layout): string[] =>
     distinctLocales(locales, sourceLanguage).filter((locale) => !doubtAboutLocale(locale))
@@ -44,10 +44,10 @@ export async function chooseRules(
 
     for (const layout of byKind.get(kind) ?? []) {
       const locales = localesOf(layout)
-      const targets = await claim(layout, distinctLocales([...locales, ...wanted], sourceLanguage), choice, ground)
+      const targets = await claim(layout, distinctLocales([...locales, ...wanted], sourceLanguage), choice, context)
       if (!targets) continue
 
-      if (isNeeded) adopt(layout, locales, await tryTargets(targets, ground), choice)
+      if (isNeeded) adopt(layout, locales, await tryTargets(targets, context), choice)
       else if (kind.reason) choice.leftOut.push({ path: layout.source ?? layout.output, reason: kind.reason })
     }
   }
@@ -59,10 +59,10 @@ async function claim(
   layout: Layout,
   locales: string[],
   { seen, leftOut }: RuleChoice,
-  ground: TrialGround,
+  context: TrialContext,
 ): Promise<Target[] | undefined> {
   try {
-    const targets = await targetsOf(layout, locales.length > 0 ? locales : [ANY_LOCALE], ground)
+    const targets = await targetsOf(layout, locales.length > 0 ? locales : [ANY_LOCALE], context)
     const files = targets.flatMap(({ source, output, recording }) => [recording ?? source, output])
     if ((targets.length === 0 && !layout.firstStep) || files.some((file) => seen.has(file))) return undefined
 
@@ -96,9 +96,11 @@ function adopt(layout: Layout, locales: string[], tried: FileTrial[], { rules, l
 
   const own = locales.filter((locale) => {
     const files = byLocale.get(localeKey(locale)) ?? []
-    const stranger = sum(files, ({ held }) => held) === 0 && files.find(({ strangers }) => strangers > 0)
-    if (stranger) leftOut.push({ path: stranger.target.output, reason: `it has no key of ${stranger.target.source}` })
-    return !stranger
+    const unrelated = sum(files, ({ held }) => held) === 0 && files.find(({ extras }) => extras > 0)
+    if (!unrelated) return true
+
+    leftOut.push({ path: unrelated.target.output, reason: `it has no key of ${unrelated.target.source}` })
+    return false
   })
 
   const isEmptied = (trials.length === 0 && failures.size > 0) || (own.length === 0 && locales.length > 0)

@@ -8,7 +8,7 @@ export interface LayoutKind {
   reason?: string
 }
 
-/** The `com/example` of a Java package is none. */
+/** Folders of examples. The `com/example` of a Java package is not one. */
 const SAMPLE =
   /(^|\/)(?<!(com|org)\/)(examples?|samples?|templates?|starters?|demos?|playgrounds?|stubs|scaffolds?|e2e|(__)?mocks(__)?)\//i
 const REPORT =

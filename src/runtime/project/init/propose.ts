@@ -8,7 +8,7 @@ import { type ProposedConfig, type ProposedRule, translationsAmongSources } from
 import { NOT_TRANSLATED } from './layout-kinds.js'
 import { explainUnseen, type LeftOut } from './left-out.js'
 import { asProjectNames, distinctLocales, findOverrides, hasLocaleIn, targetChooser } from './locales.js'
-import type { FileTrial, TrialGround } from './trial.js'
+import type { FileTrial, TrialContext } from './trial.js'
 
 export interface ProjectProposal extends Pick<ProposedConfig, 'targets' | 'inherits' | 'rules'> {
   /** The targets of all the rules. */
@@ -19,13 +19,13 @@ export interface ProjectProposal extends Pick<ProposedConfig, 'targets' | 'inher
 }
 
 /** `asked` are the locales that the user has named. With none, the project's own are taken. */
-export async function propose(ground: TrialGround, asked: readonly string[]): Promise<ProjectProposal> {
-  const { root, sourceLanguage, registry } = ground
-  const paths = visibleFiles(ground.files)
+export async function propose(context: TrialContext, asked: readonly string[]): Promise<ProjectProposal> {
+  const { root, sourceLanguage, registry } = context
+  const paths = visibleFiles(context.files)
   const layouts = await findLayouts(registry, { ...projectFilesOf(root, paths), sourceLocale: sourceLanguage })
-  const sighted = layouts.flatMap(({ locales }) => locales).filter(isKnownLocale)
-  const wanted = distinctLocales(asked, sourceLanguage).map((locale) => asProjectNames(locale, asked, sighted))
-  const { rules: tried, leftOut, seen } = await chooseRules(layouts, wanted, ground)
+  const known = layouts.flatMap(({ locales }) => locales).filter(isKnownLocale)
+  const wanted = distinctLocales(asked, sourceLanguage).map((locale) => asProjectNames(locale, asked, known))
+  const { rules: tried, leftOut, seen } = await chooseRules(layouts, wanted, context)
 
   // A locale that the user names is one to fill.
   const overrides = Object.entries(findOverrides(tried, sourceLanguage)).filter(([own]) => !hasLocaleIn(wanted, own))
@@ -38,7 +38,7 @@ export async function propose(ground: TrialGround, asked: readonly string[]): Pr
   const targetsOf = targetChooser(existing, wanted)
 
   const isUsed = (rule: TriedRule): boolean => {
-    // The project is translated in a format that is not known, and its pages are no stand-in for that.
+    // The real translations are in an unknown format, so untranslated docs are not proposed in their place.
     if (rule.documents && rule.own.length === 0 && explained.hasUnknownFormat) return false
     return targetsOf(rule).length > 0 || existing.length + wanted.length === 0
   }

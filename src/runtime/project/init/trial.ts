@@ -12,7 +12,7 @@ import { findTargets } from '../targets/find-targets.js'
 import type { Target } from '../targets/target.js'
 import { formatConfig, translationsAmongSources } from './first-config.js'
 
-export interface TrialGround {
+export interface TrialContext {
   root: string
   files: string[]
   sourceLanguage: string
@@ -31,15 +31,15 @@ export interface FileTrial {
   /** Units that have a text in the output. */
   held: number
   /** Texts in the output that the source has no unit for. */
-  strangers: number
+  extras: number
   /** What the first run would ask for. */
   strings: number
   words: number
 }
 
 /** Throws a `DragomanError` for a rule that a run would refuse. */
-export function targetsOf(layout: Layout, targets: string[], ground: TrialGround): Promise<Target[]> {
-  const { root, files, sourceLanguage, registry } = ground
+export function targetsOf(layout: Layout, targets: string[], context: TrialContext): Promise<Target[]> {
+  const { root, files, sourceLanguage, registry } = context
   const rule = { ...layout, targets, exclude: translationsAmongSources(layout, targets) }
   const text = formatConfig({ sourceLanguage, targets, model: 'local', rules: [rule], inherits: {}, plugins: [] })
   const document = parseL10nDocument(CONFIG_FILE, Buffer.from(text), settingsSchema)
@@ -48,22 +48,22 @@ export function targetsOf(layout: Layout, targets: string[], ground: TrialGround
   return findTargets({ root, reporter: silentReporter, registry: async () => registry }, { levels, files })
 }
 
-export async function tryTargets(targets: readonly Target[], ground: TrialGround): Promise<FileTrial[]> {
+export async function tryTargets(targets: readonly Target[], context: TrialContext): Promise<FileTrial[]> {
   const trials: FileTrial[] = []
 
   for (const target of targets) {
-    const nothing = { target, units: 0, held: 0, strangers: 0, strings: 0, words: 0 }
+    const nothing = { target, units: 0, held: 0, extras: 0, strings: 0, words: 0 }
 
     try {
       // A recording has no text until it is transcribed.
-      trials.push(target.recording ? nothing : measure(await ground.inspector.inspect(target)))
+      trials.push(target.recording ? nothing : measure(await context.inspector.inspect(target)))
     } catch (error) {
       if (!(error instanceof DragomanError)) throw error
       trials.push({ ...nothing, failure: error })
     }
 
     await letOthersRun()
-    ground.signal.throwIfAborted()
+    context.signal.throwIfAborted()
   }
   return trials
 }
@@ -76,7 +76,7 @@ function measure({ target, reading, units }: Inspection): FileTrial {
     syntax: target.syntax.detect(reading.units)?.name,
     units: units.length,
     held: reading.units.filter(({ translation }) => translation?.forms.some(Boolean)).length,
-    strangers: reading.extras?.length ?? 0,
+    extras: reading.extras?.length ?? 0,
     strings: pending.length,
     words: sum(pending, ({ unit }) => unit.forms.at(-1)?.text.match(/\S+/g)?.length ?? 0),
   }

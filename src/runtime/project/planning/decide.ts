@@ -9,7 +9,7 @@ import { whyAnyTooLong } from './max-length.js'
 import { closest, isReadAnew, type Trace, type TraceContext, trace } from './origin.js'
 import { carryMarkup, carryOver } from './source-change.js'
 
-export interface Circumstances extends TraceContext {
+export interface DecisionContext extends TraceContext {
   /** The model that would translate now, as lockfiles spell it. */
   model: string | undefined
   modelIsPseudo: boolean
@@ -54,7 +54,7 @@ export interface Decision {
   spared?: boolean
 }
 
-export function decide(own: IdentifiedUnit, now: Circumstances): Decision {
+export function decide(own: IdentifiedUnit, now: DecisionContext): Decision {
   const decision = decideForRealModel(own, now)
   const { action, state, origin, provisional, previous, partial } = decision
 
@@ -63,7 +63,7 @@ export function decide(own: IdentifiedUnit, now: Circumstances): Decision {
   return now.modelIsPseudo && touchesRealText ? { action: 'keep', state, origin, provisional } : decision
 }
 
-function decideForRealModel(own: IdentifiedUnit, now: Circumstances): Decision {
+function decideForRealModel(own: IdentifiedUnit, now: DecisionContext): Decision {
   const { unit, identity } = own
   const { translation } = unit
 
@@ -85,7 +85,7 @@ function redo(unit: Unit, state: Decision['state'], flag?: string): Decision {
   return { action: 'rewrite', state, flag, rewrite: { forms, author: { kind: 'copy' }, flag } }
 }
 
-function deletedTexts(own: IdentifiedUnit, { lineage }: Circumstances): LockEntry[] | undefined {
+function deletedTexts(own: IdentifiedUnit, { lineage }: DecisionContext): LockEntry[] | undefined {
   const known = lineage.knownOf(own)
   if (known.length === 0) return undefined
 
@@ -100,7 +100,7 @@ function isReal(standing: Standing): boolean {
   return isPersons(standing) || standing.author.kind === 'model'
 }
 
-function decideDraft(own: IdentifiedUnit, translation: Translation, traced: Trace, now: Circumstances): Decision {
+function decideDraft(own: IdentifiedUnit, translation: Translation, traced: Trace, now: DecisionContext): Decision {
   const { origin, isNew } = traced
   const { forms, draft } = translation
   const decision =
@@ -111,7 +111,7 @@ function decideDraft(own: IdentifiedUnit, translation: Translation, traced: Trac
   return { ...decision, state: 'stale', provisional: true, keepDraft: draft === 'unsure' && isPersons(origin) }
 }
 
-function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace, now: Circumstances): Decision {
+function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace, now: DecisionContext): Decision {
   const { unit, identity } = own
   const { forms } = translation
   const source = translation.draft === 'guessed' ? undefined : translation.source
@@ -158,7 +158,7 @@ function decideText(own: IdentifiedUnit, translation: Translation, traced: Trace
 }
 
 /** The source is as it was, so the text is not stale. Unless it is a person's, code brings its markup up to date. */
-function decideReadAnew(own: IdentifiedUnit, translation: Translation, traced: Trace, now: Circumstances): Decision {
+function decideReadAnew(own: IdentifiedUnit, translation: Translation, traced: Trace, now: DecisionContext): Decision {
   const { unit, identity } = own
   const current = { ...traced.origin, input: identity.input, source: traced.origin.source && encodeSource(unit.forms) }
   const decision = decideText(own, translation, { ...traced, origin: current }, now)
@@ -175,7 +175,12 @@ export function isSentenceCopied(unit: Unit, forms: readonly string[]): boolean 
 }
 
 /** The text was made from another source. */
-function decideChanged(own: IdentifiedUnit, forms: readonly string[], origin: LockEntry, now: Circumstances): Decision {
+function decideChanged(
+  own: IdentifiedUnit,
+  forms: readonly string[],
+  origin: LockEntry,
+  now: DecisionContext,
+): Decision {
   const { unit, identity } = own
   // The text follows its source to another key, and this unit starts afresh.
   if (now.lineage.hasArrived(origin.input)) return { ...redo(unit, 'stale'), origin }
@@ -201,7 +206,12 @@ function decideChanged(own: IdentifiedUnit, forms: readonly string[], origin: Lo
 }
 
 /** The text was made from the source as it is now. */
-function decideCurrent(own: IdentifiedUnit, forms: readonly string[], entry: LockEntry, now: Circumstances): Decision {
+function decideCurrent(
+  own: IdentifiedUnit,
+  forms: readonly string[],
+  entry: LockEntry,
+  now: DecisionContext,
+): Decision {
   const { unit, identity } = own
   const { author } = entry
   const byMachine = 'model' in author && !entry.approved

@@ -129,7 +129,7 @@ function linesBeforeWriting({ lock, units }: Examination): LockEntry[] {
 }
 
 /**
- * The same, for the lockfile that is saved before the output. A page's repeated text that has only been renumbered keeps
+ * The lines for the lockfile that is saved before the output. A page's repeated text that has only been renumbered keeps
  * its old line alone: with two, the repeat that is still to be written would count as deleted.
  */
 export function linesWhileWriting(examination: Examination): LockEntry[] {

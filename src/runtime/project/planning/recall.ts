@@ -16,7 +16,7 @@ interface Seeker extends InspectedUnit {
 const MOST_PAIRS = 10_000
 
 /** Whether a translation from elsewhere could fill the unit. A person's edit of copied text comes back too. */
-export function seeksText({ unit, decision }: InspectedUnit): boolean {
+function seeksText({ unit, decision }: InspectedUnit): boolean {
   return decision.action === 'translate' ? !decision.partial : Boolean(unit.verbatim && decision.action === 'rewrite')
 }
 
@@ -51,7 +51,7 @@ export function recall(
   return chosen
 }
 
-/** Gives each donor to one seeker at most: under its own key if it can, and else under the key that is most like it. */
+/** Gives each remembered text to one unit at most: under its own key if it can, and else under the key that is most like it. */
 function pairOff(
   seekers: readonly Seeker[],
   donors: readonly Donor[],

@@ -2,7 +2,7 @@
 import { type ErrorDetails, type SyntaxEntry, UsageError } from '../../contracts/index.js'
 import type { Rule } from '../../core/config/schema.js'
 import type { FoundEcosystem } from '../ecosystems/ecosystem-finder.js'
-import { type Suspect, TargetSyntax } from './target-syntax.js'
+import { type SyntaxCandidate, TargetSyntax } from './target-syntax.js'
 
 /** Returns a function that looks at one of the rule's files. Each of that file's targets needs a `TargetSyntax` of its own. */
 export function syntaxFinder(
@@ -21,19 +21,19 @@ export function syntaxFinder(
 
   const patterns = variables.map((source) => new RegExp(source, 'g'))
   return (path, format, ecosystems) => {
-    const suspects: Suspect[] = named
+    const candidates: SyntaxCandidate[] = named
       ? [{ entry: named, certainty: 'named' }]
-      : suspectsFor(entries, path, format, ecosystems)
-    return () => new TargetSyntax(entries, suspects, patterns)
+      : candidatesFor(entries, path, format, ecosystems)
+    return () => new TargetSyntax(entries, candidates, patterns)
   }
 }
 
-function suspectsFor(
+function candidatesFor(
   entries: readonly SyntaxEntry[],
   path: string,
   format: string,
   ecosystems: readonly FoundEcosystem[],
-): Suspect[] {
+): SyntaxCandidate[] {
   const expected = ecosystems.flatMap(({ ecosystem, clue, manifest }) =>
     (ecosystem.syntaxes?.(manifest) ?? []).map((name) => ({ name, isByPath: Boolean(clue.path && !manifest) })),
   )
@@ -41,10 +41,10 @@ function suspectsFor(
   return entries.flatMap((entry) => [
     ...expected
       .filter(({ name }) => name === entry.name)
-      .map(({ isByPath }): Suspect => ({ entry, certainty: isByPath ? 'named' : 'likely' })),
+      .map(({ isByPath }): SyntaxCandidate => ({ entry, certainty: isByPath ? 'named' : 'likely' })),
     ...(entry.clues ?? [])
       .filter((clue) => clue.formats.includes(format) && (!clue.path || clue.path.test(path)))
-      .map(({ path: own, signs }): Suspect => {
+      .map(({ path: own, signs }): SyntaxCandidate => {
         if (signs) return { entry, certainty: 'possible', signs }
         return { entry, certainty: own ? 'named' : 'likely' }
       }),

@@ -3,14 +3,14 @@ import { DragomanError, isChoice, type Syntax, type SyntaxEntry, type Unit } fro
 import { fits, readSource, type UnitSyntax } from '../../translator/messages/unit-syntax.js'
 
 /** A syntax that a file may have, as far as can be told without reading it. */
-export interface Suspect {
+export interface SyntaxCandidate {
   entry: SyntaxEntry
   /** `named`: by its rule or its path. `likely`: by its format or a manifest. `possible`: if it has the `signs`. */
   certainty: 'named' | 'likely' | 'possible'
   signs?: RegExp
 }
 
-const lastDetected = new WeakMap<readonly Suspect[], { text: string; entry: SyntaxEntry | undefined }>()
+const lastDetected = new WeakMap<readonly SyntaxCandidate[], { text: string; entry: SyntaxEntry | undefined }>()
 
 export class TargetSyntax {
   readonly #loaded = new Map<SyntaxEntry, Syntax>()
@@ -19,29 +19,29 @@ export class TargetSyntax {
 
   constructor(
     readonly entries: readonly SyntaxEntry[],
-    private readonly suspects: readonly Suspect[],
+    private readonly candidates: readonly SyntaxCandidate[],
     readonly patterns: readonly RegExp[],
   ) {}
 
   /** Changes when the rule or a manifest says something else. */
   get identity(): string {
-    return [...this.suspects.map(({ entry, certainty }) => `${entry.name} ${certainty}`), ...this.patterns].join()
+    return [...this.candidates.map(({ entry, certainty }) => `${entry.name} ${certainty}`), ...this.patterns].join()
   }
 
-  get hasSuspects(): boolean {
-    return this.suspects.length > 0
+  get hasCandidates(): boolean {
+    return this.candidates.length > 0
   }
 
   /** The syntax that the file's messages are most likely to have. Undefined when nothing is known. */
   detect(units: readonly Unit[]): SyntaxEntry | undefined {
-    const named = this.suspects.find(({ certainty }) => certainty === 'named')
-    if (named || !this.hasSuspects) return named?.entry
+    const named = this.candidates.find(({ certainty }) => certainty === 'named')
+    if (named || !this.hasCandidates) return named?.entry
 
     const text = units.map(({ forms, verbatim }) => (verbatim ? '' : forms.at(-1)?.text)).join('\n')
-    // A source's locales share their suspects, and mostly their text.
-    const last = lastDetected.get(this.suspects)
-    const entry = last?.text === text ? last.entry : likeliestOf(this.suspects, text)
-    lastDetected.set(this.suspects, { text, entry })
+    // A source's locales share their candidates, and mostly their text.
+    const last = lastDetected.get(this.candidates)
+    const entry = last?.text === text ? last.entry : likeliestOf(this.candidates, text)
+    lastDetected.set(this.candidates, { text, entry })
     return entry
   }
 
@@ -125,8 +125,8 @@ export class TargetSyntax {
   }
 }
 
-function likeliestOf(suspects: readonly Suspect[], text: string): SyntaxEntry | undefined {
-  const fitting = suspects.filter(({ signs }) => !signs || text.search(signs) >= 0)
+function likeliestOf(candidates: readonly SyntaxCandidate[], text: string): SyntaxEntry | undefined {
+  const fitting = candidates.filter(({ signs }) => !signs || text.search(signs) >= 0)
   if (fitting.length < 2) return fitting[0]?.entry
 
   // A manifest decides only between syntaxes that the messages fit equally well.

@@ -12,7 +12,7 @@ export interface WorktreeSlot {
   folder: string
   /** What the last user gave to `release`. */
   lastUse: string | undefined
-  /** Without a name for the use that ends, the folder is not used again. */
+  /** `use` names the use that has ended. If it is undefined, the folder is not used again. */
   release(use: string | undefined): void
 }
 

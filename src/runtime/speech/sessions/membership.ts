@@ -49,7 +49,7 @@ export function moveRecording(
     const from = requireRecording(database, id)
     if (findSession(database, session)?.id === from.sessionId) return { from, to: from }
 
-    const place = placeIn(database, { session, wish: session }, workspace.clock.now())
+    const place = placeIn(database, { session, suggestedName: session }, workspace.clock.now())
     const moving = turnsOf(database, from.id)
     const putTranslationsDown = liftTranslations(database, from.sessionId, moving)
 

@@ -6,7 +6,7 @@ import { readTurns, type Turn } from '../transcripts/sessions.js'
 import { findTrack, readWording, type Track } from './tracks.js'
 import { type SessionView, viewTurns } from './views.js'
 
-export interface ExportWishes {
+export interface ExportOptions {
   format: TranscriptFormat
   /** Undefined for the source alone. */
   language: string | undefined
@@ -19,8 +19,8 @@ export interface Exported {
   untranslated: number
 }
 
-export function renderSession(database: Database, session: SessionView, wishes: ExportWishes): Exported {
-  const { format, language, bilingual } = wishes
+export function renderSession(database: Database, session: SessionView, options: ExportOptions): Exported {
+  const { format, language, bilingual } = options
   const track = language === undefined ? undefined : findTrack(database, session.id, language)
   if (format === 'json') return renderJson(database, session, track, language)
 

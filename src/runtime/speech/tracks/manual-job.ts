@@ -23,7 +23,7 @@ import { languageMissing, type PassOptions, type PassResult, runPass } from './p
 import { type OwnSettings, readOwnSettings } from './settings.js'
 import { ensureTrack, reopenRejected } from './tracks.js'
 
-export interface ManualWishes {
+export interface ManualJobOptions {
   language?: string
   model?: string
 }
@@ -32,17 +32,17 @@ export interface ManualWishes {
 export async function runManualJob(
   workspace: Workspace,
   session: Session,
-  wishes: ManualWishes,
+  options: ManualJobOptions,
 ): Promise<TranslationJob> {
   const { clock } = workspace
   const database = await workspace.database()
   const language =
-    wishes.language ?? choose(readOwnSettings(database, session.id), await readSurroundings(workspace)).language
+    options.language ?? choose(readOwnSettings(database, session.id), await readSurroundings(workspace)).language
   if (language === undefined) throw languageMissing()
 
   const overrides: OwnSettings = {
     translation_language: language,
-    ...(wishes.model && { translation_provider: wishes.model.split('/')[0], translation_model: wishes.model }),
+    ...(options.model && { translation_provider: options.model.split('/')[0], translation_model: options.model }),
   }
   const job = createJob(database, {
     id: newJobId(),

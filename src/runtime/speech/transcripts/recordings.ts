@@ -14,7 +14,7 @@ export type Recording = typeof recordings.$inferSelect
 export interface SessionChoice {
   session?: string
   /** What to call a new one. */
-  wish: string
+  suggestedName: string
 }
 
 export const findRecording = finderBy(recordings, recordings.id)
@@ -46,10 +46,10 @@ export function recordingsOf(database: Database, sessionId: string): Recording[]
 /** The last place in the destination. Call it in the transaction that takes the place. */
 export function placeIn(
   database: Database,
-  { session, wish }: SessionChoice,
+  { session, suggestedName }: SessionChoice,
   now: number,
 ): Pick<Recording, 'sessionId' | 'position'> {
-  const name = session ?? freeSessionName(database, wish)
+  const name = session ?? freeSessionName(database, suggestedName)
   const sessionId = (findSession(database, name) ?? createSession(database, { name }, now)).id
   const last = database
     .select({ position: max(recordings.position) })

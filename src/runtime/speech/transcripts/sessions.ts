@@ -49,10 +49,10 @@ export function createSession(
   })
 }
 
-/** A name that no session has: the wish itself, or the wish with a number. */
-export function freeSessionName(database: Database, wish: string): string {
+/** A name that no session has: the suggested one, or that with a number. */
+export function freeSessionName(database: Database, suggestedName: string): string {
   // macOS may spell a file's accents as separate marks, which is not how anyone types them.
-  const oneLine = wish
+  const oneLine = suggestedName
     .normalize()
     .replace(/\p{Cc}/gu, ' ')
     .trim()

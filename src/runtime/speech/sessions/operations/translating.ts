@@ -22,9 +22,9 @@ export const translateSession = defineOperation({
   }),
   result: z.object({ session: sessionSchema, job: translationJobSchema }),
 
-  async run(workspace, { session: name, ...wishes }) {
+  async run(workspace, { session: name, ...options }) {
     const { session } = await openSession(workspace, name)
-    const job = await runManualJob(workspace, session, wishes)
+    const job = await runManualJob(workspace, session, options)
 
     return { session: await currentView(workspace, session.id), job: viewJob(job) }
   },

@@ -7,7 +7,7 @@ import { chunksOfFile } from '../../audio/media-file.js'
 import { samplesOf } from '../../audio/wav.js'
 import { millisecondsOf } from '../../transcripts/recordings.js'
 import { locateInput, type MediaInput } from '../intake/input.js'
-import { choose, preferenceOf, type Wish } from './choice.js'
+import { choose, preferenceOf, type RequestedEngine } from './choice.js'
 import { openEngine } from './engine.js'
 import { Stopwatch } from './stopwatch.js'
 import { chooseThreads, thisProcessor } from './threads.js'
@@ -27,13 +27,13 @@ export const benchmarkEngine = defineOperation({
   writes: false,
   input: z.object({ path: z.string(), model: z.string().optional(), language: z.string().optional() }),
   result: benchmarkSchema,
-  run: (workspace, { path, ...wish }) => benchmark(workspace, path, wish),
+  run: (workspace, { path, ...requested }) => benchmark(workspace, path, requested),
 })
 
-async function benchmark(workspace: Workspace, path: string, wish: Wish): Promise<Benchmark> {
+async function benchmark(workspace: Workspace, path: string, requested: RequestedEngine): Promise<Benchmark> {
   const { signal } = workspace
   const input = locateInput(workspace, path)
-  const { model, language } = choose(await preferenceOf(workspace, wish))
+  const { model, language } = choose(await preferenceOf(workspace, requested))
   const defaultThreads = chooseThreads()
   const timings: Benchmark['timings'] = []
   let request: ChunkRequest | undefined

@@ -16,37 +16,39 @@ import type { EngineChoice, JobSettings } from '../../transcripts/job-tables.js'
 const RELATIVE = /^\.\.?([\\/]|$)/
 
 /** What a person has asked for. The language may be a locale, or `auto`. */
-export type Wish = Partial<EngineChoice>
+export type RequestedEngine = Partial<EngineChoice>
 
-/** The wish, and the settings behind it, both checked. */
+/** What was requested, and the settings behind it, both checked. */
 export interface Preference {
-  wish: Wish
+  requested: RequestedEngine
   configured: EngineChoice
 }
 
-export async function preferenceOf(workspace: Workspace, wish: Wish): Promise<Preference> {
+export async function preferenceOf(workspace: Workspace, requested: RequestedEngine): Promise<Preference> {
   const { transcription = {} } = workspace.settings()
   const [usual] = (await workspace.registry()).transcription
   const configured = { model: transcription.model ?? usual?.example ?? '', language: codeOf(transcription.language) }
 
-  const engine = await resolveEngine(workspace, wish.model ?? configured.model)
-  codeOf(wish.language)
-  if (wish.model === undefined || !namesFolder(engine) || isAbsolute(engine.model)) return { wish, configured }
+  const engine = await resolveEngine(workspace, requested.model ?? configured.model)
+  codeOf(requested.language)
+  if (requested.model === undefined || !namesFolder(engine) || isAbsolute(engine.model)) {
+    return { requested, configured }
+  }
 
   // A model's folder is stored relative to the project, so that the job can go on from any working folder.
   const folder = projectPath(workspace.root, resolve(workspace.cwd, engine.model))
   const model = `${engine.name}/${isAbsolute(folder) || RELATIVE.test(folder) ? folder : `./${folder}`}`
-  return { wish: { ...wish, model }, configured }
+  return { requested: { ...requested, model }, configured }
 }
 
 /** An earlier job's choice stands, unless a flag or an edit to L10N.md since then says otherwise. */
-export function choose({ wish, configured }: Preference, earlier?: JobSettings): Omit<JobSettings, 'vocabulary'> {
+export function choose({ requested, configured }: Preference, earlier?: JobSettings): Omit<JobSettings, 'vocabulary'> {
   const standing = <Key extends keyof EngineChoice>(key: Key): EngineChoice[Key] =>
     earlier && earlier.configured[key] === configured[key] ? earlier[key] : configured[key]
 
   return {
-    model: wish.model ?? standing('model'),
-    language: wish.language === undefined ? standing('language') : codeOf(wish.language),
+    model: requested.model ?? standing('model'),
+    language: requested.language === undefined ? standing('language') : codeOf(requested.language),
     configured,
   }
 }

@@ -5,7 +5,7 @@ import { fingerprint } from '../../../core/digest.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { locatedModel, resolveEngine } from './choice.js'
 
-export interface EngineWish {
+export interface EngineRequest {
   model: string
   threads: number
   download: boolean
@@ -38,15 +38,15 @@ export async function keepingEngine<Result>(workspace: Workspace, work: () => Pr
   }
 }
 
-export async function sharedEngine(workspace: Workspace, wish: EngineWish): Promise<TranscriptionEngine> {
+export async function sharedEngine(workspace: Workspace, request: EngineRequest): Promise<TranscriptionEngine> {
   const slot = slotOf(workspace)
-  const { settings } = await resolveEngine(workspace, wish.model)
-  const key = fingerprint(wish.model, wish.threads, settings)
+  const { settings } = await resolveEngine(workspace, request.model)
+  const key = fingerprint(request.model, request.threads, settings)
   if (slot.loaded?.key === key) return slot.loaded.engine
 
   void discardEngine(workspace)
-  await unlessAborted(closing, wish.signal)
-  slot.loaded = { key, engine: await openEngine(workspace, wish) }
+  await unlessAborted(closing, request.signal)
+  slot.loaded = { key, engine: await openEngine(workspace, request) }
   return slot.loaded.engine
 }
 
@@ -61,10 +61,10 @@ export async function discardEngine(workspace: Workspace): Promise<void> {
   await closed
 }
 
-export async function openEngine(workspace: Workspace, wish: EngineWish): Promise<TranscriptionEngine> {
-  const engine = await resolveEngine(workspace, wish.model)
+export async function openEngine(workspace: Workspace, request: EngineRequest): Promise<TranscriptionEngine> {
+  const engine = await resolveEngine(workspace, request.model)
   const { name, settings, entry } = engine
-  const { threads, download, signal, assertAllowed } = wish
+  const { threads, download, signal, assertAllowed } = request
   const models: ModelStore = {
     async ensure(spec, abort) {
       const { openModelStore } = await import('../../../translator/models/model-store.js')

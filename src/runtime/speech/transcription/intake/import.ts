@@ -107,8 +107,13 @@ async function cutAndCommit(
       database.delete(discardedAudio).where(eq(discardedAudio.recordingId, id)).run()
 
       const donorId = donorFor(database, source.sourceKey)
-      const wish = basename(source.source, extname(source.source))
-      const recording = addRecording(database, { id, kind: 'import', ...source }, { session, wish }, clock.now())
+      const suggestedName = basename(source.source, extname(source.source))
+      const recording = addRecording(
+        database,
+        { id, kind: 'import', ...source },
+        { session, suggestedName },
+        clock.now(),
+      )
       inheritLocalOnly(workspace, database, recording.sessionId, source.source)
       const job = addRange(workspace, database, recording, order, { endChunk: manifest.length, donorId })
 

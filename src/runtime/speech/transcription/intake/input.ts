@@ -49,7 +49,7 @@ export function addFolderRecording(
   session?: string,
 ): Recording {
   const recording = { id: newId('rec'), kind: 'folder' as const, source: path, sourceKey: path }
-  const added = addRecording(database, recording, { session, wish: basename(path) }, workspace.clock.now())
+  const added = addRecording(database, recording, { session, suggestedName: basename(path) }, workspace.clock.now())
 
   inheritLocalOnly(workspace, database, added.sessionId, path)
   return added

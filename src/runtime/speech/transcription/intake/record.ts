@@ -20,12 +20,12 @@ import {
 } from '../../transcripts/recordings.js'
 import { assertSessionName } from '../../transcripts/sessions.js'
 import { keepingEngine } from '../engine/engine.js'
-import { addRange, assertComplete, type JobSpec, type JobWish, orderOf, sealJob } from '../jobs/create.js'
+import { addRange, assertComplete, type JobRequest, type JobSpec, orderOf, sealJob } from '../jobs/create.js'
 import { whileAwake } from '../jobs/keep-awake.js'
 import { currentJob, isHeld, type TranscriptionJob, unfinishedJob } from '../jobs/rows.js'
 import { runJob } from '../jobs/run-job.js'
 
-export interface RecordOptions extends JobWish {
+export interface RecordOptions extends JobRequest {
   input: CaptureInput
   session?: string
   /** An earlier recording to go on with. */
@@ -142,7 +142,10 @@ function openJob(
 ): TranscriptionJob {
   const now = workspace.clock.now()
   const source = options.input.stream ? 'standard input' : (options.input.device ?? 'microphone')
-  const destination = { session: options.session, wish: `recording-${new Date(now).toISOString().slice(0, 10)}` }
+  const destination = {
+    session: options.session,
+    suggestedName: `recording-${new Date(now).toISOString().slice(0, 10)}`,
+  }
 
   return transact(database, () => {
     const recording =

@@ -10,14 +10,14 @@ import type { TimedText } from '../../transcripts/tables.js'
 import { codeOf } from '../engine/choice.js'
 import { keepingEngine } from '../engine/engine.js'
 import { dropRefusedChoice, queueForLater } from '../jobs/claim.js'
-import { addRange, type JobSpec, type JobWish, orderOf, restartJob, sealJob } from '../jobs/create.js'
+import { addRange, type JobRequest, type JobSpec, orderOf, restartJob, sealJob } from '../jobs/create.js'
 import { currentJob, finishedRanges, jobLease, type TranscriptionJob, unfinishedJob } from '../jobs/rows.js'
 import { runJob } from '../jobs/run-job.js'
 import { recheck } from '../stages/manifest.js'
 import { importFile } from './import.js'
 import { addFolderRecording, donorFor, knownRecording, locateInput } from './input.js'
 
-export interface TranscribeOptions extends JobWish {
+export interface TranscribeOptions extends JobRequest {
   session?: string
   signal?: AbortSignal
   /** For a run that nobody started by hand. It downloads nothing, retries no paused job and resets no count. */
@@ -160,8 +160,8 @@ function nextJob(
   const unfinished = unfinishedJob(database, recording.id)
   if (unfinished) return unfinished
 
-  const { model } = order.wish
-  const language = codeOf(order.wish.language)
+  const { model } = order.requested
+  const language = codeOf(order.requested.language)
   const differs = (job: TranscriptionJob): boolean =>
     (model !== undefined && model !== job.settings.model) || (language !== undefined && language !== job.language)
 

@@ -8,7 +8,7 @@ import { ChunkFolder } from '../../audio/chunk-folder.js'
 import { newId } from '../../transcripts/ids.js'
 import { jobs } from '../../transcripts/job-tables.js'
 import { audioFolder, type Recording, requireRecording } from '../../transcripts/recordings.js'
-import { choose, type Preference, preferenceOf, type Wish } from '../engine/choice.js'
+import { choose, type Preference, preferenceOf, type RequestedEngine } from '../engine/choice.js'
 import { chooseThreads } from '../engine/threads.js'
 import {
   finishedRanges,
@@ -23,7 +23,7 @@ import {
   updateJob,
 } from './rows.js'
 
-export interface JobWish extends Wish {
+export interface JobRequest extends RequestedEngine {
   threads?: number
 }
 
@@ -35,7 +35,7 @@ export interface JobSpec extends Preference {
 
 type Placement = Pick<TranscriptionJob, 'kind' | 'generation' | 'firstChunk' | 'endChunk'> & { donorId?: string }
 
-export async function orderOf(workspace: Workspace, { model, language, threads }: JobWish): Promise<JobSpec> {
+export async function orderOf(workspace: Workspace, { model, language, threads }: JobRequest): Promise<JobSpec> {
   return {
     ...(await preferenceOf(workspace, { model, language })),
     threads: threads ?? chooseThreads(),

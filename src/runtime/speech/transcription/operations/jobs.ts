@@ -18,7 +18,7 @@ import { type JobView, jobSchema, viewJob } from './views.js'
 
 const id = z.string().describe("The job's id")
 const jobResult = z.object({ job: jobSchema })
-const wishes = {
+const engineFields = {
   model: z.string().optional().describe('Such as whisper/base'),
   language: z.string().optional().describe('A code such as en, or auto'),
   threads: z.int().positive().max(1024).optional(),
@@ -50,7 +50,7 @@ export const startTranscription = defineOperation({
   input: z.object({
     path: z.string().min(1),
     session: z.string().optional().describe('The session to join, which is made if need be'),
-    ...wishes,
+    ...engineFields,
     wait: waitSchema,
   }),
   result: jobResult,
@@ -162,11 +162,11 @@ export const restartTranscription = defineOperation({
   name: 'jobs.restart',
   description: "Transcribes a job's range afresh, as a new generation. The old one is kept",
   writes: true,
-  input: z.object({ id, ...wishes, wait: waitSchema }),
+  input: z.object({ id, ...engineFields, wait: waitSchema }),
   result: jobResult,
 
-  async run(workspace, { id: jobId, wait, ...wish }) {
-    const order = await orderOf(workspace, wish)
+  async run(workspace, { id: jobId, wait, ...requested }) {
+    const order = await orderOf(workspace, requested)
     const job = restartJob(workspace, await workspace.database(), jobId, order)
 
     return proceed(workspace, job, wait).catch((error: unknown) => {
