@@ -60,11 +60,11 @@ it('a damaged lockfile is refused at a line, or gives what can be salvaged from 
 
   fc.assert(
     fc.property(mutationsOf(project.read(GERMAN_LOCK)), (text) => {
-      const { entries } = salvageLock(text)
-      expect(formatLock(parseLock(formatLock(entries), 'lock').entries)).toBe(formatLock(entries))
+      const entries = salvageLock(text)
+      expect(formatLock(parseLock(formatLock(entries), 'lock'))).toBe(formatLock(entries))
 
       try {
-        expect(parseLock(text, 'lock').entries).toEqual(entries)
+        expect(parseLock(text, 'lock')).toEqual(entries)
       } catch (error) {
         expect(error).toMatchObject({ file: 'lock', line: expect.any(Number) })
       }

@@ -1,5 +1,7 @@
 // Laravel. A variable has no end of its own: the names that the program passes are replaced wherever they stand.
+
 import { type Branch, isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
+import { UNSPACED_LETTER } from '../../runtime/contracts/writing-systems.js'
 import { messageOf, scan, spell, variable, warning } from './shared/parts.js'
 import { branchesWithIntervals, covers, looksPlural, pipeRuleOf } from './shared/pipes.js'
 import { WHOLE_NUMBERS } from './shared/plurals.js'
@@ -7,7 +9,6 @@ import { WHOLE_NUMBERS } from './shared/plurals.js'
 const COUNT = ':count'
 const NAME = /(?<![\w:]):([A-Za-z]\w{0,80})/g
 const AFTER_COLON = /:([A-Za-z]\w{0,80})/g
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
 const IDENTIFIER = /^[a-z]{2,}[A-Z_]/
 const INTERVAL = /^\s*[{[][-\d*.,\s]+[}\]]/
 /** Laravel has no escape for a pipe in a plural, so one that looks the same takes its place. */
@@ -25,7 +26,7 @@ function partsOf(text: string, source: string): readonly MessagePart[] {
     const length = (name ?? word).length + 1
     // As in Swedish "EU:s", or a time such as "HH:mm". Chinese has no space before a real variable either.
     const before = text.charAt(index - 1)
-    const isProse = /[\p{L}\p{N}:]/u.test(before) && !(UNSPACED_SCRIPT.test(before) && IDENTIFIER.test(word))
+    const isProse = /[\p{L}\p{N}:]/u.test(before) && !(UNSPACED_LETTER.test(before) && IDENTIFIER.test(word))
     if (!name && isProse) return whole
 
     return [variable(whole.slice(0, length), (name ?? word).toLowerCase()), whole.slice(length)]

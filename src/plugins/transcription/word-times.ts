@@ -1,6 +1,8 @@
 // Finds the times of a transcript that came without any. Each stretch of speech gets the words that fit its length,
 // and pauses are matched with punctuation where the two nearly agree.
+
 import { SAMPLE_RATE, type Segment } from '../../runtime/contracts/index.js'
+import { UNSPACED_LETTER } from '../../runtime/contracts/writing-systems.js'
 import { speechStretches } from './speech-stretches.js'
 
 type Stretch = Pick<Segment, 'start' | 'end'>
@@ -17,7 +19,6 @@ type TimedWord = Word & Stretch
 
 /** A word, and any punctuation that stands apart after it, as French writes "?". */
 const WORD = /\S+(?:\s+[?!:;»]+(?=\s|$))*\s*/gu
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
 /** These stand for a syllable or more. */
 const DENSE_CHARACTER = /[\p{N}\p{sc=Han}\p{sc=Hangul}]/gu
 const DENSE_WEIGHT = 3
@@ -61,7 +62,7 @@ function whatEndsAt(word: string): Word['ends'] {
 }
 
 function splitUnspaced(text: string): string[] {
-  if (!UNSPACED_SCRIPT.test(text)) return [text]
+  if (!UNSPACED_LETTER.test(text)) return [text]
 
   const segments = [...new Intl.Segmenter('und', { granularity: 'word' }).segment(text)]
   const wordStarts = segments.filter(({ isWordLike }) => isWordLike).map(({ index }) => index)

@@ -1,4 +1,5 @@
 // How much a text looks like the translation of another, without knowing either language.
+import { countDenseLetters } from '../../../runtime/contracts/writing-systems.js'
 
 export interface Profile {
   length: number
@@ -6,7 +7,6 @@ export interface Profile {
   stems: ReadonlySet<string>
 }
 
-const DENSE_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu
 const DENSE_WEIGHT = 2.2
 const STEM_LENGTH = 4
 const MOST_STEMS = 64
@@ -14,7 +14,7 @@ const MOST_STEMS = 64
 const LENGTH_SMOOTHING = 12
 
 export function profileOf(text: string): Profile {
-  const dense = text.length - text.replace(DENSE_SCRIPT, '').length
+  const dense = countDenseLetters(text)
   const plain = text.toLowerCase().normalize('NFD').replace(/\p{M}/gu, '')
   const stems = new Set<string>()
 

@@ -1,8 +1,10 @@
 // Joining and breaking lines, in scripts with spaces between words and in those without.
-import { widthOf } from '../../../runtime/contracts/text-width.js'
 
-const UNSPACED =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}\u3001-\u303f\u30fc\uff01-\uff60]/u
+import { widthOf } from '../../../runtime/contracts/text-width.js'
+import { UNSPACED_LETTER } from '../../../runtime/contracts/writing-systems.js'
+
+/** With the punctuation of those scripts. */
+const UNSPACED = new RegExp(`${UNSPACED_LETTER.source}|[\u3001-\u303f\u30fc\uff01-\uff60]`, 'u')
 const OPENING = /[\p{Ps}\p{Pi}]/u
 
 function needsNoSpace(before = '', after = ''): boolean {

@@ -1,11 +1,12 @@
 // Qt marks the letter that picks a menu item with an ampersand, as in "E&xit", and shows `&&` as an ampersand.
+
 import { type Fault, isChoice, type MessagePart } from '../../../runtime/contracts/index.js'
+import { countDenseLetters } from '../../../runtime/contracts/writing-systems.js'
 import { warning } from './parts.js'
 
 const AMPERSAND = /&&|&#?\w{1,10};|&([\p{L}\p{N}])?/gu
 const LONGEST_LABEL = 80
 const TYPED_LETTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u
-const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u
 const ENDING = /(?:\.{3}|[…:：])?\s*$/
 /** Text that must stay whole: tags, entities and escapes. */
 const WORD_OR_OTHER = /<[^<>]*>|&#?\w{1,10};|\\.|\p{L}/gu
@@ -54,7 +55,7 @@ export function withAccelerator(parts: readonly MessagePart[], source: string): 
         return `&${found}`
       }),
     )
-  const isDense = parts.some((part) => typeof part === 'string' && DENSE_SCRIPT.test(part))
+  const isDense = parts.some((part) => typeof part === 'string' && countDenseLetters(part) > 0)
   const sameLetter = markFirst(escaped, (letter) => !isDense && letter.toLowerCase() === key.toLowerCase())
   const marked = markFirst(sameLetter, (letter) => !isDense && TYPED_LETTER.test(letter))
   if (isMarked) return marked

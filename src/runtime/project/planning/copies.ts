@@ -1,5 +1,7 @@
 // Tools fill new files and keys with the source's text. People also leave a name or a short label as it is.
+
 import type { Unit } from '../../contracts/index.js'
+import { UNSPACED_LETTER } from '../../contracts/writing-systems.js'
 import { piecesOf } from '../locks/source-text.js'
 
 const SENTENCE_WORDS = 3
@@ -7,7 +9,6 @@ const SENTENCE_WORDS = 3
 const NOT_WORDS = /<[^<>]*>|\w+:\/\/\S+|&\w+;|\{+[^{} ]*\}+|\{\{[^{}]*\}\}|%\(\w+\)\w|[%$][\w$.@#]+|(?<!\w):\w+/g
 /** Such as the `dd` and `yyyy` of a date format. */
 const PATTERN_LETTERS = /^\P{L}*(\p{L})\1+\P{L}*$/u
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
 
 let segmenter: Intl.Segmenter | undefined
 
@@ -32,7 +33,7 @@ export function isSentence(unit: Unit): boolean {
 
 function wordsIn(text: string): string[] {
   const isWord = (word: string): boolean => /\p{L}/u.test(word) && !PATTERN_LETTERS.test(word)
-  if (!UNSPACED_SCRIPT.test(text)) return text.split(/\s+/).filter(isWord)
+  if (!UNSPACED_LETTER.test(text)) return text.split(/\s+/).filter(isWord)
 
   segmenter ??= new Intl.Segmenter('und', { granularity: 'word' })
   // The start is enough to tell a sentence, and segmenting is slow.

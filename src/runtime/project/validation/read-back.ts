@@ -1,9 +1,11 @@
 // A command that passes may have formatted the file. It may also have emptied it, or an editor may have saved over it.
+
 import { DragomanError } from '../../contracts/index.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Destination } from '../delivery/destination.js'
+import { isPersons } from '../locks/lockfile.js'
 import { findingsOf } from '../planning/findings.js'
-import { type InspectedUnit, type Inspection, Inspector } from '../planning/inspect.js'
+import { type Inspection, Inspector } from '../planning/inspect.js'
 import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
 import type { Placement } from './command-folder.js'
@@ -45,23 +47,20 @@ function differenceOf(before: Inspection, after: Inspection): string | undefined
   if (after.reading.doubt) return after.reading.doubt
   const found = new Map(after.units.map(({ unit }) => [unit.key, unit]))
 
-  for (const inspected of before.units) {
-    const { key, line, translation } = inspected.unit
+  for (const { unit, decision } of before.units) {
+    const { key, line, translation } = unit
+    const { origin } = decision
     const was = translation?.forms ?? []
     const now = found.get(key)?.translation?.forms ?? []
 
     if (!found.has(key)) return `The unit at line ${line} is gone.`
     if (was.some(Boolean) && !now.some(Boolean)) return `The translation of the unit at source line ${line} is gone.`
-    if (was.some(Boolean) && isPersons(inspected) && wordsOf(was) !== wordsOf(now))
+    if (was.some(Boolean) && origin && isPersons(origin) && wordsOf(was) !== wordsOf(now))
       return `A person's translation of the unit at source line ${line} has other words.`
   }
 
   const [faultsBefore = [], faultsAfter = []] = [before, after].map((own) => findingsOf(own).problems.faults)
   return faultsAfter.length > faultsBefore.length ? faultsAfter.at(-1)?.message : undefined
-}
-
-function isPersons({ decision }: InspectedUnit): boolean {
-  return decision.origin?.author.kind === 'person' || Boolean(decision.origin?.approved)
 }
 
 /** A formatter may change spacing, punctuation and markup. */

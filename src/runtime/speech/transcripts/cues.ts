@@ -1,4 +1,5 @@
 import { widthOf } from '../../contracts/text-width.js'
+import { UNSPACED_LETTER } from '../../contracts/writing-systems.js'
 import { sum } from '../../core/collections.js'
 
 /** What the output formats need of a turn. */
@@ -27,7 +28,6 @@ const CLAUSE_BONUS = 10
 /** A run of a script without spaces is split this many characters at a time, since the segmenter is quadratic. */
 const SEGMENTED_AT_ONCE = /.{1,1000}/gsu
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
 const ENDS_CLAUSE = /[.,;:!?…。、，！？؟،।]["'”’」)]* ?$/
 const OPENS = /^[\p{Ps}\p{Pi}]+$/u
 
@@ -143,8 +143,8 @@ function oneLine(text: string): string {
 /** The pieces between which a line may break. */
 function wordsOf(line: string): Word[] {
   const spaced = line.match(/[^ ]+ ?/g) ?? []
-  const pieces = UNSPACED.test(line)
-    ? spaced.flatMap((run) => (UNSPACED.test(run) ? dictionaryWords(run) : run))
+  const pieces = UNSPACED_LETTER.test(line)
+    ? spaced.flatMap((run) => (UNSPACED_LETTER.test(run) ? dictionaryWords(run) : run))
     : spaced
   const words = pieces.map(measure)
 

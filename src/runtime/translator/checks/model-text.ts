@@ -1,5 +1,7 @@
 // What a model's translation must satisfy before it is saved.
+
 import { type Placeholder, placeholdersIn } from '../../contracts/index.js'
+import { countDenseLetters } from '../../contracts/writing-systems.js'
 import { groupBy } from '../../core/collections.js'
 import type { Brief } from '../../core/config/brief.js'
 import type { Sentence, SentencePart } from '../messages/sentence.js'
@@ -16,7 +18,6 @@ const REFUSAL =
   /^(I['’]m sorry|I am sorry|Sorry|I apologi[sz]e|As an AI)\b.{0,80}\b(can['’]?t|cannot|unable|not able|language model)\b|^I (can['’]?t|cannot) (help|assist|translate|comply)/i
 const APOLOGY = /sorry|apolog|can['’]?t|cannot|unable/i
 const CONTROL_OR_HALF_CHARACTER = /[^\P{Cc}\t\n\r]|\p{Cs}|\uFFFD/gu
-const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu
 /** What is left where a variable was dropped rather than put into words. */
 const HOLE = /^\s|\s$|\s\s|\s[.,)\]]|[([]\s|\(\)/
 
@@ -52,7 +53,7 @@ export function checkModelText(
 }
 
 function checkLength(text: string, { text: source, plural }: Sentence): string | undefined {
-  const weight = (of: string): number => of.length + 2 * (of.match(DENSE_SCRIPT)?.length ?? 0)
+  const weight = (of: string): number => of.length + 2 * countDenseLetters(of)
   const breaks = (of: string): number => of.split('\n').length - 1
 
   if (text.length > 3 * weight(source) + 40) return 'the translation is far longer than its source'
