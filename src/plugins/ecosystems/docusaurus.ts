@@ -34,7 +34,7 @@ export const docusaurus: Ecosystem = {
   howToRegister({ spelling, manifest }) {
     if (localesInScript(manifest?.text ?? '').includes(spelling)) return undefined
 
-    const menus = 'To have the menus translated too, run `docusaurus write-translations`, then `dragoman init --force`.'
+    const menus = 'For the menus, run `docusaurus write-translations` and add a rule for the JSON files that it writes.'
     return `Add "${spelling}" to \`i18n.locales\` in ${manifest?.path}. ${menus}`
   },
 }

@@ -20,8 +20,15 @@ import {
 } from './shared/site-pages.js'
 import { prefixedLinks, withPrefix } from './shared/site-routes.js'
 
+interface Language {
+  name: string
+  /** The file that declares it. */
+  file: string
+  contentDir: string | undefined
+}
+
 const CONFIG = /(config\/_default\/)?(hugo|config)\.(toml|ya?ml|json)$/
-const CONTENT_FOLDER = /^(?:(?!#).)*\bcontentDir["']? *[:=] *["']?([^\s"',}]+)/gim
+const SHARED_CONTENT = /^contentDir *[:=] *["']?([^\s"']+)/im
 /** These are addresses from the site's root, which Hugo gives no language. */
 const ADDRESS_KEYS = new Set(['url', 'aliases[]'])
 
@@ -61,14 +68,16 @@ export const hugo: Ecosystem = {
 
     const folder = manifest.path.replace(CONFIG, '')
     const languages = languagesOf(project, folder)
-    if (languages.some((language) => localeKey(language) === localeKey(locale))) return undefined
+    if (languages.some(({ name }) => localeKey(name) === localeKey(locale))) return undefined
 
     const [content] = new RegExp(`^content(?:/|\\.)${spelling}(?=/)`).exec(output.slice(folder.length)) ?? []
     const names = [...(languages.length === 0 ? [project.sourceLocale] : []), locale].map(
       (own) => `"${localeKey(own)}"`,
     )
+    // Where each language has a file of its own, so does the new one.
+    const file = (languages[0]?.file ?? manifest.path).replace(/(?<=\/languages\.)[\w-]+(?=\.)/, localeKey(locale))
     const where = content ? `, with the \`contentDir\` "${content}"` : ''
-    return `Add ${names.join(' and ')} to \`languages\` in ${manifest.path}${where}.`
+    return `Add ${names.join(' and ')} to \`languages\` in ${file}${where}.`
   },
 }
 
@@ -81,47 +90,50 @@ function settingsOf({ paths, textOf }: ProjectFiles, folder: string): { name: st
     .map((name) => ({ name, text: textOf(folder + name) }))
 }
 
-function languagesOf(project: ProjectFiles, folder: string): string[] {
-  const names = settingsOf(project, folder).flatMap(({ name, text }) => {
-    const [isAllLanguages, inName] = /\/languages(?:\.([\w-]+))?\.\w+$/.exec(name) ?? []
-    if (inName) return inName
-
-    const inToml = isAllLanguages ? /^\s*\[["']?([\w-]+)/gm : /^\s*\[languages\.["']?([\w-]+)/gim
+/** A language's settings run up to the next language's. */
+function languagesOf(project: ProjectFiles, folder: string): Language[] {
+  const languages = settingsOf(project, folder).flatMap(({ name: file, text }) => {
+    const [isAllLanguages, inName] = /\/languages(?:\.([\w-]+))?\.\w+$/.exec(file) ?? []
+    const inToml = isAllLanguages ? /^ *\[["']?([\w-]+)/m : /^ *\[languages\.["']?([\w-]+)/im
     const yaml = isAllLanguages ? text : (/^languages:.*\n((?:[ #\r].*\n?|\n)*)/im.exec(text)?.[1] ?? '')
-    const indent = /^ *(?=[\w"'])/m.exec(yaml)?.[0] ?? ''
-    const keys = name.endsWith('.toml')
-      ? text.matchAll(inToml)
-      : yaml.matchAll(new RegExp(`^${indent}["']?([\\w-]+)["']?:`, 'gm'))
+    const inYaml = new RegExp(`^${/^ *(?=[\w"'])/m.exec(yaml)?.[0] ?? ''}["']?([\\w-]+)["']?:`, 'm')
+    const pieces = inName ? ['', inName, text] : file.endsWith('.toml') ? text.split(inToml) : yaml.split(inYaml)
 
-    return Array.from(keys, ([, key = '']) => key)
+    return pieces.flatMap((name, at) =>
+      at % 2 === 1 ? { name, file: folder + file, contentDir: settingIn(pieces[at + 1], 'contentDir') } : [],
+    )
   })
-  return [...new Set(names)].filter(isUsualLocale)
+  return languages.filter(({ name }) => isUsualLocale(name))
 }
 
 function contentLayouts(project: ProjectFiles, folder: string): Layout[] {
   const { paths, sourceLocale } = project
   const languages = languagesOf(project, folder)
-  const named = settingsOf(project, folder).flatMap(({ text }) =>
-    Array.from(text.matchAll(CONTENT_FOLDER), ([, name = '']) => folderAt(folder, name)),
-  )
+  const names = languages.map(({ name }) => name)
 
-  // Such as `content/de/` and `content.de/`.
-  const split = named.flatMap((path) => {
-    const [, before, name = ''] = /^(.*[/.])([\w-]+)\/$/.exec(path) ?? []
-    return before !== undefined && isUsualLocale(name) ? { path, before, name } : []
+  // Such as `content/de/`, `content.de/` and `content/german/`.
+  const folders = languages.flatMap(({ name, contentDir }) => {
+    const [path, before, spelling] = (contentDir && /^(.*[/.])([\w-]+)\/$/.exec(folderAt(folder, contentDir))) || []
+    return path && before && spelling && spelling !== 'content' ? { name, path, before, spelling } : []
   })
-  const content = named.find((path) => !split.some((own) => own.path === path)) ?? `${folder}content/`
-  const [{ before } = { before: undefined }] = split
+  const shared = settingsOf(project, folder).map(({ text }) => SHARED_CONTENT.exec(text)?.[1])
+  const content = folderAt(folder, (folders.length === 0 && shared.find(Boolean)) || 'content')
+  const before = folders[0]?.before
 
-  if (before !== undefined) {
-    const root = split.find(({ name }) => isSourceLocale(name, sourceLocale))?.path ?? content
-    const present = localesBetween(paths, before, '/', sourceLocale)
-    return pageLayouts(project, root, `${before}{locale}/{relpath}`, [...present, ...languages])
+  if (before === undefined) {
+    const layouts = sourceFolderIn(content, project) ? folderLayouts : suffixLayouts
+    return layouts(project, content, names)
   }
 
-  // No template gives folders such as `content/english` and `content/german`.
-  if (new Set(named).size > 1) return []
-  return sourceFolderIn(content, project)
-    ? folderLayouts(project, content, languages)
-    : suffixLayouts(project, content, languages)
+  const root = folders.find(({ name }) => isSourceLocale(name, sourceLocale))?.path ?? content
+  const renamed = folders.filter(({ name, spelling }) => name !== spelling && !isSourceLocale(name, sourceLocale))
+  const spellings = Object.fromEntries(renamed.map(({ name, spelling }) => [name, spelling]))
+  const present = localesBetween(paths, before, '/', sourceLocale).filter(
+    (name) => !renamed.some(({ spelling }) => spelling === name),
+  )
+
+  return pageLayouts(project, root, `${before}{locale}/{relpath}`, [...present, ...names]).map((own) => ({
+    ...own,
+    spellings,
+  }))
 }

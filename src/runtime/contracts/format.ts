@@ -187,6 +187,8 @@ export interface Layout {
   output: string
   /** The locales that the project has files or settings for, as its paths spell them. */
   locales: string[]
+  /** For the rule's `locales`: what stands in the paths for a locale that they do not name by its code. */
+  spellings?: Record<string, string>
   /** Commands that refresh the files from the project's code. */
   extract?: string[][]
   /** What the user has to do before there is anything to translate. `{locale}` stands for one of the targets. */

@@ -191,3 +191,19 @@ it("pins a Docusaurus heading by an id, which follows the source's words, level 
     expect(project.read('i18n/de/docusaurus-plugin-content-docs/current/a.mdx')).toBe(`${translation}\n`)
   }
 })
+
+it("adopts Hugo's folders under any names, and says where its languages are declared", async () => {
+  const languages = '[en]\ncontentDir = "content/english"\n[fr]\ncontentDir = "content/french"\n'
+  const project = new Project({
+    'config/_default/hugo.toml': '',
+    'config/_default/languages.toml': languages,
+    'content/english/_index.md': '[Oars](/)\n',
+  })
+
+  await project.json('init', '--locale', 'fr,de', '--model', 'pseudo/pseudo')
+  const { stdout, stderr } = await project.run('translate')
+
+  expect(project.read('content/french/_index.md')).toContain('](/fr/)')
+  expect(project.read('content/de/_index.md')).toContain('](/de/)')
+  expect(stdout + stderr).toContain('in config/_default/languages.toml, with the `contentDir` "content/de"')
+})

@@ -35,6 +35,10 @@ export function formatConfig({ sourceLanguage, targets, inherits, model, plugins
   const hasOwnTargets = (rule: ProposedRule): boolean => `${rule.targets}` !== `${targets}`
   const settingsOf = (rule: ProposedRule): string[] => [
     ...(hasOwnTargets(rule) ? [`    targets: [${rule.targets.join(', ')}]`] : []),
+    ...section(
+      ['    locales:'],
+      Object.entries(rule.spellings ?? {}).map(([locale, spelling]) => `      ${locale}: ${quote(spelling)}`),
+    ),
     ...(rule.syntax ? [`    syntax: ${rule.syntax}`] : []),
   ]
 
