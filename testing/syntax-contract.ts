@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import { isChoice, type MessagePart, placeholdersIn, type Syntax } from '../src/runtime/contracts/index.js'
+import { findTags } from '../src/runtime/translator/checks/markup.js'
 import { findFault } from '../src/runtime/translator/checks/stored-text.js'
 import { prepareForm } from '../src/runtime/translator/messages/prepared-form.js'
 import type { SentencePart } from '../src/runtime/translator/messages/sentence.js'
@@ -61,7 +62,8 @@ export function syntaxContractTests(options: SyntaxContractOptions): ContractTes
       fc.assert(
         fc.property(cases, ([sample, locale, words]) => {
           const { sentences, assemble } = prepareForm([{ text: sample }], 0, unit, locale)
-          const translate = (part: SentencePart): SentencePart => (typeof part === 'string' ? words : part)
+          const translate = (part: SentencePart): SentencePart =>
+            typeof part === 'string' ? words + tagsIn(part) : part
           const text = assemble(new Map(sentences.map((sentence) => [sentence, sentence.parts.map(translate)])))
           assert.equal(typeof text, 'string', JSON.stringify(text))
 
@@ -93,6 +95,13 @@ export function syntaxContractTests(options: SyntaxContractOptions): ContractTes
       }
     },
   }
+}
+
+/** A translation keeps the tags that its syntax takes for text. */
+function tagsIn(text: string): string {
+  return findTags(text)
+    .map((tag) => tag.text)
+    .join('')
 }
 
 function wordsIn(parts: readonly MessagePart[]): string {

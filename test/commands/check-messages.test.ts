@@ -107,11 +107,31 @@ describe('the syntax of a file', () => {
     ['i18next', { a: 'Hi {{name}}', b: 'Bye {{name}}' }, needing('vue-i18n')],
     ['vue-i18n', { a: 'Hi {name}' }, needing('vue-i18n')],
     ['general', { a: 'Hi {name}' }, needing('laravel-vue-i18n')],
+    ['vue-i18n-8', { a: 'a kite | {n} kites' }, { 'package.json': json({ dependencies: { 'vue-i18n': '^8.28.2' } }) }],
+    ['icu', { a: "Type '{{x}}' or '{{y}}'", b: 'Hi {name}' }, needing('next-intl')],
+    ['go-template', { a: 'Hi {{if .Known}}you{{else}}all{{end}}, {{.Name}}' }, {}],
     ['polyglot', { a: 'a kite |||| kites' }, {}],
     ['go-template', { a: 'Hi {{ .Name }}' }, {}],
     ['qt', { a: 'Open %1' }, {}],
   ])('is %s for %j', async (syntax, source, files) => {
     expect(await messages(source, {}, files).json('status')).toMatchObject({ files: [{ syntax }] })
+  })
+
+  it.each([
+    ['laravel', 'lang/{locale}.json', json({ a: 'Write to us' })],
+    ['laravel', 'lang/{locale}.json', json({ a: '{0} none|{1} one|[2,*] :count kites' })],
+    ['rails', 'config/locales/{locale}.yml', 'en:\n  a: Write to us\n'],
+  ])('is %s for %s, although the pages use Vue', async (syntax, output, text) => {
+    const source = output.replace('{locale}', 'en')
+    const project = new Project({
+      'L10N.md': l10n({ ...SETTINGS, sources: { [source]: output } }),
+      'composer.json': json({ require: { 'laravel/framework': '^12' } }),
+      Gemfile: "gem 'rails'\n",
+      [source]: text,
+      ...needing('vue-i18n'),
+    })
+
+    expect(await project.json('status')).toMatchObject({ files: [{ syntax }] })
   })
 
   it('gives way for a message that is plainly of another', async () => {

@@ -1,8 +1,8 @@
 // Foundation's format strings. `%#@name@` is an argument with plural forms of its own, in which `%arg` is its value.
 import { isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
-import { printfSyntax } from './shared/printf.js'
+import { printfSyntax, WIDTH } from './shared/printf.js'
 
-const FLAGS_AND_WIDTH = String.raw`[-+ #0']{0,5}(?:\*|\d{0,4})(?:\.(?:\*|\d{0,4}))?`
+const FLAGS_AND_WIDTH = `[-+ #0']{0,5}${WIDTH}`
 const CONVERSION = '(?:hh|ll|[hlLqjzt])?(?<conversion>[@dDiuUxXoOfFeEgGaAcCsSp])'
 
 const foundation = printfSyntax({

@@ -1,7 +1,7 @@
 // C and Objective-C, as glibc and `msgfmt -c` read them.
-import { printfSyntax } from './shared/printf.js'
+import { printfSyntax, WIDTH } from './shared/printf.js'
 
-const FLAGS_AND_WIDTH = String.raw`[-+ #0'I]{0,5}(?:\*|\d{0,4})(?:\.(?:\*|\d{0,4}))?`
+const FLAGS_AND_WIDTH = `[-+ #0'I]{0,5}${WIDTH}`
 
 export const c = printfSyntax({
   directive: String.raw`${FLAGS_AND_WIDTH}(?<size>hh|ll|[hlLqjzZt])?(?<conversion>[diouxXeEfFgGaAcCsSpnm@]|<PRI\w{1,12}>)`,

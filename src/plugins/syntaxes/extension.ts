@@ -13,6 +13,11 @@ export const extension: Syntax = {
       }),
     ),
 
-  print: (parts) => spell(parts, (text) => text.replace(/\$+/g, (dollars) => `$${dollars}`)),
+  print: (parts) =>
+    spell(parts, (text, next) => {
+      const escaped = text.replace(/\$+/g, (dollars) => `$${dollars}`)
+      // A placeholder becomes `$1`, whose sign would join the escaped ones, so a word joiner goes between them.
+      return next !== undefined && escaped.endsWith('$') ? `${escaped}\u2060` : escaped
+    }),
   escapes: { $$: '$' },
 }

@@ -18,11 +18,11 @@ import {
   variable,
   withNumbersIfMoved,
 } from './shared/parts.js'
-import { directiveReader } from './shared/printf.js'
+import { directiveReader, WIDTH } from './shared/printf.js'
 
 const NAMED_PERCENT = String.raw`%\{[\w.]{1,80}\}|%<[A-Za-z]\w{0,80}>[-+#0\d.]{0,8}[a-z](?![a-z\u00c0-\u024f])`
 const ARGUMENT = String.raw`(?:\((?<name>[^()\n]{1,80})\)|(?<position>\d{1,2})\$)?`
-const SIZE = String.raw`(?:\*|\d{0,4})(?:\.(?:\*|\d{0,4}))?(?:hh|ll|[hlLqjzt])?`
+const SIZE = `${WIDTH}(?:hh|ll|[hlLqjzt])?`
 const STRICT_PRINTF = String.raw`%${ARGUMENT}(?:#@\w{1,80}@|[-+#0 ']{0,5}${SIZE}(?<conversion>[a-zA-Z@]|<PRI\w{1,12}>))`
 /** Not the "%i" of "50%ig", nor an escape in a URL. */
 const NOT_PRINTF = String.raw`(?!(?<=\d)%[a-zA-Z-][a-z])(?!%[\dA-F]{2}(?<=:\/\/\S{0,400}))`

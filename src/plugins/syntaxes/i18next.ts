@@ -9,7 +9,7 @@ import {
 import { messageOf, reference, scan, spell, syntaxError, variable } from './shared/parts.js'
 import { numbersOf, WHOLE_NUMBERS } from './shared/plurals.js'
 
-const SYNTAX = /\{\{([^{}\n]{1,200})\}\}|\$t\(([^(),]{1,200})(?:,[^()]{0,400})?\)/g
+const SYNTAX = /\{\{([^{}\n]{1,200})\}\}|\$t\(([^(),]{1,200})(?:,(?:[^()]|\([^()]{0,200}\)){0,400})?\)/g
 const INTERVAL = /^\s*\((\d+|inf)(?:-(\d+|inf))?\)\s*\[(.*)\]\s*$/s
 const LOOKS_LIKE_INTERVAL = /\)\s*\[/
 

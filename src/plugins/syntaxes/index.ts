@@ -9,6 +9,7 @@ const GETTEXT = ['gettext']
 const ICU_BRANCHES = /\{\s{0,20}\w{1,80}\s{0,20},\s{0,20}(?:plural|select|selectordinal)\s{0,20},/
 const SINGLE_BRACES = /(?<![{%$])\{ ?\w{1,80} ?[,}]/
 const PERCENT_BRACES = /%\{\w{1,80}\}/
+const INTERVAL = /^\{\d\}(?=[^|\n]{0,200}\|[{[\]])|\|[{[\]]\d/
 const GO_FIELD = /\{\{-? ?\.\w/
 const SPHINX_ROLE = /:(?:ref|doc|term|func|class|meth|mod|file|guilabel):`/
 const QT_ARGUMENT = /(?<![\w%])%L?[1-9](?![\w$%]|\.\d)/
@@ -30,44 +31,17 @@ export const syntaxes: SyntaxEntry[] = [
     usual: /\{VAR_|<x id=/,
     load: async () => (await import('./angular.js')).angular,
   },
-  {
-    name: 'lingui',
-    clues: [{ formats: GETTEXT, signs: /<0>.{0,200}<\/0>/ }],
-    usual: SINGLE_BRACES,
-    load: async () => (await import('./lingui.js')).lingui,
-  },
-  {
-    name: 'vue-i18n',
-    clues: [{ formats: DATA, signs: /\{'[@|{}]'\}| \| [^|\n]{0,80}(?<![{%])\{(?:n|count)\}/ }],
-    usual: SINGLE_BRACES,
-    load: async () => (await import('./vue-i18n.js')).vueI18n,
-  },
-  {
-    name: 'icu',
-    clues: [
-      { formats: [...DATA, 'xliff', ...GETTEXT], path: /\+intl-icu\./ },
-      { formats: [...DATA, ...GETTEXT], signs: ICU_BRANCHES },
-    ],
-    usual: SINGLE_BRACES,
-    claims: (source, { braces }) => braces !== 'off' && ICU_BRANCHES.test(source),
-    load: async () => (await import('./icu.js')).icu,
-  },
-  {
-    name: 'polyglot',
-    clues: [{ formats: DATA, signs: /\|\|\|\||%\{smart_count\}/ }],
-    usual: PERCENT_BRACES,
-    load: async () => (await import('./polyglot.js')).polyglot,
-  },
+  // A server's framework is known by its folder too, so it comes before a library that only package.json names.
   {
     name: 'laravel',
     clues: [{ formats: DATA, signs: /(?<![\w:]):(?:attribute|count)\b/ }],
-    usual: /(?<![\w:]):[a-z]/,
+    usual: new RegExp(`(?<![\\w:]):[a-z]|${INTERVAL.source}`, 'm'),
     load: async () => (await import('./laravel.js')).laravel,
   },
   {
     name: 'symfony',
     clues: [{ formats: [...DATA, 'xliff'], signs: /(?<![\w%])%[a-z][a-z_]{2,80}%|\{\{ limit \}\}[^|\n]{0,200}\|/ }],
-    usual: /%[a-z_]{1,80}%|\{\{ \w{1,80} \}\}/,
+    usual: new RegExp(String.raw`%[a-z_]{1,80}%|\{\{ \w{1,80} \}\}|${INTERVAL.source}`, 'm'),
     load: async () => (await import('./symfony.js')).symfony,
   },
   {
@@ -83,9 +57,38 @@ export const syntaxes: SyntaxEntry[] = [
     load: async () => (await import('./rails.js')).rails,
   },
   {
+    name: 'lingui',
+    clues: [{ formats: GETTEXT, signs: /<0>.{0,200}<\/0>/ }],
+    usual: SINGLE_BRACES,
+    load: async () => (await import('./lingui.js')).lingui,
+  },
+  {
+    name: 'vue-i18n',
+    clues: [{ formats: DATA, signs: /\{'[@|{}]'\}| \| [^|\n]{0,80}(?<![{%])\{(?:n|count)\}/ }],
+    usual: SINGLE_BRACES,
+    load: async () => (await import('./vue-i18n.js')).vueI18n,
+  },
+  { name: 'vue-i18n-8', usual: SINGLE_BRACES, load: async () => (await import('./vue-i18n-8.js')).vueI18n8 },
+  {
+    name: 'icu',
+    clues: [
+      { formats: [...DATA, 'xliff', ...GETTEXT], path: /\+intl-icu\./ },
+      { formats: [...DATA, ...GETTEXT], signs: ICU_BRANCHES },
+    ],
+    usual: new RegExp(`${SINGLE_BRACES.source}|'\\{(?=\\{)`),
+    claims: (source, { braces }) => braces !== 'off' && ICU_BRANCHES.test(source),
+    load: async () => (await import('./icu.js')).icu,
+  },
+  {
+    name: 'polyglot',
+    clues: [{ formats: DATA, signs: /\|\|\|\||%\{smart_count\}/ }],
+    usual: /%\{\w{1,80}\}|\|\|\|\|/,
+    load: async () => (await import('./polyglot.js')).polyglot,
+  },
+  {
     name: 'go-template',
     clues: [{ formats: DATA, signs: GO_FIELD }],
-    usual: GO_FIELD,
+    usual: /\{\{-? ?(?:[.$]|(?:if|else|end|range|with|printf)\b)/,
     load: async () => (await import('./go-template.js')).goTemplate,
   },
   {

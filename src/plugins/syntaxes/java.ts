@@ -18,6 +18,9 @@ const ARGUMENT = /^\{(\d+)(?:,\s*(\w*)\s*(?:,(.*))?)?\}$/s
 const BRANCH = /(?:^|\|)((?:'[^']*'?|[^'|])*)/g
 const LIMIT = /^\s*(-?(?:[\d.]+|∞))\s*([#<≤])(.*)$/s
 const TYPES: Record<string, string> = { number: 'number', date: 'date', time: 'date' }
+const DATE_STYLE = /^\s*(?:short|medium|long|full)\s*$/i
+/** SimpleDateFormat throws for any other Latin letter outside quotes. */
+const DATE_PATTERN = /^(?:'[^']*'|[GyYMLwWDdFEuaHkKhmsSzZX]|[^'A-Za-z])*$/
 
 function parse(text: string, depth = 0): Required<ParsedMessage> {
   const found: (MessagePart | Fault)[] = []
@@ -56,6 +59,7 @@ function readArgument(spelling: string, depth: number): (MessagePart | Fault)[] 
   const invalid = [spelling, syntaxError(`MessageFormat cannot read ${spelling.slice(0, 40)}`)]
 
   if (id === undefined || depth > LIMITS.nesting) return invalid
+  if (TYPES[name] === 'date' && !DATE_STYLE.test(style) && !DATE_PATTERN.test(style)) return invalid
   if (name === '' || Object.hasOwn(TYPES, name))
     return [variable(spelling, id, { type: TYPES[name], counts: name === 'number' })]
   if (name !== 'choice') return invalid
@@ -73,7 +77,16 @@ function readArgument(spelling: string, depth: number): (MessagePart | Fault)[] 
     branches.push({ key: `${number}${sign}`, parts: parsed.parts })
     faults.push(...parsed.faults)
   }
+
+  const isOutOfOrder = (branch: Branch, index: number): boolean =>
+    branches.slice(index + 1, index + 2).some((next) => limitOf(next) < limitOf(branch))
+  if (branches.some(isOutOfOrder)) faults.push(syntaxError('the limits of its choice do not rise'))
+
   return [{ kind: 'choice', type: 'plural', variable: id, branches }, ...faults]
+}
+
+function limitOf({ key }: Branch): number {
+  return Number(key.slice(0, -1).replace('∞', 'Infinity'))
 }
 
 /** Quotes each run of special characters, and doubles every apostrophe. */
@@ -103,10 +116,8 @@ function printBranch({ key, parts }: Branch): string {
 
 /** The limits are the program's, and stay as they are. */
 function branchesFor({ branches }: Choice): Branch[] {
-  const reaches = (n: number, { key }: Branch): boolean => {
-    const limit = Number(key.slice(0, -1).replace('∞', 'Infinity'))
-    return key.endsWith('<') ? n > limit : n >= limit
-  }
+  const reaches = (n: number, branch: Branch): boolean =>
+    branch.key.endsWith('<') ? n > limitOf(branch) : n >= limitOf(branch)
 
   return branches.map((branch) => ({
     ...branch,

@@ -3,7 +3,7 @@
 import { type Branch, isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
 import { UNSPACED_LETTER } from '../../runtime/contracts/writing-systems.js'
 import { messageOf, scan, spell, variable, warning } from './shared/parts.js'
-import { branchesWithIntervals, covers, looksPlural, pipeRuleOf } from './shared/pipes.js'
+import { branchesWithIntervals, covers, looksPlural, pipeRuleOf, withHarmlessPipes } from './shared/pipes.js'
 import { WHOLE_NUMBERS } from './shared/plurals.js'
 
 const COUNT = ':count'
@@ -11,8 +11,6 @@ const NAME = /(?<![\w:]):([A-Za-z]\w{0,80})/g
 const AFTER_COLON = /:([A-Za-z]\w{0,80})/g
 const IDENTIFIER = /^[a-z]{2,}[A-Z_]/
 const INTERVAL = /^\s*[{[][-\d*.,\s]+[}\]]/
-/** Laravel has no escape for a pipe in a plural, so one that looks the same takes its place. */
-const HARMLESS_PIPE = '\u2223'
 
 function partsOf(text: string, source: string): readonly MessagePart[] {
   const known = Array.from(source.matchAll(NAME), ([, name = '']) => name).sort((a, b) => b.length - a.length)
@@ -53,8 +51,7 @@ export const laravel: Syntax = {
   },
 
   print(parts) {
-    const printBranch = ({ key, parts: own }: Branch): string =>
-      (key ? `${key} ` : '') + spell(own, (text) => text.replaceAll('|', HARMLESS_PIPE))
+    const printBranch = ({ key, parts: own }: Branch): string => (key ? `${key} ` : '') + spell(own, withHarmlessPipes)
 
     return parts.find(isChoice)?.branches.map(printBranch).join('|') ?? spell(parts)
   },

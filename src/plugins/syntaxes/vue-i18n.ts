@@ -3,6 +3,7 @@ import { createParser, type MessageNode } from '@intlify/message-compiler'
 import {
   type Branch,
   isChoice,
+  type MessageContext,
   type MessagePart,
   type ParsedMessage,
   type Syntax,
@@ -59,12 +60,17 @@ function countBranches({ parts }: ParsedMessage): number {
   return parts.find(isChoice)?.branches.length ?? 1
 }
 
-function print(parts: readonly MessagePart[]): string {
+function print(parts: readonly MessagePart[], context: MessageContext): string {
   const printPart = (part: MessagePart, index: number): string => {
-    if (typeof part === 'string') return part.replace(SPECIAL, (own) => `{'${own === '\\' ? '\\\\' : own}'}`)
-    if (isChoice(part)) return part.branches.map((branch) => print(branch.parts)).join(' | ')
-
     const next = parts[index + 1]
+
+    if (typeof part === 'string') {
+      const escaped = part.replace(SPECIAL, (own) => `{'${own === '\\' ? '\\\\' : own}'}`)
+      // Version 9 drops a % before a variable, which a source that writes `%{name}` relies on.
+      return next !== undefined && !context.source.includes('%{') ? escaped.replace(/%$/, "{'%'}") : escaped
+    }
+    if (isChoice(part)) return part.branches.map((branch) => print(branch.parts, context)).join(' | ')
+
     const runsOn = part.kind === 'reference' && typeof next === 'string' && !ENDS_LINK.test(next)
     return runsOn ? part.spelling.replace(/:([^{]+)$/, ":{'$1'}") : part.spelling
   }

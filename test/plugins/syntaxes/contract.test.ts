@@ -12,11 +12,14 @@ const CASES: Record<string, Omit<SyntaxContractOptions, 'syntax'>> = {
   general: { samples: ['Hi {name}, %s and {{other}} see $t(app.name) now'], broken: [['Hi {name}', 'Salut {nom}']] },
   strftime: { samples: ['%B %-d, %Y at %H:%M'] },
   c: {
-    samples: ['Read %zu of %s, %.1f%% so far', 'Move %2$s to %1$s'],
+    samples: ['Read %zu of %s, %.1f%% so far', 'Move %2$s to %1$s', 'Pad %-*.*s with %<PRIu64> of %s'],
     broken: [
       ['%d done', '%d % fait'],
       ['%s has %d', '%d a %s'],
       ['%s has %s', '%2$s a %s'],
+      ['%<PRIu64> of %s', '%s de %<PRIu64>'],
+      ['%<PRIu64> left', '%<PRIu32> restants'],
+      ['%.*s of %s', '%2$s de %1$.*s'],
       ['%ld left', '%d restants'],
     ],
   },
@@ -53,6 +56,8 @@ const CASES: Record<string, Omit<SyntaxContractOptions, 'syntax'>> = {
     samples: ["It''s {0} on {1,date,short}", 'In {1}: {0,choice,0#no kite|1#a kite|1<{0,number,integer} kites}'],
     broken: [
       ['Of {0}', "D'{0}"],
+      ['On {0,date,dd.MM.yyyy}', 'Am {0,date,TT.MM.JJJJ}'],
+      ['{0,choice,0#none|1#some}', '{0,choice,1#peu|0#rien}'],
       ['{0,choice,0#none|1#some}', '{0,choix,0#rien|1#peu}'],
     ],
     canHold: BRACES,
@@ -93,6 +98,11 @@ const CASES: Record<string, Omit<SyntaxContractOptions, 'syntax'>> = {
     ],
     canHold: [...BRACES, 'C:\\'],
   },
+  'vue-i18n-8': {
+    samples: ['Mail {name} at a@b.example, or @.lower:admin now', 'no kite | a kite | %{n} kites'],
+    broken: [['Mail us', "a{'@'}b.example"]],
+    normalise: (text) => text.replaceAll('∣', '|').replaceAll('\u2060', ''),
+  },
   polyglot: { samples: ['a kite |||| %{smart_count} kites', 'Hi %{name}'], broken: [['Hi %{name}', 'Salut {name}']] },
   symfony: {
     samples: ['Hi %name%', 'a kite|%count% kites', '{0} none|{1} one|]1,Inf[ %count% kites'],
@@ -114,6 +124,7 @@ const CASES: Record<string, Omit<SyntaxContractOptions, 'syntax'>> = {
     samples: ['Sync with $ACCOUNT$ for $1, or $$ 5'],
     broken: [['Hi $USER$', 'Salut $NOM$']],
     canHold: ['5 $ '],
+    normalise: (text) => text.replaceAll('\u2060', ''),
   },
   qt: {
     samples: ['Copy %L1 of %n to %2 now', '&Open %1'],

@@ -60,6 +60,27 @@ describe("a model's text", () => {
     expect(verdict(source, reply)).toBe(expected)
   })
 
+  it.each([
+    ['c', '%<PRIu64> bytes of %s', '%s: %<PRIu64> Bytes', '%2$s: %1$<PRIu64> Bytes'],
+    ['c', 'Saw %.*s in %s', 'In %s stand %.*s', 'In %3$s stand %2$.*1$s'],
+    ['c', 'Saw %.*s in %s', 'Sah %.*s in %s', 'Sah %.*s in %s'],
+    ['apple', 'Ran %.*f km with %@', 'Mit %@ %.*f km', 'Mit %3$@ %2$.*1$f km'],
+    ['icu', '{n, plural, other {# on issue {id}}}', '#{id}に#件', "{n, plural, other {'#'{id}に#件}}"],
+    ['extension', 'Pay $SUM$ dollars', '$$SUM$を払う', '$$\u2060$SUM$を払う'],
+    ['vue-i18n', 'Save {n}%', '%{n} indirim', "{'%'}{n} indirim"],
+    ['vue-i18n', 'Hi %{name}', 'Selam %{name}', 'Selam %{name}'],
+    ['vue-i18n-8', 'Save {n}%', '%{n} indirim @ a|b', '%\u2060{n} indirim @ a|b'],
+    ['vue-i18n-8', 'With @:app now', 'Nyt <m1/>lla', 'Nyt @:(app)lla'],
+    [
+      'i18next',
+      'See $t(a, {"v": "{{v, number(x: 2)}}"}) now',
+      '<m1/>を見る',
+      '$t(a, {"v": "{{v, number(x: 2)}}"})を見る',
+    ],
+  ])('in %s, %j as %j is written %j', (syntax, source, reply, written) => {
+    expect(answer(source, reply, { syntax, locale: 'ja' })).toBe(written)
+  })
+
   it('follows what the format says about percent signs and braces', () => {
     expect(answer('%d done', '%d % fertig', { variables: { printf: 'strict' } })).toBe('%d %% fertig')
     expect(verdict('%d%% done', '%d %% fertig', { printf: 'strict' })).toBe('accepted')
@@ -98,6 +119,9 @@ describe("a person's text", () => {
     ['i18next', '(optional)', '(frei) [wählbar]'],
     ['icu', '{n, plural, one {# file} other {# files}}', '{n} 個のファイル'],
     ['icu', '{n, plural, one {{name} likes {it}} other {# like {it}}}', '{n, plural, other {#人が{it}を好き}}'],
+    ['c', '%.*s of %s', '%3$s de %2$.*1$s'],
+    ['java', 'On {0,date,long}', "Le {0,date,d 'de' MMMM}"],
+    ['icu', '{g, select, her {a} other {b}}', '{g, select, her {a} him {c} other {b}}'],
     ['c', '%d kites', '%Id بادبادک'],
     ['laravel', 'The :attribute field', ':Attributeフィールド'],
     ['laravel', 'Such as: json', '例如:json'],
@@ -121,6 +145,18 @@ describe("a person's text", () => {
     ['vue-i18n', 'none | one | {n} kites', 'keiner | {n} Drachen', 'warning plural-forms'],
     ['java', '{0} is gone', "{0} n'est plus", 'warning apostrophe'],
     ['laravel', 'Thanks for joining', '感谢加入:appName', 'error unknown-variable'],
+    ['symfony', 'Hi %name%', 'Salut %prénom%', 'error raw-syntax'],
+    ['symfony', 'Hi %name%', 'Salut % name %', 'error raw-syntax'],
+    ['symfony', 'Hi %name%', 'Salut name%', 'error raw-syntax'],
+    ['symfony', 'Hi %name%', 'Salut à 5 %', 'warning missing-variable'],
+    ['laravel', 'Hi :name', 'Привет, :имя', 'error raw-syntax'],
+    ['laravel', 'Hi :name', 'Salut : toi', 'warning missing-variable'],
+    ['extension', 'Hi $USER$', 'Salut $USER', 'error raw-syntax'],
+    ['apple', 'Hi %@', '你好％@', 'error raw-syntax'],
+    ['i18next', 'Try $t(app)', 'Essayez $ t (app)', 'error raw-syntax'],
+    ['i18next', 'Read <0>this</0>', 'Lis <0>ça<0>', 'warning markup'],
+    ['i18next', 'Read <0>this</0>', 'Lis < 0>ça</ 0>', 'warning markup'],
+    ['icu', '{g, select, her {a} other {b}}', '{g, select, elle {a} other {b}}', 'warning select-case'],
     ['qt', '&Open', 'Öffnen', 'warning accelerator'],
     ['rst', 'See :ref:`intro`', 'Siehe :ref:`einleitung`', 'warning reference'],
   ])('in %s, %j as %j is the %s', (syntax, source, text, expected) => {

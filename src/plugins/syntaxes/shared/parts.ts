@@ -98,8 +98,13 @@ export function spell(
 export function withNumbersIfMoved(parts: readonly MessagePart[], first: number): readonly MessagePart[] {
   const isPositional = (part: MessagePart): part is Placeholder =>
     typeof part !== 'string' && !isChoice(part) && part.positional === true
-  const isInPlace = ({ id, spelling, numbered }: Placeholder, index: number): boolean =>
-    id === String(first + index) && spelling !== numbered
+
+  let next = first
+  const isInPlace = ({ id, spelling, numbered }: Placeholder): boolean => {
+    // Each star of a printf directive takes the argument before its value.
+    if (spelling.startsWith('%')) next += spelling.split('*').length - 1
+    return id === String(next++) && spelling !== numbered
+  }
 
   if (parts.filter(isPositional).every(isInPlace)) return parts
   return parts.map((part) => (isPositional(part) ? { ...part, spelling: part.numbered ?? part.spelling } : part))

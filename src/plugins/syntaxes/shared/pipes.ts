@@ -29,6 +29,11 @@ export function looksPlural(source: string, count: string): boolean {
   return source.includes('|') && (source.includes(count) || /\S\||\|\S|^[{[\]]\s*[-\d*]/.test(source))
 }
 
+/** For a library with no escape for a pipe in a plural: one that looks the same takes its place. */
+export function withHarmlessPipes(text: string): string {
+  return text.replaceAll('|', '\u2223')
+}
+
 /** Whether a key such as `{0}`, `{1,2}`, `[2,*]` or `]1,Inf[` takes a number. */
 export function covers(key: string, n: number): boolean {
   const bounds = key.slice(1, -1).split(',')

@@ -15,7 +15,14 @@ export interface PrintfDialect {
   usesAll?: boolean
 }
 
-export const FLAGS_AND_WIDTH = String.raw`[-+ #0]{0,5}(?:\*|\d{0,4})(?:\.(?:\*|\d{0,4}))?`
+/** A star takes the width or the precision from an argument of its own. */
+const AMOUNT = String.raw`(?:\*(?:[1-9]\d?\$)?|\d{0,4})`
+export const WIDTH = String.raw`${AMOUNT}(?:\.${AMOUNT})?`
+export const FLAGS_AND_WIDTH = `[-+ #0]{0,5}${WIDTH}`
+
+/** Java's way to use the last argument again. `%<PRIu64>` is gettext's spelling of a macro. */
+const REUSES_LAST = /^%<(?!PRI)/
+const NUMBERED_STAR = /(?<=\*)\d+(?=\$)/g
 
 /** The space flag is legal, but "100% sure" and "% lines" are far likelier to be prose. */
 const PROSE_PERCENT = /(?<=\d)% |% (?!l{1,2}[diux]\b)[a-zA-Z]\p{L}/u
@@ -46,17 +53,17 @@ export function directiveReader({
     const kind = Object.keys(types).find((type) => types[type]?.includes(conversion.charAt(0) || '\0'))
     if (kind === 'none') return { kind: 'markup', spelling, id: spelling }
 
-    const isPositional = name === undefined && position === undefined && !spelling.startsWith('%<')
+    const isPositional = name === undefined && position === undefined && !REUSES_LAST.test(spelling)
+    const withStars = isPositional ? spelling.replaceAll('*', () => `*${next++}$`) : spelling
     if (name === undefined) last = isPositional ? String(next++) : (position ?? last)
 
     const placeholder = variable(spelling, name ?? last)
-    placeholder.type = kind && size + kind
+    placeholder.type = conversion.startsWith('<') ? conversion.replace(/PRI./, '') : kind && size + kind
     placeholder.acceptsAny = kind === 'any'
     if (name === undefined) placeholder.counts = kind === 'integer' || kind === 'unsigned'
     if (!isPositional) return placeholder
 
-    const canMove = numbering !== 'never' && !spelling.includes('*')
-    const numbered = canMove ? `%${last}$${spelling.slice(1)}` : undefined
+    const numbered = numbering === 'never' ? undefined : `%${last}$${withStars.slice(1)}`
     return Object.assign(placeholder, { positional: true, numbered, required: usesAll })
   }
 }
@@ -94,12 +101,15 @@ export function printfSyntax(dialect: PrintfDialect): Syntax {
 
 function numberingFaults(variables: readonly Placeholder[], { numbering, allowsGaps }: PrintfDialect): Fault[] {
   const positional = variables.filter((one) => one.positional)
-  if (numbering !== 'freely' && positional.length > 0 && positional.length < variables.length)
+  const mixesStars = variables.some((one) => (one.positional ? /\*\d/ : /\*(?!\d)/).test(one.spelling))
+  if (numbering !== 'freely' && (mixesStars || (positional.length > 0 && positional.length < variables.length)))
     return [syntaxError('some of its arguments go by their place, and some do not')]
 
   if (allowsGaps || numbering === 'never') return []
 
-  const numbers = new Set(variables.map(({ id }) => Number(id)).filter(Number.isInteger))
+  const numbersOf = ({ id, spelling, numbered = spelling }: Placeholder): number[] =>
+    [id, ...(numbered.match(NUMBERED_STAR) ?? [])].map(Number)
+  const numbers = new Set(variables.flatMap(numbersOf).filter(Number.isInteger))
   const skips = [...numbers].some((number) => number > numbers.size)
   return skips ? [syntaxError('it skips the number of an argument')] : []
 }

@@ -44,11 +44,11 @@ export function findEntities(text: string): Found[] {
   return text.includes('&') ? find(text, ENTITY) : []
 }
 
-/** Whether each closing tag closes the innermost open one. */
-export function isWellNested(tags: readonly Found[]): boolean {
+/** Whether each closing tag closes the innermost open one. A tag that `original` closes must be closed too. */
+export function isWellNested(tags: readonly Found[], original: readonly Found[] = []): boolean {
   if (tags.length === 0) return true
 
-  const closable = new Set(tags.filter(({ text }) => text.startsWith('</')).map(nameOf))
+  const closable = new Set([...tags, ...original].filter(({ text }) => text.startsWith('</')).map(nameOf))
   const open: string[] = []
 
   for (const tag of tags) {

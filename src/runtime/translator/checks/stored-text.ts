@@ -13,6 +13,7 @@ import {
 import { getOrCreate, groupBy } from '../../core/collections.js'
 import { readText, type UnitSyntax } from '../messages/unit-syntax.js'
 import { findTags, isWellNested } from './markup.js'
+import { holdsRemainsOf } from './remains.js'
 
 type Wordings = Pick<Unit, 'forms' | 'supplied' | 'needsEveryVariable'>
 
@@ -85,7 +86,15 @@ function checkForm(
     known: known.flatMap(namedIn),
     missing,
   }
-  const checks = [rawSyntax, unknownPlaceholder, wrongType, changedReference, missingPlaceholder, crossedTags]
+  const checks = [
+    rawSyntax,
+    unknownPlaceholder,
+    wrongType,
+    changedReference,
+    missingPlaceholder,
+    renamedCase,
+    crossedTags,
+  ]
   return [...faults, ...checks.flatMap((check) => check(comparison) ?? [])]
 }
 
@@ -135,14 +144,18 @@ function wordsIn(parts: readonly MessagePart[]): string {
   return parts.map(wordsOf).join('')
 }
 
-/** A placeholder that was quoted away, or that lost a brace. */
+/** A placeholder that was quoted away, that lost a brace, or that is damaged otherwise. */
 function rawSyntax({ missing, source, translation }: Comparison): Fault | undefined {
   const lost = missing.filter(({ kind, masked }) => (masked ? kind === 'reference' : kind !== 'literal'))
   if (lost.length === 0) return undefined
 
   const [words, sourceWords] = [wordsIn(translation), wordsIn(source)]
   const isShown = (text: string): boolean => words.includes(text) && !sourceWords.includes(text)
-  const raw = lost.find(({ spelling }) => isShown(spelling) || (/[{}]/.test(spelling) && ['{', '}'].some(isShown)))
+  const isDamaged = (spelling: string): boolean =>
+    holdsRemainsOf(spelling, words) && !holdsRemainsOf(spelling, sourceWords)
+  const raw = lost.find(
+    ({ spelling }) => isShown(spelling) || isDamaged(spelling) || (/[{}]/.test(spelling) && ['{', '}'].some(isShown)),
+  )
 
   return raw && error('raw-syntax', `it shows ${raw.spelling} as text, or what is left of it`)
 }
@@ -211,9 +224,37 @@ function missingPlaceholder({ missing, form, unit }: Comparison): Fault | undefi
   return markup && warning('markup', `it lacks the markup ${markup.id}`)
 }
 
+/** Each case of each select, with its variable. */
+function casesIn(parts: readonly MessagePart[]): string[] {
+  return parts
+    .filter(isChoice)
+    .flatMap(({ type, variable, branches }) =>
+      branches.flatMap(({ key, parts: own }) => [
+        ...(type === 'select' ? [`${variable}: ${key}`] : []),
+        ...casesIn(own),
+      ]),
+    )
+}
+
+/** A language may add a case or do without one. One in the place of another has been translated, and is never picked. */
+function renamedCase({ source, translation }: Comparison): Fault | undefined {
+  if (!source.some(isChoice)) return undefined
+
+  const [wanted, found] = [new Set(casesIn(source)), new Set(casesIn(translation))]
+  const lost = [...wanted].find((own) => !found.has(own))
+  const added = [...found].find((own) => !wanted.has(own))
+
+  return lost && added ? warning('select-case', `it has the case "${added}" in place of "${lost}"`) : undefined
+}
+
 function crossedTags({ form, source, translation }: Comparison): Fault | undefined {
   if (form.masks?.length || !form.text.includes('</')) return undefined
 
-  const isSound = (parts: readonly MessagePart[]): boolean => isWellNested(findTags(wordsIn(parts)))
-  return isSound(source) && !isSound(translation) ? warning('markup', 'its tags do not nest') : undefined
+  const [wanted, found] = [findTags(wordsIn(source)), findTags(wordsIn(translation))]
+  if (isWellNested(wanted) && !isWellNested(found, wanted)) return warning('markup', 'its tags do not nest')
+
+  // A numbered tag stands for a component, such as a link, which is lost with it.
+  const kept = new Set(found.map(({ text }) => text))
+  const lost = wanted.find(({ text }) => /^<\d+>$/.test(text) && !kept.has(text))
+  return lost && warning('markup', `it lacks the markup ${lost.text}`)
 }

@@ -167,7 +167,7 @@ function cutAt(text: string, bySpelling: ReadonlyMap<string, readonly Placeholde
   const uses = new Map<string, number>()
   let offset = 0
 
-  for (const { start, spelling } of occurrencesIn(text, bySpelling.keys())) {
+  for (const { start, spelling } of placeholdersOf(text, bySpelling)) {
     const placeholders = bySpelling.get(spelling) ?? []
     const use = uses.get(spelling) ?? 0
     uses.set(spelling, use + 1)
@@ -175,6 +175,18 @@ function cutAt(text: string, bySpelling: ReadonlyMap<string, readonly Placeholde
     offset = start + spelling.length
   }
   return [...parts, text.slice(offset)]
+}
+
+/** A `#` too many that stands before a number or a variable, as in "issue #{id}", is a number sign and no count. */
+function placeholdersOf(
+  text: string,
+  bySpelling: ReadonlyMap<string, readonly Placeholder[]>,
+): ReturnType<typeof occurrencesIn> {
+  const found = occurrencesIn(text, bySpelling.keys())
+  const counts = bySpelling.get('#')?.length
+  if (counts === undefined || found.filter(({ spelling }) => spelling === '#').length <= counts) return found
+
+  return found.filter(({ start, spelling }) => spelling !== '#' || !/[\d{]/.test(text.charAt(start + 1)))
 }
 
 /** The parts of a sentence that must come back unchanged, in order and without overlap. */
