@@ -1,10 +1,11 @@
 // What a run can still do when the base has other files than the checkout.
 import { isConfigFile } from '../core/config/project-config.js'
+import { listSome } from '../core/list-some.js'
 import { RECORDS_FOLDER, type Target } from '../project/targets/target.js'
 import { describeBase, type Upstream } from './branches.js'
 import type { Difference, Repository } from './repository.js'
 import { filesOf } from './snapshot.js'
-import { listSome, originsOf, type SourceContext } from './sources.js'
+import { originsOf, type SourceContext } from './sources.js'
 
 /** From HEAD to the base, by path in the repository. */
 type Drift = ReadonlyMap<string, Difference>

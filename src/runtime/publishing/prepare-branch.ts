@@ -1,6 +1,7 @@
 // Prepares a run that publishes: reads the branch, follows its base, and checks that the sources match.
 
 import { DragomanError } from '../contracts/index.js'
+import { listSome } from '../core/list-some.js'
 import type { Selection } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { ARCHIVE_FOLDER } from '../project/locks/archive.js'
@@ -19,7 +20,7 @@ import { assertNoPseudoModel } from './pseudo.js'
 import { Publisher } from './publisher.js'
 import { Repository } from './repository.js'
 import { filesOf, Snapshot } from './snapshot.js'
-import { assertCommitted, assertUnfiltered, listSome, usersUncommittedPaths } from './sources.js'
+import { assertCommitted, assertUnfiltered, usersUncommittedPaths } from './sources.js'
 import { PrivateWorktree } from './worktree/private-worktree.js'
 
 export async function prepareBranch(

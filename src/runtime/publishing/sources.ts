@@ -2,6 +2,7 @@
 import { DragomanError, UsageError } from '../contracts/index.js'
 import { resolveInside } from '../core/files/inside.js'
 import { readTextBytes } from '../core/files/text.js'
+import { listSome } from '../core/list-some.js'
 import type { Workspace } from '../core/workspace.js'
 import { hashTranslation } from '../project/locks/lockfile.js'
 import { type Inspector, parseFile } from '../project/planning/inspect.js'
@@ -17,8 +18,6 @@ export interface SourceContext {
   inspector: Inspector
   locate: Locator
 }
-
-const LISTED = 5
 
 /** The project's paths that differ from HEAD or are new, from the top of the repository. */
 export async function uncommittedPaths({ git, facts }: Repository): Promise<Set<string>> {
@@ -122,9 +121,4 @@ export async function assertUnfiltered(
     file: fields[index - 2],
     hint: 'Take it out of that filter in .gitattributes, or leave out --publish.',
   })
-}
-
-export function listSome(names: readonly string[]): string {
-  const more = names.length > LISTED ? ` and ${names.length - LISTED} more` : ''
-  return names.slice(0, LISTED).join(', ') + more
 }

@@ -2,11 +2,11 @@
 
 import { localeKey } from '../contracts/index.js'
 import { sum } from '../core/collections.js'
+import { listSome } from '../core/list-some.js'
 import { resultOf } from '../core/run/result.js'
 import type { Coverage, FileOutcome, Publication, Run, RunStatus, Summary } from '../core/run/run.js'
 import { totalUsage } from '../core/run/usage.js'
 import { distinct } from '../project/planning/plan.js'
-import { listSome } from '../publishing/sources.js'
 import { isActive } from './chain.js'
 
 /** A part's first run with its continuations. */

@@ -1,12 +1,13 @@
 // Where a worker will find what a run is to translate.
 import { posix } from 'node:path'
 import { UsageError } from '../../contracts/index.js'
+import { listSome } from '../../core/list-some.js'
 import type { Selection } from '../../core/run/run.js'
 import { canonicalRemote } from '../../core/run/scope.js'
 import type { Workspace } from '../../core/workspace.js'
 import { DEFAULT_BRANCHES, findUpstream } from '../../publishing/branches.js'
 import { Repository } from '../../publishing/repository.js'
-import { listSome, uncommittedPaths } from '../../publishing/sources.js'
+import { uncommittedPaths } from '../../publishing/sources.js'
 
 export interface Origin {
   /** From `canonicalRemote`. */
