@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import { isChoice, type MessagePart, placeholdersIn, type Syntax } from '../src/runtime/contracts/index.js'
-import { findTags } from '../src/runtime/translator/checks/markup.js'
 import { findFault } from '../src/runtime/translator/checks/stored-text.js'
 import { prepareForm } from '../src/runtime/translator/messages/prepared-form.js'
 import type { SentencePart } from '../src/runtime/translator/messages/sentence.js'
@@ -99,9 +98,7 @@ export function syntaxContractTests(options: SyntaxContractOptions): ContractTes
 
 /** A translation keeps the tags that its syntax takes for text. */
 function tagsIn(text: string): string {
-  return findTags(text)
-    .map((tag) => tag.text)
-    .join('')
+  return text.match(/<\/?\w+>/g)?.join('') ?? ''
 }
 
 function wordsIn(parts: readonly MessagePart[]): string {
