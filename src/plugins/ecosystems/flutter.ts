@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import type { Ecosystem, Layout, ProjectFiles } from '../../runtime/contracts/index.js'
+import { type Ecosystem, type Layout, languageOf, type ProjectFiles } from '../../runtime/contracts/index.js'
 import { escapeGlob } from '../formats/paths.js'
 import { findLocaleLayouts, layoutsOf, localeAfter } from './shared/layouts.js'
 import { fileLacking } from './shared/registration.js'
@@ -20,7 +20,7 @@ export const flutter: Ecosystem = {
   },
 }
 
-/** `l10n.yaml` may name a template with no locale in its name, such as `app.arb`. */
+/** `l10n.yaml` names the template, which may have no locale in its name, such as `app.arb`. */
 function templateLayouts(project: ProjectFiles): Layout[] {
   const templates = project.paths
     .filter((path) => posix.basename(path) === 'l10n.yaml')
@@ -29,10 +29,17 @@ function templateLayouts(project: ProjectFiles): Layout[] {
         new RegExp(`^${key}: *["']?([^\\s"'#]+)`, 'm').exec(project.textOf(path))?.[1]
 
       const folder = posix.join(posix.dirname(path), setting('arb-dir') ?? 'lib/l10n')
-      return escapeGlob(posix.join(folder, setting('template-arb-file') ?? 'app_en.arb'))
+      return posix.join(folder, setting('template-arb-file') ?? 'app_en.arb')
     })
 
-  return layoutsOf(project, /\.arb$/, (path) => ({ ...localeAfter('_', path), certain: true })).filter(
-    ({ source = '' }) => templates.includes(source),
-  )
+  return templates.flatMap((template) => {
+    // The template counts, though an `app_en.arb` stands beside `app_en_US.arb` as its base.
+    const { locale = '' } = localeAfter('_', template)
+    const sourceLocale = languageOf(locale) === languageOf(project.sourceLocale) ? locale : project.sourceLocale
+
+    return layoutsOf({ ...project, sourceLocale }, /\.arb$/, (path) => ({
+      ...localeAfter('_', path),
+      certain: true,
+    })).filter(({ source }) => source === escapeGlob(template))
+  })
 }

@@ -188,8 +188,21 @@ export const ecosystems: EcosystemEntry[] = [
     load: async () => (await import('./django.js')).django,
   },
   {
+    name: 'wordpress',
+    clues: [holding('readme.txt', /^Stable tag:/im), holding('style.css', /^\W*Theme Name:/im)].map((manifest) => ({
+      formats: GETTEXT,
+      manifest,
+    })),
+    load: async () => (await import('./wordpress.js')).wordpress,
+  },
+  {
     name: 'gnu-gettext',
-    clues: [{ formats: GETTEXT, path: /(^|\/)(po\/|\{locale\}\/)\{locale\}\.po$/ }],
+    clues: [
+      { formats: GETTEXT, path: /(^|\/)(po\/|\{locale\}\/)\{locale\}\.po$/ },
+      // KDE's layout, and an Odoo module.
+      { formats: GETTEXT, path: /(^|\/)po(qm)?\/\{locale\}\/[^/]+$/ },
+      { formats: GETTEXT, manifest: holding('__manifest__.py') },
+    ],
     load: async () => (await import('./gettext.js')).gnu,
   },
   {

@@ -112,3 +112,11 @@ describe('gettext layouts', () => {
     expect(rules(...paths)).toEqual([rule])
   })
 })
+
+it("takes Flutter's regional template as the source, and not the base file beside it", async () => {
+  const paths = ['l10n.yaml', 'lib/l10n/app_de.arb', 'lib/l10n/app_en.arb', 'lib/l10n/app_en_US.arb']
+  const project = { ...projectOf(paths), textOf: () => 'template-arb-file: app_en_US.arb' }
+  const [first] = await findLayouts(createRegistry([builtin]), project)
+
+  expect(first?.source).toBe('lib/l10n/app_en_US.arb')
+})

@@ -38,6 +38,17 @@ it.each([
   ['zh-Hant', 'po/{locale}.po', { 'po/a.pot': catalog(['Hi']) }, 'zh_TW'],
   ['sr-Latn', 'po/{locale}.po', { 'po/a.pot': catalog(['Hi']) }, 'sr@latin'],
   ['zh-hans', 'locale/{locale}/LC_MESSAGES/a.po', { 'a.pot': catalog(['Hi']) }, 'zh_Hans'],
+  ['pt-BR', 'po/{locale}/a.po', { 'a.pot': catalog(['Hi']) }, 'pt_BR'],
+  ['zh-Hans', 'i18n/{locale}.po', { 'i18n/a.pot': catalog(['Hi']), '__manifest__.py': '{}' }, 'zh_CN'],
+  ['de', 'languages/a-{locale}.po', { 'languages/a.pot': catalog(['Hi']), 'readme.txt': 'Stable tag: 1' }, 'de_DE'],
+  ['ja', 'languages/{locale}.po', { 'languages/a.pot': catalog(['Hi']), 'style.css': '/*\nTheme Name: A' }, 'ja'],
+  ['pt-BR', '{locale}.json', { 'en.json': JSON_FILE, 'es_419.json': '{}' }, 'pt_BR'],
+  [
+    'pt_BR',
+    'locales/{locale}.yml',
+    { 'locales/en.yml': 'en:\n  hi: Hello\n', 'locales/zh-CN.yml': '', Gemfile: 'gem "rails"' },
+    'pt_BR',
+  ],
   ['he', 'res/values-{locale}/strings.xml', { 'res/values/strings.xml': STRINGS }, 'iw'],
   [
     'he',
@@ -205,4 +216,51 @@ it("loads only the ecosystems of a run's files", async () => {
   await run(project, [{ ...builtin, ecosystems }])
 
   expect(loaded).toEqual(['vue-i18n'])
+})
+
+it('has a new module import the translations of what its source imports', async () => {
+  const imports = (locale: string) =>
+    `import menu from './${locale}/menu'\nimport tabs from './${locale}/tabs.js'\nimport { MAX } from './limits'\n`
+  const project = projectOf(
+    { targets: ['de'], sources: { 'en.ts': '{locale}.ts', 'en/*.ts': '{locale}/{relpath}' } },
+    {
+      'en.ts': `${imports('en')}export default { ...menu, tabs, max: MAX, hi: 'Hello' }\n`,
+      'en/menu.ts': "export default { home: 'Home' }\n",
+      'en/tabs.ts': "export default { all: 'All' }\n",
+      'limits.ts': 'export const MAX = 3\n',
+    },
+  )
+  await run(project)
+
+  expect(project.read('de.ts')).toContain(imports('de'))
+  expect((await run(project)).written).toEqual([])
+})
+
+it('makes the index of a new locale, though it has no text of its own', async () => {
+  const index = "import menu from './menu'\nexport default { ...menu }\n"
+  const project = projectOf(
+    { targets: ['de'], sources: { 'en/*.ts': '{locale}/{relpath}' } },
+    { 'en/index.ts': index, 'en/menu.ts': "export default { home: 'Home' }\n" },
+  )
+  await run(project)
+
+  expect(project.read('de/index.ts')).toBe(index)
+  expect((await run(project)).written).toEqual([])
+})
+
+it("gives one piece of advice for a site's pages and its menus", async () => {
+  const sources = {
+    'src/content/docs/en/*.md': 'src/content/docs/{locale}/{relpath}',
+    'src/content/i18n/en.json': 'src/content/i18n/{locale}.json',
+  }
+  const project = projectOf(
+    { targets: ['fr', 'nl-BE'], sources },
+    {
+      'astro.config.mjs': "starlight({ locales: { en: { lang: 'en' }, fr: { lang: 'fr' } } })",
+      'src/content/docs/en/a.md': 'Hello\n',
+      'src/content/i18n/en.json': JSON_FILE,
+    },
+  )
+
+  expect((await run(project)).advice).toEqual([expect.stringContaining("Starlight's `locales`")])
 })

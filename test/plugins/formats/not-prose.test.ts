@@ -44,6 +44,13 @@ it("sets Angular's locale, also in a copy of the source", () => {
   expect(locale!.translation).toBeUndefined()
 })
 
+it("sets a file's own locale and direction, but not those in a list of languages", () => {
+  const source = JSON.stringify({ lang: 'en_US', dir: 'ltr', charset: 'UTF-8', name: 'Name', all: [{ code: 'en' }] })
+  const { units } = new Host({ format: json, path: 'en.json', locale: 'ar-EG' }).read(source)
+
+  expect(units.map(({ setTo }) => setTo)).toEqual(['ar_EG', 'rtl', 'UTF-8', undefined, undefined])
+})
+
 it("copies slang's comments, leaves a locale's own, and translates a message that starts with @", () => {
   const host = new Host({ format: json, path: 'en.json' })
   const source = '{ "@a": "A toy", "a": "Kite", "@all": "@all people", "@metadata": { "authors": ["Bot"] } }'

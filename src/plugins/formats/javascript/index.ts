@@ -7,7 +7,8 @@ import { withoutUndeclared } from '../keyed/literals.js'
 import { alignLocaleRoots } from '../keyed/locale-root.js'
 import { type Outline, replaceValue } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
-import type { Edit } from '../splice.js'
+import { applyEdits, type Edit } from '../splice.js'
+import { importEdits } from './imports.js'
 import { placeholdersOf, refuseOwnCode, spellString } from './strings.js'
 import { parseScript, type ScriptEntry, type ScriptNode } from './tree.js'
 
@@ -37,6 +38,13 @@ function withExportName(source: Script, { sourceLocale, locale }: Pair<Script>):
   return { ...source, root: { ...root, patch: { ...name, text: identifier } } }
 }
 
+function withTranslatedImports(source: Script, pair: Pair<Script>): Script {
+  const { path = '', imports = [] } = source.root.node.module ?? {}
+  const edits = importEdits(imports, path, pair)
+
+  return edits.length > 0 ? keyed.parse(applyEdits(source.text, edits), { path, locale: pair.sourceLocale }) : source
+}
+
 function valueEdit({ entry, model, file, text }: Rewrite<ScriptNode>): Edit | undefined {
   const replaceCode = (code: string): Edit => replaceValue(entry, entry.node.isMethod ? `: ${code}` : code)
   const { literal, parameters } = entry.node
@@ -60,15 +68,16 @@ const keyed = keyedFormat<ScriptNode>({
   rigidIndent: true,
   numberedPlurals,
 
-  parse(text, { locale }) {
-    const outline = parseScript(text)
+  parse(text, { path, locale }) {
+    const outline = parseScript(text, path)
     markI18next(outline.root, locale)
     return outline
   },
 
   adapt({ source, target }, pair) {
-    const sides = withoutUndeclared({ source: withExportName(source, pair), target })
-    const fileOf = (entry: ScriptEntry): string => (target?.root.children?.includes(entry) ? target : source).text
+    const model = target?.root.inner ? source : withTranslatedImports(source, pair)
+    const sides = withoutUndeclared({ source: withExportName(model, pair), target })
+    const fileOf = (entry: ScriptEntry): string => (target?.root.children?.includes(entry) ? target : model).text
 
     return alignLocaleRoots(sides, pair, (entry, key) => rename(fileOf(entry), entry, key))
   },
@@ -79,4 +88,16 @@ const keyed = keyedFormat<ScriptNode>({
   },
 })
 
-export const javascript: Format<Script> = { ...keyed, checkTranslation: refuseOwnCode }
+export const javascript: Format<Script> = {
+  ...keyed,
+  checkTranslation: refuseOwnCode,
+
+  read(pair) {
+    const reading = keyed.read(pair)
+    const { root } = pair.source
+
+    // An index that only gathers other modules has nothing to translate, but the program loads the locale through it.
+    const isMissingIndex = !pair.target && reading.units.length === 0 && Boolean(root.children?.length)
+    return isMissingIndex ? { ...reading, outdated: true } : reading
+  },
+}

@@ -3,6 +3,7 @@ import { parse } from '@babel/parser'
 import { FormatError, type Span } from '../../../runtime/contracts/index.js'
 import { refuseDenseCode, tooDeep } from '../limits.js'
 import { malformed } from '../lines.js'
+import type { ImportedModule } from './imports.js'
 
 type Statement = ReturnType<typeof parse>['program']['body'][number]
 export type Expression = Extract<Statement, { type: 'ExpressionStatement' }>['expression']
@@ -15,6 +16,7 @@ export interface MessageModule {
   name?: Span
   /** What the file imports or declares, with the value where it shows one. */
   bindings: Map<string, Expression | undefined>
+  imports: ImportedModule[]
 }
 
 export function spanOf({ start, end }: { start?: number | null; end?: number | null }): Span {
@@ -45,12 +47,13 @@ export function resultOf({ body }: { body: Expression | Statement }): Expression
 export function parseModule(text: string): MessageModule {
   const statements = parseStatements(text)
   const bindings = new Map(statements.flatMap(bindingsOf))
-  if (statements.length === 0) return { exported: undefined, bindings }
+  const imports = statements.flatMap(relativeImportOf)
+  if (statements.length === 0) return { exported: undefined, bindings, imports }
 
   const byDefault = statements.map((statement) => defaultExportOf(text, statement)).findLast(Boolean)
   const found = (byDefault ? [{ value: byDefault }] : statements.flatMap(namedExportsOf)).flatMap((own) => {
     const exported = objectIn(own.value, new Map(bindings))
-    return exported ? [{ ...own, exported, bindings }] : []
+    return exported ? [{ ...own, exported, bindings, imports }] : []
   })
 
   const [only, second] = found
@@ -78,6 +81,14 @@ function parseStatements(text: string): Statement[] {
     const fault = message.replace(/\.? \(\d+:\d+\)$/, '')
     throw new FormatError(`The file is not valid JavaScript or TypeScript: ${fault}.`, { line: loc?.line ?? 1 })
   }
+}
+
+function relativeImportOf(statement: Statement): ImportedModule[] {
+  if (statement.type !== 'ImportDeclaration' || statement.importKind === 'type') return []
+
+  const { start, end } = spanOf(statement.source)
+  const specifier = statement.source.value
+  return specifier.startsWith('.') ? [{ specifier, start: start + 1, end: end - 1 }] : []
 }
 
 function bindingsOf(statement: Statement): [string, Expression | undefined][] {

@@ -3,6 +3,7 @@ import { bracketedGroup, type CodeNode } from '../keyed/literals.js'
 import { type Entry, finishEntry, type Outline } from '../keyed/outline.js'
 import { refuseDeepNesting } from '../limits.js'
 import { malformed } from '../lines.js'
+import type { ImportedModule } from './imports.js'
 import {
   type Expression,
   type MessageModule,
@@ -24,6 +25,8 @@ export interface ScriptNode extends CodeNode {
   around?: [string, string]
   /** It is written as `name() { … }`, and its value starts at the parenthesis. */
   isMethod?: boolean
+  /** On the root: the file's path, and what it imports from the project. */
+  module?: { path: string; imports: ImportedModule[] }
 }
 
 export type ScriptEntry = Entry<ScriptNode>
@@ -34,9 +37,10 @@ type Callable = Extract<Expression | Member, { params: unknown }>
 /** A translation may work out what it shows in its own way, such as `10 - discount`. That is code, and no variable. */
 const TEMPLATE_VARIABLES = { braces: 'off' } as const
 
-export function parseScript(text: string): Outline<ScriptNode> {
-  const { exported, name, bindings } = parseModule(text)
-  const root = { key: '', node: { name, declared: [...bindings.keys()] }, start: 0, end: text.length }
+export function parseScript(text: string, path: string): Outline<ScriptNode> {
+  const { exported, name, bindings, imports } = parseModule(text)
+  const node = { name, declared: [...bindings.keys()], module: { path, imports } }
+  const root = { key: '', node, start: 0, end: text.length }
 
   const group = exported && new TreeBuilder(text, bindings).objectEntry(root, exported, 1)
   return { text, root: group ?? finishEntry<ScriptNode>(root, { role: 'group', children: [] }) }

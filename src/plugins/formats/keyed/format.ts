@@ -1,6 +1,7 @@
 import type { FileInfo, Format, Pair } from '../../../runtime/contracts/index.js'
 import { refuseTooManyLines } from '../limits.js'
 import { refuseBareReturns } from '../lines.js'
+import { markLocaleSettings } from './locale-settings.js'
 import { Matching } from './matching.js'
 import type { Outline } from './outline.js'
 import type { KeyedDialect, Sides } from './syntax.js'
@@ -26,7 +27,10 @@ export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outlin
     parse(text, file) {
       refuseBareReturns(text)
       refuseTooManyLines(text)
-      return format.parse(text, file)
+
+      const outline = format.parse(text, file)
+      markLocaleSettings(outline, file.locale)
+      return outline
     },
 
     read(pair) {

@@ -40,7 +40,7 @@ export async function adviceOnNewLocales(
   const project = { ...projectFilesOf(workspace.root, paths), sourceLocale: workspace.settings().source_language ?? '' }
 
   const steps = newcomers.flatMap((target) => {
-    const step = howToRegister(target, targets, project)
+    const step = howToRegister(target, targets, project, newcomers)
     return step ? [{ step, locale: target.locale }] : []
   })
   return [...groupBy(steps, ({ step }) => step)].map(
@@ -54,7 +54,12 @@ function programAndLocale({ ecosystems, format, locale }: Target): string {
   return `${found?.name ?? format.name} ${found?.manifest?.path} ${localeKey(locale)}`
 }
 
-function howToRegister(target: Target, targets: readonly Target[], project: ProjectFiles): string | undefined {
+function howToRegister(
+  target: Target,
+  targets: readonly Target[],
+  project: ProjectFiles,
+  newcomers: readonly Target[],
+): string | undefined {
   const { locale, spelling, output, ecosystems } = target
   const found = firstWith(ecosystems, 'howToRegister')
   const added: NewLocale = {
@@ -67,7 +72,11 @@ function howToRegister(target: Target, targets: readonly Target[], project: Proj
   if (found) return found.ecosystem.howToRegister?.(added, project)
 
   const list = added.listedIn()
-  return list && `Add "${spelling}" beside the other locales in ${list}.`
+  // A site's menus may be translated beside its pages, whose ecosystem says how to add the locale to that file.
+  const isExplained = newcomers.some(
+    (other) => other.locale === locale && firstWith(other.ecosystems, 'howToRegister')?.manifest?.path === list,
+  )
+  return !list || isExplained ? undefined : `Add "${spelling}" beside the other locales in ${list}.`
 }
 
 /** The file that names the most of the locales that there were before. */

@@ -52,12 +52,12 @@ export function spellerFor(
 
 /** Beside `es_ES` and `zh_CN`, a program looks for `pt_BR`; beside `zh-tw`, for `pt-br`. */
 function likeTheOthers(locale: string, others: readonly string[]): string {
-  const regional = others.filter((other) => /^[a-z]+[-_]([a-z]{2}|han[st])$/i.test(other) && isKnownLocale(other))
+  const regional = others.filter((other) => /^[a-z]+[-_]([a-z]{2}|\d{3}|han[st])$/i.test(other) && isKnownLocale(other))
   const mostly = (trait: RegExp): boolean => regional.filter((other) => trait.test(other)).length * 2 > regional.length
 
   const separator = ['_', '-'].find((character) => mostly(new RegExp(character)))
   const separated = separator ? locale.replace(/[-_]/g, separator) : locale
 
-  if (mostly(/^[^A-Z]+$/)) return separated.toLowerCase()
+  if (mostly(/^[^A-Z\d]+$/)) return separated.toLowerCase()
   return mostly(/[A-Z]/) ? separated.replace(/[-_][a-z]{2}$/, (region) => region.toUpperCase()) : separated
 }
