@@ -10,6 +10,7 @@ const INLINE = [
   String.raw`(?<start>(?::(?<role>[\w.+:-]{1,80}):)?\x60)(?<inner>${INNER})(?<end>\x60_{0,2})`,
   String.raw`(?<stars>\*\*?)(?<stressed>[^\s*](?:(?:[^*\\]|\\.){0,500}[^\s*\\])?)\k<stars>`,
   String.raw`\|[\w-][\w -]{0,80}(?<! )\|_{0,2}|\[(?:#[\w-]{0,80}|\*|\w{1,80})\]_`,
+  String.raw`[\p{L}\p{N}]{1,80}(?:[-._][\p{L}\p{N}]{1,80}){0,8}__?`,
 ]
 const SYNTAX = new RegExp(
   String.raw`\\(?<escaped>.)|(?<=^|${BEFORE})(?:(?:${INLINE.join('|')})(?=$|${AFTER})|(?<stray>\*\*?|\x60\x60?)(?=[^\s*'")\]}>]))`,
@@ -17,7 +18,10 @@ const SYNTAX = new RegExp(
 )
 const MAY_PRECEDE = new RegExp(`(?:^|${BEFORE})$`, 'u')
 const MAY_FOLLOW = new RegExp(`^(?:${AFTER})`, 'u')
-const NEEDS_ESCAPE = new RegExp(String.raw`\\|(?<=^|${BEFORE})[*\x60|](?=\S|$)`, 'gu')
+const NEEDS_ESCAPE = new RegExp(
+  String.raw`\\|(?<=^|${BEFORE})[*\x60|](?=\S|$)|(?<=[\p{L}\p{N}])_(?=_?(?:$|${AFTER}))`,
+  'gu',
+)
 const TITLE_AND_TARGET = /^(.*\S)(\s*<[^<>]+>)$/s
 /** Its last colon is a boundary, so the text after it is still marked up. */
 const LOOSE_ROLE = /:[\w.+-]{1,80}:$/
