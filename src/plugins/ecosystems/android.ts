@@ -1,10 +1,11 @@
-// Android, and Compose Multiplatform, which keeps its resources the same way.
+// Android, and Compose Multiplatform and moko-resources, which keep their resources in much the same way.
 import { type Ecosystem, languageTag, type ProjectFiles } from '../../runtime/contracts/index.js'
 import { escapeGlob, isKnownLocale } from '../formats/paths.js'
 import { type LocaleFile, layoutsOf } from './shared/layouts.js'
 import { fileLacking } from './shared/registration.js'
 
 const RESOURCE_FILE = /^((?:.*\/)?(?:res|composeResources)\/values)(?:-([^/]+))?\/([\w-]+\.xml)$/
+const MOKO_FILE = /^((?:.*\/)?(?:moko-resources|MR)\/)(?:base|([^/]+))\/([\w-]+\.xml)$/
 /** A locale with no further qualifier. `car` is a kind of device. */
 const LOCALE_QUALIFIER = /^(?!car$)([a-z]{2,3}(-r[A-Z]{2})?|b(\+\w+)+)$/
 const NOT_FOR_TRANSLATION = /(no|not|non|un)[_-]?(translat|locali[sz])/i
@@ -40,7 +41,7 @@ export const android: Ecosystem = {
 }
 
 function readResourcePath(path: string, { textOf }: ProjectFiles): LocaleFile | undefined {
-  const [, values, qualifier, name = ''] = RESOURCE_FILE.exec(path) ?? []
+  const [, values, qualifier, name = ''] = RESOURCE_FILE.exec(path) ?? MOKO_FILE.exec(path) ?? []
   if (!values || NOT_FOR_TRANSLATION.test(name)) return undefined
 
   const locale = qualifier
@@ -53,5 +54,6 @@ function readResourcePath(path: string, { textOf }: ProjectFiles): LocaleFile | 
   const certain = /strings|^plurals\./.test(name)
   if (!certain && !/<(string|plurals)\b/.test(textOf(path))) return undefined
 
-  return { output: `${values}-{locale}/${name}`, source: escapeGlob(path), locale, certain, exact: true }
+  const folder = values.endsWith('/') ? `${values}{locale}` : `${values}-{locale}`
+  return { output: `${folder}/${name}`, source: escapeGlob(path), locale, certain, exact: true }
 }

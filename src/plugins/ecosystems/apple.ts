@@ -1,4 +1,5 @@
 // Xcode's string catalogs, and the `.lproj` folders that came before them.
+import { posix } from 'node:path'
 import { type Ecosystem, type Layout, localeKey, type ProjectFiles } from '../../runtime/contracts/index.js'
 import { escapeGlob, isKnownLocale, isProjectsOwn } from '../formats/paths.js'
 import { layoutsOf } from './shared/layouts.js'
@@ -56,5 +57,23 @@ function folderLayouts(project: ProjectFiles): Layout[] {
   const kindOf = ({ source = '', output }: Layout): string => output + source.slice(source.lastIndexOf('.'))
   const taken = new Set(named.map(kindOf))
 
-  return [...named, ...find('Base').filter((layout) => !taken.has(kindOf(layout)))]
+  const whole = [...named, ...find('Base').filter((layout) => !taken.has(kindOf(layout)))]
+  return [...whole, ...baseTableLayouts(project, whole)]
+}
+
+/** A translated table that only `Base.lproj` has, beside an `en.lproj` that holds others. */
+function baseTableLayouts(project: ProjectFiles, whole: readonly Layout[]): Layout[] {
+  const isTaken = (path: string): boolean =>
+    whole.some(({ source }) => source === `${escapeGlob(posix.dirname(path))}/*${posix.extname(path)}`)
+  const tableOf = (path: string): string => path.replace(/[^/]+(?=\.lproj\/[^/]+$)/, '{locale}')
+
+  const tables = project.paths.filter((path) => /\.lproj\/[^/]+\.strings(dict)?$/.test(path))
+  const taken = new Set(tables.filter(isTaken).map(tableOf))
+
+  return layoutsOf({ ...project, paths: tables }, /./, (path) => {
+    const name = posix.basename(posix.dirname(path), '.lproj')
+    if (taken.has(tableOf(path)) || (name !== 'Base' && !isKnownLocale(name))) return undefined
+
+    return { output: tableOf(path), source: escapeGlob(path), locale: name === 'Base' ? undefined : name }
+  })
 }

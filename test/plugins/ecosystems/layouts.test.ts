@@ -3,6 +3,7 @@ import { builtin } from '../../../src/plugins/builtin.js'
 import { catalogs } from '../../../src/plugins/ecosystems/gettext.js'
 import { createRegistry } from '../../../src/runtime/core/registry.js'
 import { findLayouts } from '../../../src/runtime/project/init/find-layouts.js'
+import { explainUnseen } from '../../../src/runtime/project/init/left-out.js'
 
 const projectOf = (paths: string[]) => ({ paths, sourceLocale: 'en', textOf: () => '' })
 
@@ -36,6 +37,10 @@ describe('layouts', () => {
     [
       'App/en.lproj/A.strings App/Base.lproj/B.strings App/de.lproj/A.strings',
       'App/en.lproj/*.strings > App/{locale}.lproj/{relpath} de',
+    ],
+    [
+      'shared/moko-resources/base/strings.xml shared/moko-resources/zh-rCN/strings.xml',
+      'shared/moko-resources/base/strings.xml > shared/moko-resources/{locale}/strings.xml zh-CN',
     ],
     ['Base.lproj/A.stringsdict', 'Base.lproj/*.stringsdict > {locale}.lproj/{relpath}'],
     ['App/Localizable.xcstrings', 'App/Localizable.xcstrings > App/Localizable.xcstrings'],
@@ -119,4 +124,30 @@ it("takes Flutter's regional template as the source, and not the base file besid
   const [first] = await findLayouts(createRegistry([builtin]), project)
 
   expect(first?.source).toBe('lib/l10n/app_en_US.arb')
+})
+
+it('finds a translated table that only Base.lproj has', async () => {
+  const paths = ['Base.lproj/A.strings', 'de.lproj/A.strings', 'de.lproj/B.strings', 'en.lproj/B.strings']
+
+  expect(await layoutsIn(paths)).toEqual([
+    'en.lproj/*.strings > {locale}.lproj/{relpath} de',
+    'Base.lproj/A.strings > {locale}.lproj/A.strings de',
+  ])
+})
+
+it("finds Qt's catalogs in a folder for each locale", async () => {
+  const project = { ...projectOf(['i18n/de/app.ts', 'i18n/fr/app.ts']), textOf: () => '<TS version="2.1"/>' }
+
+  expect(await findLayouts(createRegistry([builtin]), project)).toEqual([
+    { output: 'i18n/{locale}/*.ts', locales: ['de', 'fr'] },
+  ])
+})
+
+it.each([
+  ['language/english/a.php language/german/a.php', 'language/{locale}/**/*.php', '"english" is no locale code'],
+  ['locales/deDE.ts locales/enUS.ts', 'locales/{locale}.ts', '"deDE" is no locale code'],
+  ['Shared.de.resx Shared.fr.resx', 'Shared.{locale}.resx', 'maps each key to itself'],
+])('says why %s is left out', (paths, path, reason) => {
+  const { leftOut } = explainUnseen(paths.split(' '), [], createRegistry([builtin]).formats, 'en')
+  expect(leftOut).toEqual([{ path, reason: expect.stringContaining(reason) }])
 })

@@ -99,7 +99,7 @@ function localeAtStart(path: string): LocaleFile | undefined {
 }
 
 /** `locales/en/common.json`, and `locales/en/app.en.json` with the locale twice. */
-function localeInFolder(path: string): LocaleFile | undefined {
+export function localeInFolder(path: string): LocaleFile | undefined {
   const folders = path.split('/').slice(0, -1)
   const localeFolder = folders.findIndex((name) => inLocaleFolder(`${name}/`))
   const index = folders.findIndex((name, at) => at > localeFolder && isUsualLocale(name))
