@@ -19,11 +19,12 @@ export function formatCoverage(coverage: readonly Coverage[]): string {
   return formatTable(['Locale', 'Done', 'Translated', 'Missing', 'Stale', 'Flagged'], rows)
 }
 
-export function formatFlagged(coverage: readonly Coverage[]): string[] {
+export function formatFlagged(coverage: readonly Coverage[], isOnBranch = false): string[] {
   const count = sum(coverage, ({ flagged = 0 }) => flagged)
   const flagged = counted(count, 'translation is', 'translations are')
+  const command = `dragoman review list --state flagged${isOnBranch ? ' --publish' : ''}`
 
-  return count > 0 ? [`${flagged} flagged for review. \`dragoman review list --state flagged\` shows why.`] : []
+  return count > 0 ? [`${flagged} flagged for review. \`${command}\` shows why.`] : []
 }
 
 export function formatExtras(coverage: readonly Coverage[]): string[] {
@@ -66,7 +67,7 @@ export function formatSummary(summary: Summary): string[] {
     files.length === 0 ? idle : paint(unfinished > 0 ? 'yellow' : 'green', headline),
     ...(unfinished > 0 ? [`${counted(unfinished, 'file is', 'files are')} not finished.${saved}`] : []),
     ...(usage.requests > 0 ? [`${counted(usage.requests, 'request')}${tokens}${characters}${cost}.`] : []),
-    ...formatFlagged(coverage),
+    ...formatFlagged(coverage, Boolean(publication)),
     ...formatRefreshable(units.refreshable),
     ...advice,
     ...(publication ? formatPublication(publication) : []),

@@ -69,6 +69,32 @@ describe('review', () => {
     })
   })
 
+  it('approves a stale text by its whole key, and not by a pattern', async () => {
+    const team = await reworded()
+
+    await team.project.run('review', 'approve', '--key', '*')
+    expect(await team.states()).toEqual({ hours: 'stale', bye: 'approved' })
+    expect((await team.project.run('review', 'approve', '--key', 'huors')).stdout).toContain('No unit matches')
+
+    await team.project.run('review', 'approve', '--key', 'hours')
+    expect(await team.states()).toEqual({ hours: 'approved', bye: 'approved' })
+  })
+
+  it("restores over a person's later text only by its whole key", async () => {
+    const team = await reworded()
+    await team.run()
+    team.write({ 'de/app.json': { ...team.json(), hours: 'Von neun an' } })
+    await team.run()
+    team.write({ 'en/app.json': { hours: 'We open from nine!', bye: 'Goodbye' } })
+    await team.run()
+
+    for (const filter of ['--state=flagged', '--key=*']) await team.project.run('review', 'restore', filter)
+    expect(team.json().hours).toBe('Von neun an')
+
+    await team.project.run('review', 'restore', '--key', 'hours')
+    expect(team.json().hours).toBe('Ab neun sind wir da')
+  })
+
   it('approves without touching the output, and --refresh then leaves the text alone', async () => {
     const team = await reworded()
     await team.run()

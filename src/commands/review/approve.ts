@@ -6,7 +6,7 @@ import { approveUnits, type ReviewResult } from '../../runtime/runs/review/opera
 export default class ReviewApprove extends ReviewCommand {
   static override summary = 'Accept translations as they are'
   static override description =
-    "They count as a person's from then on. A stale one, or one that equals its source, is accepted only with --key or --state."
+    "They count as a person's from then on. A stale one, or one that equals its source, is accepted only by its whole key, or with --state."
   static override strict = false
   static override args = pathArgs
   static override flags = unitFlags
@@ -19,7 +19,13 @@ export default class ReviewApprove extends ReviewCommand {
     const { argv, flags } = await this.parse(ReviewApprove)
     const result = await this.perform(approveUnits, this.filterOf(argv, flags))
 
-    this.conclude(`Approved ${counted(result.units.length, 'translation')}.`, result)
+    const count = result.units.length
+    const why =
+      count === 0 && result.problems.length === 0
+        ? ' No unit matches, or each is missing, stale or approved already.'
+        : ''
+
+    this.conclude(`Approved ${counted(count, 'translation')}.${why}`, result)
     return result
   }
 }

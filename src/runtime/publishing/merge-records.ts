@@ -1,7 +1,8 @@
 // The lockfile and the archive that go with a merged output.
+import type { Orphan } from '../contracts/index.js'
 import { archivePath, type Displaced, mergeArchives, withArchived } from '../project/locks/archive.js'
-import { formatLock, hashTranslation, isLive, type LockEntry } from '../project/locks/lockfile.js'
-import { displacedTexts } from '../project/planning/displaced.js'
+import { formatLock, isLive, type LockEntry } from '../project/locks/lockfile.js'
+import { displacedTexts, identityOfOrphan } from '../project/planning/displaced.js'
 import { nextAge } from '../project/planning/lock-lines.js'
 import type { Target } from '../project/targets/target.js'
 import type { Goal, MergeSide, UnitMerge } from './merge-units.js'
@@ -65,19 +66,39 @@ function hasTheNews(side: MergeSide, other: MergeSide, ancestor: MergeSide, id: 
 }
 
 /** The people's texts that a side has written since the ancestor, and that the merged output holds nowhere in their place. */
-export function lostTexts({ ancestor, ours, theirs }: Goal, merged: MergeSide): Displaced[] {
-  const orphanOf = ({ id, forms }: { id: string; forms: readonly string[] }): string => id + hashTranslation(forms)
-  const known = new Set([...ancestor.reading.orphans, ...merged.reading.orphans].map(orphanOf))
+export function lostTexts(goal: Goal, merged: MergeSide): Displaced[] {
+  const { ancestor, ours, theirs } = goal
+  const known = new Set([...ancestor.reading.orphans, ...merged.reading.orphans].map(identityOfOrphan))
 
-  return [ours, theirs].flatMap((side) => {
+  const ofSides = [ours, theirs].flatMap((side) => {
     const replaced = side.units.filter((own) => {
       const [was, now] = [ancestor, merged].map((other) => textOf(other.byKey.get(own.unit.key)))
       return Boolean(textOf(own)) && textOf(own) !== was && textOf(own) !== now
     })
-    const dropped = side.reading.orphans.filter((orphan) => !orphan.retired && !known.has(orphanOf(orphan)))
+    const dropped = side.reading.orphans.filter((orphan) => !orphan.retired && !known.has(identityOfOrphan(orphan)))
 
     return displacedTexts(side, replaced, dropped)
   })
+  // The other side's lockfile may know what an extra was made from.
+  return [...ofSides, ...displacedTexts(merged, [], lostExtras(goal, merged))]
+}
+
+/** The translations with no key in the source that a side has added or changed, and that the merged output lacks. */
+export function lostExtras({ ancestor, ours, theirs }: Goal, merged: MergeSide): Orphan[] {
+  const extras = [ours, theirs].flatMap(({ reading }) => reading.extras ?? [])
+  if (extras.length === 0) return []
+
+  const textsIn = ({ units, reading }: MergeSide): Orphan[] => [
+    ...units.map(({ unit, identity }) => ({ id: identity.id, forms: unit.translation?.forms ?? [] })),
+    ...reading.orphans,
+    ...(reading.extras ?? []),
+  ]
+  // Our side stands in for an ancestor that could not be read.
+  const known = new Set(
+    [...(ancestor.reading === ours.reading ? [] : textsIn(ancestor)), ...textsIn(merged)].map(identityOfOrphan),
+  )
+
+  return extras.filter((extra) => !known.has(identityOfOrphan(extra)))
 }
 
 export function mergedArchive(merge: UnitMerge, target: Target, lost: readonly Displaced[] = []): Buffer | undefined {

@@ -3,11 +3,12 @@
 import { type Change, DragomanError, type Problem } from '../contracts/index.js'
 import { encodeText } from '../core/files/text.js'
 import { archivePath } from '../project/locks/archive.js'
-import { formatLock, hashTranslation, parseLock } from '../project/locks/lockfile.js'
+import { formatLock, parseLock } from '../project/locks/lockfile.js'
+import { identityOfOrphan } from '../project/planning/displaced.js'
 import { type Examination, type Inspector, parseFile } from '../project/planning/inspect.js'
 import type { Target } from '../project/targets/target.js'
 import type { Favour, LineMerger } from './merge-lines.js'
-import { lostTexts, mergedArchive, mergedLock } from './merge-records.js'
+import { lostExtras, lostTexts, mergedArchive, mergedLock } from './merge-records.js'
 import { followRenamedKeys, lostOrphans, quoted } from './renamed-keys.js'
 import { authorOf, isPersonsText, isStandIn, type MergedUnit, rankOf, textOf } from './unit-standing.js'
 
@@ -185,21 +186,23 @@ async function reach(merge: UnitMerge, goals: readonly Goal[], start: Buffer | u
   return { output, versions, misses }
 }
 
-function missesOf({ ancestor, ours, theirs, winners }: Goal, merged: MergeSide): number {
+function missesOf(goal: Goal, merged: MergeSide): number {
+  const { ancestor, ours, theirs, winners } = goal
   const units = [...winners].filter(([key, winner]) => textOf(winner.byKey.get(key)) !== textOf(merged.byKey.get(key)))
   // No number of other units, or of deletions, makes up for the loss of what a person wrote.
   const peoples = units.filter(([key, winner]) => isPersonsText(winner.byKey.get(key)))
 
   // A renamed key gets its translation back from an orphan, so one that a side has just written must stay.
-  const orphansOf = ({ reading }: MergeSide): string[] =>
-    reading.orphans.map(({ id, forms }) => id + hashTranslation(forms))
+  const orphansOf = ({ reading }: MergeSide): string[] => reading.orphans.map(identityOfOrphan)
   const [old, kept] = [new Set(orphansOf(ancestor)), new Set(orphansOf(merged))]
   const lost = [...orphansOf(ours), ...orphansOf(theirs)].filter((orphan) => !old.has(orphan) && !kept.has(orphan))
+  const strays = lost.length + lostExtras(goal, merged).length
 
-  return peoples.length * winners.size + units.length + lost.length / (lost.length + 1)
+  return peoples.length * winners.size + units.length + strays / (strays + 1)
 }
 
-function conflictsOf({ target, ancestor, ours, theirs }: Goal, merged: MergeSide, oursName: string): Problem[] {
+function conflictsOf(goal: Goal, merged: MergeSide, oursName: string): Problem[] {
+  const { target, ancestor, ours, theirs } = goal
   const conflicts = [ours, theirs].flatMap((side) =>
     side.units.flatMap((inspected): Problem[] => {
       const { key, translation } = inspected.unit
@@ -225,7 +228,15 @@ function conflictsOf({ target, ancestor, ours, theirs }: Goal, merged: MergeSide
       ]
     }),
   )
-  return [...conflicts, ...lostOrphans(ancestor, theirs, merged)]
+  const extras = lostExtras(goal, merged).map(
+    ({ key, forms }): Problem => ({
+      code: 'EDIT_CONFLICT',
+      message: `The source has no key "${key}", and its ${target.locale} translation could not be merged.`,
+      file: target.output,
+      hint: `It is in the archive: ${quoted(forms)}`,
+    }),
+  )
+  return [...conflicts, ...lostOrphans(ancestor, theirs, merged), ...extras]
 }
 
 /** For files that the format cannot read or align. Every lock line stays, so each text keeps its author. */

@@ -265,3 +265,22 @@ it('text under local_only reaches no other provider, as an example, a reused tex
   expect(sent).toContain('de/news.json is bad')
   expect(sent).not.toContain('Hamburg')
 })
+
+it('leaves a lockfile alone that an editor has saved with a byte order mark and CRLF', async () => {
+  const lock = '.dragoman/locks/en/app.json/de.lock'
+  const team = await adopted({ 'en/app.json': { a: 'Kite' } })
+  const saved = `\uFEFF${team.project.read(lock).replaceAll('\n', '\r\n')}`
+  team.write({ [lock]: saved })
+
+  expect([await team.settle(), team.project.read(lock)]).toEqual([[], saved])
+})
+
+it('takes a text back from an archive that was saved as UTF-16', async () => {
+  const team = await one('Large kite', 'Großer Drachen')
+  team.write({ 'en/app.json': { a: 'Small boat' } })
+  await team.run()
+  team.project.write(ARCHIVE, Buffer.from(`\uFEFF${team.project.read(ARCHIVE)}`, 'utf16le'))
+  team.write({ 'en/app.json': { a: 'Large kite' } })
+
+  expect([await team.settle(), team.json()]).toEqual([[], { a: 'Großer Drachen' }])
+})

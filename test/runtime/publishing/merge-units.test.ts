@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { selectionSchema } from '../../../src/runtime/core/run/run.js'
 import { assemble } from '../../../src/runtime/project/delivery/assemble.js'
+import { archivePath } from '../../../src/runtime/project/locks/archive.js'
 import { Inspector } from '../../../src/runtime/project/planning/inspect.js'
 import { prepareWorkingTree } from '../../../src/runtime/project/prepare.js'
 import { lineMerger } from '../../../src/runtime/publishing/merge-lines.js'
@@ -132,4 +133,15 @@ test("a correction on the base outweighs the branch's deletion of the paragraphs
 
   expect(String(merged?.files.get(target.output))).toContain('ours 1')
   expect(merged?.reviews).toContainEqual(expect.objectContaining({ hint: 'The other side had deleted it.' }))
+})
+
+test("archives and reports a locale's own key whose line conflicts with the other side's", async () => {
+  const { target, ancestor, merge } = await translated('en/app.yml', SOURCES['en/app.yml'])
+  const withLine = (line: string) =>
+    new Map(ancestor).set(target.output, Buffer.from(`${ancestor.get(target.output)}${line}\n`))
+  const merged = await merge(withLine('trunk: Vom Stamm'), withLine('twig: Vom Zweig'))
+
+  expect(String(merged?.files.get(target.output))).toContain('Vom Stamm')
+  expect(String(merged?.files.get(archivePath(target)))).toContain('Vom Zweig')
+  expect(merged?.reviews).toMatchObject([{ code: 'EDIT_CONFLICT', hint: expect.stringContaining('Vom Zweig') }])
 })

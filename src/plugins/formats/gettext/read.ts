@@ -9,13 +9,13 @@ import {
   type Translation,
   type Unit,
 } from '../../../runtime/contracts/index.js'
+import { findRewordings, type SourceMessage } from '../rewordings.js'
 import { refreshedFlags } from './flags.js'
 import { syntaxOfEntry } from './format-flags.js'
 import { pluralFormsOfEntry } from './forms.js'
 import { headerField, pluralFormsFor } from './header.js'
 import { type Catalog, commentsOf, hasText, type PoEntry, parseCatalog } from './parse.js'
 import type { PluralForms } from './plural-forms.js'
-import { findRewordings } from './rewordings.js'
 
 /** The catalog that says which messages there are: the source, or a catalog that is filled in place. */
 export function templateOf({ source, target, catalog }: Pair<Catalog>): Catalog {
@@ -43,7 +43,7 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   const formsOf = formsFinder(pair)
   const unmatched = unmatchedIn(target?.active, template)
   const gone = unmatched.filter((entry) => isGone(entry, pair))
-  const rewordings = target && unmatched.length > 0 ? findRewordings(template, target) : undefined
+  const rewordings = target && unmatched.length > 0 ? rewordingsIn(template, target) : undefined
   const units: Unit[] = []
   let outdated = gone.length > 0
 
@@ -93,6 +93,19 @@ export function readCatalog(pair: Pair<Catalog>): Reading {
   const extras = unmatched.filter((entry) => !isGone(entry, pair)).map(toOrphan)
 
   return { units, orphans, extras, outdated }
+}
+
+function rewordingsIn(template: Catalog, target: Catalog): Map<string, PoEntry> {
+  const messageOf = ({ id, context, plural }: PoEntry): SourceMessage => ({
+    text: id,
+    context,
+    isPlural: plural !== undefined,
+  })
+
+  return findRewordings(
+    { entries: template.active, messageOf },
+    { entries: target.active, messageOf: (entry) => (hasText(entry) ? messageOf(entry) : undefined) },
+  )
 }
 
 /** GTK and KDE show these as the names of the people who translated the program. */

@@ -4,6 +4,7 @@ import { lineFinder } from '../lines.js'
 import { applyEdits } from '../splice.js'
 import { byKey, childOf, type Entry, keyOfForm, type Outline, type PluralMark } from './outline.js'
 import { CATEGORIES, choosePlurals, type PluralChoice } from './plurals.js'
+import { followRewordedKeys } from './reworded-keys.js'
 import { StraySorter, straysAmong } from './strays.js'
 import type { KeyedDialect, Sides } from './syntax.js'
 
@@ -20,6 +21,8 @@ export interface WantedEntry<Node> {
   /** Which of the unit's forms this entry holds. Undefined if it holds them all. */
   formIndex?: number
   held?: readonly string[]
+  /** The target's entry that holds its translation from before a rewording. */
+  former?: Entry<Node>
 
   children?: WantedEntry<Node>[]
   /** The keys of `found`'s children that must go. */
@@ -81,7 +84,11 @@ export class Matching<Node> {
     this.root = this.matchGroup(source.root, target?.root, { path: '' })
 
     const sorter = new StraySorter(this, pair)
-    for (const { group, entries, place } of this.strays) sorter.sort(group, entries, this.readAlone(entries, place))
+    for (const { group, entries, place } of this.strays) {
+      const slots = this.readAlone(entries, place)
+      sorter.sort(group, entries, slots)
+      followRewordedKeys(group, slots, pair.locked)
+    }
   }
 
   private matchGroup(model: Entry<Node>, found: Entry<Node> | undefined, place: Place): WantedEntry<Node> {

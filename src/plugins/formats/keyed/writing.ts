@@ -84,6 +84,9 @@ export class Writer<Node> {
     }
 
     const children = slot.children?.map((child) => this.plan(child))
+    // A reworded message keeps its old entry until the new one is written, so that the next run finds it again.
+    for (const { former, filled } of children ?? []) if (former && !filled) slot.dropped?.delete(former.key)
+
     const changed = Boolean(found?.lacksFixed || children?.some((child) => child.changed))
     const touched = !!(changed || slot.dropped || found?.patch || children?.some((child) => child.touched))
     const isMissing = (child: Task<Node>): boolean => !child.found && !child.filled && !!(child.unit || child.children)
@@ -169,6 +172,7 @@ export class Writer<Node> {
 
     for (const task of group.children ?? []) {
       const own = inSource ? (task.model.key === task.key ? task.model : undefined) : task.found
+      if (!inSource) predecessor = task.former ?? predecessor
 
       if (own) {
         tasks.set(own, task)

@@ -6,7 +6,7 @@ import { archivePath, type Displaced, withArchived } from '../locks/archive.js'
 import { formatInterimLock, formatLock, hashTranslation, type LockEntry, lockHolds, MARKED } from '../locks/lockfile.js'
 import { isBlank } from '../planning/copies.js'
 import { isSentenceCopied } from '../planning/decide.js'
-import { displacedTexts, identityOfText, isReplaced } from '../planning/displaced.js'
+import { displacedTexts, droppedOrphans, identityOfText, isReplaced } from '../planning/displaced.js'
 import { type Evidence, evidenceOf, type Findings } from '../planning/findings-cache.js'
 import { bearsMark } from '../planning/flags.js'
 import {
@@ -221,8 +221,7 @@ function textsToArchive(before: Inspection, after: Examination, texts: Results):
     const text = texts.get(inspected.unit.key)
     return text && (text.over ? hashTranslation(text.over) !== hashTranslation(text.forms) : isReplaced(inspected))
   })
-  const dropped = before.reading.orphans.filter(({ retired }) => !retired)
-  const displaced = displacedTexts(before, replaced, dropped)
+  const displaced = displacedTexts(before, replaced, droppedOrphans(before))
   if (displaced.length === 0) return []
 
   const moved = new Set(

@@ -46,11 +46,12 @@ function unitReviews({ target, units, lock }: Inspection, candidate: Candidate):
 }
 
 /** People's translations that leave the file, since their units are gone from the source. */
-function droppedByPeople({ target, units }: Inspection, { archived }: Candidate): Problem[] {
+function droppedByPeople({ target, units, lock }: Inspection, { archived }: Candidate): Problem[] {
   if (archived.length === 0) return []
 
   const keys = new Set<string | undefined>(units.map(({ unit }) => unit.key))
-  const dropped = archived.filter(({ key }) => !keys.has(key))
+  const reworded = new Set(units.map(({ unit }) => unit.formerId))
+  const dropped = archived.filter(({ key }) => !keys.has(key) && !reworded.has(lock.idOf(key ?? '')))
   if (dropped.length === 0) return []
 
   const examples = dropped.slice(0, 3).map(({ translation }) => JSON.stringify(translation.find(Boolean)?.slice(0, 60)))

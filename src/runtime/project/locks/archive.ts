@@ -80,7 +80,9 @@ export function mergeArchives(...[ancestor, ours, theirs]: (Buffer | undefined)[
 }
 
 function linesOf(bytes: Buffer | undefined): string[] {
-  const lines = (bytes?.toString() ?? '').split('\n').map((line) => line.trim())
+  // Windows PowerShell writes UTF-16, as when it saves what git shows.
+  const encoding = bytes?.toString('hex', 0, 2) === 'fffe' ? 'utf16le' : 'utf8'
+  const lines = (bytes?.toString(encoding) ?? '').split('\n').map((line) => line.trim())
   return lines.filter((line) => line !== '' && !CONFLICT_MARKER.test(line))
 }
 

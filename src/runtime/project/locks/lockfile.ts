@@ -182,7 +182,10 @@ export function formatInterimLock(before: readonly LockEntry[], after: readonly 
   return joinLines(lines)
 }
 
-/** Git may check a lockfile out with CRLF. */
+/** Git may check a lockfile out with CRLF, and an editor may add a byte order mark. */
 export function lockTextOf(bytes: Buffer | undefined): string | undefined {
-  return bytes?.toString().replaceAll('\r\n', '\n')
+  return bytes
+    ?.toString()
+    .replace(/^\uFEFF/, '')
+    .replaceAll('\r\n', '\n')
 }

@@ -2,7 +2,7 @@
 import type { Orphan } from '../../contracts/index.js'
 import type { Displaced } from '../locks/archive.js'
 import type { Lock } from '../locks/lock.js'
-import { isLive, isPersons, type LockEntry, PERSON } from '../locks/lockfile.js'
+import { hashTranslation, isLive, isPersons, type LockEntry, PERSON } from '../locks/lockfile.js'
 import { sourceTextsOf } from '../locks/source-text.js'
 import type { Examination, InspectedUnit } from './inspect.js'
 import { UNKNOWN_INPUT } from './origin.js'
@@ -18,15 +18,39 @@ export function originOfOrphan(lock: Lock, { id, forms }: Orphan): LockEntry | u
   return last && { ...last, translation: lock.hashOf(forms), author: PERSON, flag: undefined, approved: false }
 }
 
+/** The orphans whose words leave the output. Code may instead carry one over to its reworded message. */
+export function droppedOrphans({ reading, units }: Examination): Orphan[] {
+  const leaving = reading.orphans.filter(({ retired }) => !retired)
+  if (leaving.length === 0) return []
+
+  const carried = new Set(units.filter((own) => own.decision.rewrite && !isReplaced(own)).map(guessedFrom))
+  return leaving.filter((orphan) => !carried.has(identityOfOrphan(orphan)))
+}
+
+export function identityOfOrphan({ id, forms }: Orphan): string {
+  return id + hashTranslation(forms)
+}
+
+/** The identity of the orphan whose text a reworded message shows. */
+function guessedFrom({ unit: { formerId, translation } }: InspectedUnit): string | undefined {
+  if (!formerId || translation?.draft !== 'guessed') return undefined
+
+  return identityOfOrphan({ id: formerId, forms: translation.forms })
+}
+
 /** The texts that go if these units are written anew and these orphans are dropped. */
 export function displacedTexts(
   { lock }: Examination,
   replaced: readonly InspectedUnit[],
   dropped: readonly Orphan[],
 ): Displaced[] {
-  const ofUnits = replaced.flatMap(({ unit, decision: { origin } }) =>
-    origin && isPersons(origin) && unit.translation ? [toDisplaced(unit.key, unit.translation.forms, origin)] : [],
-  )
+  // A text that is both an orphan's and a reworded message's goes once, under the key that it had.
+  const orphans = new Set<string | undefined>(dropped.map(identityOfOrphan))
+  const ofUnits = replaced
+    .filter((own) => !orphans.has(guessedFrom(own)))
+    .flatMap(({ unit, decision: { origin } }) =>
+      origin && isPersons(origin) && unit.translation ? [toDisplaced(unit.key, unit.translation.forms, origin)] : [],
+    )
   const ofOrphans = dropped.flatMap((orphan) => {
     const origin = originOfOrphan(lock, orphan)
     return !origin || isPersons(origin) ? [toDisplaced(orphan.key, orphan.forms, origin)] : []

@@ -4,7 +4,7 @@ import type { Displaced } from '../locks/archive.js'
 import { isPersons, type Standing } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
 import { type Text, textOf } from './decide.js'
-import { displacedTexts, identityOfText, isReplaced } from './displaced.js'
+import { displacedTexts, droppedOrphans, identityOfText, isReplaced } from './displaced.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
 import type { Identity } from './lineage.js'
 import { noteWithLength } from './max-length.js'
@@ -55,9 +55,8 @@ export function tasksOf(inspections: readonly Inspection[], memory: Memory, refr
   const receivers = receiversOf(inspections, donors)
 
   return inspections.map((inspection) => {
-    const { target, output, units, reading } = inspection
-    const dropped = reading.orphans.filter(({ retired }) => !retired)
-    const displaced = displacedTexts(inspection, units.filter(isReplaced), dropped)
+    const { target, output, units } = inspection
+    const displaced = displacedTexts(inspection, units.filter(isReplaced), droppedOrphans(inspection))
 
     return {
       target,

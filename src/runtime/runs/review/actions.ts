@@ -17,8 +17,6 @@ type Action = (inspection: Inspection, inspected: InspectedUnit) => Text | Probl
 
 export async function approve(workspace: Workspace, filter: UnitFilter): Promise<ReviewResult> {
   const units: UnitView[] = []
-  // A text that is out of date is accepted only when it is asked for by name.
-  const isNamed = filter.keys.length > 0 || filter.states.length > 0
 
   const changes = await editOutputs(workspace, filter, async (editor) => {
     await approveSubtitles(workspace, editor, filter, units)
@@ -28,7 +26,10 @@ export async function approve(workspace: Workspace, filter: UnitFilter): Promise
       const forms = unit.translation?.forms ?? []
       const isWhole = unit.forms.every((_, index) => forms[index])
       if (!origin || origin.author.kind === 'pseudo' || !isWhole || (accepted && !decision.flag)) return undefined
-      if (state !== 'translated' && !isNamed) return undefined
+
+      // A text that is out of date is accepted only when it is asked for. A pattern may take it in unnoticed.
+      const isAskedFor = filter.keys.includes(unit.key) || filter.states.length > 0
+      if (state !== 'translated' && !isAskedFor) return undefined
 
       return { forms, author: origin.author.kind === 'model' ? origin.author : PERSON, approved: true }
     })
@@ -38,17 +39,20 @@ export async function approve(workspace: Workspace, filter: UnitFilter): Promise
 
 export async function restore(workspace: Workspace, filter: UnitFilter): Promise<ReviewResult> {
   const units: UnitView[] = []
-  const isNamed = filter.keys.length > 0 || filter.states.length > 0
+  const isFiltered = filter.keys.length > 0 || filter.states.length > 0
 
   const changes = await editOutputs(workspace, filter, async (editor) => {
     const earlierTexts = new EarlierTexts(editor.destination)
 
     await applyToEach(editor, filter, units, (inspection, inspected) => {
       const { unit, decision } = inspected
-      if (decision.flag !== 'source-changed' && !isNamed) return undefined
+      const holdsPersonsText = decision.origin && isPersons(decision.origin)
+      // A person's later text gives way to an earlier one only under its very key.
+      const isAskedFor = holdsPersonsText ? filter.keys.includes(unit.key) : isFiltered
+      if (decision.flag !== 'source-changed' && !isAskedFor) return undefined
 
       // Before the next run, the person's text is still in the output.
-      const isInPlace = decision.state === 'stale' && decision.origin && isPersons(decision.origin)
+      const isInPlace = decision.state === 'stale' && holdsPersonsText
       const forms = isInPlace ? unit.translation?.forms : earlierTexts.of(inspection, inspected)?.forms
       if (!forms) return undefined
 
