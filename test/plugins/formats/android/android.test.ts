@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
+import { android as ecosystem } from '../../../../src/plugins/ecosystems/android.js'
 import { android } from '../../../../src/plugins/formats/android/index.js'
-import { spellQualifier } from '../../../../src/plugins/formats/android/qualifier.js'
 import { formatContract } from '../contract.js'
 import { Host } from '../host.js'
 
@@ -134,7 +134,7 @@ describe('Android', () => {
     ['es-419', 'b+es+419'],
     ['iw', 'iw'],
   ])('names the folder of %s', (locale, qualifier) => {
-    expect(spellQualifier(locale)).toBe(qualifier)
+    expect(ecosystem.spellLocale?.(locale)).toBe(qualifier)
   })
 })
 
