@@ -63,6 +63,17 @@ describe('lockfiles that git ignores', () => {
     expect(project.git('ls-files', '.dragoman')).toBe('.dragoman/.gitignore\n.dragoman/locks/en/tea.md/de.lock')
   })
 
+  it('include an archive that the run is about to start', async () => {
+    const project = pages({ 'en/app.yml': 'tea: Tea\nmilk: Milk\n', 'de/app.yml': 'tea: Tee\nmilk: Milch\n' })
+    await project.run('translate')
+    project.write('.gitignore', '*.jsonl\n')
+    project.write('en/app.yml', 'tea: Tea\n')
+    await project.run('translate')
+    project.commit()
+
+    expect(project.git('ls-files', '.dragoman/archive')).toBe('.dragoman/archive/en/app.yml/de.jsonl')
+  })
+
   it('with their whole folder fail `check`, which names the pattern', async () => {
     const project = pages({ '.gitignore': 'dist\n.dragoman\n', 'de/tea.md': 'Um vier gibt es Tee.\n' })
 

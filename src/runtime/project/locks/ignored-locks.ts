@@ -21,7 +21,8 @@ const TAKE_BACK_IN = `# Dragoman needs these in git, whatever other patterns say
 
 /** Has git take the lockfiles and the archive back in, and warns where it cannot. It writes nothing unless it must. */
 export async function takeLocksBackIn(workspace: Workspace, targets: readonly Target[]): Promise<void> {
-  if (!(await findIgnoredLocks(workspace, targets))) return
+  // This run may be the one that starts an archive.
+  if (!(await findIgnoredLocks(workspace, targets, { includesUnwritten: true }))) return
 
   const file = resolveInside(workspace.root, IGNORE_FILE)
   const present = readIfPresent(file)?.toString() ?? ''
@@ -32,7 +33,11 @@ export async function takeLocksBackIn(workspace: Workspace, targets: readonly Ta
 }
 
 /** The first lockfile or archive that `git add` would leave out while it takes the output. */
-export async function findIgnoredLocks(workspace: Workspace, targets: readonly Target[]): Promise<Problem | undefined> {
+export async function findIgnoredLocks(
+  workspace: Workspace,
+  targets: readonly Target[],
+  { includesUnwritten = false } = {},
+): Promise<Problem | undefined> {
   const { root } = workspace
   if (targets.length === 0 || !isInGit(root)) return undefined
 
@@ -54,10 +59,10 @@ export async function findIgnoredLocks(workspace: Workspace, targets: readonly T
   for (const path of ask(['ls-files', '-z'])) ignored.delete(path)
 
   // Most targets never have an archive.
-  const exists = (path: string): boolean => readIfPresent(join(root, path)) !== undefined
+  const counts = (path: string): boolean => includesUnwritten || readIfPresent(join(root, path)) !== undefined
   const path = targets
     .filter((target) => !ignored.has(outputOf(target)))
-    .flatMap((target) => [target.lock, ...[archivePath(target)].filter(exists)])
+    .flatMap((target) => [target.lock, ...[archivePath(target)].filter(counts)])
     .find((record) => ignored.has(record))
   if (path === undefined) return undefined
 
