@@ -1,4 +1,4 @@
-// The share of a limit that pacing holds in steady state, in virtual time. Exits 1 if any scenario is under its target.
+// The share of a limit that pacing holds in steady state, in virtual time. Exits 1 if any scenario misses the target.
 //   npx tsx bench/pacing-sweep.ts [--only REGEX] [--seed 1] [--all]
 import { parseArgs } from 'node:util'
 import { describeScenario, type Scenario, steadyState } from '../test/plugins/pacing/virtual/sweep.js'
@@ -8,12 +8,12 @@ const HINTS = ['seconds', 'exact', 'headers', 'none'] as const
 const RPMS = [10, 30, 60, 200, 600, 1200, 3000, 10_000]
 const TPMS = [5000, 30_000, 200_000, 1_000_000]
 
-/** Where the search for an unstated limit is known to cost more, with the least share that each must still hold. */
-const KNOWN_SHORTFALLS: [pattern: RegExp, floor: number, reason: string][] = [
-  [/^rejections count: rpm 10, .*hint none/, 0.3, 'with no hint, each probe spends a tenth of the allowance'],
-  [/^rejections count: rpm (10, meter bucket.*(seconds|exact)|60, .*none)/, 0.75, 'probes spend a small allowance'],
-  [/^other bursts: tpm 30000, burst 1, hint none/, 0.85, 'a bucket of about two requests overflows in each pause'],
-  [/^a distant .*: (rpm 60, .*seconds|tpm 30000, .*none)/, 0.85, 'delays blur which limit a few requests have met'],
+/** Why some scenarios miss the target. They still count as misses. */
+const KNOWN_SHORTFALLS: [pattern: RegExp, reason: string][] = [
+  [/^rejections count: rpm 10, .*hint none/, 'with no hint, each probe spends a tenth of the allowance'],
+  [/^rejections count: rpm (10, meter bucket.*(seconds|exact)|60, .*none)/, 'probes spend a small allowance'],
+  [/^other bursts: tpm 30000, burst 1, hint none/, 'a bucket of about two requests overflows in each pause'],
+  [/^a distant .*: (rpm 60, .*seconds|tpm 30000, .*none)/, 'delays blur which limit a few requests have met'],
 ]
 
 type Limits = Scenario['provider']
@@ -100,11 +100,11 @@ for (const [group, scenarios] of Object.entries(GROUPS)) {
     used.push(result.used)
     rejected.push(result.rejected)
 
-    const [, floor = TARGET, reason] = KNOWN_SHORTFALLS.find(([pattern]) => pattern.test(name)) ?? []
-    if (result.used < floor) process.exitCode = 1
+    const [, reason] = KNOWN_SHORTFALLS.find(([pattern]) => pattern.test(name)) ?? []
+    if (result.used < TARGET) process.exitCode = 1
     if (result.used < TARGET || flags.all) {
       const shares = `${percent(result.used)} used, ${percent(result.rejected)} rejected`
-      console.error(`${name}: ${shares}, ${result.heldBackBy}${reason ? ` (known: ${reason})` : ''}`)
+      console.error(`${name}: ${shares}, ${result.heldBackBy}${reason ? ` (cause: ${reason})` : ''}`)
     }
   }
 
