@@ -17,8 +17,22 @@ const EXACT_KEYS = new Map([
 ])
 const QUOTED = /''|'([^']*)'|'/g
 
+/** gen-l10n stops reading at a brace that closes nothing. */
+function isCutShort(text: string): boolean {
+  if (!text.includes('}')) return false
+
+  let open = 0
+  for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
+    open += brace === '{' ? 1 : -1
+    if (open < 0) return text.slice(index + 1).trim() !== ''
+  }
+  return false
+}
+
 function parse(text: string): ParsedMessage {
   const { parts, faults = [] } = parseIcu(text.replace(/['#]/g, hide), { tags: false })
+  if (isCutShort(text)) return { parts, faults: [syntaxError('it has a stray }, and the text after it is lost')] }
+
   // gen-l10n refuses what other libraries pass over.
   return { parts, faults: faults.map((fault) => ({ ...fault, severity: 'error' })) }
 }

@@ -12,6 +12,8 @@ import { numbersOf, WHOLE_NUMBERS } from './shared/plurals.js'
 const SYNTAX = /\{\{([^{}\n]{1,200})\}\}|\$t\(([^(),]{1,200})(?:,(?:[^()]|\([^()]{0,200}\)){0,400})?\)/g
 const INTERVAL = /^\s*\((\d+|inf)(?:-(\d+|inf))?\)\s*\[(.*)\]\s*$/s
 const LOOKS_LIKE_INTERVAL = /\)\s*\[/
+/** A variable starts at the first `{{`, so a stray one takes the next variable into its name. */
+const SWALLOWED_VARIABLE = /\{(?:\{[^{}\n]{0,200})?\{\{[^{}\n]{1,200}\}\}/
 
 function partsOf(text: string): readonly MessagePart[] {
   const found = scan(text, SYNTAX, ([spelling, inner, key = '']) =>
@@ -50,8 +52,13 @@ function parsePlain(text: string): ParsedMessage {
 }
 
 export const i18next: Syntax = {
-  parse: (text, { source }) =>
-    hasIntervals(source) && LOOKS_LIKE_INTERVAL.test(text) ? parseIntervals(text) : parsePlain(text),
+  parse(text, { source }) {
+    const [swallowed] = SWALLOWED_VARIABLE.exec(text) ?? []
+    if (swallowed && !SWALLOWED_VARIABLE.test(source))
+      return messageOf([text, syntaxError(`it has a stray { in ${swallowed}`)])
+
+    return hasIntervals(source) && LOOKS_LIKE_INTERVAL.test(text) ? parseIntervals(text) : parsePlain(text)
+  },
 
   print(parts) {
     const choice = parts.find(isChoice)

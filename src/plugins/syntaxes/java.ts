@@ -9,6 +9,7 @@ import {
   type ParsedMessage,
   type Syntax,
 } from '../../runtime/contracts/index.js'
+import { isNumberPattern } from './shared/decimal-format.js'
 import { messageOf, syntaxError, variable, warning } from './shared/parts.js'
 import { numbersOf, WHOLE_NUMBERS } from './shared/plurals.js'
 
@@ -60,6 +61,7 @@ function readArgument(spelling: string, depth: number): (MessagePart | Fault)[] 
 
   if (id === undefined || depth > LIMITS.nesting) return invalid
   if (TYPES[name] === 'date' && !DATE_STYLE.test(style) && !DATE_PATTERN.test(style)) return invalid
+  if (name === 'number' && !isNumberPattern(style)) return invalid
   if (name === '' || Object.hasOwn(TYPES, name))
     return [variable(spelling, id, { type: TYPES[name], counts: name === 'number' })]
   if (name !== 'choice') return invalid

@@ -1,8 +1,8 @@
 // Laravel. A variable has no end of its own: the names that the program passes are replaced wherever they stand.
 
-import { type Branch, isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
+import { type Branch, type Fault, isChoice, type MessagePart, type Syntax } from '../../runtime/contracts/index.js'
 import { UNSPACED_LETTER } from '../../runtime/contracts/writing-systems.js'
-import { messageOf, scan, spell, variable, warning } from './shared/parts.js'
+import { messageOf, scan, spell, syntaxError, variable, warning } from './shared/parts.js'
 import { branchesWithIntervals, covers, looksPlural, pipeRuleOf, withHarmlessPipes } from './shared/pipes.js'
 import { WHOLE_NUMBERS } from './shared/plurals.js'
 
@@ -11,6 +11,15 @@ const NAME = /(?<![\w:]):([A-Za-z]\w{0,80})/g
 const AFTER_COLON = /:([A-Za-z]\w{0,80})/g
 const IDENTIFIER = /^[a-z]{2,}[A-Z_]/
 const INTERVAL = /^\s*[{[][-\d*.,\s]+[}\]]/
+/** With either bracket missing, Laravel shows the rest as text. */
+const HALF_INTERVAL = /^\s*(?:[{[][-\d*][-\d*.,]*(?![^[\]{}]*[}\]])|[-\d*][-\d*.,]*[}\]])/
+
+function intervalFaults(text: string): Fault[] {
+  return text.split('|').flatMap((form) => {
+    const [half] = HALF_INTERVAL.exec(form) ?? []
+    return half ? [syntaxError(`its interval ${half.trim()} lacks a bracket`)] : []
+  })
+}
 
 function partsOf(text: string, source: string): readonly MessagePart[] {
   const known = Array.from(source.matchAll(NAME), ([, name = '']) => name).sort((a, b) => b.length - a.length)
@@ -34,8 +43,11 @@ function partsOf(text: string, source: string): readonly MessagePart[] {
 
 export const laravel: Syntax = {
   parse(text, { source, locale }) {
-    if (!looksPlural(source, COUNT) || !(text.includes('|') || INTERVAL.test(text)))
-      return { parts: partsOf(text, source) }
+    if (!looksPlural(source, COUNT)) return { parts: partsOf(text, source) }
+
+    const faults = text === source ? [] : intervalFaults(text)
+    if (faults.length > 0 || !(text.includes('|') || INTERVAL.test(text)))
+      return { parts: partsOf(text, source), faults }
 
     const branches = text.split('|').map((form): Branch => {
       const [key = ''] = INTERVAL.exec(form) ?? []

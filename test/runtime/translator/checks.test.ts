@@ -162,11 +162,28 @@ describe("a person's text", () => {
     ['i18next', 'Read <0>this</0>', 'Lis <0>ça<0>', 'warning markup'],
     ['i18next', 'Read <0>this</0>', 'Lis < 0>ça</ 0>', 'warning markup'],
     ['icu', '{g, select, her {a} other {b}}', '{g, select, elle {a} other {b}}', 'warning select-case'],
+    ['i18next', 'Hi {{name}}', 'Salut {{{name}}}', 'error syntax'],
+    ['i18next', '{{a}} or {{b}}', '{{a}}{{ ou {{b}}', 'error syntax'],
+    ['flutter', 'Hi {name}, welcome', 'Salut {name}}, bienvenue', 'error syntax'],
+    ['java', 'Pay {0,number,#.#}', 'Payez {0,number,#.#.#}', 'error syntax'],
+    ['java', 'Pay {0,number,#,##0.00}', 'Zahle {0,number,#.##0,00}', 'error syntax'],
+    ['laravel', '{1} A book|[2,*] :count books', '{1} Un livre|[2,* :count livres', 'error syntax'],
+    ['laravel', '{1} A book|[2,*] :count books', '1} Un livre|[2,*] :count livres', 'error syntax'],
     ['qt', '&Open', 'Öffnen', 'warning accelerator'],
     ['rst', 'See :ref:`intro`', 'Siehe :ref:`einleitung`', 'warning reference'],
   ])('in %s, %j as %j is the %s', (syntax, source, text, expected) => {
     const fault = faultIn(source, text, { syntax })
     expect(`${fault?.severity} ${fault?.check}`).toBe(expected)
+  })
+
+  it.each([
+    ['icu', 'Hi {name}, welcome', 'Salut {name}}, bienvenue'],
+    ['i18next', 'Hi {{name}}', 'Salut { {{name}}}'],
+    ['flutter-escaping', 'Hi {name}, welcome', "Salut {name}'}', bienvenue"],
+    ['java', 'Pay {0,number,currency}', "Payez {0,number,#,##0.00 'Fr.';(#)}"],
+    ['laravel', 'A book|:count books', '[1 seul] livre|:count livres'],
+  ])('in %s, %j as %j is read as it was meant', (syntax, source, text) => {
+    expect(faultIn(source, text, { syntax })).toBeUndefined()
   })
 
   it('must have every variable where the compiler of its file demands that', () => {
