@@ -2,6 +2,9 @@
 // stand in the same place and share most of their words, the old translation is worth showing to the model. Where they
 // have just the same words, they are one message wherever they stand.
 
+/** A rewording keeps at least this share of a message's words. */
+export const LEAST_SHARE = 0.5
+
 export interface SourceMessage {
   text: string
   context: string | undefined
@@ -37,12 +40,12 @@ export function findRewordings<New, Old>(source: Messages<New>, target: Messages
 }
 
 /** Equal for messages that differ only in spacing, letter case, punctuation or addresses. */
-function gistOf({ text, context, isPlural }: SourceMessage): string {
+export function gistOf({ text, context, isPlural }: SourceMessage): string {
   const words = wordsIn(text.replace(/https?:\/\/\S+/g, ''))
   return JSON.stringify([context, isPlural, words.length > 0 ? words : text])
 }
 
-function wordsIn(text: string): string[] {
+export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
 }
 
@@ -70,7 +73,9 @@ function placesOfUnmatched<Entry>(
 }
 
 function sharesMostWords(one: string, other: string): boolean {
-  const [first, second] = [new Set(wordsIn(one)), new Set(wordsIn(other))]
+  return shareOfWords(new Set(wordsIn(one)), new Set(wordsIn(other))) >= LEAST_SHARE
+}
 
-  return [...first].filter((word) => second.has(word)).length * 2 >= Math.max(1, first.size, second.size)
+export function shareOfWords(first: ReadonlySet<string>, second: ReadonlySet<string>): number {
+  return [...first].filter((word) => second.has(word)).length / Math.max(1, first.size, second.size)
 }

@@ -10,6 +10,8 @@ import { type Patch, patchedMember, setInPatch, styleOf } from '../json/patch.js
 import { type JsonEntry, stringAt } from '../json/tree.js'
 import { childOf, entryAt } from '../keyed/outline.js'
 import { formattedIfPrintf } from '../keyed/printf.js'
+import { followRetired } from '../retired-messages.js'
+import type { SourceMessage } from '../rewordings.js'
 import { applyEdits, type Edit } from '../splice.js'
 import {
   type CatalogMessage,
@@ -23,6 +25,8 @@ import {
 import { isOnlySubstitutions, realNote } from './common.js'
 import { type CatalogString, parseStringCatalog, type StringCatalog } from './parse-catalog.js'
 
+const VARIATION = '|==|'
+
 /** A string to translate, as the source and one locale have it. */
 interface Item {
   member: CatalogString
@@ -32,13 +36,13 @@ interface Item {
   messages: (CatalogMessage & { key: string })[]
 }
 
-function itemsOf({ source: catalog, locale }: Pair<StringCatalog>): Item[] {
+function itemsOf({ source: catalog, locale }: Pair<StringCatalog>, state: 'active' | 'stale' = 'active'): Item[] {
   const byKey = new Map(catalog.members.map((member) => [member.entry.key, member]))
 
   return [...byKey.values()].flatMap((member) => {
     const string = member.entry
-    if (childOf(string, 'shouldTranslate')?.text === 'false' || stringAt(string, 'extractionState') === 'stale')
-      return []
+    const ownState = stringAt(string, 'extractionState') === 'stale' ? 'stale' : 'active'
+    if (ownState !== state || childOf(string, 'shouldTranslate')?.text === 'false') return []
 
     const source = localizationOf(string, catalog.sourceLanguage)
     const found = source ? messagesIn(source, locale) : string.key.trim() ? [plainMessage(string.key)] : []
@@ -46,7 +50,7 @@ function itemsOf({ source: catalog, locale }: Pair<StringCatalog>): Item[] {
     const messages = found.map((message) => ({
       name: message.name,
       forms: message.forms,
-      key: message.name ? `${string.key}|==|${message.name}` : string.key,
+      key: message.name ? string.key + VARIATION + message.name : string.key,
     }))
 
     return [{ member, string, source, target: localizationOf(string, locale), messages }]
@@ -68,8 +72,31 @@ function read(pair: Pair<StringCatalog>): ReturnType<Format['read']> {
     return { units: [], orphans: [], doubt: `The catalog's source language is ${pair.source.sourceLanguage}.` }
   }
 
-  const { lineAt } = pair.source
-  const units = itemsOf(pair).flatMap((item) =>
+  const units = unitsOf(itemsOf(pair), pair.source)
+  followStale(pair, units)
+
+  return { units, orphans: [] }
+}
+
+/** Offers the translations of strings that have just gone stale to their rewordings. */
+function followStale(pair: Pair<StringCatalog>, units: readonly Unit[]): void {
+  const stale = unitsOf(itemsOf(pair, 'stale'), pair.source)
+  if (stale.length === 0) return
+
+  followRetired(
+    stale.map((unit) => ({ ...messageOf(unit), key: unit.key, translation: unit.translation?.forms ?? [] })),
+    units.map((unit) => ({ ...messageOf(unit), unit })),
+    pair.locked,
+  )
+}
+
+function messageOf({ key, forms }: Unit): SourceMessage {
+  const last = forms.at(-1)
+  return { text: last?.text ?? '', context: key.split(VARIATION)[1], isPlural: Boolean(last?.plural) }
+}
+
+function unitsOf(items: readonly Item[], { lineAt }: StringCatalog): Unit[] {
+  return items.flatMap((item) =>
     item.messages.map((message): Unit => {
       const forms = message.forms.map(({ form }) => form)
       const translation = translationOf(item, message)
@@ -87,7 +114,6 @@ function read(pair: Pair<StringCatalog>): ReturnType<Format['read']> {
       }
     }),
   )
-  return { units, orphans: [] }
 }
 
 /** Makes room for a `stringUnit` at a path: a node has either that or one kind of variations. */

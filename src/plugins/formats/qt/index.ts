@@ -8,6 +8,7 @@ import { applyEdits } from '../splice.js'
 import { messageEdits } from './edits.js'
 import { numerusForms } from './numerus.js'
 import { parseCatalog, type QtCatalog, type QtEntry, type QtNode } from './tree.js'
+import { followVanished } from './vanished.js'
 
 const languageIn = ({ root }: QtCatalog): string | undefined => root.node?.element.attributes.language
 
@@ -87,6 +88,8 @@ export const qt: Format<QtCatalog> = {
   read(pair) {
     const revived = withRevived(pair)
     const reading = keyed.read(revived)
+    followVanished(revived, reading.units)
+
     return revived === pair ? reading : { ...reading, outdated: true }
   },
 
