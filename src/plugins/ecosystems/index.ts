@@ -165,6 +165,11 @@ export const ecosystems: EcosystemEntry[] = [
     load: async () => (await import('./i18next.js')).i18next,
   },
   {
+    name: 'typesafe-i18n',
+    clues: [{ formats: DATA, manifest: npmPackage('typesafe-i18n') }],
+    load: async () => (await import('./typesafe-i18n.js')).typesafeI18n,
+  },
+  {
     name: 'sphinx',
     clues: [
       {

@@ -99,6 +99,14 @@ export const syntaxes: SyntaxEntry[] = [
     load: async () => (await import('./i18next.js')).i18next,
   },
   {
+    name: 'typesafe-i18n',
+    clues: [
+      { formats: DATA, signs: /(?<![{$])\{\w{1,80}\??:(?:string|number|boolean|Date)[|}]|[a-z]{3}\{\{e?s\}\}(?!\w)/ },
+    ],
+    usual: /(?<=\p{L})\{\{|\{\{(?=[^{}]{0,200}[|:])|(?<![{%$])\{ ?\w{1,80} ?[?:|}]/u,
+    load: async () => (await import('./typesafe-i18n/index.js')).typesafeI18n,
+  },
+  {
     name: 'markdown',
     usual: /\]\(|\}`|(?<![^\s(])`[^`\n]{1,80}`(?![`_])/,
     load: async () => (await import('./markdown.js')).markdown,

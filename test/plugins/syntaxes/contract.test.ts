@@ -90,6 +90,15 @@ const CASES: Record<string, Omit<SyntaxContractOptions, 'syntax'>> = {
       ['Try $t(app)', 'Essayez $t(appli)'],
     ],
   },
+  'typesafe-i18n': {
+    samples: ['Hi {name:string|upper}, and {0} more'],
+    broken: [
+      ['Hi {name:string}', 'Salut {nom}'],
+      ['Hi {name:string}', 'Salut {{name}}'],
+      ['{n} kite{{s}}', '{n} {{nombre:cerf|cerfs}}'],
+      ['{n} kite{{s}}', '{n} {{n:cerf: un|cerfs}}'],
+    ],
+  },
   'vue-i18n': {
     samples: ["Mail {name}{'@'}home, or @.lower:admin now", 'no kite | a kite | {n} kites'],
     broken: [

@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest'
+import { answer, faultIn, sentencesOf } from '../../support/messages.js'
+
+const into = (locale: string) => ({ syntax: 'typesafe-i18n', locale })
+
+it('shows whole sentences, with no types', () => {
+  const sentences = sentencesOf('{n:number} kite{{s}} left', into('de'))
+  expect(sentences.map(({ text }) => text)).toEqual(['{n} kite left', '{n} kites left'])
+})
+
+it.each([
+  ['de', '{0} apple{{s}}', ['{0} Apfel', '{0} Äpfel'], '{0} {{0:Apfel|Äpfel}}'],
+  ['de', '{0} window{{s}}', ['{0} Fenster', '{0} Fenster'], '{0} {{0:Fenster|Fenster}}'],
+  ['ja', '{n:number} {{item|items}}', ['{n}個'], '{n}個'],
+  ['ru', '{n} day{{s}}', ['{n} день', '{n} дня', '{n} дней', '{n} дня'], '{n} {{n:|день||дня|дней|дня}}'],
+  ['de', '{{n:no cats|a cat|?? cats}}', ['keine', 'eine', '?? Katzen'], '{{n:keine|eine|?? Katzen}}'],
+  ['de', 'Ask {who|{m: him, *: them}}', ['Frag ihn', 'Frag sie'], 'Frag {who|{m: ihn, *: sie}}'],
+  [
+    'de',
+    '{a} dog{{s}}, {b} cat{{s}}',
+    ['{a} Hund, {b} Katze', '{a} Hund, {b} Katzen', '{a} Hunde, {b} Katze', '{a} Hunde, {b} Katzen'],
+    '{a} {{a:Hund,|Hunde,}} {b} {{b:Katze|Katzen}}',
+  ],
+])('writes for %s: %s', (locale, source, reply, written) => {
+  expect(answer(source, reply, into(locale))).toBe(written)
+  expect(faultIn(source, written, into(locale))).toBeUndefined()
+})
+
+it.each([
+  [['{n} Hund von {who}', '{who} hat {n} Hunde']],
+  [['{n} Hund: ja {who}', '{n} Hunde: ja {who}']],
+  [['{n} a|b {who}', '{n} c|d {who}']],
+])('refuses %j, which the library cannot hold', (reply) => {
+  expect(answer('{n} dog{{s}} of {who}', reply, into('de'))).toBeTypeOf('object')
+})
+
+it.each([
+  ['{0} apple{{s}}', '{0} {{Apfel|Äpfel}}'],
+  ['{0} apple{{s}}', '{0} Obst'],
+  ['{count:number} {{item|items}}', '{count} Sache{{n}}'],
+  ['{count:number} new', '{count} {{nichts|neuer|neue}}'],
+  ['Hi {name:string}', 'Hallo {name}'],
+])('accepts for %s: %s', (source, translation) => {
+  expect(faultIn(source, translation, into('de'))).toBeUndefined()
+})
