@@ -5,6 +5,7 @@ import { noteOf } from '../keyed/comments.js'
 import { keyedFormat } from '../keyed/format.js'
 import { type Entry, finishEntry, flatOutline, type Outline } from '../keyed/outline.js'
 import { declaredEncoding, elementsOf, escapeXml, groupOf, parseRoot, refuseNonXml, setContent } from '../keyed/xml.js'
+import { filterMasks, refuseChangedFilter } from './file-filters.js'
 
 /** The element that holds a string. */
 type ResxNode = XmlElement | undefined
@@ -27,7 +28,7 @@ function dataEntry(element: XmlElement, namesControls: boolean): ResxEntry {
 
   const isString = !mimetype && (!type || STRING_TYPE.test(type))
   const isSetting = name.startsWith('>>') || (namesControls && SETTING.test(name)) || LOCKED.test(note ?? '')
-  const entry = { key: name, node: value, start: element.start, end: element.end, text, note }
+  const entry = { key: name, node: value, start: element.start, end: element.end, text, note, masks: filterMasks(text) }
 
   // .NET falls back on the neutral resources for whatever a locale lacks.
   return finishEntry(entry, { role: isString && !isSetting && text.trim() ? 'text' : 'ignored' })
@@ -57,5 +58,5 @@ export const resx: Format<Outline<ResxNode>> = {
     edits: ({ entry, file, text }) => (entry.node ? [setContent(file, entry.node, escapeXml(text))] : []),
   }),
   encodingOf: declaredEncoding,
-  checkTranslation: refuseNonXml,
+  checkTranslation: (text, form) => refuseNonXml(text) ?? refuseChangedFilter(text, form),
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { resx } from '../../../../src/plugins/formats/resx/index.js'
+import { answer, sentencesOf } from '../../../support/messages.js'
 import { changedLines, formatContract } from '../contract.js'
 import { Host } from '../host.js'
 
@@ -45,6 +46,20 @@ describe('Resx', () => {
       ['save.Text', '&Save {0} now', 'A button'],
       ['Short', 'Two\nlines', undefined],
     ])
+  })
+
+  it("keeps the patterns of a file dialog's filter", () => {
+    const source = file(data('Filter', 'Text (*.txt;*.md)|*.txt;*.md|All files|*.*'), data('Title', 'Home|Shop'))
+    const [filter, title] = host().read(source).units
+    const form = filter!.forms[0]!
+    const refusalOf = (reply: string) => resx.checkTranslation!(String(answer(form, reply)), form, filter!)
+
+    expect(title!.forms[0]!.masks).toBeUndefined()
+    expect(sentencesOf(form)[0]!.text).toBe('Text (<m1/>)<m2/>All files<m3/>')
+    expect(answer(form, 'Tekst (<m1/>)<m2/>Pliki<m3/>')).toBe('Tekst (*.txt;*.md)|*.txt;*.md|Pliki|*.*')
+    expect(refusalOf('Tekst (<m1/>)<m2/>Pliki<m3/>')).toBeUndefined()
+    expect(refusalOf('Tekst (<m1/>)<m2/><m3/>Pliki')).toContain('file filter')
+    expect(refusalOf('Tekst|(<m1/>)<m2/>Pliki<m3/>')).toContain('file filter')
   })
 
   it('gives a new file the headers and the strings alone', () => {
