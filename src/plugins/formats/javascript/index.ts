@@ -1,5 +1,5 @@
 // JavaScript and TypeScript modules that export an object of messages. They are parsed, and never run.
-import { type Format, localeKey, type Pair } from '../../../runtime/contracts/index.js'
+import type { Format, Pair } from '../../../runtime/contracts/index.js'
 import { markI18next } from '../json/dialects.js'
 import { numberedPlurals } from '../json/numbered-plurals.js'
 import { keyedFormat } from '../keyed/format.js'
@@ -9,6 +9,7 @@ import { type Outline, replaceValue } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { importEdits } from './imports.js'
+import { localeEdits } from './locale-names.js'
 import { placeholdersOf, refuseOwnCode, spellString } from './strings.js'
 import { parseScript, type ScriptEntry, type ScriptNode } from './tree.js'
 
@@ -23,24 +24,11 @@ function rename(file: string, { node, start }: ScriptEntry, key: string): Edit {
   return { ...name, text: IDENTIFIER.test(old) && IDENTIFIER.test(key) ? key : spellString(key, old, []) }
 }
 
-/** `export const en` becomes `export const de` in a new file, unless other code uses the name. */
-function withExportName(source: Script, { sourceLocale, locale }: Pair<Script>): Script {
-  const { text, root } = source
-  const { name } = root.node
-  const old = name && text.slice(name.start, name.end)
-  const letters = (own: string): string => localeKey(own).replaceAll('-', '')
-  if (!old || letters(old) !== letters(sourceLocale)) return source
-
-  const words = `${text.slice(0, root.inner?.start)} ${text.slice(root.inner?.end)}`.split(/[^\w$]/)
-  const identifier = locale.replace(/[-_@]/g, old.includes('_') ? '_' : '')
-  if (words.filter((word) => word === old).length > 1) return source
-
-  return { ...source, root: { ...root, patch: { ...name, text: identifier } } }
-}
-
-function withTranslatedImports(source: Script, pair: Pair<Script>): Script {
+/** The source as a new file starts from it: with the target's imports, and the target's locale in its code. */
+function asNewModule(source: Script, pair: Pair<Script>): Script {
   const { path = '', imports = [] } = source.root.node.module ?? {}
-  const edits = importEdits(imports, path, pair)
+  const { inner } = source.root
+  const edits = [...importEdits(imports, path, pair), ...(inner ? localeEdits(source.text, inner, pair) : [])]
 
   return edits.length > 0 ? keyed.parse(applyEdits(source.text, edits), { path, locale: pair.sourceLocale }) : source
 }
@@ -75,8 +63,8 @@ const keyed = keyedFormat<ScriptNode>({
   },
 
   adapt({ source, target }, pair) {
-    const model = target?.root.inner ? source : withTranslatedImports(source, pair)
-    const sides = withoutUndeclared({ source: withExportName(model, pair), target })
+    const model = target?.root.inner ? source : asNewModule(source, pair)
+    const sides = withoutUndeclared({ source: model, target })
     const fileOf = (entry: ScriptEntry): string => (target?.root.children?.includes(entry) ? target : model).text
 
     return alignLocaleRoots(sides, pair, (entry, key) => rename(fileOf(entry), entry, key))

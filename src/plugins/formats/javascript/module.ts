@@ -12,8 +12,6 @@ export type ObjectLiteral = Extract<Expression, { type: 'ObjectExpression' }>
 export interface MessageModule {
   /** Undefined for a file with no code yet. */
   exported: ObjectLiteral | undefined
-  /** Where the name stands, for a named export. */
-  name?: Span
   /** What the file imports or declares, with the value where it shows one. */
   bindings: Map<string, Expression | undefined>
   imports: ImportedModule[]
@@ -68,7 +66,7 @@ export function parseModule(text: string): MessageModule {
   )
 }
 
-function parseStatements(text: string): Statement[] {
+export function parseStatements(text: string): Statement[] {
   refuseDenseCode(text)
 
   try {
@@ -118,17 +116,14 @@ function defaultExportOf(text: string, statement: Statement): Expression | undef
   return /^(module\.exports|exports\.default)$/.test(text.slice(start, end)) ? statement.expression.right : undefined
 }
 
-function namedExportsOf(statement: Statement): { value: Expression; name?: Span }[] {
+function namedExportsOf(statement: Statement): { value: Expression }[] {
   if (statement.type !== 'ExportNamedDeclaration' || statement.source) return []
   if (statement.declaration?.type !== 'VariableDeclaration')
     return statement.specifiers.flatMap((own) => (own.type === 'ExportSpecifier' ? [{ value: own.local }] : []))
 
-  return statement.declaration.declarations.flatMap(({ id, init }) => {
-    if (!init || id.type !== 'Identifier') return []
-
-    const { start } = spanOf(id)
-    return [{ value: init, name: { start, end: start + id.name.length } }]
-  })
+  return statement.declaration.declarations.flatMap(({ id, init }) =>
+    init && id.type === 'Identifier' ? [{ value: init }] : [],
+  )
 }
 
 /** Sees through a name, a function, and a call such as `defineLocale({ … })`. Each binding is used up, so none can loop. */

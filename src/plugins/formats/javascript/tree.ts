@@ -15,7 +15,7 @@ import {
 } from './module.js'
 
 export interface ScriptNode extends CodeNode {
-  /** Where an object's member spells its key, or where the root's export spells its name. */
+  /** Where an object's member spells its key. */
   name?: Span
   /** Where its string stands, which may be inside a function. */
   literal?: Span
@@ -38,8 +38,8 @@ type Callable = Extract<Expression | Member, { params: unknown }>
 const TEMPLATE_VARIABLES = { braces: 'off' } as const
 
 export function parseScript(text: string, path: string): Outline<ScriptNode> {
-  const { exported, name, bindings, imports } = parseModule(text)
-  const node = { name, declared: [...bindings.keys()], module: { path, imports } }
+  const { exported, bindings, imports } = parseModule(text)
+  const node = { declared: [...bindings.keys()], module: { path, imports } }
   const root = { key: '', node, start: 0, end: text.length }
 
   const group = exported && new TreeBuilder(text, bindings).objectEntry(root, exported, 1)

@@ -14,7 +14,10 @@ export function markLocaleSettings(outline: Outline, locale: string): void {
   }
 }
 
-function settingOf({ key, label = key, text = '' }: Entry, ownLocale: string): Entry['localise'] {
+export function settingOf(
+  { key, label = key, text = '' }: Pick<Entry, 'key' | 'label' | 'text'>,
+  ownLocale: string,
+): Entry['localise'] {
   if (/^(ltr|rtl)$/.test(text) && /dir/i.test(label)) return directionOf
   if (/^utf-?8$/i.test(text)) return () => text
   if (!LOCALE_KEY.test(label) || !isUsualLocale(text) || languageOf(text) !== languageOf(ownLocale)) return undefined

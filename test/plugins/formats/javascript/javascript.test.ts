@@ -117,6 +117,18 @@ describe('JavaScript and TypeScript', () => {
     expect(host().write(module.replace('…', "a: 'Kite'"), undefined)).toBe(module.replace('…', "a: 'KITE'"))
   })
 
+  it.each([
+    'const @ = {…}; export { @ }',
+    'const @: Texts = {…}; export type Own = typeof @; export default @',
+    'const all = {…}; export { all as @ }',
+    "export const lang = '@'; export const fallback = 'en'; export default {…}",
+    "import { en } from 'dates'; export const dates = en; export default {…}",
+    'const pl = 1; const en = {…}; export default en',
+  ])('gives a new module its own locale at each @ of %s', (module) => {
+    const spelt = (locale: string, text: string) => module.replaceAll('@', locale).replace('…', `en: '${text}'`)
+    expect(host().write(spelt('en', 'Kite'), undefined)).toBe(spelt('pl', 'KITE'))
+  })
+
   it('renames an export or a root key that is the locale', () => {
     expect(host('pt-BR').write("export const en = { a: 'Go' }", undefined)).toBe("export const ptBR = { a: 'GO' }")
     expect(host('pt-BR').write("export default { en: { a: 'Go' } }", undefined)).toBe(
