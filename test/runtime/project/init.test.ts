@@ -108,6 +108,11 @@ describe('rules', () => {
     expect((await init(files, 'de')).outputs).toEqual(['README.de.md', 'locales/de.json'])
   })
 
+  it.each(['README_ja.md', 'README-ja.md', 'README_zh-CN.md'])('takes %s for a translation', async (name) => {
+    const others = { 'README_KR.md': '안녕\n', 'setup.md': 'Go\n', 'setup-vi.md': 'Edit\n' }
+    expect((await init({ 'README.md': 'Hi\n', [name]: 'やあ\n', ...others })).outputs).toEqual([name])
+  })
+
   it('leaves out the code among modules', async () => {
     const { outputs, reasons, status } = await init({
       'src/i18n/en/home.ts': "export default { title: 'Home' }\n",

@@ -5,6 +5,10 @@ import { escapeGlob, isEverydayName, isKnownLocale, isProjectsOwn } from '../pat
 
 /** Three-letter names such as `api`, `dev` and `doc` are folders far more often than languages. */
 const LONG_CODES = new Set(['ast', 'ckb', 'fil', 'haw', 'kab', 'yue'])
+/** After any other name, `-pi` or `_vi` is more likely a word than a language. */
+const PROJECT_PAGE = /(^|\/)(readme|contributing|changelog|code_of_conduct)[_-]$/i
+/** `README_KR.md` and `README_TW.md` name a country, and are not in Kanuri and Twi. */
+const COUNTRY = /^(kr|tw|br)$/i
 
 function isLocale(name: string): boolean {
   const language = languageOf(name)
@@ -67,7 +71,9 @@ export function localeFolderLayouts(paths: readonly string[], extension: string,
 function splitSuffix(path: string, extension: string): [stem: string, locale: string] | undefined {
   const [, stem, name = ''] =
     /^(.*?[._-])([a-z]{2,3}(?:[-_][a-z\d]{2,4})?)$/i.exec(path.slice(0, -extension.length)) ?? []
-  return stem !== undefined && isLocale(name) ? [stem, name] : undefined
+  if (stem === undefined || (PROJECT_PAGE.test(stem) && COUNTRY.test(name))) return undefined
+
+  return isLocale(name) ? [stem, name] : undefined
 }
 
 /**
@@ -86,7 +92,8 @@ export function localeSuffixLayouts(paths: readonly string[], extension: string,
   return [...localesByStem].flatMap(([stem, locales]) => {
     const own = locales.find((name) => isSourceLocale(name, sourceLocale))
     const source = own === undefined ? stem.slice(0, -1) + extension : stem + own + extension
-    if (own === undefined && (!files.has(source) || !stem.endsWith('.') || locales.every(isEverydayName))) return []
+    const isSuffix = stem.endsWith('.') || PROJECT_PAGE.test(stem)
+    if (own === undefined && (!files.has(source) || !isSuffix || locales.every(isEverydayName))) return []
 
     return {
       source: escapeGlob(source),
