@@ -11,6 +11,7 @@ it('shows whole sentences, with no types', () => {
 it.each([
   ['de', '{0} apple{{s}}', ['{0} Apfel', '{0} Äpfel'], '{0} {{0:Apfel|Äpfel}}'],
   ['de', '{0} window{{s}}', ['{0} Fenster', '{0} Fenster'], '{0} {{0:Fenster|Fenster}}'],
+  ['de', '{0} dog{{s}}: yes', ['{0} Hund: ja', '{0} Hunde: ja'], '{0} {{0:Hund|Hunde}}: ja'],
   ['ja', '{n:number} {{item|items}}', ['{n}個'], '{n}個'],
   ['ru', '{n} day{{s}}', ['{n} день', '{n} дня', '{n} дней', '{n} дня'], '{n} {{n:|день||дня|дней|дня}}'],
   ['de', '{{n:no cats|a cat|?? cats}}', ['keine', 'eine', '?? Katzen'], '{{n:keine|eine|?? Katzen}}'],
@@ -28,8 +29,8 @@ it.each([
 
 it.each([
   [['{n} Hund von {who}', '{who} hat {n} Hunde']],
-  [['{n} Hund: ja {who}', '{n} Hunde: ja {who}']],
-  [['{n} a|b {who}', '{n} c|d {who}']],
+  [['{n} Hund: ja {who}', '{n} Hunde ja {who}']],
+  [['{n} a|b {who}', '{n} c {who}']],
 ])('refuses %j, which the library cannot hold', (reply) => {
   expect(answer('{n} dog{{s}} of {who}', reply, into('de'))).toBeTypeOf('object')
 })

@@ -2,8 +2,8 @@
 import { type Choice, isChoice, type MessagePart } from '../../../runtime/contracts/index.js'
 import { CATEGORIES, COUNT } from './parse.js'
 
-/** An argument, or a plural or a switch that has been written already. */
-const BRACES = /(\{(?:[^{}]|\{[^{}]*\})*\})/
+/** What no branch can hold: an argument, a plural or a switch that has been written already, a colon and a pipe. */
+const OUTSIDE = /(\{(?:[^{}]|\{[^{}]*\})*\}|[:|])/
 const WORDS = /\s+|\S+/g
 
 export function printMessage(parts: readonly MessagePart[]): string {
@@ -13,13 +13,13 @@ export function printMessage(parts: readonly MessagePart[]): string {
 }
 
 function printChoice(choice: Choice): string {
-  const sentences = choice.branches.map(({ parts }) => printMessage(parts).split(BRACES))
+  const sentences = choice.branches.map(({ parts }) => printMessage(parts).split(OUTSIDE))
   const [first = []] = sentences
   const columns = first.map((_, index) => sentences.map((pieces) => pieces[index] ?? ''))
   const isText = (index: number): boolean => index % 2 === 0
   const differs = (texts: readonly string[]): boolean => new Set(texts).size > 1
 
-  // No argument can stand inside a branch, so all branches need the same ones in the same order.
+  // All branches need the same pieces outside them, in the same order.
   const isAligned =
     sentences.every(({ length }) => length === first.length) &&
     columns.every((texts, index) => isText(index) || !differs(texts))
@@ -30,7 +30,7 @@ function printChoice(choice: Choice): string {
   )
   // A choice whose branches came out alike is still written, around a word.
   if (!needsGroup.includes(true) && sentences.length > 1)
-    needsGroup[first.findLastIndex((text, index) => isText(index) && /[^\s:|,]/.test(text))] = true
+    needsGroup[first.findLastIndex((text, index) => isText(index) && /[^\s,]/.test(text))] = true
 
   const printed = columns.map((texts, index) => (needsGroup[index] ? printDifference(choice, texts) : texts[0]))
   return (printed.includes(undefined) ? first : printed).join('')
@@ -53,7 +53,7 @@ function printDifference(choice: Choice, texts: readonly string[]): string | und
   while (isShared(-1)) after = words.map((own) => own.pop())[0] + after
 
   const forms = words.map((own) => own.join(''))
-  const isWritable = forms.every((form) => form === form.trim() && !form.includes('|'))
+  const isWritable = forms.every((form) => form === form.trim())
   return isWritable ? before + printGroup(choice, forms) + after : undefined
 }
 
