@@ -41,11 +41,25 @@ describe('a plural', () => {
     ['symfony', 'pl', '{0} No|{1} A|]1,Inf[ %count% b', '{0} No|{1} A|%count% b|%count% b|%count% b'],
     ['laravel', 'de', '{0} No|{1} A|[2,*] :count b', '{0} No|{1} A|[2,*] :count b'],
     ['laravel', 'ru', '{0} No|[1,*] :count b', ':count b|:count b|:count b|{0} No'],
+    ['laravel', 'ru', '[1,19] Some|[20,*] Many', 'Many|Many|Many|[1,19] Some'],
+    ['laravel', 'ja', '{0} No|[1,19] :count b', '{0} No|[1,19] :count b'],
+    ['laravel', 'ru', '{0} No|[1,19] :count b', '{0} No|{1} :count b|[2,4] :count b|[1,19] :count b'],
+    ['symfony', 'cs', '{0} No|]0,9] %count% b', '{0} No|{1} %count% b|[2,4] %count% b|]0,9] %count% b'],
+    ['laravel', 'ru', '[1,999] :count b|[1000,*] Many', ':count b|:count b|:count b|[1000,*] Many'],
     ['laravel', 'ru', 'Home | :site', 'Home | :site'],
     ['vue-i18n', 'ru', 'A | {n} b', 'A | {n} b'],
     ['i18next', 'pl', '(0)[none]; (1-7)[a few]', '(0)[none];(1-7)[a few];'],
   ])('in %s is put together for %s: %s', (syntax, locale, message, expected) => {
     expect(echo(message, { syntax, locale })).toBe(expected)
+  })
+
+  it('asks for each form that a closed interval spans', () => {
+    expect(shown('{0} No figs|[1,19] :count figs', { syntax: 'laravel', locale: 'ru' })).toEqual([
+      'No figs ~ 0',
+      ':count figs ~ 1',
+      ':count figs ~ 2,3,4',
+      ':count figs ~ 5,6,7',
+    ])
   })
 
   it('keeps each number apart from that of another plural', () => {
