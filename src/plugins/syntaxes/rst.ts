@@ -26,6 +26,8 @@ const TITLE_AND_TARGET = /^(.*\S)(\s*<[^<>]+>)$/s
 /** Its last colon is a boundary, so the text after it is still marked up. */
 const LOOSE_ROLE = /:[\w.+-]{1,80}:$/
 const PROSE_ROLES = /^(guilabel|menuselection|dfn|abbr|emphasis|strong|sub|sup)$/
+/** Only two ASCII colons start a literal block. */
+const CLOSING_COLONS = /[:：]{2}(?=\s*$)/
 
 const unescaped = (text: string): string => text.replace(/\\(?:\s|(.))/gs, '$1')
 
@@ -50,7 +52,7 @@ export const rst: Syntax = {
     return messageOf(found)
   },
 
-  print(parts) {
+  print(parts, { source }) {
     const sideOf = (part: MessagePart | undefined): string | undefined =>
       part === undefined || typeof part === 'string' || isChoice(part) ? undefined : (part.side ?? 'both')
     let printed = ''
@@ -67,7 +69,7 @@ export const rst: Syntax = {
       const follows = (before === 'close' || before === 'both') && !MAY_FOLLOW.test(own)
       printed += (starts || follows ? '\\ ' : '') + own
     }
-    return printed
+    return source.trimEnd().endsWith('::') ? printed.replace(CLOSING_COLONS, '::') : printed
   },
 
   tolerates: ['reference', 'markup'],

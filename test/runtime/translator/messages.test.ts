@@ -116,6 +116,9 @@ describe('code escapes and numbers what the model wrote', () => {
     ['qt', '&Save as...', '名前を付けて保存...', '名前を付けて保存(&S)...'],
     ['qt', '&Save', 'Sichern & fertig', '&Sichern && fertig'],
     ['rst', 'Run ``go`` now', '今<m1/>を実行', '今\\ ``go``\\ を実行'],
+    ['rst', 'For example::', '例如：：', '例如::'],
+    ['rst', 'Run ``go``::', '运行 <m1/>：:', '运行 ``go``::'],
+    ['rst', 'For example:', '例如：', '例如：'],
     ['markdown', 'Press **Save**', '<m1>「保存」</m1>を押す', '**「保存」** を押す'],
     ['pod', 'Keep B<it>', 'Behalte <m1>a > b</m1>', 'Behalte B<a E<gt> b>'],
   ])('%s: %j as %j', (syntax, source, reply, expected) => {
