@@ -31,6 +31,8 @@ const OTHER_SYNTAXES: Record<string, string> = {
   scheme: 'lisp',
   lisp: 'lisp',
 }
+/** Under a Qt or KDE flag, `msgfmt` takes each of these for an argument. */
+const QT_ARGUMENT = /%L?\d\d?/g
 
 const NOTHING_STATED: Stated = {}
 const statedByFlags = new WeakMap<readonly string[], Stated>()
@@ -63,10 +65,11 @@ function statedBy(flags: readonly string[]): Stated {
     return syntaxIn(table, flags, 'no-') ? 'off' : undefined
   }
   const syntax = syntaxIn({ ...PRINTF_SYNTAXES, ...BRACE_SYNTAXES, ...OTHER_SYNTAXES }, flags)
+  const extra = syntax === 'qt' || syntax === 'kde-kuit' ? QT_ARGUMENT : undefined
 
   return {
     syntax,
-    variables: { printf: ruleFor(PRINTF_SYNTAXES), braces: ruleFor(BRACE_SYNTAXES) },
+    variables: { printf: ruleFor(PRINTF_SYNTAXES), braces: ruleFor(BRACE_SYNTAXES), extra },
     needsEveryVariable: syntax !== undefined,
   }
 }
