@@ -140,6 +140,13 @@ describe('code escapes and numbers what the model wrote', () => {
   ])('%s: %j as %j cannot be mended', (syntax, source, reply) => {
     expect(answer(source, reply, { syntax })).toMatchObject({ code: 'variables' })
   })
+
+  it.each([
+    ['Hallo {{{.V}}}', 'the translation has {{{.V}}} in place of {{.V}}'],
+    ['Hallo {{.V}} {0}', 'the translation adds {0}'],
+  ])('refuses %j in the words of the reply', (reply, reason) => {
+    expect(answer('Hi {{.V}}', reply, { syntax: 'go-template' })).toEqual({ code: 'variables', reason })
+  })
 })
 
 describe('sentences', () => {

@@ -90,22 +90,37 @@ function checkVariables(reply: string, parts: readonly SentencePart[], sentence:
   const isSpelledOut = singleNumber && missing.length === 1 && lacking && spellsOut(reply, sentence, lacking)
   if (lacking && !isSpelledOut) return `the translation lacks ${lacking.spelling}`
 
-  const extra = added[0] ?? addedLookalike(parts, sentence)
-  return extra && `the translation adds ${extra.spelling}`
+  if (added[0]) return `the translation adds ${added[0].spelling}`
+
+  const lookalike = addedLookalike(parts, sentence)
+  return lookalike && describeLookalike(lookalike, parts, sentence)
+}
+
+/** A digit stands for each placeholder, so that a % beside one reads as a per cent sign. */
+function withStandIn(part: SentencePart): string {
+  return typeof part === 'string' ? part.replace(/%$/, '') : '0'
+}
+
+/** Braces around a placeholder look like a variable too. They are named as the model wrote them, with no stand-in. */
+function describeLookalike({ spelling }: Placeholder, parts: readonly SentencePart[], { shown }: Sentence): string {
+  const start = parts.map(withStandIn).join('').indexOf(spelling)
+  const pieces = parts
+    .flatMap((part): SentencePart[] => (typeof part === 'string' ? withStandIn(part).split('') : [part]))
+    .slice(start, start + spelling.length)
+  const asShown = (part: SentencePart): string =>
+    typeof part === 'string' ? part : (shown.find(({ placeholder }) => placeholder === part)?.text ?? part.spelling)
+
+  const inner = pieces.find((part) => typeof part !== 'string')
+  if (!inner) return `the translation adds ${spelling}`
+  return `the translation has ${pieces.map(asShown).join('')} in place of ${asShown(inner)}`
 }
 
 /** A variable that the model made up would be escaped like any other text, and shown raw. */
 function addedLookalike(parts: readonly SentencePart[], sentence: Sentence): Placeholder | undefined {
   if (sentence.shown.some(({ placeholder }) => placeholder.optional)) return undefined
 
-  // A digit stands for each placeholder, so that a % beside one reads as a per cent sign.
   const lookalikesIn = (own: readonly SentencePart[]): Placeholder[] =>
-    placeholdersIn(
-      findLookalikes(
-        sentence.syntax,
-        own.map((part) => (typeof part === 'string' ? part.replace(/%$/, '') : '0')).join(''),
-      ),
-    )
+    placeholdersIn(findLookalikes(sentence.syntax, own.map(withStandIn).join('')))
   const found = lookalikesIn(parts)
 
   return found.length > 0 ? differences(lookalikesIn(sentence.parts), found, ({ id }) => id).added[0] : undefined
