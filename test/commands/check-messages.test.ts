@@ -195,6 +195,17 @@ it('prose that an extractor took for a format string is translated as prose, and
   expect(msgfmtErrors(project.path('po/de.po'))).toBe('')
 })
 
+it.each(['qt', 'kde'])('a Turkish percentage compiles under %s-format', async (flag) => {
+  const sim = await simulator({ answer: () => ['%1 için %5 ya da %50 indirim'] })
+  const settings = { ...SETTINGS, model: 'openai/sim', targets: ['tr'], catalogs: ['po/{locale}.po'] }
+  const po = catalog([{ id: '5% or 50% off %1', comments: [`#, ${flag}-format`] }], { Language: 'tr' })
+  const project = new Project({ 'L10N.md': l10n(settings), 'po/tr.po': po }, sim.env)
+
+  expect(await project.json('translate')).toMatchObject({ exitCode: 0 })
+  expect(project.read('po/tr.po')).toContain('msgstr "%1 için %\u20605 ya da %\u206050 indirim"')
+  expect(msgfmtErrors(project.path('po/tr.po'))).toBe('')
+})
+
 describe('what a format adds', () => {
   const project = (source: string, output: string, files: Record<string, string>, locale = 'fr') =>
     new Project({ 'L10N.md': l10n({ ...SETTINGS, targets: [locale], sources: { [source]: output } }), ...files })
