@@ -14,10 +14,14 @@ const INTERVAL = /^\s*[{[][-\d*.,\s]+[}\]]/
 /** With either bracket missing, Laravel shows the rest as text. */
 const HALF_INTERVAL = /^\s*(?:[{[][-\d*][-\d*.,]*(?![^[\]{}]*[}\]])|[-\d*][-\d*.,]*[}\]])/
 
-function intervalFaults(text: string): Fault[] {
-  return text.split('|').flatMap((form) => {
+/** `isShown` tells whether any number reaches the form at a place. */
+function intervalFaults(text: string, isShown: (place: number) => boolean): Fault[] {
+  return text.split('|').flatMap((form, place) => {
     const [half] = HALF_INTERVAL.exec(form) ?? []
-    return half ? [syntaxError(`its interval ${half.trim()} lacks a bracket`)] : []
+    if (!half) return []
+
+    const reason = `its interval ${half.trim()} lacks a bracket`
+    return isShown(place) ? syntaxError(reason) : warning('plural-forms', reason)
   })
 }
 
@@ -45,21 +49,23 @@ export const laravel: Syntax = {
   parse(text, { source, locale }) {
     if (!looksPlural(source, COUNT)) return { parts: partsOf(text, source) }
 
-    const faults = text === source ? [] : intervalFaults(text)
-    if (faults.length > 0 || !(text.includes('|') || INTERVAL.test(text)))
-      return { parts: partsOf(text, source), faults }
+    if (!text.includes('|') && !INTERVAL.test(text))
+      return { parts: partsOf(text, source), faults: intervalFaults(text, () => true) }
 
     const branches = text.split('|').map((form): Branch => {
       const [key = ''] = INTERVAL.exec(form) ?? []
       return { key: key.trim(), parts: partsOf(form.slice(key.length).trim(), source) }
     })
     const rule = pipeRuleOf(locale)
-    const number = WHOLE_NUMBERS.find((n) => !branches[rule(n)] && !branches.some(({ key }) => covers(key, n)))
+    const isUncovered = (n: number): boolean => !branches.some(({ key }) => covers(key, n))
+    const isShown = (place: number): boolean =>
+      WHOLE_NUMBERS.some((n) => isUncovered(n) && (branches[rule(n)] ? rule(n) : 0) === place)
 
-    return {
-      parts: [{ kind: 'choice', type: 'plural', branches }],
-      faults: number === undefined ? [] : [warning('plural-forms', `it has no plural form for ${number}`)],
-    }
+    const faults = text === source ? [] : intervalFaults(text, isShown)
+    const number = WHOLE_NUMBERS.find((n) => !branches[rule(n)] && isUncovered(n))
+    if (number !== undefined) faults.push(warning('plural-forms', `it has no plural form for ${number}`))
+
+    return { parts: [{ kind: 'choice', type: 'plural', branches }], faults }
   },
 
   print(parts) {

@@ -169,6 +169,7 @@ describe("a person's text", () => {
     ['java', 'Pay {0,number,#,##0.00}', 'Zahle {0,number,#.##0,00}', 'error syntax'],
     ['laravel', '{1} A book|[2,*] :count books', '{1} Un livre|[2,* :count livres', 'error syntax'],
     ['laravel', '{1} A book|[2,*] :count books', '1} Un livre|[2,*] :count livres', 'error syntax'],
+    ['laravel', '{0} No|{1} A|[2,*] :count b', '{0} Kein|{1 Ein|[2,*] :count b', 'warning plural-forms'],
     ['qt', '&Open', 'Öffnen', 'warning accelerator'],
     ['rst', 'See :ref:`intro`', 'Siehe :ref:`einleitung`', 'warning reference'],
   ])('in %s, %j as %j is the %s', (syntax, source, text, expected) => {

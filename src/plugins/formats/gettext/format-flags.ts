@@ -32,7 +32,7 @@ const OTHER_SYNTAXES: Record<string, string> = {
   lisp: 'lisp',
 }
 /** Under a Qt or KDE flag, `msgfmt` takes each of these for an argument. */
-const QT_ARGUMENT = /%L?\d\d?/g
+const QT_ARGUMENT = /%L?\d{1,2}/g
 
 const NOTHING_STATED: Stated = {}
 const statedByFlags = new WeakMap<readonly string[], Stated>()
