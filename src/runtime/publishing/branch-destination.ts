@@ -3,7 +3,11 @@ import type { Publication, Summary } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import type { Delivery, Destination, DistributedRun, ListedDelivery } from '../project/delivery/destination.js'
 import { findDeletedLocks } from '../project/locks/deleted-locks.js'
-import { readEarlierVersions } from '../project/locks/earlier-versions.js'
+import {
+  type CommittedSourceReader,
+  committedSourceReader,
+  readEarlierVersions,
+} from '../project/locks/earlier-versions.js'
 import { parseLock } from '../project/locks/lockfile.js'
 import { distinct } from '../project/planning/plan.js'
 import type { Target } from '../project/targets/target.js'
@@ -52,6 +56,7 @@ export class BranchDestination implements Destination {
   /** Set in a part of a distributed run. */
   #otherParts: (() => Promise<Summary[]>) | undefined
   #jointPush: JointPush | undefined
+  #committedSources: CommittedSourceReader | undefined
 
   constructor(context: BranchContext, snapshot: Snapshot) {
     this.#context = context
@@ -70,6 +75,12 @@ export class BranchDestination implements Destination {
   readEarlier(path: string): Buffer[] {
     const { workspace, repository } = this.#context
     return readEarlierVersions(workspace.root, repository.git.env, path)
+  }
+
+  readCommittedSource(source: string, output: string): Buffer | undefined {
+    const { workspace, repository } = this.#context
+    this.#committedSources ??= committedSourceReader(workspace.root, repository.git.env)
+    return this.#committedSources(source, output)
   }
 
   readDeletedLock(path: string): Buffer | undefined {

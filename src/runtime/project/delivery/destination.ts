@@ -38,10 +38,12 @@ export interface DistributedRun {
 export interface Destination {
   /** Sees what has been saved. */
   read(path: string): Buffer | undefined
-  /** The paths of all files below one of Dragoman's own folders. */
+  /** The paths of all files below a folder. */
   list(folder: string): string[]
   /** A file's last committed contents, the latest first. */
   readEarlier(path: string): Buffer[]
+  /** A source as it was in the last commit that changed its output. */
+  readCommittedSource(source: string, output: string): Buffer | undefined
   /** The last version of a lockfile that has been deleted. */
   readDeletedLock(path: string): Buffer | undefined
   /** One that takes time calls `assertUnchanged` just before it replaces the output. */

@@ -3,7 +3,7 @@ import { replaceOrRemove, writeAtomically, writeInBackground } from '../../core/
 import { locatorInside, resolveInside } from '../../core/files/inside.js'
 import { readLocated } from '../../core/files/text.js'
 import { findDeletedLocks } from '../locks/deleted-locks.js'
-import { readEarlierVersions } from '../locks/earlier-versions.js'
+import { committedSourceReader, readEarlierVersions } from '../locks/earlier-versions.js'
 import { filesBelow } from '../targets/neighbours.js'
 import type { Destination } from './destination.js'
 
@@ -16,6 +16,7 @@ export function workingTree(root: string, env: Environment): Destination {
     read: (path) => readLocated(locate(path)),
     list: (folder) => filesBelow(root, folder),
     readEarlier: (path) => readEarlierVersions(root, env, path),
+    readCommittedSource: committedSourceReader(root, env),
 
     readDeletedLock(path) {
       deletedLocks ??= findDeletedLocks(root, env)

@@ -1,4 +1,6 @@
+import { posix } from 'node:path'
 import type { Environment } from '../../contracts/index.js'
+import { getOrCreate } from '../../core/collections.js'
 import { isInGit, queryGit } from '../../core/files/listing.js'
 import { readBlobs } from './deleted-locks.js'
 
@@ -18,4 +20,36 @@ export function readEarlierVersions(root: string, env: Environment, path: string
       commits.map((commit) => `${commit}:./${path}`),
     ).values(),
   ]
+}
+
+/** Reads a source as it was in the last commit that changed its output. Undefined if git has no such version. */
+export type CommittedSourceReader = (source: string, output: string) => Buffer | undefined
+
+export function committedSourceReader(root: string, env: Environment): CommittedSourceReader {
+  // One walk of the history serves all the pages of a kind.
+  const byExtension = new Map<string, Map<string, string>>()
+
+  return (source, output) => {
+    const extension = posix.extname(output)
+    const commit = getOrCreate(byExtension, extension, () => lastCommits(root, env, `*${extension}`)).get(output)
+
+    return commit ? queryGit(root, env, ['cat-file', 'blob', `${commit}:./${source}`]) : undefined
+  }
+}
+
+/** The last commit that changed each matching file, by path. */
+function lastCommits(root: string, env: Environment, pattern: string): Map<string, string> {
+  const commits = new Map<string, string>()
+  if (!isInGit(root)) return commits
+
+  // No path starts with a slash, so that marks a commit.
+  const log = ['log', '-z', '--format=/%H', '--name-only', '--relative', '--no-renames', '--no-show-signature']
+  const fields = queryGit(root, env, [...log, '--', pattern])?.toString() ?? ''
+  let commit = ''
+
+  for (const field of fields.split(/\0\n?/)) {
+    if (field.startsWith('/')) commit = field.slice(1)
+    else if (!commits.has(field)) commits.set(field, commit)
+  }
+  return commits
 }

@@ -32,6 +32,7 @@ import { EarlierSources } from './earlier-sources.js'
 import { withKeySettings } from './key-settings.js'
 import { type IdentifiedUnit, Lineage } from './lineage.js'
 import { lockLinesOf } from './lock-lines.js'
+import { flagOutdated } from './outdated-pages.js'
 
 export interface ParsedFile {
   bytes: Buffer
@@ -69,7 +70,8 @@ export interface Inspection extends Examination {
   lockText: string | undefined
 }
 
-type Files = Pick<Destination, 'read' | 'readDeletedLock'> & Partial<Pick<Destination, 'readEarlier'>>
+type Files = Pick<Destination, 'read' | 'readDeletedLock'> &
+  Partial<Pick<Destination, 'readEarlier' | 'readCommittedSource'>>
 
 export class Inspector {
   readonly files: Files
@@ -98,6 +100,9 @@ export class Inspector {
     const files = { target, format, source, output, prunes }
     const entries = lockText === undefined ? (output && this.#lostLock(files)) || [] : parseLock(lockText, target.lock)
     const found = { ...this.examine(files, entries, true), lockText }
+
+    const committed = entries.length === 0 ? this.#withCommittedSource(found) : undefined
+    if (committed) return { ...found, units: flagOutdated(found, committed) }
 
     // An upgrade alone changes nothing. Once the files change anyway, today's rules apply to all of them.
     const isSparedInVain = found.units.some(({ decision }) => decision.spared) && !isSettled(found)
@@ -161,6 +166,23 @@ export class Inspector {
   isPseudo({ policy }: Target): boolean {
     const name = policy.model?.id.split('/')[0]
     return this.#providers.find((entry) => entry.name === name)?.pseudo ?? false
+  }
+
+  /** A page beside the source that it was last committed with. Undefined unless that differs from the present one. */
+  #withCommittedSource(found: Examination): Examination | undefined {
+    const { target, format, source, output, reading, pair } = found
+    if (!reading.keyless || reading.doubt || !output || target.recording) return undefined
+
+    const bytes = this.files.readCommittedSource?.(target.source, target.output)
+    if (!bytes || bytes.equals(source.bytes)) return undefined
+
+    try {
+      return this.examine({ ...found, source: parseFile(format, bytes, target.source, pair.sourceLocale) }, [])
+    } catch (error) {
+      if (!(error instanceof DragomanError)) throw error
+      // A commit may well have held a broken file, which confirms nothing.
+      return { ...found, reading: { ...reading, doubt: error.message } }
+    }
   }
 
   /** For an output with no lockfile: the one that was deleted, or that a renaming left behind. */
