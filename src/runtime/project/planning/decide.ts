@@ -192,17 +192,24 @@ function decideChanged(
     return { ...redo(unit, 'stale', flag), origin, previous: forms }
   }
 
-  const retouched = carried.isRetouched && {
-    flag: 'source-retouched',
-    approved: false,
-    author: { kind: 'person' } as const,
-  }
+  const retouched = carried.isRetouched && standingAfterRetouch(own, carried.forms, now)
   const current = decideCurrent(own, carried.forms, { ...origin, input: identity.input, ...retouched }, now)
   if (current.action !== 'keep' || !current.origin) return { ...current, origin }
 
   const isSame = carried.forms.every((text, index) => text === forms[index])
   const rewrite = textOf(carried.forms, current.origin)
   return { action: 'rewrite', state: isSame ? 'translated' : 'stale', origin, flag: rewrite.flag, rewrite }
+}
+
+/** A person's text is flagged, unless the source is back to what that text was made for. */
+function standingAfterRetouch(own: IdentifiedUnit, forms: readonly string[], { lineage }: DecisionContext): Standing {
+  const earlier = lineage.lock
+    .matching(lineage.knownOf(own), forms)
+    .find((entry) => entry.input === own.identity.input && entry.former !== undefined && isPersons(entry))
+
+  return earlier
+    ? { author: earlier.author, flag: earlier.flag, approved: earlier.approved }
+    : { author: { kind: 'person' }, flag: 'source-retouched', approved: false }
 }
 
 /** The text was made from the source as it is now. */

@@ -29,7 +29,10 @@ export function trace(own: IdentifiedUnit, translation: Translation, context: Tr
   const known = lineage.knownOf(own)
 
   const matching = lineage.lock.matching(known, forms).filter((line) => !line.pending || wasWritten(line, draft))
-  const recorded = closest(matching, identity)
+  // The mark was set for a retouched source. Where that edit is reverted, it is not a person's doubt.
+  const best = closest(matching, identity)
+  const isReverted = best?.former !== undefined && draft && draft !== 'guessed'
+  const recorded = (isReverted && matching.find(isMarkedAsRetouched)) || best
   const last = closest(known.filter(isLive), identity)
 
   if (draft && !isUnderReview(draft, recorded ?? last, Boolean(recorded), identity))
@@ -37,6 +40,10 @@ export function trace(own: IdentifiedUnit, translation: Translation, context: Tr
 
   const entry = recorded?.input === identity.input ? recorded : (lineage.movedTo(own) ?? recorded)
   return entry ? { origin: withMark(revived(entry), draft) } : traceNew(own, translation, last, context)
+}
+
+function isMarkedAsRetouched(entry: LockEntry): boolean {
+  return isLive(entry) && Boolean(entry.marked) && entry.flag === 'source-retouched'
 }
 
 /** A write may leave the words as they are. Then only the mark shows whether it happened, and no write leaves a guess. */
