@@ -145,6 +145,8 @@ export interface Pair<Parsed> {
   targetPath?: string
   /** Where another source's translation into this locale is written. Undefined for a file that is not translated. */
   outputOf?(sourcePath: string): string | undefined
+  /** The texts of the other files of the source's kind in its folder. Undefined where they cannot be read. */
+  sourceSiblings?(): string[] | undefined
   /** For a page of a site whose addresses depend on the language. */
   site?: Site
   sourceLocale: string

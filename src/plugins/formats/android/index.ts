@@ -1,10 +1,10 @@
 import type { XmlElement } from '@rgrove/parse-xml'
-import type { Fault, FileInfo, Format } from '../../../runtime/contracts/index.js'
+import type { Fault, FileInfo, Format, Pair } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { type Entry, finishEntry, flatOutline, type Outline } from '../keyed/outline.js'
+import { byKey, type Entry, finishEntry, flatOutline, type Outline, withChildren } from '../keyed/outline.js'
 import { markPluralForms } from '../keyed/plurals.js'
 import { formattedIfPrintf } from '../keyed/printf.js'
-import type { Rewrite } from '../keyed/syntax.js'
+import type { Rewrite, Sides } from '../keyed/syntax.js'
 import {
   declaredEncoding,
   elementsOf,
@@ -25,6 +25,8 @@ type AndroidNode = { element: XmlElement; content: StyledText } | undefined
 type AndroidEntry = Entry<AndroidNode>
 
 const RESOURCES = { description: 'a file of Android resources', root: 'resources', entryTag: /<(?:string|item)\b/g }
+const IN_VALUES_FOLDER = /(^|\/)values[^/]*\/[^/]+$/
+const RESOURCE_NAME = /\sname\s*=\s*["']([^"'<>]+)/g
 const REFERENCE = /^\s*(@(null|empty|\*?([\w.]+:)?\w+\/[\w.]+)|\?[\w.:/]+)\s*$/
 
 function stringEntry(file: string, element: XmlElement, key: string, compose: boolean): AndroidEntry {
@@ -92,13 +94,28 @@ function parse(text: string, { path }: FileInfo): Outline<AndroidNode> {
 
   const resources = parseRoot(text, RESOURCES)
   const compose = /(^|\/)composeResources\//.test(path)
-  // Android merges a folder's files, so a target may hold strings that the source keeps in another file.
-  const entries = elementsOf(resources).map((element) =>
-    Object.assign(resourceEntry(text, element, compose), { local: true }),
-  )
+  const entries = elementsOf(resources).map((element) => resourceEntry(text, element, compose))
   const { start, end } = resources
 
   return { text, root: { key: '', node: undefined, start, end, ...groupOf(text, resources, entries) } }
+}
+
+/** Android merges a folder's files, so a target may hold strings that the source keeps in another file. */
+function adapt({ source, target }: Sides<AndroidNode>, pair: Pair<Outline<AndroidNode>>): Sides<AndroidNode> {
+  const wanted = byKey(source.root.children)
+  const isStray = ({ key, role }: AndroidEntry): boolean => role !== 'ignored' && !wanted.has(key)
+  if (!target?.root.children?.some(isStray) || !IN_VALUES_FOLDER.test(pair.targetPath ?? '')) return { source, target }
+
+  const siblings = pair.sourceSiblings?.()
+  const names = new Set(siblings?.flatMap((text) => Array.from(text.matchAll(RESOURCE_NAME), ([, name]) => name)))
+  const mayBeElsewhere = ({ label = '' }: AndroidEntry): boolean => !siblings || names.has(label.split(' ')[0])
+
+  return {
+    source,
+    target: withChildren(target, (entry) =>
+      isStray(entry) && mayBeElsewhere(entry) ? { ...entry, local: true } : entry,
+    ),
+  }
 }
 
 function edits({ entry, model, file, key, text }: Rewrite<AndroidNode>): Edit[] {
@@ -118,7 +135,7 @@ function edits({ entry, model, file, key, text }: Rewrite<AndroidNode>): Edit[] 
   return key === entry.key ? [value] : [setAttribute(file, element, 'quantity', key), value]
 }
 
-const keyed = keyedFormat<AndroidNode>({ parse, edits })
+const keyed = keyedFormat<AndroidNode>({ parse, adapt, edits })
 
 export const android: Format<Outline<AndroidNode>> = {
   ...keyed,

@@ -33,6 +33,7 @@ import { withKeySettings } from './key-settings.js'
 import { type IdentifiedUnit, Lineage } from './lineage.js'
 import { lockLinesOf } from './lock-lines.js'
 import { flagOutdated } from './outdated-pages.js'
+import { readSiblings } from './source-siblings.js'
 
 export interface ParsedFile {
   bytes: Buffer
@@ -71,7 +72,7 @@ export interface Inspection extends Examination {
 }
 
 type Files = Pick<Destination, 'read' | 'readDeletedLock'> &
-  Partial<Pick<Destination, 'readEarlier' | 'readCommittedSource'>>
+  Partial<Pick<Destination, 'list' | 'readEarlier' | 'readCommittedSource'>>
 
 export class Inspector {
   readonly files: Files
@@ -125,6 +126,7 @@ export class Inspector {
       target: output?.parsed,
       targetPath: target.output,
       outputOf,
+      sourceSiblings: () => readSiblings(this.files, target.source),
       site: siteOf(target, outputOf),
       sourceLocale: policy.brief.sourceLocale,
       locale,
