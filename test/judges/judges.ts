@@ -84,7 +84,7 @@ export const JUDGES = {
     consumer: i18next,
     read: (file) => joinPlurals(jsonEntries(file)),
     call: (source) => ({ values: named(source, /\{\{-?\s*(\w+)/g), isPlural: source.includes(PLURAL) }),
-    raw: /\{\{.*?\}|\{\w+\}\}|\$t\(/g,
+    raw: /\{\{.*?\}|\{\w+\}\}|\$ ?t\(/g,
   },
 
   'Vue I18n': {
@@ -186,7 +186,7 @@ export const JUDGES = {
     call: (source) => ({
       values: { ...named(source, /%\w+%|\{\{ \w+ \}\}/g), ...(source.includes('|') && { '%count%': COUNT }) },
     }),
-    raw: /%\w+%|\{\{.*?\}\}/g,
+    raw: /% ?\w+%|%[a-z]{3,}|\{\{.*?\}\}/g,
   },
 
   Laravel: {
@@ -198,6 +198,6 @@ export const JUDGES = {
       ),
       isPlural: source.includes('|'),
     }),
-    raw: /(?<![a-z\d:]):[a-z]\w+|^[{[]\d/gi,
+    raw: /(?<![a-z\d:]):[a-z]\w+|(?<= ): (?:name|place)\b|^[{[]\d/gi,
   },
 } satisfies Record<string, Judge>
