@@ -4,7 +4,8 @@ import { CATEGORIES, COUNT } from './parse.js'
 
 /** What no branch can hold: an argument, a plural or a switch that has been written already, a colon and a pipe. */
 const OUTSIDE = /(\{(?:[^{}]|\{[^{}]*\})*\}|[:|])/
-const WORDS = /\s+|\S+/g
+/** Spaces come singly, since a form that is empty leaves two together. */
+const WORDS = /\s|\S+/g
 
 export function printMessage(parts: readonly MessagePart[]): string {
   return parts
@@ -36,15 +37,19 @@ function printChoice(choice: Choice): string {
   return (printed.includes(undefined) ? first : printed).join('')
 }
 
-/** Leaves the words that all the texts begin and end with outside the group. */
+/** The library trims each branch, so a word stays in it unless the source had an empty form between two spaces. */
 function printDifference(choice: Choice, texts: readonly string[]): string | undefined {
+  return printAroundShared(choice, texts, true) ?? printAroundShared(choice, texts, false)
+}
+
+/** Leaves the words that all the texts begin and end with outside the group. */
+function printAroundShared(choice: Choice, texts: readonly string[], keepsWord: boolean): string | undefined {
   const words = texts.map((text): string[] => text.match(WORDS) ?? [])
   const isShared = (at: number): boolean => {
     const word = words[0]?.at(at)
     if (word === undefined || word.includes(COUNT) || words.some((own) => own.at(at) !== word)) return false
 
-    // The library trims each branch, so a word must stay in it.
-    return word.trim() === '' || words.every((own) => own.filter((one) => one.trim()).length > 1)
+    return word.trim() === '' || !keepsWord || words.every((own) => own.filter((one) => one.trim()).length > 1)
   }
 
   let before = ''
