@@ -62,11 +62,13 @@ export function withArchived(bytes: Buffer | undefined, texts: readonly Displace
   const held = parseArchive(bytes)
   const placeOf = ({ key, input }: Displaced): string => JSON.stringify([key, input])
   const latest = new Map(held.toReversed().map((text) => [placeOf(text), text]))
+  const latestOfSource = new Map(held.toReversed().map((text) => [text.input, text]))
   const order = (held[0]?.order ?? 0) + 1
 
   const added = texts.filter((text) => {
-    const before = latest.get(placeOf(text))
-    return !before || lineOf(text, before.order) !== lineOf(before, before.order)
+    // After a crash, a page's text may have lost the key under which it was archived.
+    const before = text.key === undefined && text.input ? latestOfSource.get(text.input) : latest.get(placeOf(text))
+    return !before || lineOf({ ...text, key: before.key }, before.order) !== lineOf(before, before.order)
   })
   return added.length > 0 ? joinLines([...linesOf(bytes), ...added.map((text) => lineOf(text, order))]) : undefined
 }
