@@ -8,6 +8,7 @@ import type { Inspector } from '../project/planning/inspect.js'
 import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
 import { type LineMerger, lineMerger, SIDES } from './merge-lines.js'
 import { favoursFor, mergeUnits, type Side } from './merge-units.js'
+import { archiveCorrections, type RemovedFile } from './removed-outputs.js'
 import { withRenamedFiles } from './renamed-files.js'
 import { type Difference, type Edits, FILE_MODE, type Repository, type TreeEntry } from './repository.js'
 
@@ -55,6 +56,7 @@ type Versions = Record<(typeof SIDES)[number], TreeEntry | undefined>
 /** A merge under way, with the contents of the files that are next. */
 interface Work extends MergeInput {
   edits: Edits
+  removed: RemovedFile[]
   versionsOf(path: string): Versions
   contentOf(entry: TreeEntry | undefined): Buffer | undefined
   mergeLines: LineMerger
@@ -120,12 +122,13 @@ export class TreeMerger {
 
     const reviews: Problem[] = []
     const heldBack: HeldBack[] = []
+    const removed: RemovedFile[] = []
     const ourFiles = contested.length > 0 ? await repository.list(input.ours) : new Map<string, TreeEntry>()
     const versionsOf = (path: string): Versions =>
       versionsFrom(ourChanges.get(path), theirChanges.get(path), shared.get(path)) ?? unchanged(ourFiles.get(path))
 
     for (const batch of chunked(contested, READ_AT_ONCE)) {
-      const work = { ...input, edits, versionsOf, ...(await this.#load(batch, versionsOf)) }
+      const work = { ...input, edits, removed, versionsOf, ...(await this.#load(batch, versionsOf)) }
 
       for (const { owner, paths } of batch) {
         try {
@@ -142,7 +145,12 @@ export class TreeMerger {
       }
     }
 
-    return { tree: await repository.writeTree(input.ours, edits), overlapped: contested.length > 0, reviews, heldBack }
+    let tree = await repository.writeTree(input.ours, edits)
+    if (removed.length > 0) {
+      const removal = { files: removed, ourChanges, theirs: input.theirs, merged: tree }
+      tree = await repository.writeTree(tree, await archiveCorrections(this.#context, this.#targets, removal))
+    }
+    return { tree, overlapped: contested.length > 0, reviews, heldBack }
   }
 
   /** Reads the files, and makes the line merge that each output will try first. */
@@ -183,7 +191,8 @@ export class TreeMerger {
     return new Map(theirs.filter((version) => known.has(String(version))).reverse())
   }
 
-  async #mergeFile(path: string, { oursName, edits, versionsOf, contentOf, mergeLines }: Work): Promise<Problem[]> {
+  async #mergeFile(path: string, work: Work): Promise<Problem[]> {
+    const { oursName, edits, removed, versionsOf, contentOf, mergeLines } = work
     const { isExtracted } = this.#context
     const { ancestor, ours, theirs } = versionsOf(path)
     if (isSame(ancestor, ours)) edits.set(path, theirs)
@@ -209,7 +218,10 @@ export class TreeMerger {
         return []
       }
     }
-    return isLock || isExtracted(path) ? [] : [fileConflict(path, oursName)]
+    if (isLock || isExtracted(path)) return []
+
+    if (!ours) removed.push({ path, ancestor: contentOf(ancestor) })
+    return [fileConflict(path, oursName)]
   }
 
   #localeListsAt(path: string): LocaleList[] {

@@ -73,7 +73,7 @@ export async function mergeUnits(merge: UnitMerge): Promise<{ files: Side; revie
   }
 }
 
-async function unlessUnreadable<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+export async function unlessUnreadable<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
   try {
     return await action()
   } catch (error) {
@@ -82,7 +82,12 @@ async function unlessUnreadable<Result>(action: () => Promise<Result>): Promise<
   }
 }
 
-async function examine({ inspector }: UnitMerge, target: Target, side: Side, entries?: string): Promise<MergeSide> {
+export async function examine(
+  { inspector }: Pick<UnitMerge, 'inspector'>,
+  target: Target,
+  side: Side,
+  entries?: string,
+): Promise<MergeSide> {
   const format = await target.format.load()
   const [sourceBytes, outputBytes] = [side.get(target.source), side.get(target.output)]
   if (!sourceBytes) throw new DragomanError('SOURCE_MISSING', 'The source does not exist.')

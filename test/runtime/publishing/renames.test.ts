@@ -65,6 +65,19 @@ test('a correction to a key that the base removes is reported', async () => {
   expect(await pushAndPublish()).toMatchObject({ exitCode: 0, reviews: [{ hint: expect.stringContaining('Tür auf') }] })
 })
 
+test('a correction to a file that the base removes is archived, and returns with its source text', async () => {
+  const { user, onBranch, pushAndPublish } = await corrected({ isOnBase: true })
+  user.git('rm', '-qr', 'en/app.json', 'de/app.json', '.dragoman/locks')
+  user.write('en/other.json', json({ x: 'Water the roses' }))
+
+  expect(await pushAndPublish()).toMatchObject({ exitCode: 0, reviews: [{ file: 'de/app.json' }] })
+  expect(JSON.parse(onBranch('.dragoman/archive/en/app.json/de.jsonl'))).toMatchObject({ translation: ['Tür auf'] })
+
+  user.write('en/other.json', json({ x: 'Water the roses', y: MESSAGES.a }))
+  await pushAndPublish()
+  expect(JSON.parse(onBranch('de/other.json')).y).toBe('Tür auf')
+})
+
 test.each([
   ['merged into another', ['all']],
   ['split up', ['one', 'two', 'three']],
