@@ -203,7 +203,7 @@ describe('pseudo-localised text', () => {
 
     expect(await publish(user)).toMatchObject({ exitCode: 2, error: { code: 'PSEUDO_NOT_PUBLISHED' } })
     expect(await publish(user, '--locale', 'en-XA')).toMatchObject({ exitCode: 0 })
-    expect(proposed()).toEqual([GERMAN_LOCK.replace('de.', 'en-XA.'), 'po/en-XA/app.po'])
+    expect(proposed()).toEqual([GERMAN_LOCK.replace('de.', 'en-XA.'), 'po/en_XA/app.po'])
   })
 
   test('in the working tree stays there', async () => {
