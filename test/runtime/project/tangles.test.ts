@@ -32,6 +32,21 @@ describe('a keyed file', () => {
     expect(await team.states()).toEqual({ 'steps.0': 'misplaced' })
   })
 
+  it("flags a model's outdated text that a merge has brought into a new item", async () => {
+    const team = await adopted({ 'en/app.json': { steps: ['Unplug it'] } })
+    const [outdated] = team.json().steps
+    team.write({ 'en/app.json': { steps: ['Leave it plugged in'] } })
+    await team.settle()
+
+    team.write({
+      'en/app.json': { steps: ['Lift the cover', 'Leave it plugged in'] },
+      'de/app.json': { steps: ['Deckel anheben', outdated] },
+    })
+    await team.settle()
+
+    expect(await team.states()).toMatchObject({ 'steps.1': 'misplaced' })
+  })
+
   it("puts a person's text back when an old buffer has it under the key's earlier name", async () => {
     const team = await adopted({ 'en/app.json': { a: 'Save' }, 'de/app.json': { a: 'Sichern' } })
     team.write({ 'en/app.json': { b: 'Save' } })

@@ -153,7 +153,9 @@ function traceNew(
     ? earlier.input !== identity.input && !isReadAnew(earlier, unit)
     : !unit.verbatim && lineage.hasLostTrack
   // Two arrays that have lost different items leave a known text in a known unit that it was not made for.
-  const isMisplaced = last && left && left.input !== identity.input && !isReadAnew(left, unit)
+  // A model's text for another source is no person's work, even in a new unit.
+  const isSuspicious = last || left?.author.kind === 'model'
+  const isMisplaced = isSuspicious && left && left.input !== identity.input && !isReadAnew(left, unit)
   const flag = hasNewSource ? 'both-changed' : isMisplaced ? 'misplaced' : undefined
 
   return { origin: withMark({ ...identity, translation, author: PERSON, flag }, draft), isNew: true }
