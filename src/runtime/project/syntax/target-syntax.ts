@@ -1,6 +1,6 @@
 // The syntax of one target's file, and of each unit in it.
 import { DragomanError, isChoice, type Syntax, type SyntaxEntry, type Unit } from '../../contracts/index.js'
-import { fits, readSource, type UnitSyntax } from '../../translator/messages/unit-syntax.js'
+import { fits, generalAmong, readSource, type UnitSyntax } from '../../translator/messages/unit-syntax.js'
 
 /** A syntax that a file may have, as far as can be told without reading it. */
 export interface SyntaxCandidate {
@@ -53,7 +53,7 @@ export class TargetSyntax {
     const stated = [...new Set(units.map((unit) => unit.syntax))].map((name) => this.#named(name))
     const needed = [...[this.#ofFile, ...stated].flatMap((entry) => this.#withNext(entry)), ...this.#claiming]
 
-    for (const entry of new Set([this.#general(), ...needed]))
+    for (const entry of new Set([generalAmong(this.entries), ...needed]))
       if (!this.#loaded.has(entry)) this.#loaded.set(entry, await entry.load())
   }
 
@@ -63,7 +63,7 @@ export class TargetSyntax {
     const count = (name: string): number => stated.filter((own) => own === name).length
     const [commonest] = [...new Set(stated)].sort((a, b) => count(b) - count(a))
 
-    return this.#ofFile?.name ?? commonest ?? this.#general().name
+    return this.#ofFile?.name ?? commonest ?? generalAmong(this.entries).name
   }
 
   /** The first that fits: what the unit itself states, what claims it, the file's, and last the general one. */
@@ -76,7 +76,7 @@ export class TargetSyntax {
     const claimed =
       claiming && !(ofFile && seesBranches(ofFile, unit, locale)) && this.#firstFitting(claiming, unit, locale)
 
-    return claimed || ofFile || this.#bind(this.#general(), unit)
+    return claimed || ofFile || this.#bind(generalAmong(this.entries), unit)
   }
 
   #firstFitting(first: SyntaxEntry | undefined, unit: Unit, locale: string): UnitSyntax | undefined {
@@ -88,7 +88,7 @@ export class TargetSyntax {
   }
 
   #bind(entry: SyntaxEntry, { variables, escaping }: Unit): UnitSyntax {
-    const [syntax, general] = [this.#loaded.get(entry), this.#loaded.get(this.#general())]
+    const [syntax, general] = [this.#loaded.get(entry), this.#loaded.get(generalAmong(this.entries))]
     if (!syntax || !general) throw new Error(`The syntax ${entry.name} has not been loaded.`)
 
     const applies = escaping && syntax.escapes?.[escaping.sequence] !== undefined
@@ -100,12 +100,6 @@ export class TargetSyntax {
       variables,
       escaping: applies ? escaping : undefined,
     }
-  }
-
-  #general(): SyntaxEntry {
-    const entry = this.entries.findLast(({ general }) => general)
-    if (!entry) throw new Error('No plugin has a general syntax.')
-    return entry
   }
 
   #named(name: string | undefined): SyntaxEntry | undefined {

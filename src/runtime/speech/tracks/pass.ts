@@ -7,6 +7,7 @@ import type { Database } from '../../core/store/sqlite/database.js'
 import { transactUnder } from '../../core/store/sqlite/leases.js'
 import type { Fence } from '../../core/store/stores.js'
 import type { Workspace } from '../../core/workspace.js'
+import { loadProseSyntax } from '../../translator/messages/unit-syntax.js'
 import { resolveModel } from '../../translator/providers/model.js'
 import type { TranslatorParts, UnitTranslator } from '../../translator/unit-translator.js'
 import type { Assignment } from '../../translator/work.js'
@@ -180,7 +181,7 @@ class Pass {
     const isNative = ({ language }: Turn): boolean => language !== null && localeKey(language) === track.languageKey
 
     this.#save(page.filter(isNative).map((turn) => entryOf(turn, 'source', turn.text)))
-    const work = this.#assignmentsOf(
+    const work = await this.#assignmentsOf(
       page.filter((turn) => !isNative(turn)),
       track,
       brief,
@@ -205,11 +206,12 @@ class Pass {
   }
 
   /** One for each spoken language, with its turns. The model gets their text alone: no times and no speakers. */
-  #assignmentsOf(turns: Turn[], track: Track, brief: Brief): Map<Assignment, Turn[]> {
+  async #assignmentsOf(turns: Turn[], track: Track, brief: Brief): Promise<Map<Assignment, Turn[]>> {
+    const syntax = await loadProseSyntax((await this.workspace.registry()).syntaxes)
     const earlier = groupBy(readEntries(this.database, track, turns), ({ turnId }) => turnId)
     const messageOf = ({ id, text }: Turn): Assignment['messages'][number] => {
       const edited = earlier.get(id)?.find(({ origin }) => origin === 'person')
-      return { forms: [{ text }], previous: edited && [edited.text] }
+      return { forms: [{ text }], syntax, previous: edited && [edited.text] }
     }
 
     return new Map(

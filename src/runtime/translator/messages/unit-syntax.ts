@@ -9,6 +9,7 @@ import {
   type MessagePart,
   type Placeholder,
   type Syntax,
+  type SyntaxEntry,
   type Unit,
 } from '../../contracts/index.js'
 
@@ -33,8 +34,20 @@ export interface ReadMessage {
 
 const PLAIN: Syntax = { parse: (text) => ({ parts: [text] }), print: (parts) => parts.join('') }
 
-/** For text that no library reads, such as a transcript. */
+/** For text that no library reads. */
 export const PLAIN_TEXT: UnitSyntax = { name: 'plain', syntax: PLAIN, general: PLAIN, patterns: [] }
+
+/** The syntax for messages of an unknown library. */
+export function generalAmong(entries: readonly SyntaxEntry[]): SyntaxEntry {
+  const entry = entries.findLast(({ general }) => general)
+  if (!entry) throw new Error('No plugin has a general syntax.')
+  return entry
+}
+
+/** For a transcript: nothing in it is escaped, but what looks like a variable must come back as it is. */
+export async function loadProseSyntax(entries: readonly SyntaxEntry[]): Promise<UnitSyntax> {
+  return { ...PLAIN_TEXT, general: await generalAmong(entries).load() }
+}
 
 /** Between two noncharacters. */
 const MARKER = /\uFDD0(\d+)\uFDD1/g

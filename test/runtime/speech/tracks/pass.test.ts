@@ -46,6 +46,18 @@ describe('a pass', () => {
     expect([...saved, ...desk.provider.strings()].sort()).toEqual(sentences(16).sort())
   })
 
+  it('asks again for a turn that has lost a variable, and leaves a per cent sign as it is', async () => {
+    const desk = await Desk.withTalk(MANUAL)
+    const turns = ['Greet %(who)s first', 'Prices fell by 5% since May']
+    desk.provider.options.answer = ({ texts }) =>
+      texts.length > 1 ? texts.map((text) => accent(text).replace('%(who)s', '')) : undefined
+    await desk.append(turns)
+    await desk.perform(translateSession)
+
+    expect(await desk.translations()).toEqual(turns.map(accent))
+    expect(desk.provider.strings()).toEqual([...turns, turns[0]])
+  })
+
   it('binds a translation to its revision, and leaves the source alone', async () => {
     const desk = await Desk.withTalk()
     await desk.append(['We ship on Friday', 'Thanks'])
