@@ -1,35 +1,35 @@
 import { render, type VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
-import { signInFromLink, UNREACHABLE } from './api.js'
-import { CoverageView } from './coverage.js'
-import { JobsView } from './jobs.js'
-import { useConnection } from './live.js'
-import { Badge, Empty, Notice } from './parts.js'
-import { RunsView, RunView } from './runs.js'
-import { SessionView } from './session.js'
-import { SessionsView } from './sessions.js'
+import { useEffect } from 'preact/hooks'
+import { CoverageView } from './coverage/coverage.js'
+import { JobsView } from './jobs/jobs.js'
+import { Badge, Empty, Notice } from './parts/index.js'
+import { RunsView, RunView } from './runs/runs.js'
+import { UNREACHABLE } from './service/api.js'
+import { connect, connection } from './service/connection.js'
+import { useSignal } from './service/signal.js'
+import { SessionView } from './sessions/session.js'
+import { SessionsView } from './sessions/sessions.js'
+import { followAddress, linkTo, useAddress } from './shell/address.js'
 
-const TABS = { coverage: 'Coverage', runs: 'Runs', jobs: 'Transcription', sessions: 'Sessions' }
+const SCREENS = { coverage: 'Coverage', runs: 'Runs', jobs: 'Transcription', sessions: 'Sessions' }
+type Screen = keyof typeof SCREENS
 
-function viewOf(tab: string, id: string | undefined): VNode {
-  if (tab === 'runs') return id ? <RunView key={id} id={id} /> : <RunsView />
-  if (tab === 'sessions') return id ? <SessionView key={id} id={id} /> : <SessionsView />
-  return tab === 'jobs' ? <JobsView /> : <CoverageView />
+const SIGN_IN_HINT = 'Open the link that `dragoman serve` printed when it last started.'
+
+function viewOf(screen: Screen, id: string | undefined): VNode {
+  if (screen === 'runs') return id ? <RunView key={id} id={id} /> : <RunsView />
+  if (screen === 'sessions') return id ? <SessionView key={id} id={id} /> : <SessionsView />
+  return screen === 'jobs' ? <JobsView /> : <CoverageView />
 }
 
 function App(): VNode {
-  const { state, project } = useConnection()
-  const [hash, setHash] = useState(location.hash)
-  const [, tab, id] = hash.split('/')
-  const current = tab && tab in TABS ? tab : 'coverage'
+  const { state, project } = useSignal(connection)
+  const { screen, id } = useAddress()
+  const current = Object.hasOwn(SCREENS, screen) ? (screen as Screen) : 'coverage'
 
-  useEffect(
-    () => addEventListener('hashchange', () => (signInFromLink() ? location.reload() : setHash(location.hash))),
-    [],
-  )
   useEffect(() => {
-    document.title = project ? `${project} · Dragoman` : 'Dragoman'
-  }, [project])
+    document.title = [SCREENS[current], project, 'Dragoman'].filter(Boolean).join(' · ')
+  }, [current, project])
 
   return (
     <>
@@ -37,8 +37,8 @@ function App(): VNode {
         <img src="/icon.svg" alt="" width="26" height="26" />
         <strong>{project ?? 'Dragoman'}</strong>
         <nav aria-label="Views">
-          {Object.entries(TABS).map(([name, label]) => (
-            <a key={name} href={`#/${name}`} aria-current={name === current ? 'page' : undefined}>
+          {Object.entries(SCREENS).map(([name, label]) => (
+            <a key={name} href={linkTo(name)} aria-current={name === current ? 'page' : undefined}>
               {label}
             </a>
           ))}
@@ -47,20 +47,18 @@ function App(): VNode {
           <Badge state={state} />
         </span>
       </header>
-      <main>
+      <main key={project}>
         <Notice problem={state === 'offline' ? UNREACHABLE : undefined} />
         {state === 'signed out' ? (
-          <Empty
-            title="Not signed in"
-            hint="Open the link that `dragoman serve` printed. It changes with each start, unless `DRAGOMAN_TOKEN` is set."
-          />
+          <Empty title="Not signed in" hint={SIGN_IN_HINT} />
         ) : (
-          viewOf(current, id)
+          project !== undefined && viewOf(current, id)
         )}
       </main>
     </>
   )
 }
 
-signInFromLink()
+await followAddress()
+connect()
 render(<App />, document.body)

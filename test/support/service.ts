@@ -1,14 +1,12 @@
 import { once } from 'node:events'
 import { Client, type ClientOptions } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { execaSync } from 'execa'
-import { chromium } from 'playwright-core'
 import { onTestFinished } from 'vitest'
 import type { Project } from './project.js'
 
-/** Starts `dragoman serve` on a free port. */
-export async function serve(project: Project) {
-  const child = project.run('serve', '--port', '0', '--json')
+/** Starts `dragoman serve` on a free port, or on the port of an earlier one. */
+export async function serve(project: Project, earlier?: { url: string }) {
+  const child = project.run('serve', '--port', earlier ? new URL(earlier.url).port : '0', '--json')
   const ended = child.then(({ stderr, stdout }) => Promise.reject(new Error(`serve ended: ${stdout}${stderr}`)))
   const [printed] = await Promise.race([once(child.stdout, 'data'), ended])
   const { url, token, link } = JSON.parse(String(printed))
@@ -39,20 +37,4 @@ export async function mcpClient(project: Project, options?: ClientOptions) {
   )
   onTestFinished(() => client.close())
   return client
-}
-
-/** A page in Chromium, with every request that it makes and every error that it throws. */
-export async function browse(link: string, colorScheme: 'light' | 'dark' = 'light') {
-  const executablePath = process.env.CHROMIUM ?? execaSync('which', ['chromium']).stdout
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] })
-  onTestFinished(() => browser.close())
-
-  const page = await browser.newPage({ colorScheme, viewport: { width: 1200, height: 720 } })
-  const requested: string[] = []
-  const errors: Error[] = []
-  page.on('request', (request) => requested.push(request.url())).on('pageerror', (error) => errors.push(error))
-  page.setDefaultTimeout(60_000)
-
-  await page.goto(link)
-  return { page, requested, errors }
 }

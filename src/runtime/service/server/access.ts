@@ -21,12 +21,12 @@ export const sameOriginOnly: MiddlewareHandler = (context, next) => {
 }
 
 /** A header rather than a cookie, which a browser would also send to every other port of this machine. */
-export function tokenRequired(token: string): MiddlewareHandler {
+export function tokenRequired(token: string, isAlsoAccepted?: (given: string) => boolean): MiddlewareHandler {
   const expected = hash('sha256', token, 'buffer')
 
   return (context, next) => {
     const given = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? ''
-    if (timingSafeEqual(hash('sha256', given, 'buffer'), expected)) return next()
+    if (timingSafeEqual(hash('sha256', given, 'buffer'), expected) || isAlsoAccepted?.(given)) return next()
 
     throw new UsageError('TOKEN_REQUIRED', 'The token is missing or wrong.', {
       hint: 'Open the link that `dragoman serve` printed, or send its token as "Authorization: Bearer TOKEN".',

@@ -15,6 +15,7 @@ import type { Workspace } from '../../core/workspace.js'
 import type { TranslationController } from '../../speech/tracks/controller/index.js'
 import { sameOriginOnly, tokenRequired } from './access.js'
 import { audioInput, clipAt } from './audio.js'
+import { isBrowserKey, issueBrowserKey } from './browser-keys.js'
 import { streamEvents } from './events.js'
 import { openApiDocument, queryReader, routeOf } from './openapi.js'
 import { performRemotely, remoteOperations } from './operations.js'
@@ -59,7 +60,13 @@ export function createApp(workspace: Workspace, { token, version, controller, un
     context.header('cache-control', 'no-store')
     return next()
   })
-  app.use('/api/*', tokenRequired(token), bodyLimit({ maxSize: LARGEST_BODY, onError: refuseLargeBody }))
+  // It takes the token alone, so that a browser's key cannot renew itself.
+  app.post('/api/sign-in', tokenRequired(token), (context) => context.json({ key: issueBrowserKey(workspace) }))
+  app.use(
+    '/api/*',
+    tokenRequired(token, (given) => isBrowserKey(workspace, given)),
+    bodyLimit({ maxSize: LARGEST_BODY, onError: refuseLargeBody }),
+  )
 
   for (const [route, [file, type]] of Object.entries(PAGE_FILES)) {
     app.get(route, (context) =>

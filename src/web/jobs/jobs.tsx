@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
-import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
-import { call, type RouteResult } from './api.js'
-import { useQuery } from './live.js'
-import { ActionButton, Badge, Empty, Notice, Show, Table, When } from './parts.js'
+import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
+import { ActionButton, Badge, Empty, Notice, Show, Table, When } from '../parts/index.js'
+import { call, type RouteResult } from '../service/api.js'
+import { useQuery } from '../service/live.js'
 
 export function JobsView(): VNode {
   return (
@@ -16,7 +16,7 @@ export function JobsView(): VNode {
         ) : (
           <>
             <h1>Transcription</h1>
-            <Table headings={['Session', 'Status', 'Chunks', 'Audio', 'Model', 'Started', '']}>
+            <Table headings={['Session', 'Status', 'Chunks', 'Audio', 'Model', 'Started', 'Actions']}>
               {jobs.map((job) => (
                 <JobRow key={job.id} job={job} />
               ))}

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
-import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
-import { call, type RouteResult } from './api.js'
-import { useQuery } from './live.js'
-import { ActionButton, Badge, Countdown, count, Empty, Notice, Show, Table, When } from './parts.js'
+import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
+import { ActionButton, Badge, Countdown, count, Empty, Notice, Show, Table, When } from '../parts/index.js'
+import { call, type RouteResult } from '../service/api.js'
+import { useQuery } from '../service/live.js'
 
 type Run = RouteResult<'runs/list'>['runs'][number]
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { call } from './api.js'
-import { useAction } from './live.js'
-import { ActionButton, Badge, Countdown, count, Notice } from './parts.js'
+import { ActionButton, Badge, Countdown, count, Notice } from '../parts/index.js'
+import { call } from '../service/api.js'
+import { useAction } from '../service/live.js'
 import type { SessionDetails } from './session.js'
 
 export function Automation({ session }: { session: SessionDetails }): VNode {

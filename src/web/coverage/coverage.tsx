@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { groupBy } from '../runtime/core/collections.js'
-import { percentOf } from '../runtime/publishing/markdown.js'
-import { ApiError, call, type RouteResult } from './api.js'
-import { useQuery } from './live.js'
-import { ActionButton, count, Empty, Notice, Show, Table } from './parts.js'
+import { groupBy } from '../../runtime/core/collections.js'
+import { percentOf } from '../../runtime/publishing/markdown.js'
+import { ApiError, call, type RouteResult } from '../service/api.js'
+import { useQuery } from '../service/live.js'
+import { ActionButton, count, Empty, Notice, Show, Table } from '../parts/index.js'
 
 type Status = RouteResult<'project/status'>
 type Cell = Status['files'][number]
@@ -21,7 +21,7 @@ async function translateNow(): Promise<void> {
 }
 
 export function CoverageView(): VNode {
-  const loaded = useQuery('project/status', {})
+  const loaded = useQuery('project/status', {}, { isCostly: true })
   if (loaded.problem?.code === 'CONFIG_MISSING' || loaded.value?.files.length === 0) {
     return (
       <Empty

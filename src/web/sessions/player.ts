@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Problem } from '../runtime/contracts/index.js'
-import { problemOf, request } from './api.js'
+import type { Problem } from '../../runtime/contracts/index.js'
+import { problemOf, request } from '../service/api.js'
 
 export interface Player {
   /** Undefined while nothing plays. */

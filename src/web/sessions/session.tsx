@@ -1,10 +1,10 @@
 // One session: the state of its translation, and its source beside a track.
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { ApiError, call, type RouteInput, type RouteResult } from './api.js'
+import { ActionButton, count, Empty, Notice, Show, saveFile } from '../parts/index.js'
+import { ApiError, call, type RouteInput, type RouteResult } from '../service/api.js'
+import { useQuery } from '../service/live.js'
 import { Automation } from './automation.js'
-import { useQuery } from './live.js'
-import { ActionButton, count, Empty, Notice, Show } from './parts.js'
 import { usePlayer } from './player.js'
 import { TurnRow } from './turn.js'
 
@@ -22,13 +22,7 @@ async function download(
     format,
     language: language ?? undefined,
   })
-  const link = Object.assign(document.createElement('a'), {
-    href: URL.createObjectURL(new Blob([content])),
-    download: [name, language, format].filter(Boolean).join('.'),
-  })
-
-  link.click()
-  URL.revokeObjectURL(link.href)
+  saveFile([name, language, format].filter(Boolean).join('.'), content)
 
   if (untranslated > 0) {
     const message = `Saved, but not all of it is in ${language}: ${count(untranslated)} of its turns kept their source.`

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
-import { useLayoutEffect, useRef, useState } from 'preact/hooks'
-import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
-import { call } from './api.js'
-import { useAction } from './live.js'
-import { Notice } from './parts.js'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
+import { Notice, textAttributes, useDraft } from '../parts/index.js'
+import { call } from '../service/api.js'
+import { useAction } from '../service/live.js'
 import type { Player } from './player.js'
 import type { SessionDetails } from './session.js'
 
@@ -33,16 +33,18 @@ export function TurnRow({ session, turn, player }: { session: SessionDetails; tu
 
       <Editable
         side="source"
+        turnId={turn.id}
         label={`source of turn ${position}`}
         text={turn.text}
         language={turn.language}
         revision={revision}
         remark={[turn.speaker, turn.edited && 'corrected'].filter(Boolean).join(' · ')}
-        save={(text, read) => call('sessions/correct', { ...target, text, revision: read })}
+        save={(draft) => call('sessions/correct', { ...target, text: draft.text, revision: draft.revision })}
       />
       {language && (
         <Editable
           side="translation"
+          turnId={turn.id}
           label={`translation of turn ${position}`}
           text={translation?.text}
           language={language}
@@ -52,7 +54,9 @@ export function TurnRow({ session, turn, player }: { session: SessionDetails; tu
               ? 'edited'
               : (turn.rejection ?? (turn.earlierEdit && `Edited before the source changed: ${turn.earlierEdit.text}`))
           }
-          save={(text, read) => call('sessions/editTranslation', { ...target, language, text, revision: read })}
+          save={(draft) =>
+            call('sessions/editTranslation', { ...target, ...draft, language: draft.language ?? language })
+          }
         />
       )}
     </li>
@@ -61,26 +65,26 @@ export function TurnRow({ session, turn, player }: { session: SessionDetails; tu
 
 interface EditableProps {
   side: 'source' | 'translation'
+  turnId: Turn['id']
   label: string
   text: string | undefined
   language: string | null
   revision: number
   remark: string | null
-  save(text: string, revision: number): Promise<unknown>
+  save(draft: TurnDraft): Promise<unknown>
 }
 
 /** Bound to what the person was reading. A change underneath must not put their words into another revision or language. */
-interface Draft extends Pick<EditableProps, 'language' | 'revision' | 'save'> {
+interface TurnDraft extends Pick<EditableProps, 'language' | 'revision'> {
   text: string
 }
 
-function Editable({ side, label, text, language, revision, remark, save }: EditableProps): VNode {
-  const [draft, setDraft] = useState<Draft>()
+function Editable({ side, turnId, label, text, language, revision, remark, save }: EditableProps): VNode {
+  const [draft, setDraft] = useDraft<TurnDraft>(`turn ${turnId} ${side}`)
   const { problem, run } = useAction()
   const cell = useRef<HTMLDivElement>(null)
   const hasOpened = useRef(false)
   const isEditing = draft !== undefined
-  const lang = language?.replaceAll('_', '-')
 
   useLayoutEffect(() => {
     hasOpened.current ||= isEditing
@@ -92,7 +96,7 @@ function Editable({ side, label, text, language, revision, remark, save }: Edita
     if (!draft) return
 
     const isUnchanged = draft.text === text && draft.language === language
-    const isDone = isUnchanged || (await run(() => draft.save(draft.text, draft.revision)))
+    const isDone = isUnchanged || (await run(() => save(draft)))
     // After a refusal the person has been told, and may save again.
     setDraft(isDone ? undefined : { ...draft, revision })
   }
@@ -108,8 +112,7 @@ function Editable({ side, label, text, language, revision, remark, save }: Edita
       {draft ? (
         <form onSubmit={submit}>
           <textarea
-            dir="auto"
-            lang={lang}
+            {...textAttributes(draft.language)}
             aria-label={label}
             value={draft.text}
             onKeyDown={onKeyDown}
@@ -133,14 +136,14 @@ function Editable({ side, label, text, language, revision, remark, save }: Edita
         </form>
       ) : (
         <>
-          <p dir="auto" lang={text === undefined ? undefined : lang} class={text === undefined ? 'muted' : ''}>
+          <p {...textAttributes(text === undefined ? undefined : language)} class={text === undefined ? 'muted' : ''}>
             {text ?? 'Not translated yet'}
           </p>
           <button
             type="button"
             class="edit"
             aria-label={`Edit ${label}`}
-            onClick={() => setDraft({ text: text ?? '', language, revision, save })}
+            onClick={() => setDraft({ text: text ?? '', language, revision })}
           >
             Edit
           </button>

@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest'
-import { catalogProject } from '../../../support/catalogs.js'
-import { Project } from '../../../support/project.js'
-import { simulator } from '../../../support/provider.js'
-import { browse, mcpClient, serve } from '../../../support/service.js'
-import { marked, Studio, until } from '../../../support/transcription.js'
+import { browse } from '../support/browser.js'
+import { catalogProject } from '../support/catalogs.js'
+import { Project } from '../support/project.js'
+import { simulator } from '../support/provider.js'
+import { mcpClient, serve } from '../support/service.js'
+import { marked, Studio, until } from '../support/transcription.js'
 
 const MARKUP = '<img src=x onerror="window.ran=1"> Ship it.'
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { useQuery } from './live.js'
-import { Badge, count, Empty, Show, Table, When } from './parts.js'
+import { Badge, count, Empty, Show, Table, When } from '../parts/index.js'
+import { useQuery } from '../service/live.js'
 
 const PAGE = 50
 

@@ -1,0 +1,27 @@
+import type { VNode } from 'preact'
+import { useEffect, useState } from 'preact/hooks'
+import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
+
+export const count = (amount: number): string => amount.toLocaleString('en')
+
+export function When({ at }: { at: string }): VNode {
+  return (
+    <time dateTime={at}>{new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</time>
+  )
+}
+
+/** Only shows a stored deadline. The retry itself is the service's. */
+export function Countdown({ to }: { to: string }): VNode {
+  const [now, setNow] = useState(Date.now())
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 500)
+    return () => clearInterval(timer)
+  }, [])
+
+  const leftMs = Date.parse(to) - now
+  return (
+    <time dateTime={to} title={to}>
+      {leftMs > 0 ? `in ${clockTime(leftMs + 999)}` : 'now'}
+    </time>
+  )
+}

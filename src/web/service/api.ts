@@ -1,0 +1,78 @@
+// The page's only way to the service. Its types are those of the operations themselves.
+import type * as z from 'zod'
+import type { Problem } from '../../runtime/contracts/index.js'
+import type * as survey from '../../runtime/project/survey.js'
+import type * as runs from '../../runtime/runs/operations.js'
+import type * as sessions from '../../runtime/speech/sessions/operations.js'
+import type * as jobs from '../../runtime/speech/transcription/operations/jobs.js'
+
+interface Operations {
+  'project/status': typeof survey.projectStatus
+  'runs/start': typeof runs.startTranslation
+  'runs/list': typeof runs.listRuns
+  'runs/show': typeof runs.showRun
+  'runs/cancel': typeof runs.cancelRun
+  'jobs/list': typeof jobs.listJobs
+  'jobs/retry': typeof jobs.retryJob
+  'jobs/cancel': typeof jobs.cancelJob
+  'sessions/list': typeof sessions.listSessions
+  'sessions/show': typeof sessions.showSession
+  'sessions/set': typeof sessions.setSession
+  'sessions/export': typeof sessions.exportSession
+  'sessions/correct': typeof sessions.correctSession
+  'sessions/editTranslation': typeof sessions.editTranslation
+  'sessions/retry': typeof sessions.retrySession
+  'sessions/cancel': typeof sessions.cancelSession
+}
+
+export type Route = keyof Operations
+export type RouteInput<Of extends Route> = z.input<Operations[Of]['input']>
+export type RouteResult<Of extends Route> = z.output<Operations[Of]['result']>
+
+export class ApiError extends Error {
+  readonly problem: Problem
+
+  constructor(problem: Problem) {
+    super(problem.message)
+    this.problem = problem
+  }
+}
+
+export const UNREACHABLE = {
+  code: 'UNREACHABLE',
+  message: 'The service does not answer.',
+  hint: 'Start it again with `dragoman serve`. This page then goes on, with what you have typed.',
+}
+
+export function problemOf(error: unknown): Problem {
+  return error instanceof ApiError ? error.problem : { code: 'PAGE_ERROR', message: String(error) }
+}
+
+/** Storage is for this port alone, and all of its tabs share it. */
+export const STORED_KEY = 'key'
+
+export async function request(
+  path: string,
+  init: RequestInit = {},
+  secret = localStorage.getItem(STORED_KEY) ?? '',
+): Promise<Response> {
+  const headers = { authorization: `Bearer ${secret}`, 'content-type': 'application/json' }
+  const response = await fetch(`/api/${path}`, { ...init, headers }).catch(unreachable)
+
+  if (!response.ok) throw new ApiError(((await response.json().catch(unreachable)) as { error: Problem }).error)
+  return response
+}
+
+export async function call<Of extends Route>(route: Of, input: RouteInput<Of>): Promise<RouteResult<Of>> {
+  const response = await request(route, { method: 'POST', body: JSON.stringify(input) })
+  return response.json().catch(unreachable)
+}
+
+function unreachable(): never {
+  throw new ApiError(UNREACHABLE)
+}
+
+/** Such a request was not at fault, and can be sent again when the page is connected. */
+export function isConnectionProblem({ code }: Problem): boolean {
+  return code === UNREACHABLE.code || code === 'TOKEN_REQUIRED'
+}

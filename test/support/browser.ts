@@ -1,0 +1,50 @@
+import axe from 'axe-core'
+import { execaSync } from 'execa'
+import { type Browser, chromium, type Page } from 'playwright-core'
+import { afterAll, onTestFinished } from 'vitest'
+
+export const PHONE = { width: 390, height: 780 }
+
+// The tests of one file share a browser. Each has storage of its own.
+let launched: Promise<Browser> | undefined
+afterAll(async () => (await launched)?.close())
+
+/** A page in Chromium, with every request and error of its tabs. `openTab` opens another beside it. */
+export async function browse(link: string, viewport = { width: 1280, height: 800 }) {
+  launched ??= chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execaSync('which', ['chromium']).stdout,
+    args: ['--disable-gpu', '--disable-quic'],
+  })
+  const context = await (await launched).newContext({ viewport })
+  onTestFinished(() => context.close())
+
+  const requested: string[] = []
+  const errors: Error[] = []
+  context.on('request', (request) => requested.push(request.url())).on('weberror', (own) => errors.push(own.error()))
+  context.setDefaultTimeout(60_000)
+
+  async function openTab(address: string) {
+    const page = await context.newPage()
+    await page.goto(address)
+    return page
+  }
+
+  return { page: await openTab(link), openTab, requested, errors }
+}
+
+/** What axe-core finds serious on the page as it is now, in light and in dark. */
+export async function accessibilityFaults(page: Page) {
+  const faults: string[] = []
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source)
+
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme })
+    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })')
+
+    for (const { id, impact, nodes } of violations) {
+      if (impact === 'serious' || impact === 'critical')
+        faults.push(...nodes.map(({ html }) => `${colorScheme}: ${id}: ${html}`))
+    }
+  }
+  return faults
+}
