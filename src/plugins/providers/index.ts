@@ -12,11 +12,12 @@ const OWN_APIS: Record<string, Load> = {
 }
 
 const hosted = Object.entries<HostedProvider>(SERVICES).map(
-  ([name, { example, keyVariable, fallbackKeyVariable }]): ProviderEntry => ({
+  ([name, { example, keyVariable, fallbackKeyVariable, deterministic }]): ProviderEntry => ({
     name,
     example,
     keyVariable,
     fallbackKeyVariable,
+    deterministic,
     load: OWN_APIS[name] ?? openaiCompatible,
   }),
 )

@@ -7,6 +7,7 @@ export interface HostedProvider {
   example: string
   keyVariable?: string
   fallbackKeyVariable?: string
+  deterministic?: boolean
   /** Bearer by default. */
   headers?: (key: string) => Record<string, string>
   /** Azure has none: each customer has a host of their own. */
@@ -81,6 +82,7 @@ export const SERVICES = {
   },
   deepl: {
     example: 'deepl',
+    deterministic: true,
     keyVariable: 'DEEPL_AUTH_KEY',
     headers: (key) => ({ authorization: `DeepL-Auth-Key ${key}` }),
     baseUrl: 'https://api.deepl.com/v2',

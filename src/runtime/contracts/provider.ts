@@ -115,6 +115,8 @@ export interface ProviderEntry {
   fallbackKeyVariable?: string
   /** Its text is for layout testing only, and a real model replaces it. */
   pseudo?: boolean
+  /** It always gives the same answer, so a doubtful one is flagged without being asked for again. */
+  deterministic?: boolean
   /** `init` chooses it when it finds no key. */
   keyless?: boolean
   /** For a model that knows few languages, their codes. Any other is refused before a run begins. */

@@ -1,7 +1,11 @@
 import type { Check, TranslationReply } from '../contracts/index.js'
 import type { Brief } from '../core/config/brief.js'
+import { findDoubt } from './checks/find-doubt.js'
+import { Habits } from './checks/habits.js'
 import { checkModelText, type Rejection } from './checks/model-text.js'
-import { readReply } from './messages/sentence.js'
+import { wordingOf } from './checks/wording.js'
+import type { Doubts } from './doubts.js'
+import { readReply, type SentencePart } from './messages/sentence.js'
 import type { OpenSentence } from './questions.js'
 
 const UNUSABLE = {
@@ -10,17 +14,19 @@ const UNUSABLE = {
   refused: 'the request was refused',
 }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
+const NO_HABITS = new Habits()
 
-/**
- * For each string, why it will not do; or else its form's text for the file, once all the sentences of that form have
- * been accepted.
- */
+/** Why a string will not do; or else its form's text for the file, once all the sentences of that form are accepted. */
+export type Answer = string | Rejection | undefined
+
+/** Without `doubts`, only what would break is rejected. */
 export function checkReply(
   reply: TranslationReply,
   forms: readonly OpenSentence[],
   brief: Brief,
   checks: readonly Check[],
-): (string | Rejection | undefined)[] {
+  doubts?: Doubts,
+): Answer[] {
   const rejectAll = (reason: string): Rejection[] => forms.map(() => ({ code: 'reply', reason }))
 
   if ('unusable' in reply) {
@@ -32,7 +38,7 @@ export function checkReply(
     return rejectAll(`the reply has ${reply.strings.length} strings for ${forms.length} items`)
   }
 
-  return forms.map((form, index) => checkString(reply.strings[index] ?? '', form, brief, checks))
+  return forms.map((form, index) => checkString(reply.strings[index] ?? '', form, brief, checks, doubts))
 }
 
 function checkString(
@@ -40,16 +46,25 @@ function checkString(
   open: OpenSentence,
   brief: Brief,
   checks: readonly Check[],
-): string | Rejection | undefined {
+  doubts: Doubts | undefined,
+): Answer {
   const { sentence, question } = open
   const reply = sentence.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
   const parts = readReply(reply, sentence)
 
   const rejection = checkModelText(reply, parts, sentence, brief)
-  if (rejection) return rejection
+  if (rejection) return { ...rejection, text: spelledOut(parts) }
 
   const lostTerm = brief.glossary?.keptIn(sentence.text).find(({ term }) => !reply.includes(term))
-  if (lostTerm) return { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` }
+  if (lostTerm)
+    return { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated`, text: spelledOut(parts) }
+
+  if (doubts) {
+    const habits = question.uses[0]?.assignment.habits ?? NO_HABITS
+    const source = wordingOf(sentence.text, sentence.parts)
+    const doubt = findDoubt({ source, reply: wordingOf(reply, parts), brief, habits })
+    if (!doubts.accepts(sentence, given, doubt) && doubt) return { code: 'doubt', reason: doubt.reason }
+  }
 
   question.accepted.set(sentence, parts)
   return finishForm(open, brief, checks)
@@ -60,7 +75,7 @@ function finishForm(
   { question, index }: OpenSentence,
   { sourceLocale, locale }: Brief,
   checks: readonly Check[],
-): string | Rejection | undefined {
+): Answer {
   const { accepted, uses } = question
   const [prepared, form] = [question.forms[index], question.message.forms[index]]
   if (!prepared || !form || !prepared.sentences.every((sentence) => accepted.has(sentence))) return undefined
@@ -74,5 +89,9 @@ function finishForm(
     ...checks.map((check) => check({ source: form.text, translation: text, sourceLocale, locale })),
   ].find(Boolean)
 
-  return reason ? { code: 'format', reason } : text
+  return reason ? { code: 'format', reason, text } : text
+}
+
+function spelledOut(parts: readonly SentencePart[]): string {
+  return parts.map((part) => (typeof part === 'string' ? part : part.spelling)).join('')
 }

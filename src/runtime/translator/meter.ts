@@ -4,6 +4,8 @@ import type { Summary } from '../core/run/run.js'
 /** Counts what a run spends, across its models, and holds it to its budget. */
 export class Meter {
   readonly usage: Summary['usage'] = { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 }
+  /** How many strings were rejected or doubted. */
+  askedAgain = 0
   readonly #maxTokens: number
   #reserved = 0
 

@@ -2,6 +2,7 @@ import type { ModelStore, Provider, ProviderEntry } from '../contracts/index.js'
 import { fingerprint } from '../core/digest.js'
 import { scopeOf } from '../core/run/scope.js'
 import type { Workspace } from '../core/workspace.js'
+import { Doubts } from './doubts.js'
 import { Meter } from './meter.js'
 import type { ResolvedModel } from './providers/model.js'
 import { assertLocal } from './providers/privacy.js'
@@ -72,6 +73,7 @@ export async function openTranslator(workspace: Workspace, options: TranslatorOp
     checks: await Promise.all(registry.checks.map((entry) => entry.load())),
     sender: await openSender(workspace, account, { signal, attempts }),
     meter,
+    doubts: model.entry.pseudo ? undefined : new Doubts(!model.entry.deterministic),
     price: model.settings.price,
     signal,
     fence,

@@ -15,7 +15,7 @@ export interface Prompt {
 
 const CHARACTERS_PER_TOKEN = 4
 /** The schema for structured output, which providers bill as input. */
-const SCHEMA_TOKENS = 48
+const SCHEMA_TOKENS = 54
 const MOST_EXAMPLES = 4
 /** Enough of a piece of code to tell what it is. */
 const LONGEST_CODE = 60

@@ -8,11 +8,13 @@ import {
   type ProviderSettings,
   type TranslationReply,
 } from '../contracts/index.js'
+import { addTo } from '../core/collections.js'
 import { letOthersRun } from '../core/event-loop.js'
 import type { Checkpoint, CheckpointStore, Fence } from '../core/store/stores.js'
 import { type Batch, planBatches, wavesOf } from './batches.js'
-import { checkReply } from './check-reply.js'
+import { type Answer, checkReply } from './check-reply.js'
 import type { Rejection } from './checks/model-text.js'
+import type { Doubts } from './doubts.js'
 import { groupCommits } from './group-commit.js'
 import type { Meter } from './meter.js'
 import { type Listener, type Settle, trackOutcomes } from './outcomes.js'
@@ -44,6 +46,8 @@ export interface TranslatorParts {
   /** Stands for the account, project, credential and model that the checkpoints belong to. */
   owner: string
   checks: readonly Check[]
+  /** Undefined for a provider whose text is no translation. */
+  doubts?: Doubts
   meter: Meter
   price?: ProviderSettings['price']
   /** Aborts requests in flight. */
@@ -58,6 +62,9 @@ interface Asking {
   rank: number
   settle: Settle
 }
+
+/** The questions that a reply left open, each with the reasons. */
+type Rejected = Map<Question, Rejection[]>
 
 export class UnitTranslator {
   readonly #parts: TranslatorParts
@@ -127,51 +134,64 @@ export class UnitTranslator {
     const uses = assignments.flatMap((assignment) => usesOf(assignment, this.#parts.owner))
     const keys = uses.flatMap((use) => use.checkpointKeys)
     const saved = await this.#parts.checkpoints.find(keys, CHECKPOINT_LIFETIME_MS)
+    await this.#parts.doubts?.recall(uses, saved, this.#parts.checkpoints)
 
     for (const use of uses) {
       const forms = knownForms(use, saved)
-      if (isComplete(forms)) settle(use, { status: 'translated', forms, fromCheckpoint: true })
+      const doubt = this.#parts.doubts?.about(use)
+      if (isComplete(forms)) settle(use, { status: 'translated', forms, fromCheckpoint: true, doubt })
     }
     return this.#failure ? [] : planBatches(gatherTopics(uses, saved))
   }
 
-  /** Asks, asks again with the reason, then splits. `earlier` is why the batch that these came from failed. */
+  /**
+   * Asks, asks again with the reason, then splits. What is in doubt is asked again alone. `earlier` is why the last
+   * reply to these failed.
+   */
   async #resolve(questions: Question[], asking: Asking, earlier: Rejection[] = []): Promise<void> {
     const loneFailures = new Map<string, number>()
+    const apart: Promise<void>[] = []
     let open = questions
     let rejections = earlier
 
     try {
       for (let tries = 1; !this.#failure; tries++) {
         const wasAlone = open.length === 1
-        rejections = await this.#ask(open, asking, rejections)
-        open = open.filter((question) => !isComplete(question.answers))
+        const rejected = await this.#ask(open, asking, rejections)
 
-        const [rejection] = rejections
-        if (!rejection) return
+        for (const [question, own] of wasAlone ? [] : rejected) {
+          if (!own.some(isDoubt)) continue
+          apart.push(this.#resolve([question], asking, own))
+          rejected.delete(question)
+        }
+        open = [...rejected.keys()]
+        rejections = [...rejected.values()].flat()
+
+        const rejection = rejections.find((own) => !isDoubt(own)) ?? rejections[0]
+        if (!rejection) break
 
         if (wasAlone) {
           loneFailures.set(rejection.code, (loneFailures.get(rejection.code) ?? 0) + 1)
-          if (loneFailures.get(rejection.code) !== LONE_TRIES) continue
+          if (isDoubt(rejection) || loneFailures.get(rejection.code) !== LONE_TRIES) continue
 
-          for (const use of open.flatMap(({ uses }) => uses))
-            asking.settle(use, { status: 'rejected', reason: rejection.reason })
-          return
+          await this.#giveUp(open, asking, rejection)
+          break
         }
 
         if (tries >= 2 && open.length > 1) {
           const halves = [open.slice(0, open.length >> 1), open.slice(open.length >> 1)]
-          await Promise.all(halves.map((half) => this.#resolve(half, asking)))
-          return
+          apart.push(...halves.map((half) => this.#resolve(half, asking)))
+          break
         }
       }
     } catch (error) {
       this.halt(error)
     }
+    await Promise.all(apart)
   }
 
   /** Makes one request, saves the strings that pass, and returns why the others did not. */
-  async #ask(questions: Question[], { topic, rank, settle }: Asking, earlier: Rejection[]): Promise<Rejection[]> {
+  async #ask(questions: Question[], { topic, rank, settle }: Asking, earlier: Rejection[]): Promise<Rejected> {
     const forms = openSentences(questions)
     const prompt = buildPrompt(
       topic,
@@ -185,26 +205,60 @@ export class UnitTranslator {
     const { answers } = await this.#parts.sender
       .send({ inputTokens, outputTokens, cap, rank }, async () => {
         const reply = await this.#call(prompt, forms.length)
-        const answers = checkReply(reply, forms, topic.brief, this.#parts.checks)
-        const rows = forms.flatMap((form, index) => checkpointsOf(form, answers[index]))
-
-        if (rows.length > 0) await this.#save(rows)
-        return { answers, usage: reply.usage, limits: reply.limits }
+        return { answers: await this.#checkAndSave(reply, forms, topic), usage: reply.usage, limits: reply.limits }
       })
       .catch((error) => ({ answers: checkReply(asUnusable(error), forms, topic.brief, []) }))
+
+    const rejected = this.#settleAnswered(questions, forms, answers, settle)
+    const rejections = [...rejected.values()].flat()
+
+    this.#parts.meter.askedAgain += rejections.length
+    this.#giveUpIfHopeless(rejections[0])
+    return rejected
+  }
+
+  async #checkAndSave(reply: TranslationReply, forms: readonly OpenSentence[], { brief }: Topic): Promise<Answer[]> {
+    const { checks, doubts } = this.#parts
+    const answers = checkReply(reply, forms, brief, checks, doubts)
+    const rows = forms.flatMap((form, index) => {
+      const texts = checkpointsOf(form, answers[index])
+      return [...texts, ...(doubts?.checkpointsFor(form, texts) ?? [])]
+    })
+
+    if (rows.length > 0) await this.#save(rows)
+    return answers
+  }
+
+  /** Settles the questions that these answers complete, and returns the others. */
+  #settleAnswered(questions: Question[], forms: readonly OpenSentence[], answers: Answer[], settle: Settle): Rejected {
+    const rejected: Rejected = new Map()
 
     for (const [place, { question, index }] of forms.entries()) {
       const answer = answers[place]
       if (typeof answer === 'string') question.answers[index] = answer
-    }
-    for (const { answers, uses } of questions) {
-      if (!isComplete(answers)) continue
-      for (const use of uses) settle(use, { status: 'translated', forms: answers, fromCheckpoint: false })
+      else if (answer) addTo(rejected, question, answer)
     }
 
-    const rejections = answers.filter((answer) => typeof answer === 'object')
-    this.#giveUpIfHopeless(rejections[0])
-    return rejections
+    for (const question of questions) {
+      if (!isComplete(question.answers)) continue
+
+      for (const use of question.uses) {
+        const doubt = this.#parts.doubts?.about(use, question)
+        settle(use, { status: 'translated', forms: question.answers, fromCheckpoint: false, doubt })
+      }
+    }
+    return rejected
+  }
+
+  /** A reply that was only doubted is taken after all, since none of the later ones will do. */
+  async #giveUp(questions: Question[], { topic, settle }: Asking, { reason, text }: Rejection): Promise<void> {
+    const forms = openSentences(questions)
+    const strings = this.#parts.doubts?.doubtedReplies(forms)
+    if (strings) this.#settleAnswered(questions, forms, await this.#checkAndSave({ strings }, forms, topic), settle)
+
+    for (const { answers, uses } of questions) {
+      if (!isComplete(answers)) for (const use of uses) settle(use, { status: 'rejected', reason, text })
+    }
   }
 
   #giveUpIfHopeless(rejection: Rejection | undefined): void {
@@ -233,7 +287,11 @@ export class UnitTranslator {
   }
 }
 
-function checkpointsOf({ question, index }: OpenSentence, text: string | Rejection | undefined): Checkpoint[] {
+function isDoubt({ code }: Rejection): boolean {
+  return code === 'doubt'
+}
+
+function checkpointsOf({ question, index }: OpenSentence, text: Answer): Checkpoint[] {
   if (typeof text !== 'string') return []
   return question.uses.map((use) => ({ key: use.checkpointKeys[index] as string, text }))
 }

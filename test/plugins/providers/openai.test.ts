@@ -27,7 +27,7 @@ it('sends the messages and a strict schema, and nothing that a reasoning model r
 
   const schema = {
     type: 'object',
-    properties: { t: { type: 'array', items: { type: 'string' } } },
+    properties: { t: { type: 'array', items: { type: 'string' }, minItems: 1, maxItems: 1 } },
     required: ['t'],
     additionalProperties: false,
   }

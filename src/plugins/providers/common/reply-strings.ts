@@ -10,6 +10,13 @@ export const REPLY_SCHEMA = {
   additionalProperties: false,
 } as const
 
+/** The same for a reply of just so many strings, which leaves a model no room to merge or split items. */
+export function countedReplySchema(count: number): object {
+  return { ...REPLY_SCHEMA, properties: { t: { ...REPLY_SCHEMA.properties.t, minItems: count, maxItems: count } } }
+}
+
+/** Where a model that answers with objects puts its translation. Beside one of these, `text` is the source. */
+const TRANSLATION_FIELD = /^(translat|target|output|result)/i
 const THOUGHT_END = /<\/(?:think|thinking|thought)>/
 const THOUGHT_START = /^\s*<(?:think|thinking|thought)>/
 const JSON_START = /^\s*(\[\s*)?[[{]\s*"/
@@ -33,10 +40,17 @@ export function stringsIn(content: string): ReplyStrings {
   const reply = parseJson(content) ?? unwrapped(content)
   if (reply === undefined) return unusable('malformed', 'the reply is not valid JSON')
 
-  const strings = listIn(reply)?.map((item) => (typeof item === 'string' ? item : textAt(item, 'text')))
+  const strings = listIn(reply)?.map(stringOf)
   if (strings?.every((text) => text !== undefined)) return { strings }
 
   return unusable('malformed', 'the reply is not a JSON array of strings')
+}
+
+function stringOf(item: unknown): string | undefined {
+  if (!isRecord(item)) return typeof item === 'string' ? item : undefined
+
+  const field = Object.keys(item).find((name) => TRANSLATION_FIELD.test(name) && !/lang|locale|note/i.test(name))
+  return textAt(item, field ?? 'text')
 }
 
 function unwrapped(content: string): unknown {

@@ -5,6 +5,7 @@ export const localEntry: ProviderEntry = {
   name: 'local',
   example: 'local',
   keyless: true,
+  deterministic: true,
   languages: { from: ['en'], into: LANGUAGES.map(({ code }) => code) },
   load: async () => (await import('./index.js')).local,
 }

@@ -3,18 +3,19 @@ import type { TranslationRequest } from '../../../runtime/contracts/index.js'
 import type { ErrorReply } from '../../http/index.js'
 import { type Effort, effortsAfter, effortsToTry, mayRejectEffort } from '../common/effort.js'
 import { answerCap } from '../common/output-cap.js'
-import { REPLY_SCHEMA } from '../common/reply-strings.js'
+import { countedReplySchema, REPLY_SCHEMA } from '../common/reply-strings.js'
 import type { Fields } from '../common/request-options.js'
 import { mayRejectSchema } from '../common/request-shape.js'
 import { CAP_FIELDS, type CapField, type ChatDialect } from './dialects.js'
 
-const RESPONSE_FORMAT = { type: 'json_schema', json_schema: { name: 't', strict: true, schema: REPLY_SCHEMA } }
-
+const BLAMES_COUNT = /m(in|ax)_?items|xgrammar|invalid (json )?schema|unsupported (keyword|field|feature)/i
 const BLAMES_CAP = /max_(completion_|new_|output_?)?tokens|in the completion/i
 const BLAMES_ROLES = /roles must alternate|system (role|message)s? (is |are )?not supported|developer instruction/i
 
 export interface ChatShape {
   structured: boolean
+  /** The schema fixes the number of strings. */
+  counted: boolean
   /** Undefined leaves the cap to the server, or to the user's options. */
   capField: CapField | undefined
   /** The cap has room for reasoning. */
@@ -25,11 +26,12 @@ export interface ChatShape {
   efforts: readonly Effort[]
 }
 
-export function firstShape({ capField, reasoningRoom, efforts }: ChatDialect, options: Fields): ChatShape {
+export function firstShape({ capField, reasoningRoom, efforts, countsItems }: ChatDialect, options: Fields): ChatShape {
   const isCapped = Number.isFinite(reasoningRoom) && !CAP_FIELDS.some((field) => field in options)
 
   return {
     structured: !('response_format' in options),
+    counted: countsItems,
     capField: isCapped ? capField : undefined,
     roomy: true,
     merged: false,
@@ -47,6 +49,7 @@ export function plainerShape(shape: ChatShape, rejection: ErrorReply): ChatShape
   // The field is unknown, or its value is more than the model or its context holds.
   if (shape.capField && blamesCap && (status === 400 || status === 422)) return { ...shape, capField: undefined }
   if (!shape.merged && BLAMES_ROLES.test(said)) return { ...shape, merged: true }
+  if (shape.structured && shape.counted && BLAMES_COUNT.test(said)) return { ...shape, counted: false }
 
   const efforts = effortsAfter(shape.efforts, rejection)
   if (efforts) return { ...shape, efforts }
@@ -58,12 +61,15 @@ export function plainerShape(shape: ChatShape, rejection: ErrorReply): ChatShape
 export function chatFields(request: TranslationRequest, cap: number, shape: ChatShape, dialect: ChatDialect): Fields {
   const { messages } = request
   const [effort] = shape.efforts
+  const schema = shape.counted ? countedReplySchema(request.items.length) : REPLY_SCHEMA
 
   return {
     messages: shape.merged
       ? [{ role: 'user', content: messages.map(({ content }) => content).join('\n\n') }]
       : messages,
-    ...(shape.structured && { response_format: RESPONSE_FORMAT }),
+    ...(shape.structured && {
+      response_format: { type: 'json_schema', json_schema: { name: 't', strict: true, schema } },
+    }),
     ...(shape.capField && { [shape.capField]: shape.roomy ? cap : answerCap(request) }),
     ...(effort && dialect.effortFields(effort)),
     ...dialect.sampling,

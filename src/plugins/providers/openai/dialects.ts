@@ -16,6 +16,8 @@ export interface ChatDialect {
   efforts: readonly Effort[]
   /** The fields that ask for an effort. */
   effortFields(effort: Effort): Fields
+  /** Its schemas may have `minItems` and `maxItems`. */
+  countsItems: boolean
   /** For a server whose own defaults do not suit translation. */
   sampling?: Fields
 }
@@ -26,7 +28,7 @@ const REASONING_VARIANT = /r1|think|reason|nemotron/i
 /** Families that take nothing below `low`. Knowing them saves each run its first refusals. */
 const ALWAYS_REASONS = /gpt-oss|gpt-6[\d.]*-astra|gpt-6\.\d-sol|gemini-(4|(flash|pro)-latest)|mistral-large/i
 
-const USUAL: ChatDialect = {
+const USUAL: Omit<ChatDialect, 'countsItems'> = {
   capField: 'max_tokens',
   reasoningRoom: AMPLE_ROOM,
   efforts: ['none', 'minimal', 'low'],
@@ -57,8 +59,11 @@ const DIALECTS = new Map<string, Partial<ChatDialect>>([
   ['ollama', { efforts: ['none', 'low'], sampling: { temperature: 0.3, top_p: 0.9 } }],
 ])
 
+/** Azure and OpenAI's fine-tuned models rule out a count in the schema, and these others do not document one. */
+const NO_ITEM_COUNT = /^(azure|groq|mistral|openrouter|together)\/|^openai\/ft:/
+
 export function dialectOf(name: string, model: string): ChatDialect {
-  const dialect = { ...USUAL, ...DIALECTS.get(name) }
+  const dialect = { ...USUAL, ...DIALECTS.get(name), countsItems: !NO_ITEM_COUNT.test(`${name}/${model}`) }
   if (PLAIN_MODEL.test(model) && !REASONING_VARIANT.test(model)) return { ...dialect, reasoningRoom: 0, efforts: [] }
 
   return ALWAYS_REASONS.test(model) ? { ...dialect, efforts: ['low'] } : dialect

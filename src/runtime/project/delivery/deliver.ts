@@ -38,8 +38,11 @@ export class Deliverer {
 
     for (const [index, { key, identity, standing }] of messages.entries()) {
       const outcome = outcomes[index]
-      if (outcome?.status === 'translated')
-        results.set(key, { identity, forms: outcome.forms, author, ...standing, repairs: Boolean(repair) })
+      if (outcome?.status !== 'translated') continue
+
+      // A flag about a person's text says more, and `review restore` needs it.
+      const flag = standing.flag ?? outcome.doubt
+      results.set(key, { identity, forms: outcome.forms, author, ...standing, flag, repairs: Boolean(repair) })
     }
     return results
   }

@@ -1,3 +1,4 @@
+import { DOUBT_REASONS } from '../../translator/checks/doubt.js'
 import { MARKED } from '../locks/lockfile.js'
 
 /** Why a unit can be flagged, as lockfiles spell it and as people are told. */
@@ -10,9 +11,9 @@ const REASONS = {
   'note-changed': "The translator note changed. A person's translation was kept.",
   'recording-changed': 'The recording changed after a person had written or corrected its subtitles.',
   'forms-added': "A model filled in the plural forms that a person's translation lacked.",
-  untranslated: 'The translation is the same as its source.',
   'other-source': 'The file says that this is the translation of another source text.',
   [MARKED]: 'The file marks it for review.',
+  ...DOUBT_REASONS,
 }
 
 export type Flag = keyof typeof REASONS

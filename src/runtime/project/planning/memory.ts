@@ -1,6 +1,7 @@
 // What one locale has already been given, anywhere in the project or its archive.
 import { addTo } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
+import { Habits } from '../../translator/checks/habits.js'
 import type { Example } from '../../translator/work.js'
 import type { Archived } from '../locks/archive.js'
 import { isLive, isPersons, type LockEntry, PERSON } from '../locks/lockfile.js'
@@ -27,6 +28,7 @@ export interface Donor extends Text {
 }
 
 export class Memory {
+  readonly habits = new Habits()
   readonly #byInput = new Map<string, Donor[]>()
   readonly #examples = { shared: new Examples(), private: new Examples() }
 
@@ -48,6 +50,8 @@ export class Memory {
       this.#add(target, origin, forms, { key: unit.key, guidance })
 
       const [form, second] = unit.forms
+      if (form && forms[0] && isPersons(origin) && !draft) this.habits.add(form.text, forms[0])
+
       const isExample = decision.action === 'keep' && origin.author.kind !== 'pseudo' && !second && !form?.masks?.length
       if (isExample && form) this.#examplesOf(target).add(form.text, forms[0] ?? '')
     }

@@ -2,6 +2,7 @@
 import type { Assignment, Message } from '../../translator/work.js'
 import type { Displaced } from '../locks/archive.js'
 import { isPersons, type Standing } from '../locks/lockfile.js'
+import { sourceTextsOf } from '../locks/source-text.js'
 import type { Target } from '../targets/target.js'
 import { type Text, textOf } from './decide.js'
 import { displacedTexts, droppedOrphans, identityOfText, isReplaced } from './displaced.js'
@@ -62,6 +63,7 @@ export function tasksOf(inspections: readonly Inspection[], memory: Memory, refr
       target,
       document: target.lock,
       brief: target.policy.brief,
+      habits: memory.habits,
       outputExists: Boolean(output),
       ...divide(inspection, memory, donors),
       displaces: displaced.filter((text) => !moving.has(identityOfText(text))),
@@ -122,7 +124,8 @@ export function messageFor(
   hints: Pick<Message, 'previous' | 'examples'>,
 ): UnitMessage {
   const { key, line, forms, context } = unit
-  const { partial, flag, rejected } = decision
+  const { partial, flag, rejected, origin } = decision
+  const hasNewSource = decision.previous && hints.previous === decision.previous && origin?.input !== identity.input
 
   return {
     key,
@@ -133,6 +136,7 @@ export function messageFor(
     note: noteWithLength(unit),
     syntax: target.syntax.of(unit, target.locale),
     given: partial?.forms,
+    previousSource: hasNewSource ? sourceTextsOf(origin?.source) : undefined,
     standing: partial
       ? { author: partial.approved ? { kind: 'person' } : partial.author, flag: partial.flag }
       : { flag },

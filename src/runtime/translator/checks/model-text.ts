@@ -9,9 +9,21 @@ import { findLookalikes, isOnlyWords } from '../messages/unit-syntax.js'
 import { findTags, findUrls, isWellNested } from './markup.js'
 
 export interface Rejection {
-  code: 'empty' | 'refusal' | 'length' | 'characters' | 'variables' | 'markup' | 'glossary' | 'format' | 'reply'
+  code:
+    | 'empty'
+    | 'refusal'
+    | 'length'
+    | 'characters'
+    | 'variables'
+    | 'markup'
+    | 'glossary'
+    | 'format'
+    | 'reply'
+    | 'doubt'
   /** For the model's next try, and for the user if that fails too. */
   reason: string
+  /** What the model gave, with its placeholders spelled out. */
+  text?: string
 }
 
 const REFUSAL =
