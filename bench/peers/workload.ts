@@ -4,7 +4,7 @@ import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { type GetTextTranslation, type GetTextTranslations, po } from 'gettext-parser'
-import { accent, seededRandom } from '../../test/support/simulator.js'
+import { accent, inLatinLetters, seededRandom } from '../../test/support/simulator.js'
 
 export interface Catalog {
   name: string
@@ -89,7 +89,10 @@ export interface Score {
   valid: number
 }
 
-const lettersOf = (text: string): string => text.normalize('NFD').replace(/[^a-z]/gi, '')
+const lettersOf = (text: string): string =>
+  inLatinLetters(text)
+    .normalize('NFD')
+    .replace(/[^a-z]/gi, '')
 
 /** Tools mask and restore syntax in ways of their own, so only the letters are compared. */
 function isTranslationOf({ msgid, msgid_plural }: GetTextTranslation, form: string): boolean {

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { catalog, GERMAN, msgfmtErrors, SOURCE, translationsIn } from '../support/catalogs.js'
 import { Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'
+import { respell } from '../support/simulator.js'
 
 describe('init', () => {
   it('sets up a Django project that has no template', async () => {
@@ -26,7 +27,10 @@ describe('init', () => {
       Cart: ['Koszyk'],
       '%(n)d item': ['%(n)d ítém', '%(n)d ítéms', '%(n)d ítéms'],
     })
-    expect(translationsIn(project.read(path('ja')))).toEqual({ Cart: ['Cárt'], '%(n)d item': ['%(n)d ítéms'] })
+    expect(translationsIn(project.read(path('ja')))).toEqual({
+      Cart: [respell('Cart', 'Japanese')],
+      '%(n)d item': [respell('%(n)d items', 'Japanese')],
+    })
     expect([msgfmtErrors(project.path(path('pl'))), msgfmtErrors(project.path(path('ja')))]).toEqual(['', ''])
     expect(await project.json('translate')).toMatchObject({ files: [] })
   })

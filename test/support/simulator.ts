@@ -67,11 +67,43 @@ const SYNTAX_OR_WORD = /`[^`]*`|<[^<>]*>|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\
 const ORDINARY_WORD = /^[("'“]?[a-z]+(['’-][a-z]+)*[)"'”.,:;!?…]*$/i
 const VARIABLE = /%\(\w+\)[\d.]*[a-z]|%\{\w+\}|\{\{?\w+\}\}?|%\d*\$?[sd]|<\/?\w+\/?>/
 
-/** The simulator's "translation": accents on the vowels of ordinary words. */
+const LATIN_LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'
+/** The first of 52 letters in a row, in each language's script. */
+const FIRST_LETTERS = { Japanese: 'あ', Chinese: '一', Korean: '가', Arabic: 'ٹ', Russian: 'А', Ukrainian: 'А' }
+
+export type OtherScriptLanguage = keyof typeof FIRST_LETTERS
+
+function changeWords(text: string, change: (word: string) => string) {
+  return text.replace(SYNTAX_OR_WORD, (token) => (ORDINARY_WORD.test(token) ? change(token) : token))
+}
+
+/** The simulator's "translation" into most languages: accents on the vowels of ordinary words. */
 export function accent(text: string) {
-  return text.replace(SYNTAX_OR_WORD, (token) =>
-    ORDINARY_WORD.test(token) ? token.replace(/[aeiou]/gi, '$&\u0301').normalize() : token,
-  )
+  return changeWords(text, (word) => word.replace(/[aeiou]/gi, '$&\u0301').normalize())
+}
+
+/** Its "translation" into a language of another script: ordinary words, letter for letter. */
+export function respell(text: string, language: OtherScriptLanguage) {
+  const first = FIRST_LETTERS[language].charCodeAt(0)
+  const inScript = (letter: string) => String.fromCharCode(first + LATIN_LETTERS.indexOf(letter))
+
+  return changeWords(text, (word) => word.replace(/[a-z]/gi, inScript))
+}
+
+/** Takes back what `respell` did. */
+export function inLatinLetters(text: string) {
+  const starts = Object.values(FIRST_LETTERS).map((first) => first.charCodeAt(0))
+  const latinOf = (letter: string) => starts.map((first) => LATIN_LETTERS[letter.charCodeAt(0) - first]).find(Boolean)
+
+  return text.replace(/\P{ASCII}/gu, (letter) => latinOf(letter) ?? letter)
+}
+
+/** What the simulator answers for a text of this request. The system message's first line names the language. */
+export function simulatedTranslation(text: string, { messages: [first] }: ChatBody) {
+  const [task = ''] = first?.role === 'system' ? first.content.split('\n') : []
+  const language = task.match(new RegExp(Object.keys(FIRST_LETTERS).join('|'), 'g'))?.at(-1)
+
+  return language ? respell(text, language as OtherScriptLanguage) : accent(text)
 }
 
 export function seededRandom(seed: number) {
@@ -179,7 +211,9 @@ export async function startSimulator(given: Partial<SimulatorOptions> = {}) {
   function ownAnswer({ body, texts }: Exchange) {
     const mangle = random() < options.mangled
     const strings = texts.map((text) =>
-      options.poison && text.includes(options.poison) ? '' : accent(mangle ? text.replace(VARIABLE, '') : text),
+      options.poison && text.includes(options.poison)
+        ? ''
+        : simulatedTranslation(mangle ? text.replace(VARIABLE, '') : text, body),
     )
     const whole = serialise(body, strings)
 
