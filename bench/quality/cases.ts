@@ -1,0 +1,51 @@
+export interface Case {
+  /** Of its archive or folder. */
+  name: string
+  locale: string
+  /** A rule for `sources`. */
+  source: string
+  output: string
+  sample: number
+  /** Prompts are tuned on one set, and judged on the other too. */
+  set: 'tuning' | 'held-out' | 'markdown'
+}
+
+/** `partial` hides only the sample. `new` hides all of the locale's translations. */
+export type Mode = 'partial' | 'new'
+
+export const SEED = 1
+
+export const CASES: readonly Case[] = [
+  {
+    name: 'excalidraw',
+    locale: 'de-DE',
+    source: 'packages/excalidraw/locales/en.json',
+    output: 'packages/excalidraw/locales/{locale}.json',
+    sample: 104,
+    set: 'tuning',
+  },
+  {
+    name: 'uptime-kuma',
+    locale: 'fr-FR',
+    source: 'src/lang/en.json',
+    output: 'src/lang/{locale}.json',
+    sample: 104,
+    set: 'tuning',
+  },
+  {
+    name: 'localsend',
+    locale: 'es-ES',
+    source: 'app/assets/i18n/en.json',
+    output: 'app/assets/i18n/{locale}.json',
+    sample: 104,
+    set: 'held-out',
+  },
+  {
+    name: 'fluffychat',
+    locale: 'de',
+    source: 'lib/l10n/intl_en.arb',
+    output: 'lib/l10n/intl_{locale}.arb',
+    sample: 104,
+    set: 'held-out',
+  },
+]

@@ -1,0 +1,46 @@
+// Takes the sample's translations out of a working copy, for a tool that has no `eval`.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Unit } from '../../src/runtime/contracts/index.js'
+import type { Inspection } from '../../src/runtime/project/planning/inspect.js'
+import { wordingOf } from '../../src/runtime/runs/evaluation/sample.js'
+import type { Mode } from './cases.js'
+
+type Tree = { [key: string]: Tree | string }
+
+const MARK = 'marked for removal'
+
+/** Afterwards the sample is all that a run has to translate. Units that it would also ask for leave the source. */
+export function hideInJson(folder: string, inspection: Inspection, sample: readonly Unit[], mode: Mode): void {
+  const { target, units } = inspection
+  const wordings = new Set(sample.map(wordingOf))
+  const unwanted = units
+    .filter(({ unit, decision }) => mode === 'new' || decision.action !== 'keep' || wordings.has(wordingOf(unit)))
+    .map(({ unit }) => unit)
+    .filter((unit) => !unit.verbatim && !sample.includes(unit))
+
+  remove(join(folder, target.source), marked(inspection, unwanted))
+  if (mode === 'new') rmSync(join(folder, target.output))
+  else remove(join(folder, target.output), marked(inspection, [...unwanted, ...sample]))
+}
+
+/** The output with a mark for each of the units. The format knows where a key is, so nothing here has to. */
+function marked({ format, pair }: Inspection, units: readonly Unit[]): Tree {
+  const changes = new Map(units.map(({ key, forms }) => [key, { forms: forms.map(() => MARK) }]))
+  return JSON.parse(format.write(pair, changes) ?? '{}')
+}
+
+function remove(file: string, marks: Tree): void {
+  writeFileSync(file, `${JSON.stringify(without(JSON.parse(readFileSync(file, 'utf8')), marks), null, 2)}\n`)
+}
+
+function without(tree: Tree, marks: Tree): Tree {
+  // An ARB file describes a message under its key with `@` in front.
+  const kept = Object.entries(tree).filter(([key]) => marks[key.replace(/^@/, '')] !== MARK)
+  const pruned = kept.map(([key, value]) => {
+    const below = marks[key]
+    return [key, typeof value === 'object' && typeof below === 'object' ? without(value, below) : value] as const
+  })
+
+  return Array.isArray(tree) ? (pruned.map(([, value]) => value) as unknown as Tree) : Object.fromEntries(pruned)
+}
