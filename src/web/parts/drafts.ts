@@ -11,6 +11,12 @@ export function readDraft<Draft>(name: string): Draft | undefined {
   return stored === null ? undefined : JSON.parse(stored)
 }
 
+/** All whose names begin so. */
+export function readDrafts<Draft>(prefix: string): Draft[] {
+  const keys = Object.keys({ ...localStorage, ...sessionStorage }).filter((key) => key.startsWith(storageKey(prefix)))
+  return keys.flatMap((key) => readDraft<Draft>(key.slice(storageKey('').length)) ?? [])
+}
+
 export function writeDraft(name: string, draft: unknown): void {
   const key = storageKey(name)
 

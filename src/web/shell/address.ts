@@ -26,17 +26,29 @@ export function linkTo(path: string, parameters: AddressParameters = {}): string
 }
 
 export interface UnitsLink {
-  /** A source, an output or a folder. */
-  file?: string
+  /** Sources, outputs or folders. */
+  file?: string | string[]
   locale?: string
+  /** Several are parted by commas. */
   state?: string
   search?: string
   /** The units as they are on the translation branch. */
   branch?: boolean
+  /** The unit at which the list opens. Its file is the output. */
+  at?: { file: string; locale: string; key: string }
 }
 
-export function linkToUnits({ branch, ...filter }: UnitsLink): string {
-  return linkTo('review', { ...filter, branch: branch ? '1' : undefined })
+export function linkToUnits({ file = [], branch, at, ...filter }: UnitsLink): string {
+  return linkTo('review', {
+    file: [file].flat().join('\n'),
+    ...filter,
+    branch: branch ? '1' : undefined,
+    ...positionParameters(at),
+  })
+}
+
+export function positionParameters(at: UnitsLink['at']): AddressParameters {
+  return { atFile: at?.file, atLocale: at?.locale, atKey: at?.key }
 }
 
 /** Changes the current address, and adds no step to the browser's history. */
