@@ -2,9 +2,9 @@ import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import { groupBy } from '../../runtime/core/collections.js'
 import { percentOf } from '../../runtime/publishing/markdown.js'
+import { ActionButton, count, Empty, Notice, Show, Table } from '../parts/index.js'
 import { ApiError, call, type RouteResult } from '../service/api.js'
 import { useQuery } from '../service/live.js'
-import { ActionButton, count, Empty, Notice, Show, Table } from '../parts/index.js'
 
 type Status = RouteResult<'project/status'>
 type Cell = Status['files'][number]
