@@ -93,6 +93,8 @@ export interface Unit {
   translation?: Translation
   /** For a format keyed by content: the lock id of the unit that stood here before the source was edited. */
   formerId?: string
+  /** For such a format: a person has just added text where the translation belongs, which may be theirs of this unit. */
+  hasRival?: boolean
   /** The forms that an earlier release read from the same source. A translation of those is still current. */
   formerForms?: readonly Form[]
 }

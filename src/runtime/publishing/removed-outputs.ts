@@ -3,7 +3,7 @@
 import { posix } from 'node:path'
 import { archivePath, withArchived } from '../project/locks/archive.js'
 import { displacedTexts, identityOfOrphan } from '../project/planning/displaced.js'
-import { lockPath, type Target } from '../project/targets/target.js'
+import { formerTarget, type Target } from '../project/targets/target.js'
 import type { MergeContext } from './merge-trees.js'
 import { examine, unlessUnreadable } from './merge-units.js'
 import { type Difference, type Edits, FILE_MODE } from './repository.js'
@@ -74,11 +74,9 @@ function formerTargets(targets: readonly Target[], removed: readonly string[], o
     tried.set(rule, locales.add(locale))
 
     for (const source of isInPlace ? outputs : removed) {
-      const output = isInPlace ? source : outputFor?.(source, locale)
-      if (!output || !outputs.has(output) || posix.extname(output) !== posix.extname(target.output)) continue
-
-      const lock = lockPath(source, locale)
-      former.set(lock, { ...target, source, output, lock, recording: undefined })
+      const own = formerTarget(target, source)
+      if (own && outputs.has(own.output) && posix.extname(own.output) === posix.extname(target.output))
+        former.set(own.lock, own)
     }
   }
   return [...former.values()]

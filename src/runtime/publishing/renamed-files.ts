@@ -1,5 +1,5 @@
 // When our side renames a source, what their side has done to its translations goes along to the new paths.
-import { lockPath, type Target } from '../project/targets/target.js'
+import { formerTarget, type Target } from '../project/targets/target.js'
 import type { MergeContext, MergeInput } from './merge-trees.js'
 import type { Difference, Edits } from './repository.js'
 
@@ -67,10 +67,9 @@ async function movesOf(
 
   return added.flatMap((target): Move[][] => {
     const origin = formerPaths.get(locate(originOf(target)))?.slice(prefix.length)
-    const output = origin && (originOf(target) === target.output ? origin : target.outputFor?.(origin, target.locale))
-    if (!origin || !output) return []
+    const former = origin && formerTarget(target, origin)
+    if (!former) return []
 
-    const lock: Move = [prefix + lockPath(origin, target.locale), locate(target.lock)]
-    return [[[prefix + output, locate(target.output)], lock]]
+    return [(['output', 'lock'] as const).map((file) => [prefix + former[file], locate(target[file])])]
   })
 }

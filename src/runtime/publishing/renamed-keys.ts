@@ -1,7 +1,7 @@
 // A person may correct a translation on one side while the other side renames or removes its key.
 import type { Orphan, Problem } from '../contracts/index.js'
 import { hashTranslation, isLive, isPersons } from '../project/locks/lockfile.js'
-import { originOfOrphan } from '../project/planning/displaced.js'
+import { identityOfOrphan, originOfOrphan } from '../project/planning/displaced.js'
 import type { InspectedUnit } from '../project/planning/inspect.js'
 import type { MergeSide } from './merge-units.js'
 import type { MergedUnit } from './unit-standing.js'
@@ -51,11 +51,13 @@ export function quoted(forms: readonly string[]): string {
 }
 
 function editedOrphans(ancestor: MergeSide, { reading, lock }: MergeSide): Orphan[] {
-  const old = new Set(ancestor.reading.orphans.map(({ id, forms }) => id + hashTranslation(forms)))
+  const old = new Set(ancestor.reading.orphans.map(identityOfOrphan))
 
-  return reading.orphans.filter(({ id, forms, retired }) => {
-    const origin = originOfOrphan(lock, { id, forms })
-    return forms.some(Boolean) && !retired && (!origin || isPersons(origin)) && !old.has(id + hashTranslation(forms))
+  return reading.orphans.filter((orphan) => {
+    if (orphan.retired || !orphan.forms.some(Boolean) || old.has(identityOfOrphan(orphan))) return false
+
+    const origin = originOfOrphan(lock, orphan)
+    return !origin || isPersons(origin)
   })
 }
 

@@ -81,6 +81,22 @@ export class Matcher<S extends Slot> {
     this.pairRuns()
     if (this.pairMovedRepeats()) this.pairRuns()
     this.pairMovedCorrection()
+    this.pairFirstOfRepeats()
+  }
+
+  /** A person deleted one of two equal blocks in a row. Which one must not depend on what changes around them. */
+  private pairFirstOfRepeats(): void {
+    let vacancies: SourceBlock[] = []
+
+    for (const block of this.known.source.filter(isKeyless)) {
+      const { target, signature, slots } = block
+      const [vacancy] = vacancies
+      if (vacancy?.signature !== signature || vacancy.block.markup !== block.block.markup) vacancies = []
+
+      if (target && vacancies.length === 0) continue
+      if (target) pair(vacancies.shift() as SourceBlock, target)
+      if (slots.every(({ content }) => content.inLock >= content.inSource)) vacancies.push(block)
+    }
   }
 
   /** A person corrected a block, and the source moved it. It would otherwise count as deleted, and theirs as a note. */

@@ -1,17 +1,22 @@
 import type { Locked, Reading, Translation, Unit, VariableSyntax } from '../../../runtime/contracts/index.js'
 import type { Alignment, BlockMatch, SlotMatch } from './align.js'
 import { insertionMemo, isLocked, type Memo, markupMemo, orderMemo, PAGE_START } from './memos.js'
-import { textOf } from './recognise.js'
+import { type SourceBlock, type TargetBlock, textOf } from './recognise.js'
+import { findRivals } from './rivals.js'
+
+type Rivals = ReadonlySet<SourceBlock | TargetBlock>
 
 export function readingOf(alignment: Alignment, locked: Locked, variables: VariableSyntax): Reading {
-  const { blocks, orphans, movedBy, doubt } = alignment
-  const units = blocks.flatMap((block) => block.slots.map((slot) => unitOf(slot, block, variables)))
+  const { blocks, targets, orphans, movedBy, doubt } = alignment
+  const sources = blocks.map(({ source }) => source)
+  const rivals = findRivals(sources, targets)
+  const units = blocks.flatMap((block) => block.slots.map((slot) => unitOf(slot, block, variables, rivals)))
   const outdated = movedBy === 'source' || blocks.some(({ markupChanged }) => markupChanged)
 
-  return { units: units.concat(memoUnits(alignment, locked)), orphans, keyless: true, outdated, doubt }
+  return { units: units.concat(memoUnits(alignment, locked, rivals)), orphans, keyless: true, outdated, doubt }
 }
 
-function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax): Unit {
+function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax, rivals: Rivals): Unit {
   const { key, slot, formerId } = match
   const { copiedAs } = block.source
   const formerForm = copiedAs && block.source.block.keyed ? { text: copiedAs.text } : slot.formerForm
@@ -25,6 +30,7 @@ function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax):
     verbatim: slot.verbatim,
     translation: translationOf(match, block),
     formerId,
+    hasRival: rivals.has(block.source) || undefined,
   }
 }
 
@@ -36,7 +42,7 @@ function translationOf({ place, displaced, omitted }: SlotMatch, block: BlockMat
 }
 
 /** A memo is locked by giving it a translation, which it gets only once it is true of the target too. */
-function memoUnits({ blocks, targets, dropped, movedBy }: Alignment, locked: Locked): Unit[] {
+function memoUnits({ blocks, targets, dropped, movedBy }: Alignment, locked: Locked, rivals: Rivals): Unit[] {
   const units = new Map<string, Unit>()
   const add = (memo: Memo, line: number, holds: boolean): void => {
     const translation = holds || (targets.length > 0 && isLocked(locked, memo)) ? { forms: [memo.text] } : undefined
@@ -57,7 +63,7 @@ function memoUnits({ blocks, targets, dropped, movedBy }: Alignment, locked: Loc
   }
 
   for (const target of targets) {
-    if (!target.source && !dropped.has(target)) add(insertionMemo(textOf(target.block)), 1, true)
+    if (!target.source && !dropped.has(target)) add(insertionMemo(textOf(target.block)), 1, !rivals.has(target))
   }
   return [...units.values()]
 }

@@ -21,7 +21,8 @@ function join<S extends Slot>(pieces: readonly Block<S>[]): Block<S> {
   return { ...first, end: last.end, slots: [slot] }
 }
 
-function isFreshPiece(target: TargetBlock | undefined): target is TargetBlock {
+/** A paragraph that a person has written since the last run. */
+export function isFreshPiece(target: TargetBlock | undefined): target is TargetBlock {
   return target?.block.splittable === true && !target.knownInsertion && target.slots[0]?.wording.ids.size === 0
 }
 

@@ -72,7 +72,8 @@ function decideForRealModel(own: IdentifiedUnit, now: DecisionContext): Decision
     return { action: 'keep', state: 'translated', origin: last && { ...last, ...identity } }
   }
   if (translation && isBlank(unit)) return { action: 'keep', state: 'translated' }
-  if (!translation?.forms.some(Boolean)) return { ...redo(unit, 'missing'), rejected: deletedTexts(own, now) }
+  if (!translation?.forms.some(Boolean))
+    return { ...redo(unit, 'missing', unit.hasRival ? 'doubled' : undefined), rejected: deletedTexts(own, now) }
 
   const traced = trace(own, translation, now)
   return traced.isDraft ? decideDraft(own, translation, traced, now) : decideText(own, translation, traced, now)

@@ -49,11 +49,11 @@ export function displacedTexts(
   const ofUnits = replaced
     .filter((own) => !orphans.has(guessedFrom(own)))
     .flatMap(({ unit, decision: { origin } }) =>
-      origin && isPersons(origin) && unit.translation ? [toDisplaced(unit.key, unit.translation.forms, origin)] : [],
+      origin && isPersons(origin) && unit.translation ? displace(lock, unit.key, unit.translation.forms, origin) : [],
     )
   const ofOrphans = dropped.flatMap((orphan) => {
     const origin = originOfOrphan(lock, orphan)
-    return !origin || isPersons(origin) ? [toDisplaced(orphan.key, orphan.forms, origin)] : []
+    return !origin || isPersons(origin) ? displace(lock, orphan.key, orphan.forms, origin) : []
   })
 
   return [...ofUnits, ...ofOrphans].filter(({ translation }) => translation.some(Boolean))
@@ -67,6 +67,14 @@ export function isReplaced({ decision: { action, partial, rewrite } }: Inspected
 /** Equal for two texts that say the same of the same source, under whatever key. */
 export function identityOfText({ input, translation }: Pick<Displaced, 'input' | 'translation'>): string {
   return JSON.stringify([input, translation])
+}
+
+/** A text that was kept through a change of capitals is also stored with the source that it was written for. */
+function displace(lock: Lock, key: string | undefined, forms: readonly string[], origin?: LockEntry): Displaced[] {
+  const earlier = origin?.flag === 'source-retouched' ? lock.matching(lock.entriesOf(origin.id), forms) : []
+  const first = earlier.find((entry) => isPersons(entry) && entry.input !== origin?.input && !entry.flag)
+
+  return (first ? [first, origin] : [origin]).map((entry) => toDisplaced(key, forms, entry))
 }
 
 function toDisplaced(key: string | undefined, forms: readonly string[], origin: LockEntry | undefined): Displaced {

@@ -7,6 +7,7 @@ const REASONS = {
   'source-retouched': "The source's capitals or final punctuation changed. A person's translation was kept.",
   'both-changed': 'The source and its translation both changed. The translation was kept.',
   'source-newer': 'The source changed after this page was last committed, so the text may be outdated. It was kept.',
+  doubled: 'A person added a paragraph beside this one. If it says the same, keep only one of them.',
   misplaced: 'This was the translation of another text of the file. It was kept.',
   'note-changed': "The translator note changed. A person's translation was kept.",
   'recording-changed': 'The recording changed after a person had written or corrected its subtitles.',

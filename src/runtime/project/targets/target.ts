@@ -52,6 +52,18 @@ export function lockPath(source: string, locale: string): string {
   return `${LOCKS_FOLDER}/${source}/${locale}.lock`
 }
 
+/** What the target's rule made of a source that has since been renamed or deleted. Undefined if it never matched that. */
+export function formerTarget<Of extends LoneTarget>(
+  target: Of,
+  source: string,
+  locale = target.locale,
+): Of | undefined {
+  const isInPlace = target.catalog || target.source === target.output
+  const output = isInPlace ? source : target.outputFor?.(source, locale)
+
+  return output ? { ...target, source, output, lock: lockPath(source, locale), recording: undefined } : undefined
+}
+
 /** The file that a target's units are written in. */
 export function unitsFile(target: Target, outputExists: boolean): string {
   return target.catalog && outputExists ? target.output : target.source
