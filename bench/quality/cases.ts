@@ -6,6 +6,8 @@ export interface Case {
   source: string
   output: string
   sample: number
+  /** How its translators address the user. */
+  address: 'formal' | 'informal'
   /** Prompts are tuned on one set, and judged on the other too. */
   set: 'tuning' | 'held-out' | 'markdown'
 }
@@ -22,6 +24,7 @@ export const CASES: readonly Case[] = [
     source: 'packages/excalidraw/locales/en.json',
     output: 'packages/excalidraw/locales/{locale}.json',
     sample: 104,
+    address: 'informal',
     set: 'tuning',
   },
   {
@@ -30,6 +33,7 @@ export const CASES: readonly Case[] = [
     source: 'src/lang/en.json',
     output: 'src/lang/{locale}.json',
     sample: 104,
+    address: 'formal',
     set: 'tuning',
   },
   {
@@ -38,6 +42,7 @@ export const CASES: readonly Case[] = [
     source: 'app/assets/i18n/en.json',
     output: 'app/assets/i18n/{locale}.json',
     sample: 104,
+    address: 'informal',
     set: 'held-out',
   },
   {
@@ -46,6 +51,7 @@ export const CASES: readonly Case[] = [
     source: 'lib/l10n/intl_en.arb',
     output: 'lib/l10n/intl_{locale}.arb',
     sample: 104,
+    address: 'informal',
     set: 'held-out',
   },
 ]

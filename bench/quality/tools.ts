@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import type { Unit } from '../../src/runtime/contracts/index.js'
 import type { Inspection } from '../../src/runtime/project/planning/inspect.js'
-import type { Case, Mode } from './cases.js'
+import type { Evaluation } from '../../src/runtime/runs/evaluation/result.js'
+import { type Case, type Mode, SEED } from './cases.js'
 import { hideInJson } from './hide.js'
 import { inspectProject } from './project.js'
 
@@ -40,6 +41,28 @@ async function runNode(args: string[], folder: string, env: Record<string, strin
 
   writeFileSync(`${folder}.log`, all)
   return stdout
+}
+
+/** The `eval` command of the Dragoman that is built in `checkout`. It draws the same sample by itself. */
+export function byEval(checkout: string): Translate {
+  return async ({ project, folder, mode, sample }) => {
+    const flags = [
+      '--json',
+      `--sample=${project.sample}`,
+      `--seed=${SEED}`,
+      ...(mode === 'new' ? ['--new-locale'] : []),
+    ]
+    const output = await runNode([join(checkout, 'bin/run.js'), 'eval', ...flags], folder)
+
+    const { scores, exitCode }: Evaluation = JSON.parse(output)
+    if (exitCode !== 0) throw new Error(`eval failed for ${project.name}: see ${folder}.log`)
+
+    return sample.map(({ inspection, unit }) => {
+      const scored = scores[0]?.units.find(({ file, key }) => file === inspection.target.output && key === unit.key)
+      if (!scored) throw new Error(`eval drew another sample for ${project.name}. Is the build up to date?`)
+      return scored.translation
+    })
+  }
 }
 
 /** An ordinary run of the Dragoman that is built in `checkout`. */

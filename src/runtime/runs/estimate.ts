@@ -69,27 +69,36 @@ export const estimateRun = defineOperation({
       }
     }
 
-    const add = (field: keyof Amounts): number => sum(locales, (amounts) => amounts[field] ?? 0)
-    const cost = locales.some((amounts) => amounts.cost !== undefined) ? add('cost') : undefined
-    const total = {
-      files: add('files'),
-      units: add('units'),
-      strings: add('strings'),
-      requests: add('requests'),
-      inputTokens: add('inputTokens'),
-      outputTokens: add('outputTokens'),
-      cost,
-    }
-
     const displaced = plan.tasks.flatMap(({ target, displaces }) =>
       displaces.map(({ key, translation }) => ({ file: target.output, key, translation })),
     )
 
-    return { total, locales, untranscribed: untranscribed.size, displaced, problems: [...plan.problems] }
+    return {
+      total: totalOf(locales),
+      locales,
+      untranscribed: untranscribed.size,
+      displaced,
+      problems: [...plan.problems],
+    }
   },
 })
 
-async function amountsFor(workspace: Workspace, channel: Channel, tasks: readonly Task[]): Promise<Amounts> {
+export function totalOf(locales: readonly Amounts[]): Amounts {
+  const add = (field: keyof Amounts): number => sum(locales, (amounts) => amounts[field] ?? 0)
+  const cost = locales.some((amounts) => amounts.cost !== undefined) ? add('cost') : undefined
+
+  return {
+    files: add('files'),
+    units: add('units'),
+    strings: add('strings'),
+    requests: add('requests'),
+    inputTokens: add('inputTokens'),
+    outputTokens: add('outputTokens'),
+    cost,
+  }
+}
+
+export async function amountsFor(workspace: Workspace, channel: Channel, tasks: readonly Task[]): Promise<Amounts> {
   const owner = await savedOwner(workspace, channel)
   const uses = tasks.flatMap((task) => usesOf(task, owner ?? ''))
   const keys = uses.flatMap((use) => use.checkpointKeys)
