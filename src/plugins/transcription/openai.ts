@@ -4,22 +4,24 @@ import {
   type ChunkTranscript,
   type EngineOptions,
   framePowers,
-  ProviderError,
   SAMPLE_RATE,
-  type Segment,
   type TranscriptionEngine,
   type TranscriptionPlugin,
   wavOf,
 } from '../../runtime/contracts/index.js'
-import { ErrorReply, listAt, numberAt, ProviderApi, textAt, valueAt } from '../http/index.js'
+import { ErrorReply, ProviderApi, textAt } from '../http/index.js'
 import { accountOf } from '../providers/account.js'
 import { TRANSCRIPTION_MODELS } from '../suggested-models.js'
 import { languageCodeOf } from './language-names.js'
-import { placeOnSpeech } from './word-times.js'
+import { segmentsOf } from './openai-reply.js'
 
 const DECODER = 'openai-compatible 1'
 /** It gives no times, and takes lists of languages and keywords where Whisper takes one language and a prompt. */
 const GPT_TRANSCRIBE = /(^|\/)gpt-transcribe/
+/** It names the speakers, in a format of its own, and takes no prompt. */
+const DIARIZING = /transcribe-diarize/
+/** Together labels speakers when these are among the provider's `options`. The other options are meant for chat. */
+const SPEAKER_OPTIONS = ['diarize', 'min_speakers', 'max_speakers']
 /** One such character in a keyword has the whole request refused. */
 const NOT_IN_KEYWORD = /[<>\r\n]+/g
 /** Whisper keeps only the last 224 tokens of a prompt. */
@@ -28,8 +30,6 @@ const PROMPT_CHARACTERS = 600
 const MOST_KEYWORDS = 100
 const TEMPERATURE_AFTER_LOOP = '0.4'
 
-/** Whisper's own rule for a segment that is probably silence. */
-const NO_SPEECH = { probability: 0.6, logProbability: -1 }
 const FRAME = SAMPLE_RATE / 10
 /** Even speech that is no louder than the noise around it makes some frames this much stronger than others. */
 const LEAST_SWING = 1.6
@@ -43,21 +43,28 @@ async function open(options: EngineOptions): Promise<TranscriptionEngine> {
   const isGpt = GPT_TRANSCRIBE.test(options.model)
   // Some models give no times, and refuse the format that has them.
   let format = isGpt ? 'json' : 'verbose_json'
+  if (DIARIZING.test(options.model)) format = 'diarized_json'
+  let asksForWords = true
 
   async function transcribe(request: ChunkRequest, signal: AbortSignal): Promise<ChunkTranscript> {
     try {
-      const body = formOf(request, options.model, format)
+      const body = formOf(request, options, format)
+      if (format === 'verbose_json' && asksForWords) {
+        for (const granularity of ['word', 'segment']) body.append('timestamp_granularities[]', granularity)
+      }
+
       const { json, limits } = await api.post('/audio/transcriptions', { body, signal })
       const segments = segmentsOf(json, request.samples, account.name)
       const heard = textAt(json, 'languages', 0, 'code') ?? textAt(json, 'language')
 
       return { segments, language: request.language ?? languageCodeOf(heard), limits }
     } catch (error) {
-      const blamesFormat =
-        error instanceof ErrorReply && error.status < 500 && /response_format|verbose_json/.test(error.said)
-      if (!blamesFormat || format === 'json') throw error
+      if (!(error instanceof ErrorReply) || error.status >= 500 || format === 'json') throw error
 
-      format = 'json'
+      if (asksForWords && /granularit|word.{0,10}timestamp/i.test(error.said)) asksForWords = false
+      else if (/response_format|(verbose|diarized)_json/.test(error.said)) format = 'json'
+      else throw error
+
       return transcribe(request, signal)
     }
   }
@@ -68,6 +75,7 @@ async function open(options: EngineOptions): Promise<TranscriptionEngine> {
     // A server does not show its model's contents. Its address is left out, since a local one's port may change.
     modelFingerprint: `${options.name}/${options.model}`,
     decoder: isGpt ? `${DECODER} with keywords` : DECODER,
+    earlierDecoders: [DECODER],
     transcribe: async (request, signal) =>
       mayHoldSpeech(request.samples) ? transcribe(request, signal) : { segments: [] },
     close: () => api.close(),
@@ -85,7 +93,7 @@ function mayHoldSpeech(samples: Int16Array): boolean {
 
 function formOf(
   { samples, language, vocabulary = [], afterLoop }: ChunkRequest,
-  model: string,
+  { model, settings }: EngineOptions,
   format: string,
 ): FormData {
   const form = new FormData()
@@ -94,6 +102,9 @@ function formOf(
   form.set('model', model)
   form.set('response_format', format)
   if (afterLoop) form.set('temperature', TEMPERATURE_AFTER_LOOP)
+  for (const [name, value] of Object.entries(settings.options ?? {})) {
+    if (SPEAKER_OPTIONS.includes(name)) form.set(name, String(value))
+  }
 
   if (GPT_TRANSCRIBE.test(model)) {
     const keywords = vocabulary.map((term) => term.replace(NOT_IN_KEYWORD, ' ').trim()).filter(Boolean)
@@ -102,36 +113,11 @@ function formOf(
     for (const keyword of keywords.slice(0, MOST_KEYWORDS)) form.append('keywords[]', keyword)
   } else {
     if (language) form.set('language', language)
-    if (vocabulary.length > 0) form.set('prompt', vocabulary.join(', ').slice(0, PROMPT_CHARACTERS))
+    // It is required for audio of over 30 seconds.
+    if (DIARIZING.test(model)) form.set('chunking_strategy', 'auto')
+    else if (vocabulary.length > 0) form.set('prompt', vocabulary.join(', ').slice(0, PROMPT_CHARACTERS))
   }
   return form
-}
-
-function segmentsOf(json: unknown, samples: Int16Array, name: string): Segment[] {
-  const timed = listAt(json, 'segments')
-  const text = textAt(json, 'text')
-
-  if (timed.length > 0 && timed.every((segment) => textAt(segment, 'text') !== undefined)) {
-    return timed
-      .filter((segment) => !isSilence(segment))
-      .map((segment) => ({
-        start: numberAt(segment, 'start') ?? 0,
-        end: numberAt(segment, 'end') ?? samples.length / SAMPLE_RATE,
-        text: textAt(segment, 'text') ?? '',
-      }))
-  }
-  if (text !== undefined) return placeOnSpeech(text, samples)
-
-  throw new ProviderError('PROVIDER_CONFIG', `${name} answered without a transcript.`, {
-    hint: 'Check that the server speaks the OpenAI API, and that the model transcribes.',
-  })
-}
-
-function isSilence(segment: unknown): boolean {
-  return (
-    (numberAt(segment, 'no_speech_prob') ?? 0) > NO_SPEECH.probability &&
-    Number(valueAt(segment, 'avg_logprob')) < NO_SPEECH.logProbability
-  )
 }
 
 export const openaiCompatible: TranscriptionPlugin = { open }

@@ -3,11 +3,26 @@ import type { ConnectOptions, Metered } from './provider.js'
 
 export const SAMPLE_RATE = 16_000
 
+export interface SegmentWord {
+  /** It may lack the punctuation and capitals that the segment's text has. */
+  text: string
+  /** Seconds from the start of the chunk. */
+  start: number
+  end: number
+  /** From 0 to 1. */
+  confidence?: number
+}
+
 export interface Segment {
   /** Seconds from the start of the chunk. */
   start: number
   end: number
   text: string
+  /** In order. Without them, subtitles spread the text over the segment's time. */
+  words?: SegmentWord[]
+  /** An ISO 639 code, for a passage that is not in the recording's language. */
+  language?: string
+  speaker?: string
 }
 
 export interface ChunkRequest {
@@ -41,6 +56,8 @@ export interface TranscriptionEngine {
   modelFingerprint: string
   /** The engine's revision and decoding parameters. It changes whenever the same audio could give other text. */
   decoder: string
+  /** Earlier values of `decoder` whose unfinished jobs this engine may finish. Their chunks are kept. */
+  earlierDecoders?: readonly string[]
   /** One call at a time. An abort rejects promptly, and the next call waits for the abandoned one to end. */
   transcribe(request: ChunkRequest, signal: AbortSignal): Promise<ChunkTranscript>
   /** Waits for a call that is still running. */

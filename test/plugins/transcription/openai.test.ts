@@ -48,6 +48,69 @@ test("sends each chunk as WAV with the server's own key, and then with the langu
   ])
 })
 
+const storedTurns = async (studio: Studio) =>
+  (await studio.query('select speaker, words from turns')).map(({ speaker, words }) => [
+    speaker,
+    JSON.parse(`${words}`),
+  ])
+
+test('asks for word times, and keeps each with its segment', async () => {
+  const segments = [
+    { start: 0, end: 1, text: ' Ja, gut.' },
+    { start: 1, end: 2, text: ' Danke.' },
+  ]
+  const words = [
+    { word: 'Ja', start: 0.1, end: 0.4 },
+    { word: 'gut', start: 0.6, end: 1 },
+    { word: 'Danke', start: 1, end: 1.5 },
+  ]
+  const { studio, requests } = await setUp([SOUND], () => ({ body: { text: 'Ja, gut. Danke.', segments, words } }))
+  await studio.transcribe()
+
+  expect(requests[0]?.text).toMatch(/granularities\[]"\s+word\s.*granularities\[]"\s+segment\s/s)
+  expect(await storedTurns(studio)).toEqual([
+    [
+      null,
+      [
+        { text: 'Ja', startMs: 100, endMs: 400 },
+        { text: 'gut', startMs: 600, endMs: 1000 },
+      ],
+    ],
+    [null, [{ text: 'Danke', startMs: 1000, endMs: 1500 }]],
+  ])
+})
+
+test('keeps the times of segments from a server that refuses to give those of words', async () => {
+  const refusal = { status: 400, body: { error: { message: 'Unknown field timestamp_granularities[]' } } }
+  const { studio, requests } = await setUp([SOUND, SOUND], ({ text }) =>
+    text.includes('granularities') ? refusal : { body: VERBOSE },
+  )
+  await studio.transcribe()
+
+  expect(requests.map((request) => field(request, 'response_format'))).toEqual(Array(3).fill('verbose_json'))
+  expect(await studio.texts()).toEqual(['Hallo.', 'Hallo.'])
+})
+
+test("asks OpenAI's diarizing model for its own format, without a prompt, and keeps the speakers", async () => {
+  const body = { text: 'Hi.', segments: [{ id: 'seg_0', start: 0, end: 1, speaker: 'A', text: 'Hi.' }] }
+  const { studio, requests } = await setUp([SOUND], () => ({ body }), { glossary: { keep: ['Acme'] } })
+  await studio.transcribe({ model: 'openai/gpt-4o-transcribe-diarize' })
+
+  const sent = ['response_format', 'chunking_strategy', 'prompt'].map((name) => field(requests[0]!, name))
+  expect([sent, await storedTurns(studio)]).toEqual([['diarized_json', 'auto', undefined], [['A', null]]])
+})
+
+test("passes on Together's option for speakers and no other, and keeps them", async () => {
+  const words = [{ word: 'Hi.', start: 0.2, end: 1, speaker_id: 'SPEAKER_01' }]
+  const speaker_segments = [{ start: 0.2, end: 1, speaker_id: 'SPEAKER_01', text: 'Hi.', words }]
+  const providers = { openai: { options: { diarize: true, top_p: 1 } } }
+  const { studio, requests } = await setUp([SOUND], () => ({ body: { ...VERBOSE, speaker_segments } }), { providers })
+  await studio.transcribe({ model: 'openai/large' })
+
+  expect(['diarize', 'top_p'].map((name) => field(requests[0]!, name))).toEqual(['true', undefined])
+  expect(await storedTurns(studio)).toEqual([['SPEAKER_01', [{ text: 'Hi.', startMs: 200, endMs: 1000 }]]])
+})
+
 test('falls back to plain JSON for a model without times, once', async () => {
   const refusal = { status: 400, body: { error: { message: "response_format 'verbose_json' is not compatible" } } }
   const { studio, requests } = await setUp([SOUND, SOUND], (request) =>

@@ -35,7 +35,7 @@ export function turnsOfRange(
 
 export function turnsFrom(version: Version): NewTurn[] {
   const { id: versionId, recordingId, language } = version
-  return version.segments.map((timed, segment) => ({ ...timed, recordingId, versionId, segment, language }))
+  return version.segments.map((timed, segment) => ({ language, ...timed, recordingId, versionId, segment }))
 }
 
 /** Moves a recording, with its turns and their translations, to the end of a session, which is made if need be. */

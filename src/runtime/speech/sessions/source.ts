@@ -11,7 +11,8 @@ import { countTurns, requireSession, requireTurn, type Turn } from '../transcrip
 import { sessions, turns } from '../transcripts/tables.js'
 
 export type NewTurn = Pick<Turn, 'text'> &
-  Partial<Pick<Turn, 'speaker' | 'language' | 'startMs' | 'endMs' | 'recordingId' | 'versionId' | 'segment' | 'edited'>>
+  Partial<Pick<Turn, 'speaker' | 'language' | 'startMs' | 'endMs' | 'words' | 'edited'>> &
+  Partial<Pick<Turn, 'recordingId' | 'versionId' | 'segment'>>
 
 export interface Correction {
   turnId: number
@@ -22,7 +23,7 @@ export interface Correction {
 const insertTurn = prepared((database) =>
   database.insert(turns).values({
     ...givenColumns('sessionId', 'position', 'text', 'revision', 'change', 'edited', 'createdAt'),
-    ...givenColumns('speaker', 'language', 'startMs', 'endMs', 'recordingId', 'versionId', 'segment'),
+    ...givenColumns('speaker', 'language', 'startMs', 'endMs', 'words', 'recordingId', 'versionId', 'segment'),
   }),
 )
 const updateTurn = prepared((database) =>
@@ -109,11 +110,15 @@ function insert(
   place: Pick<Turn, 'sessionId' | 'position' | 'change' | 'createdAt'>,
 ): Turn {
   const { text, edited = false, speaker = null, language = null, startMs = null, endMs = null } = turn
-  const { recordingId = null, versionId = null, segment = null } = turn
+  const { recordingId = null, versionId = null, segment = null, words = null } = turn
   const row = { text, revision: 1, speaker, language, startMs, endMs, recordingId, versionId, segment, ...place }
 
-  const { lastInsertRowid } = insertTurn(database).run({ ...row, edited: Number(edited) })
-  return { ...row, edited, id: Number(lastInsertRowid) }
+  const { lastInsertRowid } = insertTurn(database).run({
+    ...row,
+    edited: Number(edited),
+    words: words && JSON.stringify(words),
+  })
+  return { ...row, edited, words, id: Number(lastInsertRowid) }
 }
 
 function revise(database: Database, turn: Turn, values: Pick<Turn, 'text' | 'change' | 'edited'>): Turn {

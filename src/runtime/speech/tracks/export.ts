@@ -3,6 +3,7 @@ import type { Database } from '../../core/store/sqlite/database.js'
 import { recordingOffsetsMs } from '../transcripts/recordings.js'
 import { renderTranscript, type TranscriptFormat } from '../transcripts/render.js'
 import { readTurns, type Turn } from '../transcripts/sessions.js'
+import { shifted } from '../transcripts/words.js'
 import { findTrack, readWording, type Track } from './tracks.js'
 import { type SessionView, viewTurns } from './views.js'
 
@@ -32,11 +33,10 @@ export function renderSession(database: Database, session: SessionView, options:
     })
   }
 
-  const timesOf = oneTimeline(database, session.id)
-  const lines = turns.map((turn) => ({
+  const lines = turns.map(oneTimeline(database, session.id)).map((turn) => ({
+    ...turn,
     text: bilingual ? turn.text : (turn.translation ?? turn.text),
     translation: bilingual && turn.origin !== 'source' ? turn.translation : null,
-    ...timesOf(turn),
   }))
   return { content: renderTranscript(format, lines), untranslated }
 }
@@ -49,12 +49,11 @@ function renderJson(
 ): Exported {
   const { id, name, title, tags, createdAt, updatedAt, metadata } = session
   const header = { id, name, title, tags, createdAt, updatedAt, metadata, translationLanguage: language ?? null }
-  const timesOf = oneTimeline(database, id)
+  const onTimeline = oneTimeline(database, id)
 
   const turns = viewTurns(database, readTurns(database, id), track).map(
     ({ translation, earlierEdit: _edit, rejection: _rejection, ...turn }) => ({
-      ...turn,
-      ...timesOf(turn),
+      ...onTimeline(turn),
       translation: translation?.text ?? null,
       translationOrigin: translation?.origin ?? null,
     }),
@@ -66,14 +65,11 @@ function countUntranslated(turns: readonly { translation: string | null }[], lan
   return language === undefined ? 0 : turns.filter(({ translation }) => translation === null).length
 }
 
-type Times = Pick<Turn, 'startMs' | 'endMs'>
+type Placed = Pick<Turn, 'startMs' | 'endMs' | 'words' | 'recordingId'>
 
-/** Gives a turn's times as if the session's recordings were played one after another. */
-function oneTimeline(database: Database, sessionId: string): (turn: Times & Pick<Turn, 'recordingId'>) => Times {
+/** Times a turn as if the session's recordings were played one after another. */
+function oneTimeline(database: Database, sessionId: string): <Own extends Placed>(turn: Own) => Own {
   const offsets = recordingOffsetsMs(database, sessionId)
 
-  return ({ recordingId, startMs, endMs }) => {
-    const offsetMs = offsets.get(recordingId ?? '') ?? 0
-    return { startMs: startMs === null ? null : startMs + offsetMs, endMs: endMs === null ? null : endMs + offsetMs }
-  }
+  return (turn) => shifted(turn, offsets.get(turn.recordingId ?? '') ?? 0)
 }

@@ -176,7 +176,7 @@ class Pass {
   async #translate(page: Turn[], track: Track, brief: Brief): Promise<void> {
     const entryOf = ({ id, revision }: Turn, origin: TrackEntry['origin'], text: string): TrackEntry => {
       const model = origin === 'source' ? null : (this.choice?.modelId ?? null)
-      return { turnId: id, trackId: track.id, revision, origin, text, model }
+      return { turnId: id, trackId: track.id, revision, origin, text, model, sentence: null }
     }
     const isNative = ({ language }: Turn): boolean => language !== null && localeKey(language) === track.languageKey
 

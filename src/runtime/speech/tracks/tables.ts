@@ -63,6 +63,8 @@ export const entries = sqliteTable(
     origin: text('origin').$type<'model' | 'person' | 'source' | 'rejected'>().notNull(),
     text: text('text').notNull(),
     model: text('model'),
+    /** For a share of a sentence that spans several turns: the fingerprint of that sentence's source. */
+    sentence: text('sentence'),
   },
   (table) => [
     primaryKey({ columns: [table.turnId, table.trackId, table.revision] }),

@@ -86,6 +86,9 @@ const wording = prepared((database) =>
       text: turns.text,
       startMs: turns.startMs,
       endMs: turns.endMs,
+      words: turns.words,
+      speaker: turns.speaker,
+      language: turns.language,
       recordingId: turns.recordingId,
       translation: entries.text,
       origin: entries.origin,
@@ -157,7 +160,7 @@ const deleteOutdated = prepared((database) =>
 const insertEntry = prepared((database) =>
   database
     .insert(entries)
-    .values(givenColumns('turnId', 'trackId', 'revision', 'origin', 'text', 'model'))
+    .values(givenColumns('turnId', 'trackId', 'revision', 'origin', 'text', 'model', 'sentence'))
     .onConflictDoNothing(),
 )
 

@@ -66,6 +66,10 @@ export const turnSchema = z.object({
   recordingId: z.string().nullable(),
   startMs: z.number().nullable().describe('From the start of its recording'),
   endMs: z.number().nullable(),
+  words: z
+    .array(z.object({ text: z.string(), startMs: z.number(), endMs: z.number(), confidence: z.number().optional() }))
+    .nullable()
+    .describe('The words of the text with their times, if the engine gave any. Confidence is from 0 to 1'),
   translation: z
     .object({
       text: z.string(),

@@ -103,6 +103,8 @@ export const chunks = sqliteTable(
     /** Timed from the start of the chunk. */
     segments: text('segments', { mode: 'json' }).$type<TimedText[]>(),
     workMs: integer('work_ms'),
+    /** A person gave its audio up for lost, so it is not read again. */
+    skipped: integer('skipped', { mode: 'boolean' }).notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.jobId, table.index] })],
 )

@@ -102,6 +102,13 @@ export function readTurns(database: Database, sessionId: string, { after = 0, li
 }
 
 /** For a turn of a recording, which always has its times. */
-export function timedTextOf({ startMs, endMs, text }: Turn): TimedText {
-  return { startMs: startMs ?? 0, endMs: endMs ?? 0, text }
+export function timedTextOf({ startMs, endMs, text, speaker, language, words }: Turn): TimedText {
+  return {
+    startMs: startMs ?? 0,
+    endMs: endMs ?? 0,
+    text,
+    ...(speaker && { speaker }),
+    ...(language && { language }),
+    ...(words && { words }),
+  }
 }

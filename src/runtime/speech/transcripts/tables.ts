@@ -1,11 +1,25 @@
 import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 import type { Problem } from '../../contracts/index.js'
 
+export interface TimedWord {
+  text: string
+  startMs: number
+  endMs: number
+  /** From 0 to 1. */
+  confidence?: number
+}
+
 /** Speech with its place in a recording. */
 export interface TimedText {
   startMs: number
   endMs: number
   text: string
+  /** As the engine heard them. The text may have been corrected or polished since. */
+  words?: TimedWord[]
+  language?: string
+  speaker?: string
+  /** Only in an `edited` version: what people had made of it in other languages. */
+  translations?: { language: string; text: string }[]
 }
 
 export const sessions = sqliteTable('sessions', {
@@ -95,6 +109,8 @@ export const turns = sqliteTable(
     /** From the start of its recording. */
     startMs: integer('start_ms'),
     endMs: integer('end_ms'),
+    /** As the engine heard them. A correction leaves them as they are. */
+    words: text('words', { mode: 'json' }).$type<TimedWord[]>(),
     createdAt: integer('created_at').notNull(),
   },
   (table) => [

@@ -116,6 +116,7 @@ export const editTranslation = defineOperation({
         origin: 'person',
         text,
         model: null,
+        sentence: null,
       })
       database.update(sessions).set({ updatedAt: workspace.clock.now() }).where(eq(sessions.id, session.id)).run()
       return current

@@ -1,9 +1,10 @@
 // From one chunk's samples to the text that is saved for it.
 
-import type { ChunkRequest, ChunkTranscript, Segment } from '../../../contracts/index.js'
+import type { ChunkRequest, ChunkTranscript, Segment, SegmentWord } from '../../../contracts/index.js'
 import { findPause } from '../../audio/cutter.js'
 import { millisecondsOf } from '../../transcripts/recordings.js'
-import type { TimedText } from '../../transcripts/tables.js'
+import type { TimedText, TimedWord } from '../../transcripts/tables.js'
+import { shifted } from '../../transcripts/words.js'
 import { hasLoop, withoutLoops } from './repetition.js'
 
 /** Part of every job's identity. It changes when the audio format, or the way from segments to text, does. */
@@ -51,16 +52,53 @@ export async function decodeChunk(infer: Infer, request: ChunkRequest): Promise<
   }
 }
 
-/** Whatever times an engine gives, these lie within the audio and never go back. */
+/** Whatever times an engine gives, these lie within the audio. Only another speaker may begin before one has ended. */
 function tidy(segments: readonly Segment[], offsetMs: number, lengthMs: number): TimedText[] {
-  let reachedMs = 0
-  const advance = (seconds: number): number => {
-    reachedMs = Math.min(lengthMs, Math.max(reachedMs, Math.round(seconds * 1000) || 0))
-    return offsetMs + reachedMs
-  }
+  const tidied: TimedText[] = []
 
-  return segments
-    .map((segment) => ({ ...segment, text: segment.text.replace(/[\s\p{Cc}]+/gu, ' ').trim() }))
+  for (const segment of segments) {
+    const [text, speaker] = [oneLine(segment.text), oneLine(segment.speaker ?? '') || undefined]
+    if (text === '') continue
+
+    const last = tidied.at(-1)
+    const advance = forwardOnly((last?.speaker === speaker ? last?.endMs : last?.startMs) ?? 0, lengthMs)
+    const startMs = advance(segment.start)
+    const words = tidyWords(segment.words ?? [], advance)
+
+    tidied.push({
+      startMs,
+      endMs: advance(segment.end),
+      text,
+      ...(speaker && { speaker }),
+      ...(segment.language && { language: segment.language }),
+      ...(words.length > 0 && { words }),
+    })
+  }
+  return tidied.map((segment) => shifted(segment, offsetMs))
+}
+
+function tidyWords(words: readonly SegmentWord[], advance: (seconds: number) => number): TimedWord[] {
+  return words
+    .map((word) => ({ ...word, text: oneLine(word.text) }))
     .filter(({ text }) => text !== '')
-    .map(({ start, end, text }) => ({ startMs: advance(start), endMs: advance(end), text }))
+    .map(({ text, start, end, confidence = Number.NaN }) => ({
+      text,
+      startMs: advance(start),
+      endMs: advance(end),
+      ...(confidence >= 0 && confidence <= 1 && { confidence: Number(confidence.toFixed(3)) }),
+    }))
+}
+
+/** Turns seconds into milliseconds that never go back, and stay between two limits. */
+function forwardOnly(earliestMs: number, latestMs: number): (seconds: number) => number {
+  let reachedMs = earliestMs
+
+  return (seconds) => {
+    reachedMs = Math.min(latestMs, Math.max(reachedMs, Math.round(seconds * 1000) || 0))
+    return reachedMs
+  }
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
 }

@@ -10,6 +10,7 @@ import { millisecondsOf, type Recording, transcribedSamples } from '../../transc
 import { type Turn, timedTextOf } from '../../transcripts/sessions.js'
 import { type TimedText, versions } from '../../transcripts/tables.js'
 import { addVersion, type Version, versionOfJob } from '../../transcripts/versions.js'
+import { shifted } from '../../transcripts/words.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { newestRawVersionId, type TranscriptionJob } from '../jobs/rows.js'
 import { queueTitle } from '../rewriting/titles.js'
@@ -107,7 +108,7 @@ function joinResults(database: Database, job: TranscriptionJob): TimedText[] {
 
     const offsetMs = millisecondsOf(samplesBefore)
     samplesBefore += samples
-    return segments.map(({ startMs, endMs, text }) => ({ startMs: offsetMs + startMs, endMs: offsetMs + endMs, text }))
+    return segments.map((segment) => shifted(segment, offsetMs))
   })
 }
 

@@ -14,11 +14,12 @@ export interface ChunkResult extends DecodedChunk {
   identity?: EngineIdentity
 }
 
-export function identityOf(engine: TranscriptionEngine, { settings }: TranscriptionJob): EngineIdentity {
-  return {
-    model: engine.modelFingerprint,
-    decoder: fingerprint(engine.decoder, settings.language, settings.vocabulary, TEXT_RULE),
-  }
+/** A job keeps the decoder that it began with, if the engine can go on from that. */
+export function identityOf(engine: TranscriptionEngine, { settings, identity }: TranscriptionJob): EngineIdentity {
+  const decoderOf = (decoder: string): string => fingerprint(decoder, settings.language, settings.vocabulary, TEXT_RULE)
+  const earlier = engine.earlierDecoders?.map(decoderOf).find((decoder) => decoder === identity?.decoder)
+
+  return { model: engine.modelFingerprint, decoder: earlier ?? decoderOf(engine.decoder) }
 }
 
 /** A job is bound to an identity by its first result. */
