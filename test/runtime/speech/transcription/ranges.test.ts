@@ -226,7 +226,7 @@ describe('a media file', () => {
     await expect(transcribeMedia(studio.open(), 'talk.wav', options)).rejects.toMatchObject({ file: 'talk.wav' })
     await expect(transcribeMedia(studio.open(), 'talk.wav', { ...options, unattended: true })).rejects.toThrow('broke')
     expect(await transcribeMedia(studio.open(), 'talk.wav', options)).toEqual([
-      { startMs: 0, endMs: 2000, text: 'Chunk 5.' },
+      { startMs: 0, endMs: 2000, text: 'Chunk 5.', language: 'pt' },
     ])
     expect(studio.engine.requests.map(({ language }) => language)).toEqual(['pt', 'pt'])
     expect(studio.engine.requests.map(({ vocabulary }) => vocabulary)).toEqual([['Acme'], ['Acme']])
