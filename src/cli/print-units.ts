@@ -1,24 +1,38 @@
-import type { UnitView } from '../runtime/runs/review/units.js'
+import type { RefusedUnit, UnitText, UnitView } from '../runtime/runs/review/schemas.js'
 import { paint, printable } from './terminal.js'
 
 const COLOURS = { flagged: 'yellow', stale: 'red', missing: 'red', machine: 'cyan', approved: 'green' } as const
 
-export function formatUnit({ file, line, key, state, author, reason, source, translation, earlier }: UnitView): string {
-  const rows = [
+export function formatUnit(unit: UnitView): string {
+  const { file, line, key, state, author, reason, source, translation, note, earlier, version } = unit
+  const rows = formatRows([
     ['key', key === source ? undefined : key],
     ['source', source],
+    ['note', note],
     ['translation', translation],
     ['was', earlier?.translation],
     ['for', earlier?.source],
     ['reason', reason],
-  ] as const
+  ])
   const place = printable(line ? `${file}:${line}` : file)
   const by = author ? paint('dim', ` by ${printable(author)}`) : ''
 
-  return [
-    `${paint('bold', place)}  ${paint(COLOURS[state], state)}${by}`,
-    ...rows.flatMap(([label, texts]) => [texts ?? []].flat().map((text) => formatRow(label, text))),
-  ].join('\n')
+  return `${paint('bold', place)}  ${paint(COLOURS[state], state)}${by}  ${paint('dim', version)}\n${rows}`
+}
+
+/** Both versions: the unit as it is, and the text that was not written. */
+export function formatRefusedUnit({ key, text, current }: RefusedUnit): string {
+  return formatRows([
+    ['key', key === current?.source ? undefined : key],
+    ['source', current?.source],
+    ['now', current?.translation],
+    ['yours', text],
+    ['version', current?.version],
+  ])
+}
+
+function formatRows(rows: [label: string, texts: UnitText | undefined][]): string {
+  return rows.flatMap(([label, texts]) => [texts ?? []].flat().map((text) => formatRow(label, text))).join('\n')
 }
 
 function formatRow(label: string, text: string): string {

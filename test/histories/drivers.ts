@@ -11,7 +11,7 @@ import { Workspace } from '../../src/runtime/core/workspace.js'
 import { checkProject } from '../../src/runtime/project/survey.js'
 import { startTranslation } from '../../src/runtime/runs/operations.js'
 import { approveUnits, listUnits, restoreUnits } from '../../src/runtime/runs/review/operations.js'
-import type { UnitView } from '../../src/runtime/runs/review/units.js'
+import type { UnitView } from '../../src/runtime/runs/review/schemas.js'
 import { modelPlugin } from './model.mjs'
 
 export interface RunOptions {

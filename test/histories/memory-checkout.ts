@@ -12,7 +12,7 @@ import { type Prepared, prepareWorkingTree } from '../../src/runtime/project/pre
 import { summaryOf } from '../../src/runtime/project/summary.js'
 import { withNeighbours } from '../../src/runtime/project/targets/neighbours.js'
 import { LOCKS_FOLDER } from '../../src/runtime/project/targets/target.js'
-import { unitsToReview, viewOf } from '../../src/runtime/runs/review/units.js'
+import { factsOf, unitsToReview, viewOf } from '../../src/runtime/runs/review/units.js'
 import type { Checkout, DiskCheckout } from './checkout.js'
 import type { Driver } from './drivers.js'
 import type { TeamFormat } from './formats.js'
@@ -118,7 +118,7 @@ export class MemoryCheckout implements Checkout {
 
   async #list(tree: Tree) {
     const aligned = (await this.#inspect(tree)).filter(({ reading }) => !reading.doubt)
-    return aligned.flatMap((own) => unitsToReview(own, () => true).map((unit) => viewOf(own, unit)))
+    return aligned.flatMap((own) => unitsToReview(own).map((unit) => viewOf(own.target, factsOf(own.target, unit))))
   }
 
   async #check(tree: Tree) {

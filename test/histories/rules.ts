@@ -1,6 +1,6 @@
 // The judge. It reads tokens out of outputs and archives, and never reads a lockfile: it only notes which texts
 // Dragoman had before its eyes when it wrote one.
-import type { UnitView } from '../../src/runtime/runs/review/units.js'
+import type { UnitView } from '../../src/runtime/runs/review/schemas.js'
 import type { Checkout } from './checkout.js'
 import { LIST } from './formats.js'
 import { isPersons, linkOf, madeFrom, meaningOf, NO_SOURCE, tokenOf, tokensIn, wordingOf } from './texts.js'

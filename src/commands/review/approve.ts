@@ -1,7 +1,7 @@
-import { ReviewCommand, unitFlags } from '../../cli/review-command.js'
+import { actionFlags, ReviewCommand } from '../../cli/review-command.js'
 import { pathArgs } from '../../cli/selection-flags.js'
-import { counted } from '../../cli/terminal.js'
-import { approveUnits, type ReviewResult } from '../../runtime/runs/review/operations.js'
+import { approveUnits } from '../../runtime/runs/review/operations.js'
+import type { ReviewResult } from '../../runtime/runs/review/schemas.js'
 
 export default class ReviewApprove extends ReviewCommand {
   static override summary = 'Accept translations as they are'
@@ -9,7 +9,7 @@ export default class ReviewApprove extends ReviewCommand {
     "They count as a person's from then on. A stale one, or one that equals its source, is accepted only by its whole key, or with --state."
   static override strict = false
   static override args = pathArgs
-  static override flags = unitFlags
+  static override flags = actionFlags
   static override examples = [
     '<%= config.bin %> review approve --locale de --state flagged',
     '<%= config.bin %> review approve --key brand.slogan',
@@ -17,15 +17,8 @@ export default class ReviewApprove extends ReviewCommand {
 
   async run(): Promise<ReviewResult> {
     const { argv, flags } = await this.parse(ReviewApprove)
-    const result = await this.perform(approveUnits, this.filterOf(argv, flags))
+    const result = await this.perform(approveUnits, this.choiceOf(argv, flags))
 
-    const count = result.units.length
-    const why =
-      count === 0 && result.problems.length === 0
-        ? ' No unit matches, or each is missing, stale or approved already.'
-        : ''
-
-    this.conclude(`Approved ${counted(count, 'translation')}.${why}`, result)
-    return result
+    return this.concludeAction('Approved', 'No unit matches, or each is missing, stale or approved already.', result)
   }
 }

@@ -41,6 +41,7 @@ export interface Discovery {
   /** `root` is the project's, or stands for it. */
   extract(root: string): Promise<void>
   findTargets(options?: FindOptions): Promise<Target[]>
+  config(): ProjectConfig
 }
 
 interface FindOptions {
@@ -50,6 +51,8 @@ interface FindOptions {
   files?: string[]
   /** Files that count though the working tree may lack them. */
   elsewhere?: ReadonlySet<string>
+  /** Told of each file whose text has a say, such as a manifest. */
+  onRead?(path: string): void
 }
 
 const EXTRACT_TIMEOUT_MS = 3_600_000
@@ -68,6 +71,15 @@ export async function prepareWorkingTree(
   const selected = await checkedOutTargets(workspace, selectTargets(targets, selection))
   if (!options.readOnly) await takeLocksBackIn(workspace, selected)
 
+  return openWorkingTree(workspace, { targets, selected, selection }, commandFolder)
+}
+
+/** For targets that have been found already. */
+export async function openWorkingTree(
+  workspace: Workspace,
+  { targets, selected, selection }: Pick<Prepared, 'targets' | 'selected' | 'selection'>,
+  commandFolder = workingTreeFolder(workspace),
+): Promise<Prepared> {
   const onDisk = workingTree(workspace.root, (await workspace.secrets()).childEnvironment)
   const destination = { ...onDisk, read: withoutCandidates(workspace, onDisk.read) }
   const inspector = new Inspector(destination, (await workspace.registry()).providers, selection.refresh)
@@ -91,6 +103,7 @@ export async function startDiscovery(
 
   return {
     extracts: steps.length > 0,
+    config: () => config,
 
     async extract(root) {
       await runExtract(workspace, root, steps, signal)
@@ -100,7 +113,7 @@ export async function startDiscovery(
     async findTargets(options = {}) {
       const files = options.files?.filter((path) => !isConfigFile(path)) ?? config.files
       const looking = options.quietly ? await quietly(workspace) : workspace
-      return findTargets(looking, { ...config, files }, model, options.elsewhere)
+      return findTargets(looking, { ...config, files, onRead: options.onRead }, model, options.elsewhere)
     },
   }
 }

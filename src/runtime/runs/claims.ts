@@ -1,14 +1,18 @@
-// Keeps two live runs from writing one output or paying for one unit.
+// Keeps two live runs from paying for one unit, and runs and reviewers from writing one output at once.
 import { localeKey } from '../contracts/index.js'
+import { getOrCreate } from '../core/collections.js'
 import { fingerprint } from '../core/digest.js'
 import type { Lease } from '../core/lease.js'
 import type { Run } from '../core/run/run.js'
 import { waitFor } from '../core/wait.js'
 import type { Workspace } from '../core/workspace.js'
 import type { Target } from '../project/targets/target.js'
+import { sharedWhileInUse } from '../project/validation/command-folder.js'
 import type { RunHistory } from './history.js'
 
 const POLL_MS = 250
+/** No locale has such a name. */
+const REVIEW = 'turn to review'
 
 /**
  * A run's hold on its locales. Runs for different locales go side by side, and so do the parts of one distributed
@@ -19,19 +23,23 @@ export class Claims {
   waited = false
   readonly #partId: string | undefined
   readonly #leases = new Map<string, Lease>()
+  /** False on the branch, where a reviewer's commit is merged with a run's as anyone's is. */
+  readonly #yieldsToReviewers: boolean
+  readonly #whileWriting = new Map<string, ReturnType<typeof sharedWhileInUse<Lease>>>()
 
   constructor(
     private readonly workspace: Workspace,
     private readonly history: RunHistory,
     private readonly signal: AbortSignal,
-    run?: Pick<Run, 'id'>,
+    run?: Pick<Run, 'id' | 'selection'>,
   ) {
     this.#partId = run?.id
+    this.#yieldsToReviewers = run !== undefined && !run.selection.publish
   }
 
   /** Always in the same order, so that two runs cannot wait for each other. */
   async take(targets: readonly Target[]): Promise<void> {
-    for (const locale of [...new Set(targets.map((target) => localeKey(target.locale)))].sort()) {
+    for (const locale of localesOf(targets)) {
       const onWait = (): void => {
         this.waited = true
         this.workspace.reporter.info(`Waiting for another run that is translating into ${locale}.`)
@@ -49,18 +57,55 @@ export class Claims {
     }
   }
 
+  /** Reviewers go one at a time. While one has the turn in the working tree, no run begins to write a file there. */
+  async takeTurnToReview({ publish }: { publish: boolean }): Promise<void> {
+    this.#leases.set(REVIEW, await this.#acquire([REVIEW, publish ? undefined : this.workspace.root]))
+  }
+
+  /** For the reviewer who has the turn: waits for the files that runs are writing just now. */
+  async takeOutputs(targets: readonly Target[]): Promise<void> {
+    const onWait = (): void => this.workspace.reporter.info('Waiting for a run to finish a file.')
+
+    for (const locale of localesOf(targets)) this.#leases.set(locale, await this.#acquireOutputs(locale, onWait))
+  }
+
+  async confirmTurn(): Promise<void> {
+    await this.#leases.get(REVIEW)?.confirm()
+  }
+
   holds(target: Target): boolean {
     return this.#leases.has(localeKey(target.locale))
   }
 
   /** Runs `work` as the only writer of the target's output. `confirm` throws if the hold has been lost. */
   async exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done> {
+    if (!this.#yieldsToReviewers) return this.#withSharedFile(target, work)
+
+    const { clock, root } = this.workspace
+    const review = this.#nameOf([REVIEW, root])
+    const isFree = async (): Promise<true | undefined> =>
+      (await this.history.leases.isHeld(review)) ? undefined : true
+    await waitFor(isFree, { clock, signal: this.signal })
+
+    const locale = localeKey(target.locale)
+    const whileWriting = getOrCreate(this.#whileWriting, locale, () =>
+      sharedWhileInUse(() => this.#acquireOutputs(locale)),
+    )
+    return whileWriting(this.signal, (outputs) => this.#withSharedFile(target, work, outputs))
+  }
+
+  async #withSharedFile<Done>(
+    target: Target,
+    work: (confirm: () => Promise<void>) => Promise<Done>,
+    outputs?: Lease,
+  ): Promise<Done> {
     await using shared = target.format.holdsAllLocales
       ? await this.#acquire(['file', this.workspace.root, target.output])
       : undefined
 
     return await work(async () => {
       await this.#leases.get(localeKey(target.locale))?.confirm()
+      await outputs?.confirm()
       await shared?.confirm()
     })
   }
@@ -92,6 +137,11 @@ export class Claims {
     return false
   }
 
+  /** The right to write a locale's files in this working tree. A run holds it only while it is writing some. */
+  #acquireOutputs(locale: string, onWait?: () => void): Promise<Lease> {
+    return this.#acquire(['outputs', this.workspace.root, locale], onWait)
+  }
+
   #nameOf(subject: unknown[]): string {
     return fingerprint((this.history.parent?.history ?? this.history).scope, subject)
   }
@@ -103,4 +153,8 @@ export class Claims {
       onWait,
     })
   }
+}
+
+function localesOf(targets: readonly Target[]): string[] {
+  return [...new Set(targets.map((target) => localeKey(target.locale)))].sort()
 }

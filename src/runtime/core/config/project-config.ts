@@ -60,6 +60,15 @@ export async function loadProjectConfig(workspace: Workspace): Promise<ProjectCo
   return { levels, files: files.filter((path) => !isConfigFile(path)) }
 }
 
+/** The files that the settings come from. */
+export function settingsFilesOf({ levels }: ProjectConfig): string[] {
+  return [...levels.values()].flatMap(({ document: { path, directory, settings }, overlays }) => [
+    path,
+    ...Array.from(overlays.values(), (overlay) => overlay.path),
+    ...(typeof settings.glossary === 'string' ? [posix.join(directory, settings.glossary)] : []),
+  ])
+}
+
 function requireRootDocument(workspace: Workspace): L10nDocument<Settings> {
   const root = workspace.rootDocument()
   if (!root) {

@@ -5,7 +5,7 @@ import type { Ignore } from 'ignore'
 import type { Environment } from '../../contracts/index.js'
 import { readIfPresent } from './atomic.js'
 
-const NEVER_LISTED = new Set(['.git', '.dragoman', 'node_modules', 'site-packages'])
+export const NEVER_LISTED = new Set(['.git', '.dragoman', 'node_modules', 'site-packages'])
 const IN_UNLISTED_FOLDER = /(^|\/)(\.dragoman|node_modules|site-packages)\//
 
 /** A git hook sets these, and they would point git at the user's repository from any other folder. */

@@ -3,7 +3,15 @@ import { isAscii } from 'node:buffer'
 import { type Change, DragomanError, FormatError, type Unit } from '../../contracts/index.js'
 import { encodeText, type TextStyle } from '../../core/files/text.js'
 import { archivePath, type Displaced, withArchived } from '../locks/archive.js'
-import { formatInterimLock, formatLock, hashTranslation, type LockEntry, lockHolds, MARKED } from '../locks/lockfile.js'
+import {
+  formatInterimLock,
+  formatLock,
+  hashTranslation,
+  isPersons,
+  type LockEntry,
+  lockHolds,
+  MARKED,
+} from '../locks/lockfile.js'
 import { isBlank } from '../planning/copies.js'
 import { isSentenceCopied } from '../planning/decide.js'
 import { displacedTexts, droppedOrphans, identityOfText, isReplaced } from '../planning/displaced.js'
@@ -56,9 +64,27 @@ export async function assemble(
   inspection: Inspection,
   results: Results,
 ): Promise<Candidate | undefined> {
+  const isReview = results.size > 0 && [...results.values()].every(({ over }) => over)
+  if (!isReview) return assembleBy(written, inspector, inspection, results)
+  if (isOnlyApproval(inspection, results)) return assembleBy(asItIs, inspector, inspection, results)
+
+  // A reviewer's text is written with the rest of the file only where it cannot be written alone.
+  const alone = await assembleBy(writtenAlone, inspector, inspection, results).catch((error) => {
+    if (!(error instanceof StructureError)) throw error
+  })
+  return alone ?? assembleBy(written, inspector, inspection, results)
+}
+
+type Writer = (inspection: Inspection, changes: ReadonlyMap<string, Change>) => Promise<Buffer | undefined>
+
+async function assembleBy(
+  write: Writer,
+  inspector: Inspector,
+  inspection: Inspection,
+  results: Results,
+): Promise<Candidate | undefined> {
   const { target, units } = inspection
-  const keepsOutput = isOnlyApproval(inspection, results)
-  const texts = textsToWrite(inspection, results, keepsOutput)
+  const texts = textsToWrite(inspection, results, write !== written)
   const changed = new Set([...texts.keys()].filter((key) => results.has(key)))
   if (texts.size === 0 && !needsTidying(inspection))
     return { ...candidateOf(inspection, inspection), changed, archived: [] }
@@ -69,7 +95,7 @@ export async function assemble(
     if (text) changes.set(unit.key, changeOf(unit, text, decision.keepDraft))
   }
 
-  const bytes = keepsOutput ? inspection.output?.bytes : await written(inspection, changes)
+  const bytes = await write(inspection, changes)
   if (!bytes) return undefined
 
   const after = await readBack(inspector, inspection, bytes, texts, changes).catch((error) => {
@@ -88,15 +114,25 @@ export async function assemble(
 }
 
 /** Accepting texts as they stand concerns only the lockfile, however much else in the output is pending. */
-function isOnlyApproval({ units }: Inspection, results: Results): boolean {
+function isOnlyApproval({ target, units }: Inspection, results: Results): boolean {
   const staysAsItIs = ({ unit: { key, translation } }: InspectedUnit): boolean => {
     const result = results.get(key)
     if (!result) return true
 
     const isSame = result.over && hashTranslation(result.over) === hashTranslation(result.forms)
-    return Boolean(isSame && !translation?.draft && !translation?.source)
+    const needsMark = bearsMark(result.flag) || (target.policy.markFuzzy && !isPersons(result))
+    return Boolean(isSame && !needsMark && !translation?.draft && !translation?.source)
   }
-  return results.size > 0 && units.every(staysAsItIs)
+  return units.every(staysAsItIs)
+}
+
+async function asItIs({ output }: Inspection): Promise<Buffer | undefined> {
+  return output?.bytes
+}
+
+async function writtenAlone(inspection: Inspection, changes: ReadonlyMap<string, Change>): Promise<Buffer | undefined> {
+  const text = (await import('./write-alone.js')).writeAlone(inspection, changes)
+  return text === undefined ? undefined : encodeText(text, styleFor(inspection, text))
 }
 
 async function written(inspection: Inspection, changes: ReadonlyMap<string, Change>): Promise<Buffer | undefined> {
@@ -104,7 +140,7 @@ async function written(inspection: Inspection, changes: ReadonlyMap<string, Chan
   return text === undefined ? undefined : encodeText(text, styleFor(inspection, text))
 }
 
-function textsToWrite({ target, units }: Inspection, results: Results, keepsOutput: boolean): Map<string, Result> {
+function textsToWrite({ target, units }: Inspection, results: Results, keepsRest: boolean): Map<string, Result> {
   const texts = new Map<string, Result>()
 
   for (const inspected of units) {
@@ -119,7 +155,7 @@ function textsToWrite({ target, units }: Inspection, results: Results, keepsOutp
       const flag = isEcho ? 'untranslated' : isUnread && target.policy.markFuzzy ? MARKED : undefined
 
       texts.set(unit.key, flag ? { ...result, flag } : result)
-    } else if (decision.rewrite && !keepsOutput) {
+    } else if (decision.rewrite && !keepsRest) {
       texts.set(unit.key, { ...decision.rewrite, identity })
     }
   }
@@ -231,7 +267,13 @@ function textsToArchive(before: Inspection, after: Examination, texts: Results):
   )
   const retired = new Set(after.reading.orphans.map(({ forms }) => hashTranslation(forms)))
 
-  return displaced.filter((text) => !moved.has(identityOfText(text)) && !retired.has(hashTranslation(text.translation)))
+  // A text that a reviewer has turned down for its very source must not come back by itself, so it loses that tie.
+  const isTurnedDown = ({ key = '', input }: Displaced): boolean =>
+    texts.get(key)?.over !== undefined && texts.get(key)?.identity.input === input
+
+  return displaced
+    .filter((text) => !moved.has(identityOfText(text)) && !retired.has(hashTranslation(text.translation)))
+    .map((text) => (isTurnedDown(text) ? { ...text, input: undefined } : text))
 }
 
 function candidateOf(

@@ -4,7 +4,8 @@ import { groupBy } from '../../core/collections.js'
 import { explain } from '../../core/problems.js'
 import type { UnitTranslator } from '../../translator/unit-translator.js'
 import type { Outcome } from '../../translator/work.js'
-import { type Author, lockedModelName } from '../locks/lockfile.js'
+import { type Author, lockedModelName, lockTextOf } from '../locks/lockfile.js'
+import type { Inspector } from '../planning/inspect.js'
 import type { Results, Task } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
@@ -29,30 +30,12 @@ export class Deliverer {
     this.#attempts = new Attempts(context)
   }
 
-  /** The model's answers to these messages, on top of the results in hand. */
-  #resultsOf({ target, messages, reused, repair }: Task, outcomes: readonly Outcome[]): Results {
-    const kind = this.#context.inspector.isPseudo(target) ? 'pseudo' : 'model'
-    const { model, guidanceId } = target.policy
-    const author: Author = { kind, model: lockedModelName(model?.id ?? ''), guidance: guidanceId }
-    const results = new Map(reused)
-
-    for (const [index, { key, identity, standing }] of messages.entries()) {
-      const outcome = outcomes[index]
-      if (outcome?.status !== 'translated') continue
-
-      // A flag about a person's text says more, and `review restore` needs it.
-      const flag = standing.flag ?? outcome.doubt
-      results.set(key, { identity, forms: outcome.forms, author, ...standing, flag, repairs: Boolean(repair) })
-    }
-    return results
-  }
-
   /** Undefined when a command has refused the file: it may only lack another, and waits for `deliverHeldBack`. */
   deliver(task: Task, outcomes: readonly Outcome[]): Promise<FileReport | undefined> {
     const { target } = task
 
     return this.#reporting(target, async () => {
-      const rejection = await this.#attempts.make(target, this.#resultsOf(task, outcomes))
+      const rejection = await this.#attempts.make(target, resultsOf(this.#context.inspector, task, outcomes))
       if (!('failure' in rejection)) return rejection
       if (!rejection.byCommand || target.format.holdsAllLocales) return this.#repairIfOfUse(task, rejection)
 
@@ -67,8 +50,18 @@ export class Deliverer {
 
     return this.#heldBack.map(({ task, rejection }) => [
       task,
-      this.#reporting(task.target, async () => (await accepted).get(task) ?? this.#repairIfOfUse(task, rejection)),
+      this.#reporting(task.target, async () => (await accepted).get(task) ?? this.#retry(task, rejection)),
     ])
+  }
+
+  async #retry(task: Task, held: RejectedFile): Promise<FileReport> {
+    const latest = this.#wasReviewedSince(held) ? await this.#attempts.make(task.target, held.results) : held
+    return 'failure' in latest ? this.#repairIfOfUse(task, latest) : latest
+  }
+
+  /** Whatever a reviewer does changes the lockfile. A candidate from before that would undo it. */
+  #wasReviewedSince({ inspection: { target, lockText } }: RejectedFile): boolean {
+    return lockTextOf(this.#context.destination.read(target.lock)) !== lockText
   }
 
   async #saveThosePassingTogether(): Promise<Map<Task, FileReport>> {
@@ -79,8 +72,12 @@ export class Deliverer {
       // This comes first, so that no commit can fall between two files that need each other.
       for (const { target } of passed.keys()) await this.#context.exclusively(target, (confirm) => confirm())
 
-      const saving = [...passed].map(async ([{ target, task, ready, onTrial }, bytes]) => {
-        reports.set(task, await this.#reporting(target, () => this.#attempts.save(asFormatted(ready, onTrial, bytes))))
+      const saving = [...passed].map(async ([{ target, task, rejection, ready, onTrial }, bytes]) => {
+        const save = async (): Promise<FileReport | undefined> =>
+          this.#wasReviewedSince(rejection) ? undefined : this.#attempts.save(asFormatted(ready, onTrial, bytes))
+
+        const report = await this.#reporting(target, () => this.#context.exclusively(target, save))
+        if (report) reports.set(task, report)
       })
       await Promise.all(saving)
     }
@@ -132,7 +129,7 @@ export class Deliverer {
       const [outcomes = []] = await translator.translate([again])
       if (outcomes.some(({ status }) => status === 'unfinished')) return { ...unchanged('pending'), repairs }
 
-      const attempt = await this.#attempts.make(target, this.#resultsOf(again, outcomes))
+      const attempt = await this.#attempts.make(target, resultsOf(this.#context.inspector, again, outcomes))
       if (!('failure' in attempt)) return { ...attempt, repairs }
 
       await translator.forget(again)
@@ -140,4 +137,26 @@ export class Deliverer {
     }
     return { ...unchanged('failed', rejection.problem), repairs }
   }
+}
+
+/** The model's answers to these messages, on top of the results in hand. */
+export function resultsOf(
+  inspector: Inspector,
+  { target, messages, reused, repair }: Task,
+  outcomes: readonly Outcome[],
+): Results {
+  const kind = inspector.isPseudo(target) ? 'pseudo' : 'model'
+  const { model, guidanceId } = target.policy
+  const author: Author = { kind, model: lockedModelName(model?.id ?? ''), guidance: guidanceId }
+  const results = new Map(reused)
+
+  for (const [index, { key, identity, standing }] of messages.entries()) {
+    const outcome = outcomes[index]
+    if (outcome?.status !== 'translated') continue
+
+    // A flag about a person's text says more, and `review restore` needs it.
+    const flag = standing.flag ?? outcome.doubt
+    results.set(key, { identity, forms: outcome.forms, author, ...standing, flag, repairs: Boolean(repair) })
+  }
+  return results
 }

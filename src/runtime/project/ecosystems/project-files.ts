@@ -11,11 +11,13 @@ export interface ListedFiles extends Omit<ProjectFiles, 'sourceLocale'> {
 const SETS = new WeakMap<readonly string[], Set<string>>()
 
 /** Each file is read once. One that is not listed, or is no text, counts as empty. */
-export function projectFilesOf(root: string, paths: readonly string[]): ListedFiles {
+export function projectFilesOf(root: string, paths: readonly string[], onRead?: (path: string) => void): ListedFiles {
   const listed = getOrCreate(SETS, paths, () => new Set(paths))
   const texts = new Map<string, string>()
 
   function read(path: string): string {
+    onRead?.(path)
+
     try {
       const bytes = readTextBytes(join(root, path))
       return bytes ? decodeText(bytes).text : ''

@@ -137,7 +137,7 @@ export function lockedModelName(modelId: string): string {
   return modelId.replace(/\s/g, '_')
 }
 
-function lineOf(entry: LockEntry): string {
+export function lineOf(entry: LockEntry): string {
   const { author } = entry
   const words = [entry.id, entry.input, entry.note, entry.translation]
 

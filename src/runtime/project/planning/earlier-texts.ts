@@ -2,13 +2,23 @@
 import { getOrCreate } from '../../core/collections.js'
 import type { Destination } from '../delivery/destination.js'
 import { type Archived, archivePath, archivesOf, parseArchive } from '../locks/archive.js'
-import { isPersons } from '../locks/lockfile.js'
+import { isPersons, type LockEntry } from '../locks/lockfile.js'
 import { sourceTextsOf } from '../locks/source-text.js'
 import type { Examination, InspectedUnit } from './inspect.js'
 
 export interface EarlierText {
   source: string[] | undefined
   forms: readonly string[]
+}
+
+/** The line of the unit's last text, if that was made from another source than the present one. */
+export function sourceBefore({ lineage }: Examination, inspected: InspectedUnit): LockEntry | undefined {
+  const [last] = lineage
+    .knownOf(inspected)
+    .filter(({ former }) => former !== undefined)
+    .sort((a, b) => (b.former ?? 0) - (a.former ?? 0))
+
+  return last?.input === inspected.identity.input ? undefined : last
 }
 
 export class EarlierTexts {

@@ -95,10 +95,14 @@ function fingerprintOf(
   outputBytes: Buffer | undefined,
   lockText: string | undefined,
 ): string {
+  return digest(JSON.stringify([settingsOf(target), sourceHash, hashOf(outputBytes), hashOf(lockText)]))
+}
+
+/** All that an inspection depends on, apart from the target's files and neighbours. */
+export function settingsOf(target: Target): string {
   const { source, output, locale, format, syntax, catalog, policy } = target
   const { brief, guidanceId, model, keys } = policy
   const settings = [source, output, locale, format.name, catalog, brief.sourceLocale, guidanceId, model?.id, keys]
-  const hashes = [sourceHash, hashOf(outputBytes), hashOf(lockText)]
 
-  return digest(JSON.stringify([settings, syntax.identity, siteIdentity(target), hashes]))
+  return JSON.stringify([settings, syntax.identity, siteIdentity(target)])
 }

@@ -13,6 +13,7 @@ const REASONS = {
   'recording-changed': 'The recording changed after a person had written or corrected its subtitles.',
   'forms-added': "A model filled in the plural forms that a person's translation lacked.",
   'other-source': 'The file says that this is the translation of another source text.',
+  unapproved: 'A reviewer took the approval back.',
   [MARKED]: 'The file marks it for review.',
   ...DOUBT_REASONS,
 }

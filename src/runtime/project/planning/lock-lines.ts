@@ -40,16 +40,18 @@ export function lockLinesOf(examination: Examination, now = nextAge(examination.
     if (known.some((entry) => entry !== origin)) lines.push(...historyOf(inspected, known, now))
   }
 
-  // A retired translation keeps its line, since it is still in the file.
-  const retired = new Set(
-    reading.orphans.flatMap(({ id, forms, retired }) => (retired ? lock.matching(lock.entriesOf(id), forms) : [])),
+  // An orphan keeps its line for as long as it is in the file: retired, or left for the next run by a reviewer's edit.
+  const orphaned = new Set(
+    reading.orphans.flatMap(({ id, forms, retired }) =>
+      retired || !ids.has(id) ? lock.matching(lock.entriesOf(id), forms) : [],
+    ),
   )
-  const gone = lock.entries.filter((entry) => !ids.has(entry.id) && !entry.pending && !retired.has(entry))
+  const gone = lock.entries.filter((entry) => !ids.has(entry.id) && !entry.pending && !orphaned.has(entry))
   const remembered = gone.filter(({ author }) => author.kind === 'person' || author.kind === 'model')
 
   return [
     ...lines,
-    ...Array.from(retired, (entry) => ({ ...entry, pending: false })),
+    ...Array.from(orphaned, (entry) => ({ ...entry, pending: false })),
     ...latestFirst(remembered.map((entry) => ({ ...entry, former: entry.former ?? now }))).slice(
       0,
       FORMER_TEXTS_OF_GONE_UNITS,

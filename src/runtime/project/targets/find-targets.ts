@@ -18,13 +18,13 @@ const FIRST_CATALOG = ' Create one catalog with your extraction tool, and the ot
 /** Every target of the project, in the order of its rules and paths. `elsewhere` are files that only a branch has. */
 export async function findTargets(
   workspace: Pick<Workspace, 'root' | 'reporter' | 'registry'>,
-  config: ProjectConfig,
+  config: ProjectConfig & { onRead?(path: string): void },
   model?: string,
   elsewhere: ReadonlySet<string> = new Set(),
 ): Promise<Target[]> {
   const { root, reporter } = workspace
   const { formats, syntaxes, ecosystems } = await workspace.registry()
-  const files = projectFilesOf(root, config.files)
+  const files = projectFilesOf(root, config.files, config.onRead)
   const context = {
     config: elsewhere.size > 0 ? { ...config, files: [...new Set([...config.files, ...elsewhere])].sort() } : config,
     formats,

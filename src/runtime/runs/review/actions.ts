@@ -1,120 +1,130 @@
-// What `review approve` and `review restore` make of each unit.
-import type { Problem } from '../../contracts/index.js'
+// What `review approve`, `review unapprove` and `review restore` make of each unit.
 import type { Workspace } from '../../core/workspace.js'
-import { formatLock, isPersons, PERSON } from '../../project/locks/lockfile.js'
+import { formatLock, isPersons, MARKED, PERSON } from '../../project/locks/lockfile.js'
 import type { Text } from '../../project/planning/decide.js'
-import { EarlierTexts } from '../../project/planning/earlier-texts.js'
+import { EarlierTexts, sourceBefore } from '../../project/planning/earlier-texts.js'
+import type { Flag } from '../../project/planning/flags.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
-import type { Result } from '../../project/planning/tasks.js'
-import { loadSyntax, whyUnsound } from '../../project/syntax/faults.js'
+import { whyUnsound } from '../../project/syntax/faults.js'
 import { transcriptStates } from '../../project/transcript-state.js'
-import { type Editor, editOutputs } from './changes.js'
-import type { ReviewResult } from './operations.js'
-import { matcherOf, type UnitFilter, type UnitView, unitsToReview, viewOf, viewOfSubtitles } from './units.js'
+import { applyAction, applyInTarget, asApproved, type ReviewAction, type ReviewOutcome, review } from './apply.js'
+import { approveInLock } from './approve-in-lock.js'
+import type { Editor } from './changes.js'
+import { chooseUnits, MOVED_ON, type Objection, refusalOf, type UnitChoice } from './choose.js'
+import { UnitMatcher } from './matcher.js'
+import type { ActionInput, ReviewResult, UnapproveInput } from './schemas.js'
+import { viewOfSubtitles } from './units.js'
 
-/** The text that a unit is to have, why it cannot have one, or undefined where there is nothing to do. */
-type Action = (inspection: Inspection, inspected: InspectedUnit) => Text | Problem | undefined
-
-export async function approve(workspace: Workspace, filter: UnitFilter): Promise<ReviewResult> {
-  const units: UnitView[] = []
-
-  const changes = await editOutputs(workspace, filter, async (editor) => {
-    await approveSubtitles(workspace, editor, filter, units)
-
-    await applyToEach(editor, filter, units, (_, { unit, decision }) => {
-      const { origin, state, accepted } = decision
-      const forms = unit.translation?.forms ?? []
-      const isWhole = unit.forms.every((_, index) => forms[index])
-      if (!origin || origin.author.kind === 'pseudo' || !isWhole || (accepted && !decision.flag)) return undefined
-
-      // A text that is out of date is accepted only when it is asked for. A pattern may take it in unnoticed.
-      const isAskedFor = filter.keys.includes(unit.key) || filter.states.length > 0
-      if (state !== 'translated' && !isAskedFor) return undefined
-
-      return { forms, author: origin.author.kind === 'model' ? origin.author : PERSON, approved: true }
-    })
-  })
-  return { units, ...changes }
-}
-
-export async function restore(workspace: Workspace, filter: UnitFilter): Promise<ReviewResult> {
-  const units: UnitView[] = []
-  const isFiltered = filter.keys.length > 0 || filter.states.length > 0
-
-  const changes = await editOutputs(workspace, filter, async (editor) => {
-    const earlierTexts = new EarlierTexts(editor.destination)
-
-    await applyToEach(editor, filter, units, (inspection, inspected) => {
-      const { unit, decision } = inspected
-      const holdsPersonsText = decision.origin && isPersons(decision.origin)
-      // A person's later text gives way to an earlier one only under its very key.
-      const isAskedFor = holdsPersonsText ? filter.keys.includes(unit.key) : isFiltered
-      if (decision.flag !== 'source-changed' && !isAskedFor) return undefined
-
-      // Before the next run, the person's text is still in the output.
-      const isInPlace = decision.state === 'stale' && holdsPersonsText
-      const forms = isInPlace ? unit.translation?.forms : earlierTexts.of(inspection, inspected)?.forms
-      if (!forms) return undefined
-
-      const isWhole = unit.forms.every((_, index) => forms[index])
-      const fault = !isWhole
-        ? 'it lacks a plural form'
-        : unit.verbatim
-          ? undefined
-          : whyUnsound(inspection.target, unit, forms)
-      return fault ? unfit(inspection, inspected, fault) : { forms, author: PERSON }
-    })
-  })
-  return { units, ...changes }
-}
-
-/** Adds the units that were changed to `done`, as they now are. */
-async function applyToEach(editor: Editor, filter: UnitFilter, done: UnitView[], action: Action): Promise<void> {
-  const matches = matcherOf(filter)
-
-  for await (const inspection of editor.inspections()) {
-    const results = new Map<string, Result>()
-    await loadSyntax(inspection)
-
-    for (const inspected of unitsToReview(inspection, matches)) {
-      const { unit, identity } = inspected
-      const outcome = action(inspection, inspected)
-
-      if (outcome && 'code' in outcome) editor.problems.push(outcome)
-      else if (outcome) results.set(unit.key, { ...outcome, identity, over: unit.translation?.forms ?? [] })
-    }
-    if (results.size === 0 || !(await editor.save(inspection.target, results))) continue
-
-    const after = await editor.inspector.inspect(inspection.target)
-    for (const inspected of after.units) if (results.has(inspected.unit.key)) done.push(viewOf(after, inspected))
+export function approve(workspace: Workspace, input: ActionInput): Promise<ReviewResult> {
+  const action: ReviewAction = (_, inspected, { isNamed }) => {
+    // A text that is out of date is accepted only when it is asked for.
+    const isAskedFor = isNamed || input.states.length > 0
+    return inspected.decision.state === 'translated' || isAskedFor ? approvalOf(inspected) : undefined
   }
+
+  return review(workspace, input, async (editor, outcome) => {
+    const rest = await approveSubtitles(workspace, editor, input, outcome)
+
+    for await (const found of chooseUnits(editor, rest, outcome)) {
+      const approved = await approveInLock(editor, found)
+      for (const { current } of approved ?? []) outcome.units.push(asApproved(current))
+      if (!approved) await applyInTarget(editor, found, action, outcome)
+    }
+  })
 }
 
+/** The unit's text, accepted as it is. Undefined if it has no whole one, or that is accepted already. */
+export function approvalOf({ unit, decision }: InspectedUnit): Text | undefined {
+  const { origin, accepted, flag } = decision
+  const forms = unit.translation?.forms ?? []
+  const isWhole = unit.forms.every((_, index) => forms[index])
+  if (!origin || origin.author.kind === 'pseudo' || !isWhole || (accepted && !flag)) return undefined
+
+  return { forms, author: origin.author.kind === 'model' ? origin.author : PERSON, approved: true }
+}
+
+/** Returns the choice without the subtitles that it names. */
 async function approveSubtitles(
   workspace: Workspace,
   editor: Editor,
-  filter: UnitFilter,
-  done: UnitView[],
-): Promise<void> {
-  const { destination, selected } = editor
+  choice: UnitChoice,
+  { units, refused }: ReviewOutcome,
+): Promise<UnitChoice> {
+  const states = await transcriptStates(workspace, editor.destination, editor.selected)
+  const matcher = new UnitMatcher(choice)
+  const wantsFlagged = choice.states.length === 0 || choice.states.includes('flagged')
 
-  for (const state of (await transcriptStates(workspace, destination, selected)).values()) {
-    const view = viewOfSubtitles(state)
-    if (!view || !state.kept || !matcherOf(filter)(view)) continue
+  for (const state of states.values()) {
+    const current = viewOfSubtitles(state)
+    if (!current || !state.kept) continue
 
-    const text = formatLock([{ ...state.kept, flag: undefined }])
-    const lock = { path: state.lock, text, interim: text }
-    await destination.save({ locale: state.locale, archive: undefined, lock }, () => {})
-    done.push({ ...view, state: 'approved', flag: undefined, reason: undefined })
+    const byFilter = wantsFlagged && matcher.matchesSubtitles(current) ? choice : undefined
+    const asked = choice.units ? choice.units.find(({ file }) => file === current.file) : byFilter
+    if (!asked) continue
+
+    if (asked.version !== undefined && asked.version !== current.version) {
+      refused.push(refusalOf({ current }, MOVED_ON))
+    } else {
+      await editor.saveLock(state.lock, state.locale, formatLock([{ ...state.kept, flag: undefined }]))
+      units.push(asApproved(current))
+    }
   }
+  return { ...choice, units: choice.units?.filter(({ file }) => !states.has(file)) }
 }
 
-function unfit({ target }: Inspection, { unit }: InspectedUnit, fault: string): Problem {
+export function unapprove(workspace: Workspace, input: UnapproveInput): Promise<ReviewResult> {
+  return applyAction(workspace, input, (inspection, inspected, { current, isNamed, flag }) => {
+    const { origin } = inspected.decision
+    const forms = inspected.unit.translation?.forms
+    // What a person wrote is put in doubt only under its very key.
+    if (current.state !== 'approved' || !origin || !forms || !(origin.approved || isNamed)) return undefined
+
+    // The file's own mark comes back only where the project asks for it.
+    const given = flag === MARKED && !inspection.target.policy.markFuzzy ? 'unapproved' : flag
+    return { forms, author: origin.author, flag: given ?? flagWithoutApproval(inspection, inspected) }
+  })
+}
+
+/** A model's text awaits review as it is. But one that was made for another source must not pass as current. */
+function flagWithoutApproval(inspection: Inspection, inspected: InspectedUnit): Flag | undefined {
+  const { origin } = inspected.decision
+  const before = sourceBefore(inspection, inspected)
+  if (origin?.author.kind !== 'model' || before?.translation === origin.translation) return 'unapproved'
+
+  return before && isPersons(before) ? 'source-changed' : undefined
+}
+
+export function restore(workspace: Workspace, input: ActionInput): Promise<ReviewResult> {
+  const isFiltered = Boolean(input.units) || input.keys.length > 0 || input.states.length > 0
+  let earlierTexts: EarlierTexts
+
+  const action: ReviewAction = (inspection, inspected, { isNamed }) => {
+    const { unit, decision } = inspected
+    const holdsPersonsText = decision.origin && isPersons(decision.origin)
+    // A person's later text gives way to an earlier one only under its very key.
+    const isAskedFor = holdsPersonsText ? isNamed : isFiltered
+    if (decision.flag !== 'source-changed' && !isAskedFor) return undefined
+
+    // Before the next run, the person's text is still in the output.
+    const isInPlace = decision.state === 'stale' && holdsPersonsText
+    const forms = isInPlace ? unit.translation?.forms : earlierTexts.of(inspection, inspected)?.forms
+    if (!forms) return undefined
+    if (!unit.forms.every((_, index) => forms[index])) return unfit('it lacks a plural form')
+
+    const fault = unit.verbatim ? undefined : whyUnsound(inspection.target, unit, forms)
+    return fault ? unfit(fault) : { forms, author: PERSON }
+  }
+
+  return review(workspace, input, async (editor, outcome) => {
+    earlierTexts = new EarlierTexts(editor.destination)
+    for await (const found of chooseUnits(editor, input, outcome)) await applyInTarget(editor, found, action, outcome)
+  })
+}
+
+function unfit(fault: string): Objection {
   return {
     code: 'TRANSLATION_BROKEN',
     message: `The earlier text does not fit the new source: ${fault}.`,
-    file: target.output,
-    line: unit.translation?.line,
-    hint: '`dragoman review list` shows it. Correct the file by hand.',
+    hint: 'Write the translation with `dragoman review edit`.',
   }
 }

@@ -1,82 +1,90 @@
 import * as z from 'zod'
-import type { Problem } from '../../contracts/index.js'
-import { defineOperation, type ResultOf } from '../../core/operation.js'
-import { problemSchema } from '../../core/problems.js'
-import { publicationSchema, selectionSchema } from '../../core/run/run.js'
-import { EarlierTexts } from '../../project/planning/earlier-texts.js'
-import { distinct, doubtAbout, inspectAll } from '../../project/planning/plan.js'
-import { UNIT_STATES } from '../../project/planning/tally.js'
-import { transcriptStates } from '../../project/transcript-state.js'
-import { prepareRun } from '../prepare-run.js'
+import { defineOperation } from '../../core/operation.js'
+import { selectionSchema } from '../../core/run/run.js'
 import {
-  matcherOf,
-  type UnitView,
-  unitFilterSchema,
-  unitsToReview,
-  unitViewSchema,
-  viewOf,
-  viewOfSubtitles,
-} from './units.js'
-
-const changesSchema = z.object({ problems: z.array(problemSchema), publication: publicationSchema.optional() })
-const reviewResultSchema = changesSchema.extend({ units: z.array(unitViewSchema).describe('Those that were changed') })
+  actionInputSchema,
+  changesSchema,
+  choicesSchema,
+  editInputSchema,
+  listInputSchema,
+  redoInputSchema,
+  reviewResultSchema,
+  showInputSchema,
+  unapproveInputSchema,
+  unitDetailsSchema,
+  unitListSchema,
+} from './schemas.js'
 
 export const listUnits = defineOperation({
   name: 'review.list',
   description: 'Units with their source, translation, state, reason and author; flagged ones first',
   writes: false,
-  input: unitFilterSchema.extend({ limit: z.int().positive().optional() }),
-  result: z.object({
-    units: z.array(unitViewSchema),
-    total: z.number().describe('How many match, whatever the limit'),
-    problems: z.array(problemSchema),
-  }),
+  input: listInputSchema,
+  result: unitListSchema,
+  run: async (workspace, input) => (await import('./list.js')).list(workspace, input),
+})
 
-  async run(workspace, { limit, ...filter }) {
-    const { signal } = workspace
-    const { inspector, destination, selected } = await prepareRun(workspace, selectionSchema.parse(filter), {
-      readOnly: true,
-      signal,
-    })
-    const matches = matcherOf(filter)
-    const earlierTexts = new EarlierTexts(destination)
-    const transcripts = await transcriptStates(workspace, destination, selected)
-    const units = [...transcripts.values()].flatMap((state) => viewOfSubtitles(state) ?? []).filter(matches)
-    const problems: Problem[] = []
+export const reviewChoices = defineOperation({
+  name: 'review.choices',
+  description: 'The locales and files that a list of units can be narrowed to',
+  writes: false,
+  input: z.object({}),
+  result: choicesSchema,
+  run: async (workspace) => (await import('./list.js')).listChoices(workspace),
+})
 
-    for (const target of selected.filter(({ source, recording }) => !recording || transcripts.get(source)?.kept)) {
-      for (const inspection of await inspectAll({ inspector, signal }, [target], problems)) {
-        if (inspection.reading.doubt) problems.push(doubtAbout(inspection))
-
-        for (const inspected of inspection.reading.doubt ? [] : unitsToReview(inspection, matches)) {
-          const isReplaced = inspected.decision.flag === 'source-changed'
-          units.push(viewOf(inspection, inspected, isReplaced ? earlierTexts.of(inspection, inspected) : undefined))
-        }
-      }
-    }
-
-    const rankOf = ({ state }: UnitView): number => UNIT_STATES.indexOf(state)
-    units.sort((a, b) => rankOf(a) - rankOf(b))
-    return { units: units.slice(0, limit), total: units.length, problems: distinct(problems) }
-  },
+export const showUnit = defineOperation({
+  name: 'review.show',
+  description: 'One unit with its variables, findings, earlier text, similar translations and other locales',
+  writes: false,
+  input: showInputSchema,
+  result: unitDetailsSchema,
+  run: async (workspace, input) => (await import('./show.js')).show(workspace, input),
 })
 
 export const approveUnits = defineOperation({
   name: 'review.approve',
   description: "Accepts units as they are. They count as a person's from then on",
   writes: true,
-  input: unitFilterSchema,
+  input: actionInputSchema,
   result: reviewResultSchema,
-  run: async (workspace, filter) => (await import('./actions.js')).approve(workspace, filter),
+  run: async (workspace, input) => (await import('./actions.js')).approve(workspace, input),
+})
+
+export const unapproveUnits = defineOperation({
+  name: 'review.unapprove',
+  description: 'Takes an approval back, so that the units await review again. Their text stays',
+  writes: true,
+  input: unapproveInputSchema,
+  result: reviewResultSchema,
+  run: async (workspace, input) => (await import('./actions.js')).unapprove(workspace, input),
+})
+
+export const editUnits = defineOperation({
+  name: 'review.edit',
+  description: "Writes a person's translation of one unit, or of many. It is checked as a model's text is",
+  writes: true,
+  input: editInputSchema,
+  result: reviewResultSchema,
+  run: async (workspace, input) => (await import('./edit.js')).edit(workspace, input),
+})
+
+export const redoUnits = defineOperation({
+  name: 'review.redo',
+  description: 'Asks the model again, showing it the rejected text and a note',
+  writes: true,
+  input: redoInputSchema,
+  result: reviewResultSchema,
+  run: async (workspace, input) => (await import('./redo.js')).redo(workspace, input),
 })
 
 export const restoreUnits = defineOperation({
   name: 'review.restore',
   description: "Puts a person's archived text back, as still right for the new source",
   writes: true,
-  input: unitFilterSchema,
+  input: actionInputSchema,
   result: reviewResultSchema,
-  run: async (workspace, filter) => (await import('./actions.js')).restore(workspace, filter),
+  run: async (workspace, input) => (await import('./actions.js')).restore(workspace, input),
 })
 
 const pruneInputSchema = selectionSchema.pick({ paths: true, locales: true, publish: true }).extend({
@@ -97,9 +105,17 @@ export const pruneProject = defineOperation({
   run: async (workspace, input) => (await import('./prune.js')).prune(workspace, input),
 })
 
-export type ReviewResult = z.output<typeof reviewResultSchema>
 export type PruneInput = z.output<typeof pruneInputSchema>
 export type PruneResult = z.output<typeof pruneResultSchema>
-export type UnitList = ResultOf<typeof listUnits>
 
-export const reviewOperations = [listUnits, approveUnits, restoreUnits, pruneProject]
+export const reviewOperations = [
+  listUnits,
+  reviewChoices,
+  showUnit,
+  approveUnits,
+  unapproveUnits,
+  editUnits,
+  redoUnits,
+  restoreUnits,
+  pruneProject,
+]

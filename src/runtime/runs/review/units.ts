@@ -1,88 +1,106 @@
-// Chooses units for review, and shows them.
-import escapeStringRegexp from 'escape-string-regexp'
-import * as z from 'zod'
-import { selectionSchema } from '../../core/run/run.js'
+// Which units are there to review, and how each is shown.
+import { type Form, languageTag, placeholdersIn, type Unit } from '../../contracts/index.js'
+import { getOrCreate } from '../../core/collections.js'
+import { digest } from '../../core/digest.js'
 import { distinctForms } from '../../project/locks/source-text.js'
 import type { EarlierText } from '../../project/planning/earlier-texts.js'
 import { describeFlag } from '../../project/planning/flags.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
-import { stateOf, UNIT_STATES } from '../../project/planning/tally.js'
+import { stateOf } from '../../project/planning/tally.js'
+import type { Target } from '../../project/targets/target.js'
 import type { TranscriptState } from '../../project/transcript-state.js'
+import { isOnlyWords, readSource } from '../../translator/messages/unit-syntax.js'
+import type { UnitText, UnitView } from './schemas.js'
 
-export const unitFilterSchema = selectionSchema.pick({ paths: true, locales: true, publish: true }).extend({
-  keys: z.array(z.string()).default([]).describe('Keys, in which * stands for anything'),
-  states: z.array(z.enum(UNIT_STATES)).default([]),
-})
-
-/** A plural message has one for each form. */
-const textSchema = z.union([z.string(), z.array(z.string())])
-
-export const unitViewSchema = z.object({
-  file: z.string().describe('The output'),
-  line: z.number().optional(),
-  locale: z.string(),
-  key: z.string(),
-  source: textSchema,
-  translation: textSchema.optional(),
-  state: z.enum(UNIT_STATES),
-  flag: z.string().optional().describe('Why it is flagged, as a code'),
-  reason: z.string().optional().describe('The same in words'),
-  author: z.string().optional().describe('"person", "copy" or the name of a model'),
-  note: z.string().optional(),
-  earlier: z
-    .object({ source: textSchema.optional(), translation: textSchema })
-    .optional()
-    .describe("The person's text that `review restore` would put back"),
-})
-
-export type UnitFilter = z.output<typeof unitFilterSchema>
-export type UnitView = z.output<typeof unitViewSchema>
-
-export function matcherOf({ keys, states }: UnitFilter): (unit: Pick<UnitView, 'key' | 'state'>) => boolean {
-  const patterns = keys.map((key) => new RegExp(`^${key.split(/\*+/).map(escapeStringRegexp).join('.*')}$`, 's'))
-
-  return ({ key, state }) =>
-    (states.length === 0 || states.includes(state)) && (keys.length === 0 || patterns.some((own) => own.test(key)))
-}
+/** What a view holds beyond its target and what follows from the rest. */
+export type UnitFacts = Omit<UnitView, 'file' | 'locale' | 'sourceFile' | 'sourceLocale' | 'reason' | 'version'>
 
 /** Copied text, such as a code block, is nothing to review unless it is flagged. */
-export function unitsToReview({ units }: Inspection, matches: ReturnType<typeof matcherOf>): InspectedUnit[] {
-  return units.filter(({ unit, decision }) => {
-    const state = stateOf(decision)
-    return (!unit.verbatim || state === 'flagged') && !unit.translation?.omitted && matches({ key: unit.key, state })
-  })
+export function unitsToReview({ units }: Inspection): InspectedUnit[] {
+  return units.filter(
+    ({ unit, decision }) => (!unit.verbatim || stateOf(decision) === 'flagged') && !unit.translation?.omitted,
+  )
 }
 
-export function viewOf({ target }: Inspection, { unit, decision }: InspectedUnit, earlier?: EarlierText): UnitView {
-  const { key, note, translation } = unit
+/** Without the variables, which take long to find and are the same in every locale. */
+export function factsOf({ locale }: Target, { unit, decision }: InspectedUnit, earlier?: EarlierText): UnitFacts {
+  const { key, note, forms, translation } = unit
   const author = decision.origin?.author
   const state = stateOf(decision)
-  const flag = state === 'flagged' ? decision.flag : undefined
 
   return {
-    file: target.output,
     line: translation?.line,
-    locale: target.locale,
     key,
-    source: oneOrAll(distinctForms(unit.forms).map(({ text }) => text)),
+    source: oneOrAll(distinctForms(forms).map(({ text }) => text)),
+    variables: [],
     translation: translation && oneOrAll(translation.forms),
+    plurals: forms.length > 1 ? pluralsOf(forms, locale) : undefined,
     state,
-    flag,
-    reason: flag && describeFlag(flag),
+    flag: state === 'flagged' ? decision.flag : undefined,
     author: author && ('model' in author ? author.model : author.kind),
     note,
-    earlier: earlier && { source: earlier.source && oneOrAll(earlier.source), translation: oneOrAll(earlier.forms) },
+    earlier: earlier && viewOfEarlier(earlier),
   }
+}
+
+export function viewOf({ output, locale, source: sourceFile, policy }: Target, facts: UnitFacts): UnitView {
+  const { sourceLocale } = policy.brief
+  const { source, note, translation, flag } = facts
+  const version = digest(JSON.stringify([source, note, translation]))
+
+  return { file: output, locale, sourceFile, sourceLocale, ...facts, reason: flag && describeFlag(flag), version }
+}
+
+export function viewOfEarlier({ source, forms }: EarlierText): NonNullable<UnitView['earlier']> {
+  return { source: source && oneOrAll(source), translation: oneOrAll(forms) }
 }
 
 /** A recording's subtitles in the source language are flagged as a whole. */
 export function viewOfSubtitles({ output, locale, recording, kept }: TranscriptState): UnitView | undefined {
   if (!kept?.flag) return undefined
 
-  const { flag } = kept
-  return { file: output, locale, key: recording, source: recording, state: 'flagged', flag, reason: describeFlag(flag) }
+  return {
+    file: output,
+    locale,
+    sourceFile: recording,
+    sourceLocale: locale,
+    key: recording,
+    source: recording,
+    variables: [],
+    state: 'flagged',
+    flag: kept.flag,
+    reason: describeFlag(kept.flag),
+    version: digest(kept.input + kept.translation),
+  }
 }
 
-function oneOrAll(texts: readonly string[]): string | string[] {
+/** The target's syntax must have been loaded. */
+export function variablesOf({ syntax, locale }: Target, unit: Unit): string[] {
+  const forms = distinctForms(unit.forms).filter(({ text }) => syntax.patterns.length > 0 || !isOnlyWords(text))
+  if (forms.length === 0 || unit.verbatim) return []
+
+  const own = syntax.of(unit, locale)
+  const spellings = forms.flatMap((form) =>
+    placeholdersIn(readSource(own, form, locale).parts).map(({ spelling }) => spelling),
+  )
+  return [...new Set(spellings)].filter((spelling) => spelling.trim() !== '')
+}
+
+function oneOrAll(texts: readonly string[]): UnitText {
   return texts.length === 1 ? (texts[0] as string) : [...texts]
+}
+
+const pluralRules = new Map<string, Intl.PluralRules>()
+
+/** A form goes by its plural category, or by its place where the file divides numbers in a way of its own. */
+function pluralsOf(forms: readonly Form[], locale: string): UnitView['plurals'] {
+  const rules = getOrCreate(pluralRules, locale, () => new Intl.PluralRules(languageTag(locale)))
+  const categories = forms.map(({ plural = '' }) => rules.select(Number.parseFloat(plural)))
+  const areDistinct = new Set(categories).size === forms.length
+
+  return forms.map(({ text, plural }, index) => ({
+    label: (areDistinct && categories[index]) || `Form ${index + 1}`,
+    numbers: plural,
+    source: text,
+  }))
 }

@@ -47,11 +47,9 @@ export function checkModelText(
   if (REFUSAL.test(text) && !locale.startsWith('en') && !APOLOGY.test(source)) {
     return { code: 'refusal', reason: 'the reply is a refusal, not a translation' }
   }
-  if (text.match(CONTROL_OR_HALF_CHARACTER)?.some((character) => !source.includes(character))) {
-    return { code: 'characters', reason: 'the translation holds a control character or a broken one' }
-  }
 
   const checks = [
+    ['characters', () => checkCharacters(text, source)],
     ['length', () => (anyLength ? undefined : checkLength(text, sentence))],
     ['variables', () => checkVariables(reply, parts, sentence)],
     ['markup', () => checkMarkup(text, source)],
@@ -62,6 +60,11 @@ export function checkModelText(
     if (reason) return { code, reason }
   }
   return undefined
+}
+
+export function checkCharacters(text: string, source: string): string | undefined {
+  const isAdded = text.match(CONTROL_OR_HALF_CHARACTER)?.some((character) => !source.includes(character))
+  return isAdded ? 'the translation holds a control character or a broken one' : undefined
 }
 
 function checkLength(text: string, { text: source, plural }: Sentence): string | undefined {
@@ -146,7 +149,7 @@ function spellsOut(reply: string, { text, shown }: Sentence, variable: Placehold
   return Boolean(variable.counts) && !variable.required && isWord && !HOLE.test(reply)
 }
 
-function checkMarkup(text: string, source: string): string | undefined {
+export function checkMarkup(text: string, source: string): string | undefined {
   const wanted = findTags(source)
   const found = findTags(text)
   const mismatch = compare(wanted, found) ?? compare(findUrls(source), findUrls(text))

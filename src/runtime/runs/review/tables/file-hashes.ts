@@ -1,0 +1,47 @@
+import { hash } from 'node:crypto'
+import { type Stats, statSync } from 'node:fs'
+
+/** Some file systems keep times to two seconds, so a file may change twice within that and look the same. */
+const COARSEST_TIME_MS = 2000
+
+type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>
+type Content = Buffer | string | undefined
+
+export function hashContent(content: Content): string {
+  return content === undefined ? '' : hash('sha256', content, 'base64url')
+}
+
+/** The hashes of what is on disk now. As git does, it reads a file only if its size or times say that it may have changed. */
+export class FileHashes {
+  readonly #known = new Map<string, Stamp & { hash: string }>()
+
+  constructor(private readonly root: string) {}
+
+  of(path: string, read: (path: string) => Content): string {
+    const stats = this.#stat(path)
+    const known = this.#known.get(path)
+    if (stats && known && isSame(stats, known)) return known.hash
+
+    const isAtRest = stats && Date.now() - stats.ctimeMs > COARSEST_TIME_MS
+    const hash = hashContent(read(path))
+    if (isAtRest) {
+      const { ino, size, mtimeMs, ctimeMs } = stats
+      this.#known.set(path, { ino, size, mtimeMs, ctimeMs, hash })
+    }
+    return hash
+  }
+
+  hasChangedSince(path: string, time: number): boolean {
+    return (this.#stat(path)?.ctimeMs ?? 0) >= time
+  }
+
+  #stat(path: string): Stats | undefined {
+    return statSync(`${this.root}/${path}`, { throwIfNoEntry: false })
+  }
+}
+
+function isSame(one: Stamp, other: Stamp): boolean {
+  return (
+    one.ino === other.ino && one.size === other.size && one.mtimeMs === other.mtimeMs && one.ctimeMs === other.ctimeMs
+  )
+}
