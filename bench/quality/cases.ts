@@ -5,6 +5,7 @@ export interface Case {
   /** A rule for `sources`. */
   source: string
   output: string
+  exclude?: string[]
   sample: number
   /** How its translators address the user. */
   address: 'formal' | 'informal'
@@ -53,5 +54,16 @@ export const CASES: readonly Case[] = [
     sample: 104,
     address: 'informal',
     set: 'held-out',
+  },
+  {
+    name: 'starlight',
+    locale: 'fr',
+    source: 'docs/src/content/docs/**/*.mdx',
+    output: 'docs/src/content/docs/{locale}/{relpath}',
+    // The first release divides the front page into other units.
+    exclude: ['docs/src/content/docs/{de,es,ja,zh-cn}/**', 'docs/src/content/docs/index.mdx'],
+    sample: 32,
+    address: 'formal',
+    set: 'markdown',
   },
 ]

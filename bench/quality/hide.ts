@@ -5,6 +5,7 @@ import type { Unit } from '../../src/runtime/contracts/index.js'
 import type { Inspection } from '../../src/runtime/project/planning/inspect.js'
 import { wordingOf } from '../../src/runtime/runs/evaluation/sample.js'
 import type { Mode } from './cases.js'
+import { inspectProject } from './project.js'
 
 type Tree = { [key: string]: Tree | string }
 
@@ -22,6 +23,33 @@ export function hideInJson(folder: string, inspection: Inspection, sample: reado
   remove(join(folder, target.source), marked(inspection, unwanted))
   if (mode === 'new') rmSync(join(folder, target.output))
   else remove(join(folder, target.output), marked(inspection, [...unwanted, ...sample]))
+}
+
+/**
+ * A paragraph that is deleted would stay out. So the pages are pseudo-localised, which a real model redoes, and then
+ * get back all of people's text but the sample's.
+ */
+export async function hideInPages(
+  folder: string,
+  inspections: readonly Inspection[],
+  sample: readonly Unit[],
+  pseudoLocalise: () => Promise<unknown>,
+): Promise<void> {
+  const wordings = new Set(sample.map(wordingOf))
+  const shown = new Map(
+    inspections.map(({ target, reading }) => [
+      target.output,
+      reading.units.filter((unit) => unit.translation && !wordings.has(wordingOf(unit))),
+    ]),
+  )
+
+  for (const output of shown.keys()) rmSync(join(folder, output))
+  await pseudoLocalise()
+
+  for (const { target, format, pair } of await inspectProject(folder)) {
+    const changes = new Map(shown.get(target.output)!.map((unit) => [unit.key, { forms: unit.translation!.forms }]))
+    writeFileSync(join(folder, target.output), format.write(pair, changes)!)
+  }
 }
 
 /** The output with a mark for each of the units. The format knows where a key is, so nothing here has to. */

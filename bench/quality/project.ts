@@ -20,12 +20,18 @@ export async function copyProject({ name }: Case, projectsFolder: string, folder
   else await execa('tar', ['-xzf', `${original}.tar.gz`, '-C', folder])
 }
 
-export function configure({ source, output, locale }: Case, folder: string, url: string, settings: object = {}): void {
+export function configure(
+  { source, output, exclude, locale }: Case,
+  folder: string,
+  url: string,
+  settings: object = {},
+): void {
   const config = {
     source_language: 'en',
     model: 'bench/model',
     providers: { bench: { base_url: url, concurrency: 16, timeout: 3600 } },
     sources: { [source]: output },
+    exclude,
     targets: [locale],
     ...settings,
   }

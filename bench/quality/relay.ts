@@ -25,6 +25,8 @@ export interface Relay {
   url: string
   /** Replies from the cache count too. A request that a tool repeats counts once. */
   traffic: Traffic
+  /** The requests that the server failed on, and never answered later. */
+  unanswered: ReadonlySet<string>
   close(): void
 }
 
@@ -37,6 +39,7 @@ const KEEP_ALIVE_MS = 60_000
 export async function startRelay(endpoint: Endpoint): Promise<Relay> {
   const traffic = { requests: 0, inputTokens: 0, outputTokens: 0 }
   const replies = new Map<string, Promise<Completion>>()
+  const unanswered = new Set<string>()
 
   async function answer(incoming: IncomingMessage): Promise<Completion> {
     const body = JSON.stringify({ ...((await json(incoming)) as object), model: endpoint.model, temperature: 0 })
@@ -44,9 +47,11 @@ export async function startRelay(endpoint: Endpoint): Promise<Relay> {
     return getOrCreate(replies, body, async () => {
       const reply = await complete(endpoint, body).catch((error) => {
         replies.delete(body)
+        unanswered.add(body)
         throw error
       })
 
+      unanswered.delete(body)
       traffic.requests++
       traffic.inputTokens += reply.usage.prompt_tokens
       traffic.outputTokens += reply.usage.completion_tokens
@@ -73,6 +78,7 @@ export async function startRelay(endpoint: Endpoint): Promise<Relay> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     traffic,
+    unanswered,
     close: () => server.close().closeAllConnections(),
   }
 }
@@ -89,9 +95,9 @@ async function complete({ baseUrl, cacheFolder }: Endpoint, body: string): Promi
     headersTimeout: 0,
     bodyTimeout: 0,
   })
-  if (response.statusCode !== 200) throw new Error(`${response.statusCode}: ${await response.body.text()}`)
-
   const reply = (await response.body.json()) as Completion
+  if (!reply.usage) throw new Error(`${response.statusCode}: ${JSON.stringify(reply)}`)
+
   mkdirSync(cacheFolder, { recursive: true })
   writeFileSync(file, JSON.stringify({ request: JSON.parse(body), reply }))
   return reply

@@ -61,6 +61,7 @@ export async function record(setup: Setup, job: Job, translate: Translate): Prom
     )
     const sample = sampleOf(references, project.sample, SEED)
     const translations = await translate({ project, mode, folder, url: relay.url, inspections, sample })
+    if (relay.unanswered.size > 0) throw new Error(`The server failed during ${nameOf(job)}. Run again to go on.`)
 
     const rows = sample.map(({ inspection, unit }, index) => ({
       file: inspection.target.source,

@@ -6,7 +6,7 @@ import type { Unit } from '../../src/runtime/contracts/index.js'
 import type { Inspection } from '../../src/runtime/project/planning/inspect.js'
 import type { Evaluation } from '../../src/runtime/runs/evaluation/result.js'
 import { type Case, type Mode, SEED } from './cases.js'
-import { hideInJson } from './hide.js'
+import { hideInJson, hideInPages } from './hide.js'
 import { inspectProject } from './project.js'
 
 export interface Sampled {
@@ -67,18 +67,19 @@ export function byEval(checkout: string): Translate {
 
 /** An ordinary run of the Dragoman that is built in `checkout`. */
 export function byTranslate(checkout: string): Translate {
-  return async ({ folder, mode, inspections, sample }) => {
-    for (const inspection of inspections) {
-      const own = sample.filter((item) => item.inspection === inspection).map(({ unit }) => unit)
-      hideInJson(folder, inspection, own, mode)
-    }
+  return async ({ project, folder, mode, inspections, sample }) => {
+    const translate = (...flags: string[]) => runNode([join(checkout, 'bin/run.js'), 'translate', ...flags], folder)
+    const units = sample.map(({ unit }) => unit)
 
-    await runNode([join(checkout, 'bin/run.js'), 'translate'], folder)
+    if (project.set === 'markdown') await hideInPages(folder, inspections, units, () => translate('--model=pseudo'))
+    else for (const inspection of inspections) hideInJson(folder, inspection, units, mode)
+
+    await translate()
 
     const after = await inspectProject(folder)
     return sample.map(({ inspection, unit }) => {
-      const units = after.find(({ target }) => target.source === inspection.target.source)?.units
-      return units?.find((own) => own.unit.key === unit.key)?.unit.translation?.forms.join('\n') ?? ''
+      const written = after.find(({ target }) => target.source === inspection.target.source)?.units
+      return written?.find((own) => own.unit.key === unit.key)?.unit.translation?.forms.join('\n') ?? ''
     })
   }
 }
