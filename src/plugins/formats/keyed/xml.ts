@@ -1,5 +1,6 @@
-import { parseXml, XmlComment, XmlElement, XmlError, type XmlNode } from '@rgrove/parse-xml'
-import { FormatError, type Pair, type Span } from '../../../runtime/contracts/index.js'
+import { parseXml, XmlComment, XmlElement } from '@rgrove/parse-xml'
+import type { Pair, Span } from '../../../runtime/contracts/index.js'
+import { escapeAttribute, NOT_XML, parseXmlDocument } from '../../../runtime/contracts/xml.js'
 import { refuseDeepNesting, refuseTooManyMatches, tooDeep } from '../limits.js'
 import { indentAt, malformed } from '../lines.js'
 import { matchAt } from '../patterns.js'
@@ -7,20 +8,10 @@ import { applyEdits, type Edit } from '../splice.js'
 import { attachComments } from './comments.js'
 import type { Entry, Outline } from './outline.js'
 
+export { declaredEncoding, elementsOf, escapeXml, NOT_XML } from '../../../runtime/contracts/xml.js'
+
 const OPEN_TAG = /<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>/y
 const ATTRIBUTE = /(?<!\s)\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')/g
-const ENTITIES: Record<string, string> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  '\r': '&#13;',
-  '\n': '&#10;',
-  '\t': '&#9;',
-}
-
-/** Characters that XML cannot hold, even as references. */
-export const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u
 
 interface XmlKind {
   /** Such as "a property list". */
@@ -48,18 +39,14 @@ function parseDocument(text: string): XmlElement | null {
   const declared = new Set([...text.matchAll(/<!ENTITY\s+(\S+)/g)].map(([, name]) => `&${name};`))
 
   try {
-    return parseXml(text, {
+    return parseXmlDocument(text, {
       includeOffsets: true,
       preserveCdata: true,
       preserveComments: true,
       resolveUndefinedEntity: (entity) => (declared.has(entity) ? entity : undefined),
-    }).root
+    })
   } catch (error) {
-    if (error instanceof RangeError) throw tooDeep(text)
-    if (!(error instanceof XmlError)) throw error
-
-    const [fault] = error.message.split(' (line ')
-    throw new FormatError(`The file is not valid XML: ${fault}.`, { line: error.line })
+    throw error instanceof RangeError ? tooDeep(text) : error
   }
 }
 
@@ -75,18 +62,6 @@ export function isWellFormed(content: string): boolean {
   } catch {
     return false
   }
-}
-
-export function declaredEncoding(bytes: Buffer): string | undefined {
-  const declared = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)/.exec(bytes.toString('latin1', 0, 200))?.[1]
-  // Bytes that could be read this far are not UTF-16, whatever they say.
-  return declared && /^utf-?16/i.test(declared) ? undefined : declared
-}
-
-export function elementsOf(parent: XmlElement | undefined, name?: string): XmlElement[] {
-  const isWanted = (child: XmlNode): child is XmlElement =>
-    child instanceof XmlElement && (!name || child.name === name)
-  return parent?.children.filter(isWanted) ?? []
 }
 
 function openTagEnd(text: string, element: Span): number {
@@ -120,10 +95,6 @@ export function breakBefore(file: string, element: XmlElement): string {
   return indent === undefined ? '' : `\n${indent}`
 }
 
-export function escapeXml(text: string): string {
-  return text.replace(/[&<>\r]/g, (character) => ENTITIES[character] ?? character)
-}
-
 export function refuseNonXml(text: string): string | undefined {
   return NOT_XML.test(text) ? 'It holds a control character, which XML cannot store.' : undefined
 }
@@ -138,7 +109,7 @@ export function setContent(text: string, element: XmlElement, content: string): 
 /** Undefined removes the attribute. */
 export function setAttribute(text: string, element: Span, name: string, value: string | undefined): Edit {
   const tag = text.slice(element.start, openTagEnd(text, element))
-  const quoted = `"${value?.replace(/[&<"\r\n\t]/g, (character) => ENTITIES[character] ?? character)}"`
+  const quoted = `"${escapeAttribute(value ?? '')}"`
   const found = [...tag.matchAll(ATTRIBUTE)].find((attribute) => attribute[1] === name)
 
   if (!found) {
