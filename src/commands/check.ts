@@ -15,6 +15,7 @@ export default class Check extends BaseCommand {
   static override flags = {
     ...selectionFlags,
     'allow-missing': Flags.boolean({ description: 'Fail only on broken translations' }),
+    'require-approved': Flags.boolean({ description: 'Fail on text that no person has written or accepted' }),
     strict: Flags.boolean({ description: 'Fail on warnings too' }),
     baseline: Flags.boolean({
       description: `Record today's errors and warnings in ${BASELINE_FILE}, and fail only on new ones from then on`,
@@ -24,6 +25,7 @@ export default class Check extends BaseCommand {
   static override examples = [
     '<%= config.bin %> check',
     '<%= config.bin %> check --allow-missing',
+    '<%= config.bin %> check --require-approved',
     '<%= config.bin %> check --baseline',
   ]
 
@@ -32,8 +34,8 @@ export default class Check extends BaseCommand {
     const selection = selectionOf(this.workspace, argv, flags)
     if (flags.baseline) await this.perform(recordBaseline, selection)
 
-    const { 'allow-missing': allowMissing, validation, strict } = flags
-    const result = await this.perform(checkProject, { ...selection, allowMissing, validation, strict })
+    const { 'allow-missing': allowMissing, 'require-approved': requireApproved, validation, strict } = flags
+    const result = await this.perform(checkProject, { ...selection, allowMissing, requireApproved, validation, strict })
     const { problems, warnings, files, baselined } = result
 
     this.printProblems(warnings, 'warning')

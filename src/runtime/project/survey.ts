@@ -13,6 +13,7 @@ import { type Finding, findingsOf } from './planning/findings.js'
 import { evidenceOf, type Findings, FindingsCache } from './planning/findings-cache.js'
 import { coverageOf, distinct, inspectAll } from './planning/plan.js'
 import { type Counts, NO_UNITS } from './planning/tally.js'
+import { notApproved } from './planning/unapproved.js'
 import { prepareWorkingTree } from './prepare.js'
 import { loadSyntax } from './syntax/faults.js'
 import type { Target } from './targets/target.js'
@@ -74,16 +75,17 @@ export const checkProject = defineOperation({
   writes: false,
   input: surveyInput.extend({
     allowMissing: z.boolean().default(false),
+    requireApproved: z.boolean().default(false).describe('Fails on text that no person has written or accepted'),
     validation: z.boolean().default(true),
     strict: z.boolean().default(false),
   }),
   result: surveySchema.extend({ passed: z.boolean(), baselined: z.number() }),
 
-  async run(workspace, { allowMissing, validation, strict, ...selection }) {
+  async run(workspace, { allowMissing, requireApproved, validation, strict, ...selection }) {
     const written: Target[] = []
     const { faults, ...surveyed } = await survey(workspace, selection, (target, { problems, outputExists }) => {
       if (outputExists) written.push(target)
-      return allowMissing ? [] : problems.pending
+      return [...(allowMissing ? [] : problems.pending), ...(requireApproved ? problems.unapproved : [])]
     })
 
     const toValidate = written.filter(({ policy }) => validation && policy.validation)
@@ -162,12 +164,12 @@ async function survey(
   }
 
   for (const target of selected) {
-    const findings = untranscribed(transcripts.get(target.source)) ?? (await examine(target))
-    if (!findings) continue
+    const transcript = transcripts.get(target.source)
+    const ofTarget = untranscribed(transcript) ?? (await examine(target))
+    if (!ofTarget) continue
 
+    const findings = transcript?.kept?.flag ? withFlaggedSubtitles(ofTarget, transcript, target) : ofTarget
     const { refreshable, ...own } = findings.tally
-    // Every translation of a recording rests on its subtitles.
-    if (transcripts.get(target.source)?.kept?.flag) own.flagged++
     const { faults: found, syntax } = findings.problems
     counts.set(target, own)
     result.files.push({
@@ -194,6 +196,22 @@ async function survey(
   }
 }
 
+/** Every translation of a recording rests on its subtitles. */
+function withFlaggedSubtitles(
+  findings: Required<Findings>,
+  { recording }: TranscriptState,
+  { locale }: Target,
+): Required<Findings> {
+  const { tally, problems } = findings
+  const problem = notApproved('Its subtitles are flagged.', { file: recording, locale }, ['flagged'])
+
+  return {
+    ...findings,
+    tally: { ...tally, flagged: tally.flagged + 1 },
+    problems: { ...problems, unapproved: [...problems.unapproved, problem] },
+  }
+}
+
 /** A recording that still has to be transcribed counts as one missing unit. */
 function untranscribed(state: TranscriptState | undefined): Required<Findings> | undefined {
   if (!state || state.kept) return undefined
@@ -208,6 +226,6 @@ function untranscribed(state: TranscriptState | undefined): Required<Findings> |
     tally: { ...NO_UNITS, units: 1, missing: 1 },
     isSettled: false,
     outputExists: false,
-    problems: { faults: [], pending: [problem] },
+    problems: { faults: [], pending: [problem], unapproved: [] },
   }
 }

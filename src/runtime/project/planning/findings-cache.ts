@@ -20,7 +20,7 @@ export interface Findings {
   isSettled: boolean
   outputExists: boolean
   /** Left out until something has looked for them. */
-  problems?: { faults: Finding[]; pending: Problem[]; syntax?: string }
+  problems?: { faults: Finding[]; pending: Problem[]; unapproved: Problem[]; syntax?: string }
 }
 
 /** What findings were made from. It holds no parsed file. */

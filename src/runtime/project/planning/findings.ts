@@ -7,6 +7,7 @@ import type { Findings } from './findings-cache.js'
 import { type Inspection, isSettled } from './inspect.js'
 import { doubtAbout } from './plan.js'
 import { tallyOf } from './tally.js'
+import { unapprovedProblems } from './unapproved.js'
 
 /** A fault in a translation, with its place. */
 export interface Finding extends Problem, Pick<Fault, 'check' | 'severity'> {
@@ -35,6 +36,7 @@ export function findingsOf(inspection: Inspection): Required<Findings> {
     problems: {
       faults: faultsOf(inspection),
       pending: [...pendingProblems(inspection), ...leftOver(inspection)],
+      unapproved: unapprovedProblems(inspection),
       syntax: inspection.target.syntax.nameFor(inspection.reading.units),
     },
   }
