@@ -17,6 +17,17 @@ export function inert(text: string): string {
   }\``
 }
 
+/**
+ * The same for a command, which has to stay whole. Only `shellWord`'s single quotes can hold what `inert` breaks up, and
+ * there an empty pair of quotes does that. Undefined for a command that one line of code cannot hold.
+ */
+export function inertCommand(command: string): string | undefined {
+  if (/[`\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u.test(command)) return undefined
+
+  // A locale's modifier, as in sr@latin, follows a letter and is no mention.
+  return `\`${command.replace(/[#!<]|(?<![A-Za-z])@/g, "$&''")}\``
+}
+
 /** As much of a text as is ever quoted, on one line. */
 export function shortened(text: string): string {
   const line = text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, ' ').trim()

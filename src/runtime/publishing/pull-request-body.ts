@@ -1,10 +1,13 @@
 // The pull request's description. A comment at its end carries what earlier runs have reported.
 import * as z from 'zod'
 import type { Problem } from '../contracts/index.js'
+import { sum } from '../core/collections.js'
 import { problemSchema } from '../core/problems.js'
 import { type Coverage, coverageSchema, type Summary, summarySchema } from '../core/run/run.js'
 import { totalUsage } from '../core/run/usage.js'
+import { announcesFlag } from '../project/delivery/reviews.js'
 import { distinct } from '../project/planning/plan.js'
+import { type FlaggedUnit, flaggedItem } from './flagged-units.js'
 import { coverageTable, inert, listOf, problemItem, shortened } from './markdown.js'
 import { failureSchema, type OpenFailure } from './open-failures.js'
 
@@ -17,6 +20,8 @@ export interface BranchReport extends Pick<Summary, 'usage' | 'reviews'> {
   /** All that are still open, of whichever run. */
   problems: readonly OpenFailure[]
   coverage: readonly Coverage[]
+  /** The first of those that `coverage` counts. */
+  flagged: readonly FlaggedUnit[]
   changes: readonly FileChange[]
   /** The branch's tip. */
   commit?: string
@@ -37,9 +42,10 @@ export type Ledger = z.output<typeof ledgerSchema>
 
 const LEDGER = /<!-- dragoman:([\w-]+) -->\s*$/
 const EMPTY: Ledger = { usage: totalUsage([]), reviews: [], omitted: 0, problems: [], coverage: [] }
-/** Together these keep the text under the 65,536 characters of the strictest forge. */
-const ROOM = { changes: 8000, problems: 7000, reviews: 9000 }
-const LEDGER_BYTES = { problems: 7000, reviews: 9000, coverage: 5000 }
+/** The strictest forge takes 65,536 characters. Flagged units get what the other parts leave. */
+const LONGEST_BODY = 64_000
+const ROOM = { changes: 8000, problems: 7000, reviews: 5000 }
+const LEDGER_BYTES = { problems: 7000, reviews: 5000, coverage: 5000 }
 
 export function pullRequestBody(report: BranchReport, previous: string | undefined): string {
   const ledger = addRun(ledgerIn(previous), report)
@@ -47,8 +53,9 @@ export function pullRequestBody(report: BranchReport, previous: string | undefin
     listOf([...new Set(report.problems.map(problemItem))], ROOM.problems),
     listOf(ledger.reviews.map(problemItem), ROOM.reviews, ledger.omitted),
   ].filter(Boolean)
+  const flaggedCount = sum(report.coverage, ({ flagged }) => flagged)
 
-  return [
+  const opening = [
     'Dragoman keeps this branch up to date. Correct a translation by committing to the branch: your text is kept.',
     '### Coverage',
     coverageTable(report.coverage),
@@ -58,11 +65,27 @@ export function pullRequestBody(report: BranchReport, previous: string | undefin
       ROOM.changes,
     ) || 'Only lockfiles.',
     "### Needs a person's eye",
-    attention.join('\n\n') || 'Nothing.',
+    ...(attention.length + flaggedCount === 0 ? ['Nothing.'] : attention),
+  ].join('\n\n')
+  const closing = [
     '### Tokens',
     describeUsage(ledger.usage),
     `<!-- dragoman:${Buffer.from(JSON.stringify(ledger)).toString('base64url')} -->`,
   ].join('\n\n')
+
+  const room = LONGEST_BODY - opening.length - closing.length
+  return [opening, ...describeFlagged(report.flagged, flaggedCount, room), closing].join('\n\n')
+}
+
+function describeFlagged(units: readonly FlaggedUnit[], count: number, room: number): string[] {
+  if (count === 0) return []
+
+  const subject = count === 1 ? '1 translation is' : `${count.toLocaleString('en')} translations are`
+  return [
+    `${subject} flagged. Run the commands below in the project's folder of any clone: they commit to this branch.`,
+    listOf(units.map(flaggedItem), room, count - units.length),
+    '`dragoman review list --state flagged --publish` shows them in full.',
+  ]
 }
 
 /** Anyone with access may have edited the description. */
@@ -92,7 +115,8 @@ function describeUsage({ requests, inputTokens, outputTokens, characters, cost }
 }
 
 function addRun(before: Ledger, { usage, reviews, problems, coverage, commit }: BranchReport): Ledger {
-  const all = distinct([...reviews, ...before.reviews].map((review): Problem => problemSchema.parse(review)))
+  const reported = [...reviews, ...before.reviews].filter((review) => !announcesFlag(review))
+  const all = distinct(reported.map((review): Problem => problemSchema.parse(review)))
   const kept = fitting(all, LEDGER_BYTES.reviews)
 
   return {

@@ -1,14 +1,16 @@
 import { type Forge, localeKey, type Problem } from '../contracts/index.js'
-import { groupBy } from '../core/collections.js'
+import { getOrCreate, groupBy, sum } from '../core/collections.js'
 import { explain } from '../core/problems.js'
 import type { Coverage, Publication, Summary } from '../core/run/run.js'
 import { totalUsage } from '../core/run/usage.js'
+import { EarlierTexts } from '../project/planning/earlier-texts.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
-import { Inspector } from '../project/planning/inspect.js'
+import { type Inspection, Inspector } from '../project/planning/inspect.js'
 import { coverageOf, inspectAll } from '../project/planning/plan.js'
 import { type Counts, tallyOf } from '../project/planning/tally.js'
 import { RECORDS_FOLDER, type Target } from '../project/targets/target.js'
 import type { BranchContext } from './branch-destination.js'
+import { type FlaggedUnit, flaggedUnitsOf } from './flagged-units.js'
 import { deadlineAfter } from './git.js'
 import { failuresOf, stillOpen } from './open-failures.js'
 import { type FileChange, isListed, type Ledger, ledgerIn, pullRequestBody } from './pull-request-body.js'
@@ -20,6 +22,9 @@ export interface Proposal extends BranchContext {
   /** The parts of the same distributed run that have ended. */
   otherParts?(): Promise<Summary[]>
 }
+
+/** About as many as a description has room for. */
+const MOST_FLAGGED = 60
 
 /** Keeps the branch's pull request open, or says where to open one. A failure joins the summary's problems. */
 export async function proposeBranch(
@@ -75,27 +80,78 @@ async function describe(
   const isSame = ledger.commit === commit && summary.usage.requests === 0 && isListed(problems, ledger)
   if (previous && isSame) return previous
 
-  const [coverage, changes] = await Promise.all([coverageOnBranch(context, ledger, signal), changesOnBranch(context)])
+  const [tip, changes] = await Promise.all([readerOfTip(context, signal), changesOnBranch(context)])
+  const coverage = await coverageOnBranch(context, ledger, tip)
+  const flagged = await flaggedOnBranch(context, tip, coverage, changes)
   const usage = totalUsage([summary, ...unheard].map((own) => own.usage))
-  return pullRequestBody({ coverage, changes, commit, usage, reviews: clean(summary.reviews), problems }, previous)
+  const reviews = clean(summary.reviews)
+  return pullRequestBody({ coverage, flagged, changes, commit, usage, reviews, problems }, previous)
 }
 
-/** Of the whole project, since other runs publish other locales to the same branch. */
-async function coverageOnBranch(context: Proposal, ledger: Ledger, signal: AbortSignal): Promise<Coverage[]> {
-  const { workspace, publisher, targets } = context
-  const unchanged = await unchangedCoverage(context, ledger)
-  const toCount = targets.filter(({ locale }) => !unchanged.has(localeKey(locale)))
+interface TipReader {
+  snapshot: Snapshot
+  /** Undefined for a file that cannot be read. */
+  inspect(target: Target): Promise<Inspection | undefined>
+  count(target: Target): Promise<Counts | undefined>
+}
 
-  const snapshot = await (await context.snapshot.at(publisher.foundation.tree)).expect(filesOf(toCount))
+async function readerOfTip(context: Proposal, signal: AbortSignal): Promise<TipReader> {
+  const { workspace, publisher } = context
+  const snapshot = await context.snapshot.at(publisher.foundation.tree)
   const files = { read: (path: string) => snapshot.read(path), readDeletedLock: () => undefined }
   const inspector = new Inspector(files, (await workspace.registry()).providers)
   const findings = new FindingsCache(workspace, { destination: files, selection: { publish: true } })
+  const counts = new Map<Target, Promise<Counts | undefined>>()
+
+  const inspect: TipReader['inspect'] = async (target) => (await inspectAll({ inspector, signal }, [target], []))[0]
+  const count: TipReader['count'] = async (target) =>
+    findings.get(target)?.tally ?? inspect(target).then((inspection) => inspection && tallyOf(inspection))
+
+  return { snapshot, inspect, count: (target) => getOrCreate(counts, target, () => count(target)) }
+}
+
+/** Those in the files that the branch changes come first. */
+async function flaggedOnBranch(
+  { targets, locate }: Proposal,
+  tip: TipReader,
+  coverage: readonly Coverage[],
+  changes: readonly FileChange[],
+): Promise<FlaggedUnit[]> {
+  const locales = new Set(coverage.filter(({ flagged }) => flagged > 0).map(({ locale }) => localeKey(locale)))
+  const changed = new Set(changes.map(({ path }) => path))
+  const rankOf = ({ output }: Target): number => (changed.has(locate(output)) ? 0 : 1)
+  const candidates = targets
+    .filter(({ locale }) => locales.has(localeKey(locale)))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+
+  const wanted = Math.min(
+    MOST_FLAGGED,
+    sum(coverage, ({ flagged }) => flagged),
+  )
+  const earlierTexts = new EarlierTexts(await tip.snapshot.expect(filesOf(candidates)))
+  const units: FlaggedUnit[] = []
+
+  for (const target of candidates) {
+    if (units.length >= wanted) break
+
+    const inspection = (await tip.count(target))?.flagged ? await tip.inspect(target) : undefined
+    if (inspection) units.push(...(await flaggedUnitsOf(inspection, earlierTexts, wanted - units.length)))
+  }
+  return units
+}
+
+/** Of the whole project, since other runs publish other locales to the same branch. */
+async function coverageOnBranch(context: Proposal, ledger: Ledger, tip: TipReader): Promise<Coverage[]> {
+  const { targets } = context
+  const unchanged = await unchangedCoverage(context, ledger)
+  const toCount = targets.filter(({ locale }) => !unchanged.has(localeKey(locale)))
+
+  await tip.snapshot.expect(filesOf(toCount))
   const counts = new Map<Target, Counts>()
 
   for (const target of toCount) {
-    const known = findings.get(target)?.tally
-    if (known) counts.set(target, known)
-    else for (const own of await inspectAll({ inspector, signal }, [target], [])) counts.set(target, tallyOf(own))
+    const own = await tip.count(target)
+    if (own) counts.set(target, own)
   }
 
   const all = new Map([...unchanged, ...coverageOf(counts).map((own) => [localeKey(own.locale), own] as const)])

@@ -211,11 +211,13 @@ test('the description stays within what a forge accepts, however many runs add t
     line,
     locales: ['de'],
   }))
+  const counts = { units: 99_999, translated: 99_999, missing: 0, stale: 0, flagged: 5, extra: 0 }
+  const texts = ['語@'.repeat(300)]
+  const place = { file: GERMAN, locale: 'de', key: 'title', id: '0123456789abcdef' }
+  const unit = { ...place, flag: 'marked', source: texts, translation: texts, isRestorable: false }
   const report = {
-    coverage: many(() => ({ locale: 'zh-Hant', units: 99_999, translated: 99_999, missing: 0, stale: 0 })).slice(
-      0,
-      200,
-    ),
+    coverage: many(() => ({ locale: 'zh-Hant', ...counts })).slice(0, 200),
+    flagged: many(() => unit).slice(0, 60),
     changes: many((index) => ({ path: `docs/${index}.md`, kind: 'added' as const })),
     usage: { requests: 1, strings: 1, inputTokens: 5, outputTokens: 2 },
     reviews: problems,
@@ -224,5 +226,8 @@ test('the description stays within what a forge accepts, however many runs add t
   const body = pullRequestBody(report, pullRequestBody(report, 'Edited by hand <!-- dragoman:AAAA -->'))
 
   expect(body.length).toBeLessThan(65_536)
+  const listed = body.split('Accept it').length - 1
+  expect(listed).toBeGreaterThan(0)
+  expect(body).toContain(`- and ${1000 - listed} more`)
   expect(body).toContain('10 in and 4 out, in 2 requests')
 })

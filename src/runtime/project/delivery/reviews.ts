@@ -12,6 +12,11 @@ const CODES: Record<string, string> = {
   untranslated: 'SAME_AS_SOURCE',
 }
 
+/** Whether a run's report only announces a flag, which the lockfile keeps for as long as it holds. */
+export function announcesFlag({ code }: Problem): boolean {
+  return Object.values(CODES).includes(code)
+}
+
 /** What a person should look at, once the candidate has been saved. */
 export function reviewsOf(inspection: Inspection, candidate: Candidate): Problem[] {
   return [...unitReviews(inspection, candidate), ...droppedByPeople(inspection, candidate)]
