@@ -1,6 +1,6 @@
 import { sum } from '../runtime/core/collections.js'
 import type { RunResult } from '../runtime/core/run/result.js'
-import type { Coverage, Publication, Summary } from '../runtime/core/run/run.js'
+import type { Coverage, Publication, RunProblem, RunProgress, RunWait, Summary } from '../runtime/core/run/run.js'
 import { percentOf } from '../runtime/publishing/markdown.js'
 import type { Estimate } from '../runtime/runs/estimate.js'
 import { counted, formatDuration, formatTable, grouped, paint, printable } from './terminal.js'
@@ -72,6 +72,26 @@ export function formatSummary(summary: Summary): string[] {
     ...advice,
     ...(publication ? formatPublication(publication) : []),
   ]
+}
+
+export function formatProgress({ units, files }: RunProgress): string {
+  const failed = units.failed > 0 ? `, ${grouped(units.failed)} failed` : ''
+  const strings = `${grouped(units.translated)} of ${counted(units.total, 'string')} translated${failed}`
+
+  return `${strings}; ${grouped(files.saved)} of ${counted(files.total, 'file')} saved`
+}
+
+export function formatWait({ message, hint, until }: RunWait): string {
+  return [message, hint, until && `Next try: ${until}`].filter(Boolean).join(' ')
+}
+
+export function formatRejected({ rejected = [], rejectedCount = 0 }: RunProblem): string[] {
+  const quoted = (text: string): string => printable(JSON.stringify(text))
+  const lines = rejected.flatMap(({ source, text }) =>
+    text === undefined ? [] : [`  Rejected for ${quoted(source)}: ${quoted(text)}`],
+  )
+
+  return rejectedCount > rejected.length ? [...lines, `  and ${grouped(rejectedCount - rejected.length)} more`] : lines
 }
 
 export function formatPublication({ branch, commits, pushed, pullRequest, compareUrl }: Publication): string[] {

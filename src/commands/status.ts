@@ -3,9 +3,9 @@ import { BaseCommand } from '../cli/base-command.js'
 import { formatOldCatalogs } from '../cli/print-old-catalogs.js'
 import { formatCoverage, formatExtras, formatFlagged, formatRefreshable, percentOf } from '../cli/print-runs.js'
 import { pathArgs, selectionFlags, selectionOf } from '../cli/selection-flags.js'
-import { counted, formatTable } from '../cli/terminal.js'
+import { counted, formatTable, printable } from '../cli/terminal.js'
 import { ExitCode } from '../runtime/contracts/index.js'
-import { projectStatus, type Survey } from '../runtime/project/survey.js'
+import { type ProjectStatus, projectStatus } from '../runtime/runs/status.js'
 
 const FILES_SHOWN = 10
 
@@ -14,15 +14,21 @@ export default class Status extends BaseCommand {
   static override description = "Uses no network, and runs none of the project's commands."
   static override strict = false
   static override args = pathArgs
-  static override flags = { ...selectionFlags, files: Flags.boolean({ description: 'List every file' }) }
+  static override flags = {
+    ...selectionFlags,
+    files: Flags.boolean({ description: 'List every file' }),
+    publish: Flags.boolean({ description: 'Read the translation branch, as it was last fetched or pushed' }),
+  }
   static override examples = ['<%= config.bin %> status', '<%= config.bin %> status docs --locale de --files']
 
-  async run(): Promise<Survey> {
+  async run(): Promise<ProjectStatus> {
     const { argv, flags } = await this.parse(Status)
-    const status = await this.perform(projectStatus, selectionOf(this.workspace, argv, flags))
+    const { publish = false } = flags
+    const status = await this.perform(projectStatus, { ...selectionOf(this.workspace, argv, flags), publish })
     const pending = status.files.filter(({ translated, units }) => translated < units)
     const shown = flags.files ? status.files : pending.slice(0, FILES_SHOWN)
 
+    this.printProblems(status.leftAlone, 'review')
     this.printProblems(status.problems)
     this.print(formatCoverage(status.coverage))
     if (shown.length > 0) {
@@ -32,7 +38,9 @@ export default class Status extends BaseCommand {
     if (pending.length > shown.length)
       this.print(`and ${counted(pending.length - shown.length, 'more file')}; --files lists them all.`)
     const notes = [
-      ...formatFlagged(status.coverage),
+      ...formatUnreadable(status),
+      ...(!publish && pending.length > 0 ? formatKnownBranch(status) : []),
+      ...formatFlagged(status.coverage, publish),
       ...formatExtras(status.coverage),
       ...formatRefreshable(status.refreshable),
       ...formatOldCatalogs(status.outOfDate),
@@ -43,4 +51,13 @@ export default class Status extends BaseCommand {
     if (status.problems.some(({ code }) => code !== 'TRANSLATION_BROKEN')) process.exitCode = ExitCode.failed
     return status
   }
+}
+
+function formatUnreadable({ unreadable }: ProjectStatus): string[] {
+  const outputs = counted(unreadable.length, 'output is', 'outputs are')
+  return unreadable.length > 0 ? [`${outputs} not counted, because of the errors above.`] : []
+}
+
+function formatKnownBranch({ branch }: ProjectStatus): string[] {
+  return branch ? [`These are your own files. \`dragoman status --publish\` shows ${printable(branch.name)}.`] : []
 }

@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
-import { formatDuration, formatTable } from '../../cli/terminal.js'
+import { formatWait } from '../../cli/print-runs.js'
+import { formatDuration, formatTable, printable } from '../../cli/terminal.js'
 import type { ResultOf } from '../../runtime/core/operation.js'
 import { listRuns } from '../../runtime/runs/operations.js'
 
@@ -13,12 +14,12 @@ export default class RunsList extends BaseCommand {
     const { flags } = await this.parse(RunsList)
     const result = await this.perform(listRuns, { limit: flags.limit })
 
-    const rows = result.runs.map(({ id, status, startedAt, dueAt, previousId, summary }) => [
+    const rows = result.runs.map(({ id, status, startedAt, dueAt, previousId, summary, progress }) => [
       id,
       status,
       startedAt ?? `due ${dueAt}`,
       previousId ?? '',
-      summary?.units.translated ?? '',
+      progress ? `${progress.units.translated}/${progress.units.total}` : (summary?.units.translated ?? ''),
       summary?.usage.requests ?? '',
       summary ? formatDuration(summary.durationMs) : '',
     ])
@@ -27,6 +28,7 @@ export default class RunsList extends BaseCommand {
         ? formatTable(['Run', 'Status', 'Started', 'Continues', 'Translated', 'Requests', 'Time'], rows)
         : 'No runs yet.',
     )
+    for (const { id, waiting } of result.runs) if (waiting) this.print(`Run ${id}: ${printable(formatWait(waiting))}`)
     return result
   }
 }

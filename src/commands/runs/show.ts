@@ -1,6 +1,6 @@
 import { Args } from '@oclif/core'
 import { BaseCommand } from '../../cli/base-command.js'
-import { formatSummary } from '../../cli/print-runs.js'
+import { formatProgress, formatRejected, formatSummary, formatWait } from '../../cli/print-runs.js'
 import { formatProblem, formatTable, printable } from '../../cli/terminal.js'
 import type { Run } from '../../runtime/core/run/run.js'
 import { showRun } from '../../runtime/runs/operations.js'
@@ -20,6 +20,8 @@ export default class RunsShow extends BaseCommand {
       Locales: selection.locales.join(', '),
       Model: selection.model,
       Branch: selection.branches?.branch,
+      Progress: run.progress && formatProgress(run.progress),
+      Waiting: run.waiting && formatWait(run.waiting),
       Due: run.dueAt,
       Started: run.startedAt,
       Finished: run.finishedAt,
@@ -45,7 +47,7 @@ export default class RunsShow extends BaseCommand {
         ? ['', formatTable(['File', 'Locale', 'Outcome', 'Translated', 'Pending', 'Repairs'], files)]
         : []),
       ...(summary?.reviews ?? []).map((review) => formatProblem(review, 'review', process.stdout)),
-      ...problems.map((problem) => formatProblem(problem, 'error', process.stdout)),
+      ...problems.flatMap((problem) => [formatProblem(problem, 'error', process.stdout), ...formatRejected(problem)]),
     ]
     this.print(lines.join('\n'))
     return run

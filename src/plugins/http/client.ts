@@ -2,11 +2,11 @@
 import { type Dispatcher, FormData } from 'undici'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Environment } from '../../runtime/contracts/index.js'
+import { DEFAULT_TIMEOUT_SECONDS } from '../../runtime/contracts/limits.js'
 import { NO_TIMEOUTS, proxyRefusal, Routes } from '../../runtime/contracts/routes.js'
 import { Deadline } from './deadline.js'
 
 /** Long enough for a reasoning model to finish a long batch. */
-const DEFAULT_TIMEOUT_SECONDS = 600
 const DEFAULT_MAX_BYTES = 16 * 1024 * 1024
 const MAX_REDIRECTS = 5
 const USER_AGENT = `dragoman/${manifest.version}`

@@ -176,11 +176,11 @@ function diagnose(
     return ['PROVIDER_REQUEST_TOO_LARGE', 'Shorten the text or the guidance, or use a model with higher limits.']
   }
   if (status === 429 || isCreditHeld) {
-    return ['PROVIDER_RATE_LIMITED', `Run again later, or set \`providers.${name}.rpm\` or \`tpm\` in L10N.md.`]
+    return ['PROVIDER_RATE_LIMITED', `To stay within the limit, set \`providers.${name}.rpm\` or \`tpm\` in L10N.md.`]
   }
   if (UNKNOWN_PATH.test(text)) return ['PROVIDER_CONFIG', addressCure(callee)]
   if (status === 408 || status === 409 || status >= 500 || shouldRetry === 'true') {
-    return ['PROVIDER_UNAVAILABLE', 'Run again later.']
+    return ['PROVIDER_UNAVAILABLE', "The fault is on the provider's side, and usually passes."]
   }
   if (status === 404 || status === 410 || UNKNOWN_MODEL.test(text)) {
     return ['PROVIDER_CONFIG', callee.hints?.notFound ?? notFoundCure(callee)]

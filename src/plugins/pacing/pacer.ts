@@ -35,7 +35,7 @@ export class SharedPacer implements Pacer {
   #roundSize = SMALLEST_ROUND
   #roundIsComing = false
   #lastRound: Promise<void> = Promise.resolve()
-  #alarm: { cancel: AbortController; isSoon: boolean } | undefined
+  #alarm: { cancel: AbortController; isSoon: boolean; at: number } | undefined
   #held: { by: Constraint; since: number } | undefined
   #guessed: Limit | undefined
   #closed = false
@@ -82,6 +82,10 @@ export class SharedPacer implements Pacer {
     if (ms < NOTABLE_WAIT_MS) return undefined
 
     return constraint === 'guess' ? this.#guessed : constraint
+  }
+
+  heldUntil(): number | undefined {
+    return this.#alarm?.at
   }
 
   async close(): Promise<void> {
@@ -163,7 +167,7 @@ export class SharedPacer implements Pacer {
   }
 
   #setAlarm(ms: number, isSoon: boolean): void {
-    const alarm = { cancel: new AbortController(), isSoon }
+    const alarm = { cancel: new AbortController(), isSoon, at: this.options.clock.now() + ms }
     const ring = (): void => {
       if (this.#alarm !== alarm) return
 

@@ -5,3 +5,6 @@ export const LIMITS = {
   /** Enforced by each format, which alone knows what nesting means. */
   nesting: 200,
 } as const
+
+/** How long a provider may take over one reply, unless its `timeout` is set. */
+export const DEFAULT_TIMEOUT_SECONDS = 600

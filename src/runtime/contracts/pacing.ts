@@ -67,6 +67,8 @@ export interface Pacer {
   successes(): number
   /** The limit that has mostly held requests back, if any did. */
   heldBackBy(): 'requests' | 'tokens' | 'concurrency' | undefined
+  /** When the first of the waiting requests may go, by the clock that it was given. Undefined when that is not known. */
+  heldUntil?(): number | undefined
   close(): Promise<void>
 }
 

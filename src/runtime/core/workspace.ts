@@ -30,6 +30,7 @@ interface Opened {
   registry?: Promise<Registry>
   database?: Promise<Database>
   stores?: Promise<SharedStores>
+  background?: Promise<unknown>
 }
 
 /** A project and what operations need around it. Everything costly is opened on first use. */
@@ -133,7 +134,13 @@ export class Workspace {
     return this.#opened.stores
   }
 
+  /** For work that outlives its operation, and stops at the signal. `close` waits for it. */
+  keepOpenFor(work: Promise<unknown>): void {
+    this.#opened.background = Promise.allSettled([this.#opened.background, work]).then(() => {})
+  }
+
   async close(): Promise<void> {
+    await this.#opened.background
     // One that failed to open has been reported to whoever asked for it.
     await (await this.#opened.stores?.catch(() => undefined))?.close()
     ;(await this.#opened.database?.catch(() => undefined))?.$client.close()

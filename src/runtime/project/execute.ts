@@ -1,8 +1,8 @@
 // Carries out a plan: every file's requests side by side, and each file delivered as soon as it is whole.
-import { getOrCreate, groupBy, sum } from '../core/collections.js'
+import { getOrCreate } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
 import type { Policy } from '../core/config/policy.js'
-import type { Summary } from '../core/run/run.js'
+import type { RunProgress, Summary } from '../core/run/run.js'
 import type { Fence } from '../core/store/stores.js'
 import type { Workspace } from '../core/workspace.js'
 import { Meter } from '../translator/meter.js'
@@ -16,12 +16,15 @@ import { adviceOnNewLocales } from './ecosystems/registration.js'
 import type { Plan } from './planning/plan.js'
 import type { Task } from './planning/tasks.js'
 import type { Prepared } from './prepare.js'
+import { ProgressCounter } from './progress.js'
 import { summaryOf } from './summary.js'
 
 export interface ExecuteOptions extends Pick<DeliveryContext, 'signal' | 'exclusively' | 'findings'> {
   channels: ReadonlyMap<Policy, Channel>
   fence: Fence
   download: boolean
+  /** Called once, with counts that then change in place. */
+  onStart?(progress: RunProgress): void
 }
 
 export interface Execution {
@@ -43,7 +46,8 @@ export async function execute(
   const deliveries: Promise<unknown>[] = []
   const waiting: Task[] = []
   const failures: unknown[] = []
-  const advance = trackProgress(workspace, plan.tasks)
+  const counter = new ProgressCounter(plan.tasks, workspace.reporter)
+  options.onStart?.(counter.progress)
 
   const opening = new Map<Channel, Promise<UnitTranslator>>()
   const translatorOf = (channel: Channel): Promise<UnitTranslator> =>
@@ -63,13 +67,18 @@ export async function execute(
     else deliveries.push(record(task, deliverer.deliver(task, outcomes)))
   }
 
-  function record(task: Task, delivery: Promise<FileReport | undefined>): Promise<unknown> {
-    return delivery.then((report) => report && reports.set(task, report)).catch((error) => failures.push(error))
+  async function record(task: Task, delivery: Promise<FileReport | undefined>): Promise<void> {
+    const report = await delivery.catch((error) => void failures.push(error))
+    if (!report) return
+
+    reports.set(task, report)
+    counter.countFile(report)
   }
 
+  const onOutcome = (task: Task, _: number, outcome: Outcome): void => counter.countMessage(task, outcome)
   const translating = [...askingByChannel(plan.tasks, channels)].map(([channel, tasks]) =>
     translatorOf(channel)
-      .then((translator) => translator.translate(tasks, { onOutcome: advance, onAssignment: finish }))
+      .then((translator) => translator.translate(tasks, { onOutcome, onAssignment: finish }))
       .catch((error) => failures.push(error)),
   )
   for (const task of plan.tasks) if (task.messages.length === 0) finish(task, [])
@@ -97,21 +106,6 @@ export async function execute(
 
   summary.advice.push(...(await adviceOnNewLocales(workspace, prepared, plan, reports)))
   return { summary, failures }
-}
-
-function trackProgress({ reporter }: Workspace, tasks: readonly Task[]): (task: Task) => void {
-  const bars = new Map<string, { label: string; done: number; total: number }>()
-
-  for (const [label, own] of groupBy(tasks, ({ target }) => target.locale)) {
-    const bar = { label, done: 0, total: sum(own, ({ messages }) => messages.length) }
-    bars.set(label, bar)
-    if (bar.total > 0) reporter.progress({ ...bar })
-  }
-
-  return ({ target }) => {
-    const bar = bars.get(target.locale)
-    if (bar) reporter.progress({ ...bar, done: ++bar.done })
-  }
 }
 
 function batchAdvice(tasks: readonly Task[]): string {

@@ -27,6 +27,8 @@ export interface Prepared {
 export interface PrepareOptions {
   /** Runs none of the project's commands, and changes nothing. */
   readOnly: boolean
+  /** With `readOnly`: reads the branch as it was last fetched or pushed, whatever is uncommitted, and contacts no host. */
+  offline?: boolean
   /** False leaves out the `extract` commands alone. */
   extracts?: boolean
   /** Warns of what leaving the commands out may hide. */

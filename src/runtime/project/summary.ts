@@ -1,11 +1,11 @@
-import type { Problem } from '../contracts/index.js'
 import { sum } from '../core/collections.js'
-import type { FileOutcome, Summary } from '../core/run/run.js'
+import type { FileOutcome, RunProblem, Summary } from '../core/run/run.js'
 import type { Outcome } from '../translator/work.js'
 import type { FileReport } from './delivery/attempt.js'
+import { rejectedTexts } from './delivery/rejected-texts.js'
 import { coverageOf, distinct, EMPTY_PLAN, type Plan } from './planning/plan.js'
 import type { Task } from './planning/tasks.js'
-import { unitsFile } from './targets/target.js'
+import { type Target, unitsFile } from './targets/target.js'
 
 /** What has come of a plan, given the model's answers and the files that were delivered so far. */
 export function summaryOf(
@@ -16,8 +16,10 @@ export function summaryOf(
   const translated = [...answers.values()].flat().filter((outcome) => outcome.status === 'translated')
   const fromCheckpoints = translated.filter(({ fromCheckpoint }) => fromCheckpoint).length
   const rejected = [...answers].flatMap(([task, outcomes]) => rejectedUnits(task, outcomes))
-  const unexplained = [...reports].flatMap(([task, report]) =>
-    unexplainedFailure(task, answers.get(task) ?? [], report),
+  const ofFiles = [...reports].flatMap(([task, report]) =>
+    [...report.problems, ...unexplainedFailure(task, answers.get(task) ?? [], report)].map((problem) =>
+      placed(problem, task.target),
+    ),
   )
   const files = [...plan.files, ...Array.from(reports, ([task, report]) => fileOutcomeOf(task, report))]
 
@@ -35,12 +37,7 @@ export function summaryOf(
       refreshable: plan.refreshable,
     },
     usage: { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 },
-    problems: distinct([
-      ...plan.problems,
-      ...rejected,
-      ...[...reports.values()].flatMap(({ problems }) => problems),
-      ...unexplained,
-    ]),
+    problems: distinct([...plan.problems, ...rejected, ...ofFiles]),
     reviews: [...plan.reviews, ...[...reports.values()].flatMap(({ reviews }) => reviews)],
     advice: [],
     durationMs: 0,
@@ -58,8 +55,13 @@ export function fileOutcomeOf(
   return { source, output, locale, outcome: hasFailed ? 'failed' : outcome, translated, pending, repairs }
 }
 
+/** One that lies elsewhere, such as a command that cannot start, is the same for many targets and is told once. */
+function placed(problem: RunProblem, { output, locale }: Target): RunProblem {
+  return problem.file === output ? { ...problem, output, locale } : problem
+}
+
 /** A file can fail though the model has answered all and nothing has objected. It is named all the same. */
-function unexplainedFailure(task: Task, outcomes: readonly Outcome[], report: FileReport): Problem[] {
+function unexplainedFailure(task: Task, outcomes: readonly Outcome[], report: FileReport): RunProblem[] {
   const isExplained = report.problems.length > 0 || outcomes.some(({ status }) => status !== 'translated')
   if (isExplained || fileOutcomeOf(task, report).outcome !== 'failed') return []
 
@@ -75,8 +77,8 @@ function unexplainedFailure(task: Task, outcomes: readonly Outcome[], report: Fi
   return [{ code: 'OUTPUT_NOT_WRITTEN', message: `The file was not written: ${cause}.`, file: output, hint }]
 }
 
-function rejectedUnits({ target, outputExists, messages }: Task, outcomes: readonly Outcome[]): Problem[] {
-  return messages.flatMap(({ forms, line }, index) => {
+function rejectedUnits({ target, outputExists, messages }: Task, outcomes: readonly Outcome[]): RunProblem[] {
+  return messages.flatMap(({ key, forms, line }, index) => {
     const outcome = outcomes[index]
     if (outcome?.status !== 'rejected') return []
 
@@ -87,6 +89,9 @@ function rejectedUnits({ target, outputExists, messages }: Task, outcomes: reado
       file: unitsFile(target, outputExists),
       line,
       hint: 'It stays pending. Run again, add a translator note, or translate it by hand.',
+      output: target.output,
+      locale: target.locale,
+      ...rejectedTexts([{ key, forms, texts: outcome.text === undefined ? [] : [outcome.text] }]),
     }
   })
 }

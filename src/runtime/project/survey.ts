@@ -14,7 +14,7 @@ import { evidenceOf, type Findings, FindingsCache } from './planning/findings-ca
 import { coverageOf, distinct, inspectAll } from './planning/plan.js'
 import { type Counts, NO_UNITS } from './planning/tally.js'
 import { notApproved } from './planning/unapproved.js'
-import { prepareWorkingTree } from './prepare.js'
+import { type Prepared, prepareWorkingTree } from './prepare.js'
 import { loadSyntax } from './syntax/faults.js'
 import type { Target } from './targets/target.js'
 import { type TranscriptState, transcriptStates } from './transcript-state.js'
@@ -29,16 +29,20 @@ const findingSchema = problemSchema.extend({
   key: z.string().optional(),
 })
 
-const surveySchema = z.object({
+const placeSchema = z.object({
+  source: z.string(),
+  output: z.string(),
+  locale: z.string(),
+  catalog: z.string().optional().describe('For a catalog that is filled in place: its path with {locale} in it'),
+})
+
+export const surveySchema = z.object({
   coverage: z.array(coverageSchema),
-  files: z.array(
-    coverageSchema.extend({
-      source: z.string(),
-      output: z.string(),
-      broken: z.number(),
-      syntax: z.string().optional(),
-    }),
-  ),
+  files: z.array(coverageSchema.extend({ ...placeSchema.shape, broken: z.number(), syntax: z.string().optional() })),
+  unreadable: z
+    .array(placeSchema.extend({ file: z.string().optional().describe('The one that a problem names') }))
+    .describe('Targets that are in no count, because one of their files cannot be read'),
+  leftAlone: z.array(problemSchema).describe('Outputs that no run changes until a person has corrected them'),
   /** Made by another model or under other guidance. */
   refreshable: z.number(),
   outOfDate: z.array(oldCatalogSchema),
@@ -56,18 +60,11 @@ const NOTHING_TO_CHECK: Problem = {
   hint: 'Correct `sources` or `catalogs`, and `targets`.',
 }
 
-export const projectStatus = defineOperation({
-  name: 'project.status',
-  description: 'Coverage by locale and by file, and the translations that are broken',
-  writes: false,
-  input: surveyInput,
-  result: surveySchema,
-
-  async run(workspace, selection) {
-    const { faults, ...found } = await survey(workspace, selection, () => [])
-    return withFaults(found, faults)
-  },
-})
+/** Where the translations stand in the working tree or on the branch, whichever has been prepared. */
+export async function statusOf(workspace: Workspace, prepared: Prepared): Promise<Survey> {
+  const { faults, ...found } = await survey(workspace, prepared, () => [])
+  return withFaults(found, faults)
+}
 
 export const checkProject = defineOperation({
   name: 'project.check',
@@ -83,7 +80,8 @@ export const checkProject = defineOperation({
 
   async run(workspace, { allowMissing, requireApproved, validation, strict, ...selection }) {
     const written: Target[] = []
-    const { faults, ...surveyed } = await survey(workspace, selection, (target, { problems, outputExists }) => {
+    const prepared = await readWorkingTree(workspace, selection)
+    const { faults, ...surveyed } = await survey(workspace, prepared, (target, { problems, outputExists }) => {
       if (outputExists) written.push(target)
       return [...(allowMissing ? [] : problems.pending), ...(requireApproved ? problems.unapproved : [])]
     })
@@ -114,7 +112,7 @@ export const recordBaseline = defineOperation({
   result: z.object({ recorded: z.number() }),
 
   async run(workspace, selection) {
-    const { faults, files, problems } = await survey(workspace, selection, () => [])
+    const { faults, files, problems } = await survey(workspace, await readWorkingTree(workspace, selection), () => [])
     // A file that cannot be read now keeps its lines.
     const isWhole = selection.paths.length + selection.locales.length + problems.length === 0
 
@@ -132,22 +130,28 @@ function withFaults(surveyed: Surveyed, faults: readonly Finding[]): Survey {
   return { ...surveyed, problems: [...having('error'), ...surveyed.problems], warnings: having('warning') }
 }
 
+function readWorkingTree(workspace: Workspace, given: z.output<typeof surveyInput>): Promise<Prepared> {
+  const { signal } = workspace
+  return prepareWorkingTree(workspace, { ...given, refresh: false, publish: false }, { readOnly: true, signal })
+}
+
 async function survey(
   workspace: Workspace,
-  given: z.output<typeof surveyInput>,
+  prepared: Prepared,
   further: (target: Target, findings: Required<Findings>) => Problem[],
 ): Promise<Surveyed & { faults: Finding[] }> {
   const { signal } = workspace
-  const prepared = await prepareWorkingTree(
-    workspace,
-    { ...given, refresh: false, publish: false },
-    { readOnly: true, signal },
-  )
   const { inspector, destination, selected } = prepared
   const cache = new FindingsCache(workspace, prepared)
   const transcripts = await transcriptStates(workspace, destination, selected)
   const counts = new Map<Target, Counts>()
-  const result: Omit<Surveyed, 'coverage' | 'outOfDate'> = { files: [], refreshable: 0, problems: [] }
+  const result: Omit<Surveyed, 'coverage' | 'outOfDate'> = {
+    files: [],
+    unreadable: [],
+    leftAlone: [],
+    refreshable: 0,
+    problems: [],
+  }
   const faults: Finding[][] = []
 
   const examine = async (target: Target): Promise<Required<Findings> | undefined> => {
@@ -166,20 +170,24 @@ async function survey(
   for (const target of selected) {
     const transcript = transcripts.get(target.source)
     const ofTarget = untranscribed(transcript) ?? (await examine(target))
-    if (!ofTarget) continue
+    const { output, locale, family: catalog } = target
+    const place = { source: target.recording ?? target.source, output, locale, catalog }
+    if (!ofTarget) {
+      result.unreadable.push({ ...place, file: result.problems.at(-1)?.file })
+      continue
+    }
 
     const findings = transcript?.kept?.flag ? withFlaggedSubtitles(ofTarget, transcript, target) : ofTarget
     const { refreshable, ...own } = findings.tally
-    const { faults: found, syntax } = findings.problems
+    const { faults: found, pending, syntax } = findings.problems
     counts.set(target, own)
     result.files.push({
-      source: target.recording ?? target.source,
-      output: target.output,
-      locale: target.locale,
+      ...place,
       ...own,
       broken: found.filter(({ severity }) => severity === 'error').length,
       syntax,
     })
+    result.leftAlone.push(...pending.filter(({ code }) => code === 'ALIGNMENT_IN_DOUBT'))
     result.refreshable += refreshable
     faults.push(found)
     for (const problem of further(target, findings)) result.problems.push(problem)

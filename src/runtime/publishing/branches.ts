@@ -4,7 +4,8 @@ import type { Selection } from '../core/run/run.js'
 import { CONFIG_FILE, type Workspace } from '../core/workspace.js'
 import { branchInCi, detectForge } from './forges.js'
 import { asGitFailure } from './git.js'
-import { type BranchHost, LocalHost, Remote } from './remote.js'
+import { DEFAULT_BRANCHES } from './known-branch.js'
+import { type BranchHost, LocalHost, Remote, RemoteAsLastSeen } from './remote.js'
 import type { Repository } from './repository.js'
 
 export type Branches = NonNullable<Selection['branches']>
@@ -17,13 +18,12 @@ export interface Upstream extends Branches {
   headIsBase: boolean
 }
 
-export const DEFAULT_BRANCHES = { remote: 'origin', branch: 'l10n/translations' }
-
 /** `inherited` are the branches of the run that this one continues. */
 export async function findUpstream(
   workspace: Workspace,
   repository: Repository,
   inherited?: Branches,
+  { offline }: { offline?: boolean } = {},
 ): Promise<Upstream> {
   const { git, facts } = repository
   const configured = workspace.settings().publish ?? {}
@@ -51,8 +51,10 @@ export async function findUpstream(
   // `insteadOf` may turn a forge's address into a mirror's, or an alias into a forge's, so both forms are tried.
   const addresses = url ? [facts.config.get(`remote.${remote}.url`) ?? url, url] : []
   const forge = await detectForge(workspace, addresses)
-  const host = url ? new Remote(repository, remote, url, forge) : new LocalHost(repository)
-  if (host instanceof LocalHost) await host.assertFree(branch)
+  const openRemote = (address: string): BranchHost =>
+    offline ? new RemoteAsLastSeen(repository, remote) : new Remote(repository, remote, address, forge)
+  const host = url ? openRemote(url) : new LocalHost(repository)
+  if (host instanceof LocalHost && !offline) await host.assertFree(branch)
 
   const { currentBranch, head } = facts
   const inCi = await branchInCi(workspace)

@@ -28,7 +28,7 @@ export async function prepareBranch(
   selection: Selection,
   options: PrepareOptions,
 ): Promise<Prepared> {
-  const { readOnly, signal } = options
+  const { readOnly, offline, signal } = options
   const discovery = await startDiscovery(workspace, selection, options)
   const { providers } = await workspace.registry()
   const repository = await Repository.open(workspace)
@@ -38,16 +38,16 @@ export async function prepareBranch(
   const context = { workspace, repository, inspector, locate }
 
   const worktree = new PrivateWorktree(repository, locate)
-  const uncommitted = await usersUncommittedPaths(context)
+  const uncommitted = offline ? new Set<string>() : await usersUncommittedPaths(context)
   const check = async (all: Target[], extracted: ReadonlySet<string>): Promise<void> => {
     const own = selectTargets(all, selection)
     assertNoPseudoModel(own, inspector)
     await Promise.all([assertCommitted(context, own, uncommitted, extracted), assertUnfiltered(context, own)])
   }
   let targets = await discovery.findTargets({ quietly: discovery.extracts })
-  if (!discovery.extracts) await check(targets, new Set())
+  if (!discovery.extracts && !offline) await check(targets, new Set())
 
-  const upstream = await findUpstream(workspace, repository, selection.branches)
+  const upstream = await findUpstream(workspace, repository, selection.branches, { offline })
   const tips = await fetchTips(repository, upstream)
   const drift = await repository.diff(repository.facts.head, tips.base)
   signal.throwIfAborted()

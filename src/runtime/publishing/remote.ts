@@ -1,9 +1,9 @@
 // Where the branch lives: on a remote, or in this repository when it has none.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DragomanError, type Forge, UsageError } from '../contracts/index.js'
-import { digest } from '../core/digest.js'
 import { type Contact, contactFor } from './contact.js'
 import { asGitFailure, type GitFailure } from './git.js'
+import { fetchedRef, lastSeenTip } from './known-branch.js'
 import { parseRefs, type Repository } from './repository.js'
 
 export interface BranchHost {
@@ -69,7 +69,14 @@ export class Remote implements BranchHost {
     const lease = `--force-with-lease=${fullName(branch)}:${expected ?? ''}`
     const options = ['--progress', '--no-verify', '--no-follow-tags', '--recurse-submodules=no', lease]
 
-    return refusalOf(this.#contact((git, remote) => git.push(remote, `${commit}:${fullName(branch)}`, options)))
+    const refusal = await refusalOf(
+      this.#contact((git, remote) => git.push(remote, `${commit}:${fullName(branch)}`, options)),
+    )
+
+    // Git keeps no record of a push from a single-branch clone, or of one with a token. Only `status` needs this one.
+    if (refusal === undefined)
+      await this.#repository.git.text(['update-ref', fetchedRef(this.#name, branch), commit]).catch(asGitFailure)
+    return refusal
   }
 
   #list(options: string[], patterns: string[]): Promise<string> {
@@ -92,7 +99,7 @@ export class Remote implements BranchHost {
 
       // Without a depth, a shallow clone would get the whole history. With one, it would lose what it has.
       const isNew = facts.isShallow && !(await this.#repository.has(commit))
-      const refspec = `+${commit}:refs/dragoman/fetched/${digest(`${this.#name} ${branch}`)}`
+      const refspec = `+${commit}:${fetchedRef(this.#name, branch)}`
       const failure = await this.#tryToFetch(isNew ? ['--depth=1'] : [], [refspec])
       if (failure) return failure
       if (isNew) this.#deepened = 0
@@ -104,6 +111,39 @@ export class Remote implements BranchHost {
     return new DragomanError('REMOTE_UNREACHABLE', `The remote "${this.#name}" cannot be read:\n${reason}`, {
       hint: `Make \`git fetch ${this.#name}\` work without a prompt, and run again.`,
     })
+  }
+}
+
+/** A remote as it was last fetched from or pushed to. It contacts nothing. */
+export class RemoteAsLastSeen implements BranchHost {
+  readonly #repository: Repository
+  readonly #name: string
+
+  constructor(repository: Repository, name: string) {
+    this.#repository = repository
+    this.#name = name
+  }
+
+  async fetch(branches: readonly string[]): Promise<Map<string, string>> {
+    const tips = new Map<string, string>()
+
+    for (const branch of branches) {
+      const tip = lastSeenTip(this.#repository.git, this.#name, branch)
+      if (tip) tips.set(branch, tip)
+    }
+    return tips
+  }
+
+  async deepen(): Promise<boolean> {
+    return false
+  }
+
+  async branchesFor(commit: string): Promise<string[]> {
+    return preferDefault(this.#repository.refs(HEADS), commit, undefined)
+  }
+
+  async push(): Promise<string> {
+    return 'The remote was opened for reading only.'
   }
 }
 

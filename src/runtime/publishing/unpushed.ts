@@ -2,6 +2,7 @@ import { isInGit, queryGit } from '../core/files/listing.js'
 import { type RunResult, resultOf } from '../core/run/result.js'
 import { selectionSchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
+import { DEFAULT_BRANCHES } from './known-branch.js'
 
 export const UNPUSHED_REFS = 'refs/dragoman/unpushed'
 export const BASE_TRAILER = 'Dragoman-Base'
@@ -25,7 +26,6 @@ export async function retryPushes(workspace: Workspace): Promise<RunResult[]> {
   for (const base of bases) {
     const { prepareBranch } = await import('./prepare-branch.js')
     const { summaryOf } = await import('../project/summary.js')
-    const { DEFAULT_BRANCHES } = await import('./branches.js')
     const branches = { ...DEFAULT_BRANCHES, ...workspace.settings().publish, base }
 
     const selection = selectionSchema.parse({ publish: true, branches })

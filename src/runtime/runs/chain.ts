@@ -2,9 +2,11 @@
 import { randomBytes } from 'node:crypto'
 import { LONGEST_HINT_MS, localeKey } from '../contracts/index.js'
 import { nextRetryAt, type RetryPolicy } from '../core/retry-schedule.js'
-import type { Run, Selection } from '../core/run/run.js'
+import type { Run, RunStatus, Selection } from '../core/run/run.js'
 
 const CONTINUATION_POLICY: RetryPolicy = { delaysMs: [1, 2, 3, 4, 5, 5].map((minutes) => minutes * 60_000) }
+
+export const ACTIVE_STATUSES: readonly RunStatus[] = ['scheduled', 'running']
 
 export function isoTime(time: number): string {
   return new Date(time).toISOString()
@@ -15,7 +17,7 @@ export function newRunId(): string {
 }
 
 export function isActive({ status }: Run): boolean {
-  return status === 'scheduled' || status === 'running'
+  return ACTIVE_STATUSES.includes(status)
 }
 
 export function firstRun(id: string, selection: Selection, now: number): Run {
@@ -37,6 +39,7 @@ export function continuationOf(
   const { inputTokens = 0, outputTokens = 0 } = run.summary?.usage ?? {}
   const { maxTokens } = run.selection
   const selection = { ...run.selection, maxTokens: maxTokens && Math.max(1, maxTokens - inputTokens - outputTokens) }
+  const until = isoTime(cause === 'died' ? now : dueAt)
 
   return {
     id,
@@ -45,8 +48,21 @@ export function continuationOf(
     previousId: run.id,
     continuation,
     createdAt: isoTime(now),
-    dueAt: isoTime(cause === 'died' ? now : dueAt),
+    dueAt: until,
+    waiting: run.reason && { code: run.reason.code, message: run.reason.message, until },
   }
+}
+
+export function finishedAt(run: Run, now: number): Run {
+  return { ...run, progress: undefined, waiting: undefined, finishedAt: isoTime(now) }
+}
+
+/** Advice to run again is wrong for a run that goes on by itself. */
+export function continuedBy(run: Run, { id }: Run): Run {
+  const { reason } = run
+  const isNeedless = reason?.code === 'INTERRUPTED'
+
+  return { ...run, nextId: id, reason: reason && isNeedless ? { ...reason, hint: undefined } : reason }
 }
 
 /** Whether a run for `wider` does all the work of one for `narrower`. */

@@ -39,16 +39,21 @@ export class Claims {
 
   /** Always in the same order, so that two runs cannot wait for each other. */
   async take(targets: readonly Target[]): Promise<void> {
+    const { reporter } = this.workspace
+
     for (const locale of localesOf(targets)) {
       const onWait = (): void => {
         this.waited = true
-        this.workspace.reporter.info(`Waiting for another run that is translating into ${locale}.`)
+        const message = `Waiting for another run that is translating into ${locale}.`
+        reporter.info(message)
+        reporter.heldUp?.('locale', { code: 'LOCALE_BUSY', message })
       }
       const whole = await this.#acquire(['locale', locale], onWait)
       this.#leases.set(locale, whole)
 
       const isFree = async (): Promise<true | undefined> => ((await this.#isSharedOut(locale)) ? undefined : true)
       await waitFor(isFree, { clock: this.workspace.clock, signal: this.signal, pollMs: POLL_MS, onWait })
+      reporter.heldUp?.('locale', undefined)
 
       if (this.history.parent) {
         this.#leases.set(locale, await this.#acquire(['share', locale, this.#partId]))

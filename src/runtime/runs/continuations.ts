@@ -1,6 +1,8 @@
 import { type DragomanError, ExitCode } from '../contracts/index.js'
+import { getOrCreate } from '../core/collections.js'
+import { redactedProblem } from '../core/redacted-problem.js'
 import type { RunResult } from '../core/run/result.js'
-import type { Run } from '../core/run/run.js'
+import type { Run, RunWait } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { summaryOf } from '../project/summary.js'
 import { isActive, untilDueMs } from './chain.js'
@@ -31,12 +33,21 @@ export async function continueDueRuns(workspace: Workspace, options: RunOptions)
     if ((putOff.get(workspace)?.get(scheduled.id) ?? 0) > now) continue
 
     const obstacle = await (await import('./readiness.js')).findObstacle(workspace, scheduled.selection)
-    if (obstacle) putOff.set(workspace, (putOff.get(workspace) ?? new Map()).set(scheduled.id, now + LOOK_AGAIN_MS))
+    if (obstacle) {
+      getOrCreate(putOff, workspace, () => new Map()).set(scheduled.id, now + LOOK_AGAIN_MS)
+      await history.holdBack(scheduled, waitBehind(workspace, obstacle))
+    }
 
     const result = obstacle ? notStarted(scheduled, obstacle) : await start(workspace, scheduled, options)
     if (result) results.push(result)
   }
   return results
+}
+
+/** It has no time: the run starts when a process looks at it that has what this one lacks. */
+function waitBehind(workspace: Workspace, obstacle: DragomanError): RunWait {
+  const { hint = '', ...problem } = redactedProblem(workspace, obstacle)
+  return { ...problem, hint: `${hint} \`dragoman recover\` or a new \`dragoman serve\` then continues the run.`.trim() }
 }
 
 function notStarted({ id, status, dueAt }: Run, obstacle: DragomanError): RunResult {

@@ -1,11 +1,11 @@
 // The stored runs of one project, and the changes of state that they go through.
 import { UsageError } from '../contracts/index.js'
 import { type Lease, Leases } from '../core/lease.js'
-import type { Run, RunStatus, Selection } from '../core/run/run.js'
+import type { Run, RunStatus, RunWait, Selection } from '../core/run/run.js'
 import { scopeOf } from '../core/run/scope.js'
 import type { Scope, SharedStores } from '../core/store/stores.js'
 import type { Workspace } from '../core/workspace.js'
-import { continuationOf, covers, firstRun, isActive, isoTime, newRunId } from './chain.js'
+import { continuationOf, continuedBy, covers, finishedAt, firstRun, isActive, isoTime, newRunId } from './chain.js'
 import { combineParts } from './parts.js'
 
 /** A run that this process has the right to carry out. */
@@ -44,10 +44,13 @@ export class RunHistory {
     return (await this.list({ statuses: ['running'] })).filter(({ parts }) => parts)
   }
 
-  /** A run, with what its parts have done so far if workers are sharing it. */
   async current(id: string): Promise<Run> {
-    const run = await this.get(id)
-    return run.parts && run.status === 'running' ? combineParts(run, await this.partsOf(id).list()) : run
+    return this.withParts(await this.get(id))
+  }
+
+  /** A run, with what its parts have done so far if workers are sharing it. */
+  async withParts(run: Run): Promise<Run> {
+    return run.parts && run.status === 'running' ? combineParts(run, await this.partsOf(run.id).list()) : run
   }
 
   list(filter: { statuses?: readonly RunStatus[]; limit?: number } = {}): Promise<Run[]> {
@@ -90,7 +93,12 @@ export class RunHistory {
     const lease = await this.leases.tryAcquire(leaseName(scheduled))
     if (!lease) return undefined
 
-    const run: Run = { ...scheduled, status: 'running', startedAt: isoTime(await this.stores.now()) }
+    const run: Run = {
+      ...scheduled,
+      status: 'running',
+      startedAt: isoTime(await this.stores.now()),
+      waiting: undefined,
+    }
     if (await this.stores.runs.update(this.scope, { run, from: ['scheduled'], fence: lease })) return { run, lease }
 
     await lease.release()
@@ -100,9 +108,9 @@ export class RunHistory {
   /** Records how a run ended, with its continuation if it earns one, and returns it as stored. */
   async end({ run, lease }: { run: Run; lease?: Lease }, { continues, ...ending }: Ending): Promise<Run> {
     const now = await this.stores.now()
-    const finished: Run = { ...run, ...ending, finishedAt: isoTime(now) }
+    const finished: Run = { ...finishedAt(run, now), ...ending }
     const continuation = continues && continuationOf(finished, newRunId(), now, continues)
-    const ended = { ...finished, nextId: continuation?.id }
+    const ended = continuation ? continuedBy(finished, continuation) : finished
     if (await this.stores.runs.update(this.scope, { run: ended, from: ['running'], continuation, fence: lease }))
       return ended
 
@@ -114,6 +122,11 @@ export class RunHistory {
         fence: lease,
       })
     return this.get(run.id)
+  }
+
+  /** Records why a continuation that is due cannot start. */
+  async holdBack(scheduled: Run, waiting: RunWait): Promise<void> {
+    await this.stores.runs.update(this.scope, { run: { ...scheduled, waiting }, from: ['scheduled'] })
   }
 
   /** Finds the runs whose process has died, and schedules their continuations. */
@@ -178,7 +191,7 @@ export class RunHistory {
 
   async #close(run: Run, status: RunStatus, from: readonly RunStatus[]): Promise<void> {
     await this.stores.runs.update(this.scope, {
-      run: { ...run, status, finishedAt: isoTime(await this.stores.now()) },
+      run: { ...finishedAt(run, await this.stores.now()), status },
       from,
     })
   }

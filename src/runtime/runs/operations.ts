@@ -3,7 +3,11 @@ import { defineOperation } from '../core/operation.js'
 import { runResultSchema } from '../core/run/result.js'
 import { runSchema, selectionSchema, summarySchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
+import { ACTIVE_STATUSES } from './chain.js'
+import { failuresIn, failuresSchema } from './failures.js'
 import { RunHistory, runNotFound } from './history.js'
+
+const RUNS_LOOKED_BACK = 20
 
 const byId = z.object({ id: z.string() })
 
@@ -26,15 +30,22 @@ export const listRuns = defineOperation({
   name: 'runs.list',
   description: 'The translation runs of this project and their continuations, newest first',
   writes: false,
-  input: z.object({ limit: z.int().min(1).max(1000).default(20) }),
+  input: z.object({
+    limit: z.int().min(1).max(1000).default(20),
+    active: z.boolean().default(false).describe('Only those that are running or scheduled'),
+  }),
   result: z.object({
     runs: z.array(
       runSchema.extend({ summary: summarySchema.pick({ units: true, usage: true, durationMs: true }).optional() }),
     ),
   }),
 
-  async run(workspace, { limit }) {
-    const runs = (await (await currentHistory(workspace))?.list({ limit })) ?? []
+  async run(workspace, { limit, active }) {
+    const history = await currentHistory(workspace)
+    if (!history) return { runs: [] }
+
+    const stored = await history.list({ limit, statuses: active ? ACTIVE_STATUSES : undefined })
+    const runs = await Promise.all(stored.map((run) => history.withParts(run)))
     return {
       runs: runs.map(({ summary, ...run }) => ({
         ...run,
@@ -51,6 +62,19 @@ export const showRun = defineOperation({
   input: byId,
   result: runSchema,
   run: async (workspace, { id }) => (await historyWith(workspace, id)).current(id),
+})
+
+export const listFailures = defineOperation({
+  name: 'runs.failures',
+  description: 'What failed in the latest runs, unless a later run has tried that work again',
+  writes: false,
+  input: selectionSchema.pick({ publish: true }),
+  result: failuresSchema,
+
+  async run(workspace, { publish }) {
+    const runs = (await (await currentHistory(workspace))?.list({ limit: RUNS_LOOKED_BACK })) ?? []
+    return failuresIn(runs.filter(({ selection }) => selection.publish === publish))
+  },
 })
 
 export const cancelRun = defineOperation({
@@ -71,6 +95,22 @@ export const startTranslation = defineOperation({
   run: async (workspace, selection) => (await import('./translate.js')).translate(workspace, selection),
 })
 
+/** For a service, whose unfinished work goes on at its next start. */
+export const startLastingTranslation = defineOperation({
+  ...startTranslation,
+  run: async (workspace, selection) =>
+    (await import('./translate.js')).translate(workspace, selection, { download: true, continueAfterStop: true }),
+})
+
+export const launchTranslation = defineOperation({
+  name: 'runs.launch',
+  description: 'Starts a run and returns at once. While a run is running or scheduled, it returns that and starts none',
+  writes: true,
+  input: startTranslation.input,
+  result: z.object({ run: runSchema, isNew: z.boolean() }),
+  run: async (workspace, selection) => (await import('./perform-run.js')).launchRun(workspace, selection),
+})
+
 /** Not offered by the service, which has no say over a fleet. */
 export const distributeTranslation = defineOperation({
   name: 'runs.distribute',
@@ -82,4 +122,4 @@ export const distributeTranslation = defineOperation({
     (await import('./fleet/distribute.js')).distribute(workspace, selection, { wait }),
 })
 
-export const runOperations = [startTranslation, listRuns, showRun, cancelRun]
+export const runOperations = [startTranslation, launchTranslation, listRuns, showRun, listFailures, cancelRun]

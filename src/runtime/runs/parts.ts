@@ -1,10 +1,10 @@
 // Adds up the parts of a distributed run. These are pure functions of the stored runs.
 
 import { localeKey } from '../contracts/index.js'
-import { sum } from '../core/collections.js'
+import { groupBy, sum } from '../core/collections.js'
 import { listSome } from '../core/list-some.js'
 import { resultOf } from '../core/run/result.js'
-import type { Coverage, FileOutcome, Publication, Run, RunStatus, Summary } from '../core/run/run.js'
+import type { Coverage, FileOutcome, Publication, Run, RunProgress, RunStatus, Summary } from '../core/run/run.js'
 import { totalUsage } from '../core/run/usage.js'
 import { distinct } from '../project/planning/plan.js'
 import { isActive } from './chain.js'
@@ -37,7 +37,40 @@ export function combineParts(whole: Run, stored: readonly Run[]): Run {
   summary.problems.push(...otherReasons)
 
   const status = ends.some(isActive) ? 'running' : (worst[0]?.status ?? resultOf(summary).status)
-  return { ...whole, status, reason, summary }
+  if (status !== 'running') return { ...whole, status, reason, summary }
+
+  const waiting = ends.find((run) => run.waiting)?.waiting
+  return { ...whole, status, reason, summary, waiting, progress: progressOf(summary.files, ends) }
+}
+
+/** `files` tell of the parts that have ended, and a running part tells of itself. */
+function progressOf(files: readonly FileOutcome[], ends: readonly Run[]): RunProgress {
+  const running = ends.flatMap(({ progress }) => progress ?? [])
+  const countFiles = (...outcomes: FileOutcome['outcome'][]): number =>
+    files.filter(({ outcome }) => outcomes.includes(outcome)).length
+
+  const locales = [...groupBy(files, ({ locale }) => locale)].map(([locale, own]) => {
+    const underWay = running.flatMap(({ locales }) => locales.filter((other) => other.locale === locale))
+    return {
+      locale,
+      total: sum(own, ({ translated, pending }) => translated + pending),
+      translated: sum([...own, ...underWay], ({ translated }) => translated),
+      failed:
+        sum(own, ({ outcome, pending }) => (outcome === 'pending' ? 0 : pending)) +
+        sum(underWay, ({ failed }) => failed),
+    }
+  })
+  const units = (field: keyof RunProgress['units']): number => sum(locales, (own) => own[field])
+
+  return {
+    units: { total: units('total'), translated: units('translated'), failed: units('failed') },
+    locales,
+    files: {
+      total: files.length,
+      saved: countFiles('written', 'recorded', 'partial') + sum(running, (own) => own.files.saved),
+      failed: countFiles('failed') + sum(running, (own) => own.files.failed),
+    },
+  }
 }
 
 function addUp(queued: Summary, chains: readonly Chain[]): Summary {

@@ -1,9 +1,11 @@
 // Performs a recorded run: takes its locales, executes its plan, and records how it ended.
 import { setMaxListeners } from 'node:events'
 import { DragomanError, ExitCode, ProviderError } from '../contracts/index.js'
+import { fingerprint } from '../core/digest.js'
 import { explain, toProblem } from '../core/problems.js'
+import { warningOf } from '../core/redacted-problem.js'
 import { type RunResult, resultOf } from '../core/run/result.js'
-import type { Run } from '../core/run/run.js'
+import type { Run, Selection } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { askingByChannel } from '../project/channels.js'
 import type { Destination } from '../project/delivery/destination.js'
@@ -11,9 +13,11 @@ import { type Execution, execute } from '../project/execute.js'
 import { makePlan } from '../project/planning/plan.js'
 import { summaryOf } from '../project/summary.js'
 import { checkAccess } from './access.js'
+import { ACTIVE_STATUSES } from './chain.js'
 import { Claims } from './claims.js'
 import { type Ending, type OwnedRun, RunHistory } from './history.js'
 import { publishOnce } from './part-publishing.js'
+import { ProgressRecorder } from './progress-recorder.js'
 import { type PlannedRun, planRun, type RunOptions } from './translate.js'
 
 const CANCELLATION_POLL_MS = 500
@@ -30,6 +34,24 @@ export async function startRun(workspace: Workspace, planned: PlannedRun, option
   return performRun(workspace, history, owned, options, planned)
 }
 
+/** Records a run and lets it go on in the background. If the project has an active run, that is returned instead. */
+export async function launchRun(workspace: Workspace, selection: Selection): Promise<{ run: Run; isNew: boolean }> {
+  const history = await RunHistory.open(workspace)
+  await using _turn = await history.leases.acquire(fingerprint(history.scope, 'launch'), workspace)
+
+  await history.markDeadRuns()
+  const [active] = await history.list({ statuses: ACTIVE_STATUSES, limit: 1 })
+  if (active) return { run: active, isNew: false }
+
+  const owned = await history.begin(selection)
+  workspace.keepOpenFor(
+    performRun(workspace, history, owned, { download: true, continueAfterStop: true }).catch((error) =>
+      workspace.reporter.warn(warningOf(workspace, error)),
+    ),
+  )
+  return { run: owned.run, isNew: true }
+}
+
 /** Undefined when someone else has started the continuation, or a later run wins over it. */
 export async function continueRun(
   workspace: Workspace,
@@ -43,7 +65,7 @@ export async function continueRun(
 }
 
 export async function performRun(
-  workspace: Workspace,
+  outer: Workspace,
   history: RunHistory,
   owned: OwnedRun,
   options: RunOptions,
@@ -51,6 +73,8 @@ export async function performRun(
 ): Promise<RunResult> {
   const { run, lease } = owned
   const startedAt = given?.startedAt ?? performance.now()
+  const recorder = new ProgressRecorder(history, owned)
+  const workspace = outer.withSignal(outer.signal, recorder.listeningTo(outer.reporter))
   const cancellation = watchForCancellation(history, run)
   const signal = AbortSignal.any([workspace.signal, lease.signal, cancellation.signal])
   setMaxListeners(0, signal)
@@ -62,13 +86,21 @@ export async function performRun(
 
   try {
     planned ??= await planRun(workspace, run.selection, signal, options)
-    const { destination } = planned.prepared
+    const { destination, selection } = planned.prepared
+    recorder.selection = selection
     finish = history.parent
       ? publishOnce(destination, claims, history, run.id)
       : (summary) => destination.finish(summary)
     destination.guard?.(() => lease.confirm())
 
-    execution = await claimAndExecute(workspace, planned, claims, { signal, fence: lease, download: options.download })
+    execution = await claimAndExecute(workspace, planned, claims, {
+      signal,
+      fence: lease,
+      download: options.download,
+      onStart(progress) {
+        recorder.progress = progress
+      },
+    })
   } catch (error) {
     execution = { summary: summaryOf(planned?.plan), failures: [error] }
   }
@@ -86,11 +118,12 @@ export async function performRun(
 
     const result = resultOf(summary)
     const ending = failure === undefined ? { status: result.status } : endingFor(failure, options)
-    const ended = await history.end(owned, { ...ending, summary, selection: run.selection })
+    const ended = await history.end(owned, { ...ending, summary, selection: recorder.selection })
     if (failure !== undefined && !explain(failure)) throw failure
 
     return { ...result, ...(await outcomeOf(history, ended, explain(failure)?.exit ?? result.exitCode)) }
   } finally {
+    recorder.stop()
     cancellation.stop()
     await claims.release()
     await lease.release()
@@ -101,7 +134,7 @@ async function claimAndExecute(
   workspace: Workspace,
   planned: PlannedRun,
   claims: Claims,
-  options: Pick<Parameters<typeof execute>[3], 'signal' | 'fence' | 'download'>,
+  options: Pick<Parameters<typeof execute>[3], 'signal' | 'fence' | 'download' | 'onStart'>,
 ): Promise<Execution> {
   const { prepared, channels, findings } = planned
   await claims.take(planned.plan.tasks.map(({ target }) => target))

@@ -1,14 +1,18 @@
 // The page's only way to the service. Its types are those of the operations themselves.
 import type * as z from 'zod'
 import type { Problem } from '../../runtime/contracts/index.js'
-import type * as survey from '../../runtime/project/survey.js'
+import type * as estimate from '../../runtime/runs/estimate.js'
 import type * as runs from '../../runtime/runs/operations.js'
+import type * as status from '../../runtime/runs/status.js'
 import type * as sessions from '../../runtime/speech/sessions/operations.js'
 import type * as jobs from '../../runtime/speech/transcription/operations/jobs.js'
 
 interface Operations {
-  'project/status': typeof survey.projectStatus
+  'project/status': typeof status.projectStatus
   'runs/start': typeof runs.startTranslation
+  'project/estimate': typeof estimate.estimateRun
+  'runs/launch': typeof runs.launchTranslation
+  'runs/failures': typeof runs.listFailures
   'runs/list': typeof runs.listRuns
   'runs/show': typeof runs.showRun
   'runs/cancel': typeof runs.cancelRun

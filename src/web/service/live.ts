@@ -19,10 +19,14 @@ export interface Loaded<Value> {
 export interface QueryOptions {
   /** For a query that reads the whole project. */
   isCostly?: boolean
+  /** A new one has the query read again at once, even while it rests. */
+  version?: string
+  /** Changes are passed over while this is set, so only a new version has it read again. */
+  ignoresChanges?: boolean
 }
 
 /** Calls `load` now and after each change, one call at a time. Returns the function that stops it. */
-export function keepLoading(load: () => Promise<void>, { isCostly }: QueryOptions = {}): () => void {
+export function keepLoading(load: () => Promise<void>, { isCostly, ignoresChanges }: QueryOptions = {}): () => void {
   let isActive = true
   let isStale = true
   let isBusy = false
@@ -41,7 +45,7 @@ export function keepLoading(load: () => Promise<void>, { isCostly }: QueryOption
     isBusy = false
   }
 
-  const unsubscribe = changes.subscribe(refresh)
+  const unsubscribe = changes.subscribe(() => (isStale || !ignoresChanges) && refresh())
   loaders.add(load)
   void refresh()
 
@@ -88,7 +92,7 @@ export function useQuery<Of extends Route>(
       shown = Number.POSITIVE_INFINITY
       stop()
     }
-  }, [route, inputText])
+  }, [route, inputText, options?.version, options?.ignoresChanges])
 
   return loaded
 }

@@ -3,7 +3,7 @@ import { builtin } from '../../../src/plugins/builtin.js'
 import { json } from '../../../src/plugins/formats/json/index.js'
 import { perform } from '../../../src/runtime/core/operation.js'
 import { initProject } from '../../../src/runtime/project/init/init.js'
-import { projectStatus } from '../../../src/runtime/project/survey.js'
+import { projectStatus } from '../../../src/runtime/runs/status.js'
 import { catalog } from '../../support/catalogs.js'
 import { Project } from '../../support/project.js'
 

@@ -43,6 +43,17 @@ export const publicationSchema = z.object({
   compareUrl: z.string().optional(),
 })
 
+/** The further fields are set where the problem is that of one target. */
+export const runProblemSchema = problemSchema.extend({
+  output: z.string().optional(),
+  locale: z.string().optional(),
+  rejected: z
+    .array(z.object({ key: z.string(), source: z.string(), text: z.string().optional() }))
+    .optional()
+    .describe('The first of the messages that were turned down, each with the text that the model gave'),
+  rejectedCount: z.number().optional().describe('How many there are in all'),
+})
+
 export const summarySchema = z.object({
   /** Only the files that had work. */
   files: z.array(fileOutcomeSchema),
@@ -67,7 +78,7 @@ export const summarySchema = z.object({
     characters: z.number().optional(),
     cost: z.number().optional(),
   }),
-  problems: z.array(problemSchema),
+  problems: z.array(runProblemSchema),
   /** What needs a person's eye, though nothing failed. */
   reviews: z.array(problemSchema),
   advice: z.array(z.string()),
@@ -91,6 +102,20 @@ export const runStatusSchema = z.enum([
   'superseded',
 ])
 
+const unitProgressSchema = z.object({ total: z.number(), translated: z.number(), failed: z.number() })
+
+const runProgressSchema = z.object({
+  units: unitProgressSchema.describe('The messages that the model is asked for'),
+  locales: z.array(unitProgressSchema.extend({ locale: z.string() })),
+  files: z
+    .object({ total: z.number(), saved: z.number(), failed: z.number() })
+    .describe('A file is saved once it is whole and has been accepted'),
+})
+
+const runWaitSchema = problemSchema.extend({
+  until: z.iso.datetime().optional().describe('When it is tried again, if that is known'),
+})
+
 export const runSchema = z.object({
   id: z.string(),
   status: runStatusSchema,
@@ -108,6 +133,8 @@ export const runSchema = z.object({
   /** Why it ended early. */
   reason: problemSchema.optional(),
   summary: summarySchema.optional(),
+  progress: runProgressSchema.optional().describe('While it is running, once it has a plan'),
+  waiting: runWaitSchema.optional().describe('Why a run that is running or scheduled stands still'),
   /** Set when workers share the run. Each part is a chain of runs, with the coverage that it began from and the part that it waits for. */
   parts: z.array(z.object({ id: z.string(), before: coverageSchema, after: z.string().optional() })).optional(),
 })
@@ -117,5 +144,8 @@ export type FileOutcome = z.output<typeof fileOutcomeSchema>
 export type Coverage = z.output<typeof coverageSchema>
 export type Publication = z.output<typeof publicationSchema>
 export type Summary = z.output<typeof summarySchema>
+export type RunProblem = z.output<typeof runProblemSchema>
+export type RunProgress = z.output<typeof runProgressSchema>
+export type RunWait = z.output<typeof runWaitSchema>
 export type RunStatus = z.output<typeof runStatusSchema>
 export type Run = z.output<typeof runSchema>

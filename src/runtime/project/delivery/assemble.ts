@@ -38,6 +38,7 @@ export interface Candidate {
   /** The units as the output will have them. */
   units: readonly InspectedUnit[]
   /** The files as they will be, and what the next command would find in them. */
+  saved: Inspection
   evidence: Evidence
   findings: Findings
   /** The keys of the units that get a result. */
@@ -295,6 +296,7 @@ function candidateOf(
       ? undefined
       : { locale: target.locale, output, archive, lock: { path: target.lock, text, interim } },
     units: after.units,
+    saved,
     evidence: evidenceOf(saved),
     findings: { tally: tallyOf(saved), isSettled: isOutputSettled(saved), outputExists: saved.output !== undefined },
   }

@@ -2,15 +2,17 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Problem } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
-import type { FileOutcome } from '../../core/run/run.js'
+import type { FileOutcome, RunProblem } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import { updatedLocaleList } from '../ecosystems/locale-list.js'
+import { problemsOf } from '../planning/findings.js'
 import type { FindingsCache } from '../planning/findings-cache.js'
 import type { InspectedUnit, Inspection } from '../planning/inspect.js'
 import { doubtAbout } from '../planning/plan.js'
 import type { Counts } from '../planning/tally.js'
 import type { Results } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
+import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
 import type { Refusal } from '../validation/validate.js'
 import { assemble, type Candidate, StructureError } from './assemble.js'
@@ -21,6 +23,8 @@ export interface AttemptContext extends Pick<Prepared, 'destination' | 'commandF
   workspace: Workspace
   findings: FindingsCache
   signal: AbortSignal
+  /** Also caches the faults of what is saved, so that `status` need not parse a whole run's files again. */
+  findsFaults?: boolean
   /** Runs `work` while no other process may write the target's output. `confirm` throws if that right has been lost. */
   exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done>
 }
@@ -32,7 +36,7 @@ export interface FileReport {
   translated: number
   adopted: number
   repairs: number
-  problems: Problem[]
+  problems: RunProblem[]
   reviews: Problem[]
 }
 
@@ -59,7 +63,7 @@ export interface RejectedFile {
 /** Files that wait for the disk together share its flushes. */
 const FILES_IN_HAND = 32
 
-export function unchanged(outcome: 'failed' | 'pending', ...problems: Problem[]): FileReport {
+export function unchanged(outcome: 'failed' | 'pending', ...problems: RunProblem[]): FileReport {
   return { outcome, problems, translated: 0, adopted: 0, repairs: 0, reviews: [] }
 }
 
@@ -131,6 +135,10 @@ export class Attempts {
       }
     }
 
+    if (this.#context.findsFaults && candidate.findings.isSettled) {
+      await loadSyntax(candidate.saved)
+      candidate.findings.problems = problemsOf(candidate.saved)
+    }
     return this.#validate(inspection, candidate, results)
   }
 

@@ -2,6 +2,7 @@
 
 import { groupBy } from '../../core/collections.js'
 import { explain } from '../../core/problems.js'
+import type { RunProblem } from '../../core/run/run.js'
 import type { UnitTranslator } from '../../translator/unit-translator.js'
 import type { Outcome } from '../../translator/work.js'
 import { type Author, lockedModelName, lockTextOf } from '../locks/lockfile.js'
@@ -10,6 +11,7 @@ import type { Results, Task } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
 import { type AttemptContext, Attempts, asFormatted, type FileReport, type RejectedFile, unchanged } from './attempt.js'
+import { rejectedTexts } from './rejected-texts.js'
 import { failureToShow, messagesToRepair } from './repair.js'
 
 export interface DeliveryContext extends AttemptContext, Pick<Prepared, 'targets' | 'selection'> {
@@ -27,7 +29,7 @@ export class Deliverer {
 
   constructor(context: DeliveryContext) {
     this.#context = context
-    this.#attempts = new Attempts(context)
+    this.#attempts = new Attempts({ ...context, findsFaults: true })
   }
 
   /** Undefined when a command has refused the file: it may only lack another, and waits for `deliverHeldBack`. */
@@ -135,7 +137,7 @@ export class Deliverer {
       await translator.forget(again)
       rejection = attempt
     }
-    return { ...unchanged('failed', rejection.problem), repairs }
+    return { ...unchanged('failed', problemWithTexts(rejection)), repairs }
   }
 }
 
@@ -159,4 +161,11 @@ export function resultsOf(
     results.set(key, { identity, forms: outcome.forms, author, ...standing, flag, repairs: Boolean(repair) })
   }
   return results
+}
+
+function problemWithTexts(rejection: RejectedFile): RunProblem {
+  const suspects = rejection.byCommand?.blame === 'command' ? [] : messagesToRepair(rejection)
+  const messages = suspects.map(({ key, forms, previous }) => ({ key, forms, texts: previous }))
+
+  return { ...rejection.problem, ...rejectedTexts(messages) }
 }

@@ -33,12 +33,17 @@ export function findingsOf(inspection: Inspection): Required<Findings> {
     tally: tallyOf(inspection),
     isSettled: isSettled(inspection),
     outputExists: inspection.output !== undefined,
-    problems: {
-      faults: faultsOf(inspection),
-      pending: [...pendingProblems(inspection), ...leftOver(inspection)],
-      unapproved: unapprovedProblems(inspection),
-      syntax: inspection.target.syntax.nameFor(inspection.reading.units),
-    },
+    problems: problemsOf(inspection),
+  }
+}
+
+/** The target's syntax must have been loaded. */
+export function problemsOf(inspection: Inspection): Required<Findings>['problems'] {
+  return {
+    faults: faultsOf(inspection),
+    pending: [...pendingProblems(inspection), ...leftOver(inspection)],
+    unapproved: unapprovedProblems(inspection),
+    syntax: inspection.target.syntax.nameFor(inspection.reading.units),
   }
 }
 

@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import {
   DragomanError,
   type Format,
+  FormatError,
   LIMITS,
   languageOf,
   type Pair,
@@ -11,6 +12,7 @@ import {
   type Unit,
 } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
+import { conflictLineIn } from '../../core/files/conflict-markers.js'
 import { decodeText, type TextStyle } from '../../core/files/text.js'
 import type { Destination } from '../delivery/destination.js'
 import { siteOf } from '../ecosystems/site.js'
@@ -243,7 +245,17 @@ export function parseFile(
   earlier?: ParsedFile,
 ): ParsedFile {
   const { text, style } = decodeText(bytes, format.encodingOf?.(bytes))
-  return { bytes, style, isEmpty: !/\S/.test(text), parsed: format.parse(text, { path, locale }, earlier?.parsed) }
+
+  try {
+    return { bytes, style, isEmpty: !/\S/.test(text), parsed: format.parse(text, { path, locale }, earlier?.parsed) }
+  } catch (cause) {
+    // A parser only tells which character it did not expect.
+    const line = cause instanceof DragomanError ? conflictLineIn(bytes) : undefined
+    if (line === undefined) throw cause
+
+    const hint = 'Resolve it, keeping what you need of both sides.'
+    throw new FormatError('The file has a merge conflict.', { line, hint, cause })
+  }
 }
 
 /** Whether the locale is a variant of the source's language. */

@@ -103,7 +103,7 @@ export async function inspectAll(
 }
 
 /** A broken source is met once for each locale. */
-export function distinct(problems: readonly Problem[]): Problem[] {
+export function distinct<Own extends Problem>(problems: readonly Own[]): Own[] {
   return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()]
 }
 

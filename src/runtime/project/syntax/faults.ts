@@ -1,12 +1,12 @@
 // What the library that shows a target's messages would make of them.
 import type { Fault, Translation, Unit } from '../../contracts/index.js'
+import { conflictLineIn } from '../../core/files/conflict-markers.js'
 import { findFault } from '../../translator/checks/stored-text.js'
 import { isOnlyWords } from '../../translator/messages/unit-syntax.js'
 import type { Inspection } from '../planning/inspect.js'
 import type { Target } from '../targets/target.js'
 
 const UNSOUND_WARNINGS = ['missing-variable', 'unknown-variable']
-const CONFLICT = /^(?:<{7}|>{7}) .+/m
 
 /** Must come before anything else is asked about the target's syntax. */
 export function loadSyntax({ target, reading }: Pick<Inspection, 'target' | 'reading'>): Promise<void> {
@@ -36,15 +36,9 @@ export function whyUnsound(target: Target, unit: Unit, forms: readonly string[])
 export function fileFaults({ format, pair, source, output }: Inspection): (Fault & { line: number })[] {
   if (!output) return []
 
-  const conflictIn = (bytes: Buffer): number | undefined => {
-    const text = bytes.includes('<<<<<<<') || bytes.includes('>>>>>>>') ? bytes.toString() : ''
-    const at = text.search(CONFLICT)
-    return at < 0 ? undefined : text.slice(0, at).split('\n').length
-  }
-
   // A page about git may show a conflict.
-  const line = conflictIn(output.bytes)
-  if (line !== undefined && (source === output || conflictIn(source.bytes) === undefined))
+  const line = conflictLineIn(output.bytes)
+  if (line !== undefined && (source === output || conflictLineIn(source.bytes) === undefined))
     return [{ check: 'conflict-markers', severity: 'error', reason: 'it holds the markers of a merge conflict', line }]
 
   return format.findFaults?.(pair) ?? []

@@ -18,7 +18,7 @@ import { audioInput, clipAt } from './audio.js'
 import { isBrowserKey, issueBrowserKey } from './browser-keys.js'
 import { streamEvents } from './events.js'
 import { openApiDocument, queryReader, routeOf } from './openapi.js'
-import { performRemotely, remoteOperations } from './operations.js'
+import { performRemotely, servedOperations } from './operations.js'
 import type { UnderWay } from './under-way.js'
 
 export interface AppOptions {
@@ -74,7 +74,7 @@ export function createApp(workspace: Workspace, { token, version, controller, un
     )
   }
 
-  for (const operation of remoteOperations) {
+  for (const operation of servedOperations) {
     const answer = async (context: Context, input: unknown): Promise<Response> =>
       context.json((await underWay.track(performRemotely(workspace, operation, input))) as object)
     const readQuery = operation.writes ? undefined : queryReader(operation.input)
@@ -101,7 +101,7 @@ export function createApp(workspace: Workspace, { token, version, controller, un
 
   let description: object | undefined
   app.get('/api/openapi.json', (context) => {
-    description ??= openApiDocument(remoteOperations, version)
+    description ??= openApiDocument(servedOperations, version)
     return context.json(description)
   })
 

@@ -5,10 +5,11 @@ import * as z from 'zod'
 import { projectPath, resolveInside } from '../../core/files/inside.js'
 import { type Operation, parseInput } from '../../core/operation.js'
 import type { Workspace } from '../../core/workspace.js'
-import { checkProject, projectStatus } from '../../project/survey.js'
+import { checkProject } from '../../project/survey.js'
 import { estimateRun } from '../../runs/estimate.js'
-import { runOperations } from '../../runs/operations.js'
+import { runOperations, startLastingTranslation } from '../../runs/operations.js'
 import { reviewOperations } from '../../runs/review/operations.js'
+import { projectStatus } from '../../runs/status.js'
 import { sessionOperations } from '../../speech/sessions/operations.js'
 import { namesFolder, resolveEngine } from '../../speech/transcription/engine/choice.js'
 import { jobOperations } from '../../speech/transcription/operations/jobs.js'
@@ -26,6 +27,11 @@ export const remoteOperations: readonly Operation[] = [
   ...sessionOperations,
   listModels,
 ].map(refusingUnknownInput)
+
+/** A run that `serve` has to stop goes on at its next start. One whose MCP call is cancelled does not. */
+export const servedOperations: readonly Operation[] = remoteOperations.map((operation) =>
+  operation.name === startLastingTranslation.name ? refusingUnknownInput(startLastingTranslation) : operation,
+)
 
 /**
  * An unknown field is refused, like a mistyped flag. If `dryRun` were ignored, the call would do far more than was

@@ -32,6 +32,8 @@ export interface Sender {
   /** Rejects the requests that are waiting, and all later ones. */
   halt(reason: unknown): void
   heldBackBy: Pacer['heldBackBy']
+  /** When the first of the waiting requests is sent, if that is known. */
+  nextTryAt(): number | undefined
   close(): Promise<void>
 }
 
@@ -52,17 +54,26 @@ export async function openSender(workspace: Workspace, account: Account, options
   const attempts = options.attempts ?? account.settings.attempts ?? DEFAULT_ATTEMPTS
   const sender = retryingSender(pacer, workspace.clock, attempts, options.signal)
 
-  return account.endpoint ? explainingWaits(sender, account.modelId, workspace.reporter) : sender
+  return account.endpoint ? explainingWaits(sender, account, workspace) : sender
 }
 
 export function retryingSender(pacer: Pacer, clock: Clock, attempts: number, stop: AbortSignal): Sender {
   const halted = new AbortController()
   const signal = AbortSignal.any([stop, halted.signal])
+  const pauses = new Set<{ until: number }>()
   setMaxListeners(0, signal)
+
+  async function backOff(ms: number): Promise<void> {
+    const pause = { until: clock.now() + ms }
+    pauses.add(pause)
+    await clock.sleep(ms, signal).finally(() => pauses.delete(pause))
+  }
 
   return {
     halt: (reason) => halted.abort(reason),
     heldBackBy: () => pacer.heldBackBy(),
+    nextTryAt: () =>
+      pacer.heldUntil?.() ?? (pauses.size > 0 ? Math.min(...Array.from(pauses, ({ until }) => until)) : undefined),
     close: () => pacer.close(),
 
     async send(request, call) {
@@ -91,7 +102,7 @@ export function retryingSender(pacer: Pacer, clock: Clock, attempts: number, sto
           signal.throwIfAborted()
 
           const backoffMs = pacer.backoffMs(failures, error)
-          if (backoffMs > 0) await clock.sleep(backoffMs, signal)
+          if (backoffMs > 0) await backOff(backoffMs)
         }
       }
     },

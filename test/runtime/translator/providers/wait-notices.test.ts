@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest'
 import { ProviderError } from '../../../../src/runtime/contracts/index.js'
 import { silentReporter } from '../../../../src/runtime/core/reporter.js'
+import { systemClock } from '../../../../src/runtime/core/system-clock.js'
 import { explainingWaits } from '../../../../src/runtime/translator/providers/wait-notices.js'
 
 const REQUEST = { inputTokens: 1, outputTokens: 1, rank: 0 }
@@ -23,9 +24,11 @@ async function noticesOf(call: () => Promise<object>, admissionSeconds = 0) {
     },
     halt() {},
     heldBackBy: () => undefined,
+    nextTryAt: () => undefined,
     async close() {},
   }
-  const sender = explainingWaits(retrying, 'openai/m', { ...silentReporter, info: (text) => notices.push(text) })
+  const reporter = { ...silentReporter, info: (text: string) => notices.push(text) }
+  const sender = explainingWaits(retrying, { modelId: 'openai/m', settings: {} }, { reporter, clock: systemClock })
 
   await Promise.all([sender.send(REQUEST, call), vi.advanceTimersByTimeAsync(600_000)])
   await sender.close()
