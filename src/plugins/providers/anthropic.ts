@@ -7,6 +7,7 @@ import type {
 } from '../../runtime/contracts/index.js'
 import { type ErrorReply, isRecord, listAt, numberAt, ProviderApi, quote, textAt, valueAt } from '../http/index.js'
 import { accountOf } from './account.js'
+import { conversationOf } from './common/conversation.js'
 import { type Effort, effortsAfter, effortsToTry, mayRejectEffort } from './common/effort.js'
 import { AMPLE_ROOM, OutputCap } from './common/output-cap.js'
 import { REPLY_SCHEMA, type ReplyStrings, stringsIn, TRUNCATED, textOfParts, unusable } from './common/reply-strings.js'
@@ -35,7 +36,8 @@ function plainerShape(shape: Shape, rejection: ErrorReply): Shape | undefined {
 }
 
 /** The system message is the same for a whole locale. Anthropic caches it once it is long enough. */
-function promptOf({ messages }: TranslationRequest): Fields {
+function promptOf(request: TranslationRequest, structured: boolean): Fields {
+  const messages = conversationOf(request, structured)
   const system = messages
     .filter(({ role }) => role === 'system')
     .map(({ content }) => ({ type: 'text', text: content, cache_control: { type: 'ephemeral' } }))
@@ -98,7 +100,7 @@ function connect(connection: ConnectOptions): Provider {
     const fields = {
       model: connection.model,
       max_tokens: Math.min(cap, highestCap),
-      ...promptOf(request),
+      ...promptOf(request, structured),
       ...(Object.keys(output).length > 0 && { output_config: output }),
     }
     return withOptions(fields, options)

@@ -169,6 +169,8 @@ export interface Reading {
   extras?: readonly Orphan[]
   /** The target has no keys. It shows all that it holds, and a new text is matched with a unit by its place. */
   keyless?: boolean
+  /** Of a page, in the source language. */
+  title?: string
   /** The target must be rewritten even if no translation changes and no orphan is dropped. */
   outdated?: boolean
   /** Why the target cannot be matched with its source. The runtime leaves the file alone and reports this. */

@@ -21,7 +21,7 @@ export interface RequestItem {
 }
 
 export interface ChatMessage {
-  role: 'system' | 'user'
+  role: 'system' | 'user' | 'assistant'
   content: string
 }
 
@@ -29,9 +29,14 @@ export interface ChatMessage {
 export interface TranslationRequest {
   sourceLocale: string
   locale: string
-  /** A system message, perhaps a user message with hints, and last a user message with a JSON array. */
+  /**
+   * A system message first, and a user message with a JSON array last. Between them may stand a user message with hints,
+   * and examples as earlier exchanges, in which the assistant replies with a JSON array.
+   */
   messages: readonly ChatMessage[]
   items: readonly RequestItem[]
+  /** Text in the source language that stands around the items. It is not to be translated. */
+  background?: string
   /** An estimate of the reply's size, without any reasoning. */
   expectedOutputTokens: number
 }

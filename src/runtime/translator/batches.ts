@@ -1,12 +1,15 @@
 import { groupBy, sum } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
 import { openSentences, type Question, type Topic } from './questions.js'
+import type { Term } from './terms.js'
 import type { Assignment } from './work.js'
 
 export interface Batch {
   topic: Topic
   questions: Question[]
   bytes: number
+  /** The batches that settle its terms. They come earlier in the plan, and wait for none themselves. */
+  after: Batch[]
 }
 
 /**
@@ -35,9 +38,22 @@ export function wavesOf(assignments: readonly Assignment[]): Assignment[][] {
   return waves
 }
 
-/** In the order to send them: file by file, so that files finish early, but long ones sooner, so that none starts last. */
+/** In the order to send them, which starts with the terms that others wait for. */
 export function planBatches(topics: readonly Topic[]): Batch[] {
-  const batches = topics.flatMap(fill)
+  const terms = new Set<Term>(topics.flatMap(({ questions }) => questions.flatMap((question) => question.terms)))
+  const first = topics.flatMap((topic) => fill(topic, (question) => terms.has(question)))
+  const rest = topics.flatMap((topic) => fill(topic, (question) => !terms.has(question)))
+
+  const batchOf = new Map<Term, Batch>(first.flatMap((batch) => batch.questions.map((term) => [term, batch] as const)))
+  for (const batch of rest) {
+    const own = batch.questions.flatMap((question) => question.terms)
+    batch.after = [...new Set(own.flatMap((term) => batchOf.get(term) ?? []))]
+  }
+  return first.concat(inOrder(rest))
+}
+
+/** File by file, so that files finish early, but long ones sooner, so that none starts last. */
+function inOrder(batches: readonly Batch[]): Batch[] {
   const usualBytes = sum(batches, (batch) => batch.bytes) / batches.length || 1
 
   return batches
@@ -47,9 +63,9 @@ export function planBatches(topics: readonly Topic[]): Batch[] {
 }
 
 /** Neighbours stay together, since they give each other context, and so do a message's forms. */
-function fill(topic: Topic): Batch[] {
+function fill(topic: Topic, takes: (question: Question) => boolean): Batch[] {
   const limit = topic.brief.batch ?? DEFAULT_BATCH
-  const sizes = topic.questions.map((question) => {
+  const sizes = topic.questions.filter(takes).map((question) => {
     const forms = openSentences([question])
     return { question, strings: forms.length, bytes: sum(forms, ({ sentence }) => Buffer.byteLength(sentence.text)) }
   })
@@ -65,7 +81,7 @@ function fill(topic: Topic): Batch[] {
       last.strings += strings
       last.bytes += bytes
     } else {
-      batches.push({ topic, questions: [question], strings, bytes })
+      batches.push({ topic, questions: [question], strings, bytes, after: [] })
     }
   }
   return batches

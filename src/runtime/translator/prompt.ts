@@ -5,6 +5,8 @@ import { getOrCreate, sum } from '../core/collections.js'
 import type { Brief } from '../core/config/brief.js'
 import { type Sentence, spansToKeep } from './messages/sentence.js'
 import type { OpenSentence, Topic } from './questions.js'
+import { backgroundOf, examplesFor, surroundingsOf } from './request-context.js'
+import type { Example } from './work.js'
 
 export interface Prompt {
   request: TranslationRequest
@@ -16,7 +18,6 @@ export interface Prompt {
 const CHARACTERS_PER_TOKEN = 4
 /** The schema for structured output, which providers bill as input. */
 const SCHEMA_TOKENS = 54
-const MOST_EXAMPLES = 4
 /** Enough of a piece of code to tell what it is. */
 const LONGEST_CODE = 60
 const INLINE_CODE = /^(?:\{[\w:-]+\})?(`+)([^`].*)\1$|^<(code|kbd|samp|var)\b[^>]*>(.+)<\/\3>$/s
@@ -26,8 +27,12 @@ export function buildPrompt(topic: Topic, forms: readonly OpenSentence[], reject
   const { brief } = topic
   const hints = hintsFor(topic, forms, rejections)
   const messages: ChatMessage[] = [
+    // Up to here a locale's requests are all alike, so that providers can cache them.
     { role: 'system', content: systemMessage(brief) },
+    ...exampleTurn(forms[0]?.question.uses[0]?.assignment.address ?? []),
+
     ...(hints ? [{ role: 'user' as const, content: hints }] : []),
+    ...exampleTurn(examplesFor(forms)),
     { role: 'user', content: JSON.stringify(forms.map((form, index) => chatItem(form, forms[index - 1]))) },
   ]
 
@@ -49,8 +54,25 @@ export function buildPrompt(topic: Topic, forms: readonly OpenSentence[], reject
         items ??= forms.map((form) => engineItem(form, brief))
         return items
       },
+      get background() {
+        return backgroundOf(forms)
+      },
     },
   }
+}
+
+/**
+ * An earlier exchange in the shape of the real one. Given the same examples as a list in a message, a small model
+ * leaves half of the items untranslated.
+ */
+function exampleTurn(examples: readonly Example[]): ChatMessage[] {
+  if (examples.length === 0) return []
+
+  const items = examples.map(({ source, count }) => (count ? { text: source, count } : source))
+  return [
+    { role: 'user', content: JSON.stringify(items) },
+    { role: 'assistant', content: JSON.stringify(examples.map(({ translation }) => translation)) },
+  ]
 }
 
 const systemMessages = new WeakMap<Brief, string>()
@@ -105,13 +127,6 @@ function hintsFor({ brief, repair }: Topic, forms: readonly OpenSentence[], reje
   const texts = forms.map(({ sentence }) => sentence.text).join('\n')
   const kept = [...new Set(brief.glossary?.keptIn(texts).map(({ term }) => term))]
   const fixed = brief.glossary?.fixedIn(texts) ?? []
-  const examples = [
-    ...new Map(
-      forms
-        .flatMap(({ question }) => question.message.examples ?? [])
-        .map((example) => [example.source, example.translation]),
-    ),
-  ]
 
   return [
     forms.some(({ sentence }) => sentence.plural !== undefined) && 'Inflect each item for its "count".',
@@ -119,8 +134,7 @@ function hintsFor({ brief, repair }: Topic, forms: readonly OpenSentence[], reje
     forms.some(({ question }) => question.message.previous) && '"earlier" is a translation that may no longer fit.',
     kept.length > 0 && `Do not translate: ${JSON.stringify(kept)}`,
     fixed.length > 0 && `Glossary: ${JSON.stringify(Object.fromEntries(fixed))}`,
-    examples.length > 0 &&
-      `Similar translations: ${JSON.stringify(Object.fromEntries(examples.slice(0, MOST_EXAMPLES)))}`,
+    ...surroundingsOf(forms),
     repair && `The project's validation rejected the earlier translations. Fix what it reports:\n${repair.failure}`,
     rejections.length > 0 && `Your last reply was rejected: ${[...new Set(rejections)].join('; ')}.`,
   ]

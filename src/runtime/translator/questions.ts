@@ -6,6 +6,7 @@ import { findFault } from './checks/stored-text.js'
 import { type PreparedForm, prepareForm } from './messages/prepared-form.js'
 import type { Sentence, SentencePart } from './messages/sentence.js'
 import { PLAIN_TEXT } from './messages/unit-syntax.js'
+import { linkTerms, type Term } from './terms.js'
 import type { Assignment, Message } from './work.js'
 
 /** One message of one assignment. */
@@ -26,6 +27,8 @@ export interface Question {
   /** By form; undefined until it is answered. */
   answers: (string | undefined)[]
   uses: Use[]
+  /** The terms in it that this run translates first. */
+  terms: Term[]
 }
 
 /** Questions that can share requests. */
@@ -39,7 +42,10 @@ function briefKey({ sourceLocale, locale, guidance, glossary, instructions }: Br
   return fingerprint(sourceLocale, locale, guidance, glossary?.identity, instructions)
 }
 
-/** The syntax is no part of it: a checkpoint is checked against that when it is used. */
+/**
+ * The syntax is no part of it: a checkpoint is checked against that when it is used. Nor are examples and
+ * surroundings, which change with every translation that is written.
+ */
 function inputOf({ forms, context, note, syntax, previous, rejected }: Message): string {
   const variables = syntax?.variables
 
@@ -88,27 +94,36 @@ export function isComplete(answers: readonly (string | undefined)[]): answers is
 }
 
 export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<string, string>): Topic[] {
-  const topics = new Map<string, Omit<Topic, 'questions'> & { byInput: Map<string, Question> }>()
+  const topics = new Map<string, Omit<Topic, 'questions'> & { byInput: Map<string, Question>; settled: Term[] }>()
   const topicKeys = new Map<Assignment, string>()
 
   for (const use of uses) {
     const { assignment, message } = use
     const { brief, repair } = assignment
     const answers = knownForms(use, checkpoints)
-    if (isComplete(answers)) continue
-
     const key = getOrCreate(topicKeys, assignment, () => JSON.stringify([briefKey(brief), brief.batch, repair]))
-    const topic = getOrCreate(topics, key, () => ({ brief, repair, byInput: new Map() }))
+    const topic = getOrCreate(topics, key, () => ({ brief, repair, byInput: new Map(), settled: [] }))
+
+    if (isComplete(answers)) {
+      topic.settled.push({ message, answers })
+      continue
+    }
+
     const { syntax = PLAIN_TEXT } = message
     const input = `${inputOf(message)}${syntax.name}${syntax.patterns}${JSON.stringify(answers)}`
     const question = getOrCreate(topic.byInput, input, () => {
       const forms = message.forms.map((_, index) => prepareForm(message.forms, index, syntax, brief.locale))
-      return { message, forms, accepted: new Map(), answers, uses: [] }
+      return { message, forms, accepted: new Map(), answers, uses: [], terms: [] }
     })
     question.uses.push(use)
   }
 
-  return [...topics.values()].map(({ brief, repair, byInput }) => ({ brief, repair, questions: [...byInput.values()] }))
+  return [...topics.values()].flatMap(({ brief, repair, byInput, settled }) => {
+    const questions = [...byInput.values()]
+    linkTerms(questions, settled)
+
+    return questions.length > 0 ? [{ brief, repair, questions }] : []
+  })
 }
 
 export interface OpenSentence {

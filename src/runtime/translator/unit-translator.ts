@@ -106,9 +106,15 @@ export class UnitTranslator {
       for (const wave of wavesOf(assignments)) {
         if (this.#parts.signal.aborted) break
 
-        for (const { topic, questions } of await this.#batchesFor(wave, settle)) {
-          const asking = { topic, rank: resolving.length, settle }
-          resolving.push(open(() => this.#resolve(questions, asking)))
+        const started = new Map<Batch, Promise<void>>()
+
+        for (const batch of await this.#batchesFor(wave, settle)) {
+          const asking = { topic: batch.topic, rank: resolving.length, settle }
+          const terms = Promise.all(batch.after.map((earlier) => started.get(earlier)))
+          const resolved = open(() => terms.then(() => this.#resolve(batch.questions, asking)))
+
+          started.set(batch, resolved)
+          resolving.push(resolved)
         }
         // The next wave is prepared once the last batch of this one has been opened.
         await open(letOthersRun)

@@ -11,6 +11,8 @@ export const CHECKPOINT_LIFETIME_MS = 7 * 24 * 3600 * 1000
 export interface Example {
   source: string
   translation: string
+  /** For a plural form: numbers that take it. */
+  count?: string
 }
 
 export interface Message {
@@ -27,7 +29,12 @@ export interface Message {
   given?: readonly string[]
   /** Stands for the earlier answers that a person has deleted. No checkpoint from before that is used. */
   rejected?: string
+  /** The project's translations that bear on it, the most telling first. */
   examples?: readonly Example[]
+  /** The text just before it in a page or a conversation, with its translation if there is one. */
+  before?: Pick<Example, 'source'> & Partial<Example>
+  /** What people have made of a short label in another language. */
+  reference?: { locale: string; translation: string }
   /** Says why a text will not do in its file. */
   check?(text: string, form: Form): string | undefined
 }
@@ -39,6 +46,12 @@ export interface Assignment {
   messages: readonly Message[]
   /** Learnt from people's translations into this locale. */
   habits?: Habits
+  /** Of the page or the conversation. */
+  title?: string
+  /** A few of the project's translations that show how it addresses its users. */
+  address?: readonly Example[]
+  /** Its short messages may be translated first, to settle the terms that others repeat. */
+  settlesTerms?: boolean
   /** A repair has checkpoints of its own, tied to its number and to the failure. */
   repair?: { attempt: number; failure: string }
 }

@@ -296,7 +296,7 @@ describe('memory', () => {
 
     expect(translationsIn(project.read('po/de/c.po')).Open).toEqual(['Öffnen'])
     expect(sim.strings()).toEqual(['Delete the selected folders now'])
-    expect(sim.ledger.billed[0]!.body.messages[1]!.content).toContain(sentence)
+    expect(sim.ledger.billed[0]!.body.messages.at(-3)!.content).toContain(sentence)
   })
 
   it('reuses nothing that was made under other guidance', async () => {

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../runtime/contracts/index.js'
 import { refuseTooMany, refuseTooManyLines, tooLong } from '../limits.js'
 import { unwrapped } from '../lines.js'
 import { type Alignment, align, type SlotMatch } from './align.js'
-import type { Page, Slot } from './page.js'
+import { type Page, type Slot, titleOf } from './page.js'
 import { readingOf } from './read.js'
 import { type Speller, writePage } from './write.js'
 
@@ -57,8 +57,8 @@ export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Forma
     },
 
     read(pair) {
-      const { alignment } = aligned(pair)
-      const reading = readingOf(alignment, pair.locked, NO_VARIABLES)
+      const { source, alignment } = aligned(pair)
+      const reading = { ...readingOf(alignment, pair.locked, NO_VARIABLES), title: titleOf(source) }
       reading.outdated ||= alignment.blocks.some(({ slots }) => slots.some(isStale))
 
       return reading

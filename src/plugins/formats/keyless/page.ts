@@ -64,6 +64,14 @@ export interface Page<S extends Slot = Slot> {
 
 export const VERBATIM = 'verbatim'
 
+/** From the front matter, or else the first heading. */
+export function titleOf({ blocks, fields }: Page): string | undefined {
+  const stated = blocks[fields?.children.find(({ name }) => name === 'title')?.block ?? -1]
+  const block = stated ?? blocks.find(({ slots }) => slots[0]?.role === 'heading')
+
+  return block?.slots.find(({ verbatim }) => !verbatim)?.text
+}
+
 export function mapSlots<S extends Slot>(page: Page<S>, change: (slot: S) => S): Page<S> {
   return { ...page, blocks: page.blocks.map((block) => ({ ...block, slots: block.slots.map(change) })) }
 }

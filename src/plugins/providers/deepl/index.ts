@@ -35,7 +35,11 @@ function callsOf(entries: readonly Entry[]): Entry[][] {
 }
 
 function bodyOf(request: TranslationRequest, call: readonly Entry[], options: Fields): string {
-  const hints = new Set([textAt(options, 'context'), ...call.flatMap(({ context, note }) => [context, note])])
+  const hints = new Set([
+    textAt(options, 'context'),
+    ...call.flatMap(({ context, note }) => [context, note]),
+    request.background,
+  ])
   const context = [...hints].filter(Boolean).join('\n').slice(0, MAX_CONTEXT_LENGTH)
   const fields = {
     text: call.map(({ xml }) => xml),

@@ -1,6 +1,7 @@
 // The body of a chat request, and what to give up in it when a server refuses it.
 import type { TranslationRequest } from '../../../runtime/contracts/index.js'
 import type { ErrorReply } from '../../http/index.js'
+import { alternating, conversationOf } from '../common/conversation.js'
 import { type Effort, effortsAfter, effortsToTry, mayRejectEffort } from '../common/effort.js'
 import { answerCap } from '../common/output-cap.js'
 import { countedReplySchema, REPLY_SCHEMA } from '../common/reply-strings.js'
@@ -20,7 +21,7 @@ export interface ChatShape {
   capField: CapField | undefined
   /** The cap has room for reasoning. */
   roomy: boolean
-  /** All messages go as one, for chat templates that have no system role or need the roles to alternate. */
+  /** Messages in a row go as one, for chat templates that have no system role or need the roles to alternate. */
   merged: boolean
   /** The first is sent, and the rest are for a model that refuses it. */
   efforts: readonly Effort[]
@@ -59,14 +60,12 @@ export function plainerShape(shape: ChatShape, rejection: ErrorReply): ChatShape
 }
 
 export function chatFields(request: TranslationRequest, cap: number, shape: ChatShape, dialect: ChatDialect): Fields {
-  const { messages } = request
+  const messages = conversationOf(request, shape.structured)
   const [effort] = shape.efforts
   const schema = shape.counted ? countedReplySchema(request.items.length) : REPLY_SCHEMA
 
   return {
-    messages: shape.merged
-      ? [{ role: 'user', content: messages.map(({ content }) => content).join('\n\n') }]
-      : messages,
+    messages: shape.merged ? alternating(messages) : messages,
     ...(shape.structured && {
       response_format: { type: 'json_schema', json_schema: { name: 't', strict: true, schema } },
     }),

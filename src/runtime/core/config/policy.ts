@@ -36,6 +36,7 @@ export interface Policy {
   validation?: Validation
   repairs: number
   markFuzzy: boolean
+  referenceLocales: readonly string[]
   /** Farthest first. */
   keys: KeySettings[]
 }
@@ -120,6 +121,7 @@ export function policyFor(
         : undefined,
     repairs: setting('repairs') ?? 2,
     markFuzzy: setting('mark_fuzzy') ?? false,
+    referenceLocales: setting('reference_locales') ?? [],
     keys: layers.flatMap((layer) => layer.settings.keys ?? []),
   }
 }

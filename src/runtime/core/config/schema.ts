@@ -133,6 +133,7 @@ export const settingsSchema = z
         error: 'must be the path of a CSV file, or a map with `keep` and `terms`',
       })
       .describe('Terms to keep and fixed translations, or the path of a CSV file'),
+    reference_locales: targets.describe("Targets that people have translated, to show the model a short label's sense"),
     keys: keysSchema,
     mark_fuzzy: z.boolean().describe('Flag new translations for review'),
     publish: z

@@ -2,11 +2,10 @@
 
 import type { Unit } from '../../contracts/index.js'
 import { UNSPACED_LETTER } from '../../contracts/writing-systems.js'
+import { NOT_WORDS } from '../../translator/words.js'
 import { piecesOf } from '../locks/source-text.js'
 
 const SENTENCE_WORDS = 3
-/** Tags, addresses, entities and the usual shapes of variables. */
-const NOT_WORDS = /<[^<>]*>|\w+:\/\/\S+|&\w+;|\{+[^{} ]*\}+|\{\{[^{}]*\}\}|%\(\w+\)\w|[%$][\w$.@#]+|(?<!\w):\w+/g
 /** Such as the `dd` and `yyyy` of a date format. */
 const PATTERN_LETTERS = /^\P{L}*(\p{L})\1+\P{L}*$/u
 

@@ -1,52 +1,64 @@
-// Finds a translation of a similar text, to show the model.
-import { addTo } from '../../core/collections.js'
+// One locale's translations from across the project, as examples for the model.
+import { getOrCreate } from '../../core/collections.js'
+import { ExampleIndex } from '../../translator/example-index.js'
 import type { Example } from '../../translator/work.js'
+import type { Target } from '../targets/target.js'
+import { showingAddress } from './address.js'
+import type { Sample } from './samples.js'
 
-/** A word in more translations than this says nothing about which is closest. */
-const COMMON_WORD = 40
-const CANDIDATES = 5
-const FEWEST_WORDS = 3
-const LEAST_SIMILARITY = 0.6
+export type ExampleFinder = (target: Target, text: string) => Example[]
 
 export class Examples {
-  readonly #byWord = new Map<string, Example[]>()
-  readonly #short = new Map<string, Example>()
+  readonly #byTarget = new Map<Target, readonly Sample[]>()
+  readonly #address = new Map<string, Example[]>()
 
-  add(source: string, translation: string): void {
-    const words = wordsOf(source)
-    const example = { source, translation }
-    if (words.size < FEWEST_WORDS) this.#short.set(source, example)
-
-    for (const word of words.size < FEWEST_WORDS ? [] : words) {
-      if ((this.#byWord.get(word)?.length ?? 0) <= COMMON_WORD) addTo(this.#byWord, word, example)
-    }
+  /** A copy of the source shows nothing, and would teach the model to leave its items as they are. */
+  add(target: Target, samples: readonly Sample[]): void {
+    this.#byTarget.set(
+      target,
+      samples.filter(({ source, translation }) => source !== translation),
+    )
   }
 
-  /** The translation of the same short text under another key, or of the most similar text if one is close enough. */
-  closest(text: string): Example | undefined {
-    if (this.#short.has(text) || this.#byWord.size === 0) return this.#short.get(text)
+  /** `texts` are all that will be asked about. */
+  finderFor(texts: readonly string[]): ExampleFinder {
+    const indexes = new Map<string, ExampleIndex<Sample>>()
 
-    const words = wordsOf(text)
-    const rareWordsShared = new Map<Example, number>()
-    for (const word of words) {
-      const examples = this.#byWord.get(word) ?? []
-      if (examples.length > COMMON_WORD) continue
-      for (const example of examples) rareWordsShared.set(example, (rareWordsShared.get(example) ?? 0) + 1)
-    }
+    return (target, text) =>
+      getOrCreate(indexes, audienceOf(target), () => {
+        return new ExampleIndex(this.#visibleTo(target, () => true).sort(peoplesAndShortestFirst), texts)
+      }).relatedTo(text)
+  }
 
-    const likeliest = [...rareWordsShared].sort(([, a], [, b]) => b - a).slice(0, CANDIDATES)
-    const scored = likeliest.map(([example]) => ({ example, similarity: similarityOf(words, wordsOf(example.source)) }))
-    // The same sentence that could not be reused stands in another context, and would mislead.
-    const close = scored.filter(({ example, similarity }) => similarity >= LEAST_SIMILARITY && example.source !== text)
+  /** Folders with other guidance may well address their readers in another way, and a model may have got it wrong. */
+  addressFor(target: Target): Example[] {
+    const { guidanceId, brief } = target.policy
 
-    return close.sort((a, b) => b.similarity - a.similarity)[0]?.example
+    return getOrCreate(this.#address, audienceOf(target) + guidanceId, () => {
+      const samples = this.#visibleTo(target, ({ policy }) => policy.guidanceId === guidanceId)
+      const peoples = samples.filter(({ byModel }) => !byModel)
+
+      return showingAddress(peoples.length > 0 ? peoples : samples, brief.sourceLocale)
+    })
+  }
+
+  /** By path, so that the same files give the same examples, whichever of them were read from the cache. */
+  #visibleTo({ policy }: Target, takes: (other: Target) => boolean): Sample[] {
+    const isVisible = ({ policy: other }: Target): boolean =>
+      (policy.localOnly || !other.localOnly) && other.brief.sourceLocale === policy.brief.sourceLocale
+
+    return [...this.#byTarget]
+      .filter(([other]) => isVisible(other) && takes(other))
+      .sort(([a], [b]) => (a.lock < b.lock ? -1 : 1))
+      .flatMap(([, samples]) => samples)
   }
 }
 
-function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))
+function peoplesAndShortestFirst(one: Sample, other: Sample): number {
+  return Number(one.byModel ?? false) - Number(other.byModel ?? false) || one.source.length - other.source.length
 }
 
-function similarityOf(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
-  return (2 * [...one].filter((word) => other.has(word)).length) / (one.size + other.size)
+/** Targets that may see the same examples. */
+function audienceOf({ policy }: Target): string {
+  return `${policy.localOnly} ${policy.brief.sourceLocale} `
 }

@@ -1,6 +1,6 @@
 // Most files are the same from one run to the next, and hashing one costs far less than parsing it.
 import { hash } from 'node:crypto'
-import type { Problem } from '../../contracts/index.js'
+import { localeKey, type Problem } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
 import type { Registry } from '../../core/registry.js'
@@ -12,6 +12,7 @@ import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
 import type { Finding } from './findings.js'
 import type { Inspection } from './inspect.js'
+import { type Sample, samplesIn } from './samples.js'
 import type { Tally } from './tally.js'
 
 export interface Findings {
@@ -30,10 +31,15 @@ export interface Evidence {
   /** With LF line ends. */
   lockText: string | undefined
   linksToOthers: boolean
+  /** The output's samples as JSON, which takes far less memory than they do. */
+  samples: string
 }
 
-export function evidenceOf({ source, output, lockText, linksToOthers }: Inspection): Evidence {
-  return { source: source.bytes, output: output?.bytes, lockText, linksToOthers }
+export function evidenceOf(inspection: Inspection): Evidence {
+  const { source, output, lockText, linksToOthers } = inspection
+  const samples = JSON.stringify(samplesIn(inspection))
+
+  return { source: source.bytes, output: output?.bytes, lockText, linksToOthers, samples }
 }
 
 /** The working tree and the branch each have a cache. */
@@ -48,9 +54,17 @@ export class FindingsCache {
   readonly #destination: Subject['destination']
   readonly #builtin: Registry
   readonly #sourceHashes = new Map<string, string>()
+  /** Each locale's samples have a file of their own, which is read only when that locale has work. */
+  readonly #samples = new Map<string, StateCache<string>>()
+  readonly #openSamples: (locale: string) => StateCache<string>
+  /** As they were last taken. */
+  readonly #fingerprints = new Map<Target, string>()
 
   constructor(workspace: Workspace, { destination, selection }: Subject) {
-    this.#cache = new StateCache(workspace.stateDirectory, selection.publish ? 'branch-findings' : 'findings')
+    const prefix = selection.publish ? 'branch-' : ''
+
+    this.#cache = new StateCache(workspace.stateDirectory, `${prefix}findings`)
+    this.#openSamples = (locale) => new StateCache(workspace.stateDirectory, `${prefix}samples-${locale}`)
     this.#destination = destination
     this.#builtin = workspace.builtinRegistry()
   }
@@ -61,22 +75,42 @@ export class FindingsCache {
     const read = (path: string): Buffer | undefined => this.#destination.read(path)
     const found = this.#cache.get(target.lock, () => {
       const source = getOrCreate(this.#sourceHashes, target.source, () => hashOf(read(target.source)))
-      return fingerprintOf(target, source, read(target.output), lockTextOf(read(target.lock)))
+      const fingerprint = fingerprintOf(target, source, read(target.output), lockTextOf(read(target.lock)))
+
+      this.#fingerprints.set(target, fingerprint)
+      return fingerprint
     })
 
     return !found?.neighbours || found.neighbours === target.neighbours.identity ? found : undefined
   }
 
-  set(target: Target, { source, output, lockText, linksToOthers }: Evidence, findings: Findings): void {
+  /** Undefined unless the target is known to be settled. */
+  samplesOf(target: Target): Sample[] | undefined {
+    const fingerprint = (): string => this.#fingerprints.get(target) ?? ''
+    const findings = this.#fingerprints.has(target) ? this.#cache.get(target.lock, fingerprint) : this.get(target)
+    const samples = findings?.isSettled && this.#samplesFor(target).get(target.lock, fingerprint)
+
+    return samples ? JSON.parse(samples) : undefined
+  }
+
+  set(target: Target, { source, output, lockText, linksToOthers, samples }: Evidence, findings: Findings): void {
     // A project's own plugin can change unnoticed, and so can a lockfile that is read from git's history.
     if (!this.#isBuiltin(target) || (output && lockText === undefined)) return
 
     const neighbours = linksToOthers ? target.neighbours.identity : undefined
-    this.#cache.set(target.lock, fingerprintOf(target, hashOf(source), output, lockText), { ...findings, neighbours })
+    const fingerprint = fingerprintOf(target, hashOf(source), output, lockText)
+
+    this.#cache.set(target.lock, fingerprint, { ...findings, neighbours })
+    if (findings.isSettled) this.#samplesFor(target).set(target.lock, fingerprint, samples)
   }
 
   save(): void {
     this.#cache.save()
+    for (const samples of this.#samples.values()) samples.save()
+  }
+
+  #samplesFor({ locale }: Target): StateCache<string> {
+    return getOrCreate(this.#samples, localeKey(locale), () => this.#openSamples(encodeURIComponent(localeKey(locale))))
   }
 
   /** A project's own syntaxes come before the built-in ones. */

@@ -2,7 +2,6 @@
 import { addTo } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
 import { Habits } from '../../translator/checks/habits.js'
-import type { Example } from '../../translator/work.js'
 import type { Archived } from '../locks/archive.js'
 import { isLive, isPersons, type LockEntry, PERSON } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
@@ -10,6 +9,7 @@ import { isSentenceCopied, type Text, textOf } from './decide.js'
 import { originOfOrphan } from './displaced.js'
 import { Examples } from './examples.js'
 import type { Inspection } from './inspect.js'
+import { type Sample, samplesIn } from './samples.js'
 
 /** A translation that another unit with the same source text might take. */
 export interface Donor extends Text {
@@ -30,9 +30,11 @@ export interface Donor extends Text {
 export class Memory {
   readonly habits = new Habits()
   readonly #byInput = new Map<string, Donor[]>()
-  readonly #examples = { shared: new Examples(), private: new Examples() }
+  readonly examples = new Examples()
 
   learn({ target, units, reading, lock, lineage }: Inspection): void {
+    this.examples.add(target, samplesIn({ target, units, reading }))
+
     for (const { unit, identity, decision } of units) {
       const { origin } = decision
       const { forms, draft, omitted } = unit.translation ?? {}
@@ -49,11 +51,8 @@ export class Memory {
       const guidance = 'guidance' in origin.author ? origin.author.guidance : target.policy.guidanceId
       this.#add(target, origin, forms, { key: unit.key, guidance })
 
-      const [form, second] = unit.forms
+      const [form] = unit.forms
       if (form && forms[0] && isPersons(origin) && !draft) this.habits.add(form.text, forms[0])
-
-      const isExample = decision.action === 'keep' && origin.author.kind !== 'pseudo' && !second && !form?.masks?.length
-      if (isExample && form) this.#examplesOf(target).add(form.text, forms[0] ?? '')
     }
 
     for (const orphan of reading.orphans) {
@@ -66,6 +65,12 @@ export class Memory {
       const origin = lineage.leftBehind(forms)
       if (origin) this.#add(target, origin, forms, { key })
     }
+  }
+
+  /** For a target that has not been read, because it has none of the texts that are wanted. */
+  learnSamples(target: Target, samples: readonly Sample[]): void {
+    this.examples.add(target, samples)
+    for (const { source, translation, byModel } of samples) if (!byModel) this.habits.add(source, translation)
   }
 
   /** Learns from an output whose source is gone, and which has been read as its own source. */
@@ -101,14 +106,6 @@ export class Memory {
   /** In the order in which they were learnt. */
   donorsOf(input: string): readonly Donor[] {
     return this.#byInput.get(input) ?? []
-  }
-
-  exampleFor(target: Target, text: string): Example | undefined {
-    return this.#examplesOf(target).closest(text) ?? this.#examples.shared.closest(text)
-  }
-
-  #examplesOf({ policy }: Target): Examples {
-    return policy.localOnly ? this.#examples.private : this.#examples.shared
   }
 
   #add(target: Target, entry: LockEntry, forms: readonly string[], rest: Partial<Donor>): void {

@@ -8,10 +8,11 @@ import type { Target } from '../targets/target.js'
 import type { Inspection } from './inspect.js'
 import { Memory } from './memory.js'
 import { inspectAll, type PlanInput } from './plan.js'
+import { referencesFor } from './references.js'
 import { type Task, tasksOf } from './tasks.js'
 
-/** Memory takes its close matches from this many more files. Exact ones come from all. */
-const FILES_FOR_EXAMPLES = 100
+/** A run for a few paths reads at most this many others, of which nothing is cached, only for their examples. */
+const UNCACHED_FILES = 100
 
 /** `targets` are all of the locale's, of which `inspected` have been read already. */
 export async function planLocale(
@@ -20,7 +21,7 @@ export async function planLocale(
   inspected: readonly Inspection[],
   targets: readonly Target[],
 ): Promise<Task[]> {
-  const { destination, selection } = input
+  const { destination, selection, findings } = input
   const memory = new Memory()
   const wanted = new Set(
     busy.flatMap(({ units }) =>
@@ -30,12 +31,20 @@ export async function planLocale(
 
   if (wanted.size > 0) {
     const read = new Set(inspected.map(({ target }) => target))
-    const others = targets
-      .filter((target) => !read.has(target))
-      .filter((target, index) => index < FILES_FOR_EXAMPLES || mayHoldAny(destination, target, wanted))
-    const donors = [...inspected, ...(await inspectAll(input, others, []))]
+    const others: Target[] = []
+    let hasCached = false
 
-    assertKnownLocale(donors)
+    for (const target of targets.filter((own) => !read.has(own))) {
+      const samples = findings.samplesOf(target)
+      const isRead = (!samples && others.length < UNCACHED_FILES) || mayHoldAny(destination, target, wanted)
+
+      if (isRead) others.push(target)
+      else if (samples) memory.learnSamples(target, samples)
+      hasCached ||= Boolean(samples?.length)
+    }
+
+    const donors = [...inspected, ...(await inspectAll(input, others, []))]
+    if (!hasCached) assertKnownLocale(donors)
 
     const leftBehind = targets[0]?.neighbours.leftBehind().filter((own) => mayHoldAny(destination, own, wanted)) ?? []
     for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
@@ -49,7 +58,7 @@ export async function planLocale(
   }
 
   for (const inspection of busy) await loadSyntax(inspection)
-  return tasksOf(busy, memory, selection.refresh)
+  return tasksOf(busy, memory, await referencesFor(input, busy), selection.refresh)
 }
 
 /** Looks at the lockfile alone, which is far cheaper than parsing the source and the output. */

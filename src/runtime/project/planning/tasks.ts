@@ -11,6 +11,8 @@ import type { Identity } from './lineage.js'
 import { noteWithLength } from './max-length.js'
 import type { Donor, Memory } from './memory.js'
 import { recall } from './recall.js'
+import type { References } from './references.js'
+import { contextsOf, titleOf, type UnitContext } from './unit-context.js'
 
 /** A translation in hand. It applies only while its unit still has this identity. */
 export interface Result extends Text {
@@ -46,7 +48,12 @@ export interface Task extends Assignment {
   readonly waitsFor: readonly string[]
 }
 
-export function tasksOf(inspections: readonly Inspection[], memory: Memory, refresh: boolean): Task[] {
+export function tasksOf(
+  inspections: readonly Inspection[],
+  memory: Memory,
+  references: References,
+  refresh: boolean,
+): Task[] {
   const donors = recall(memory, inspections, refresh)
   const moving = new Set(
     Array.from(donors, ([{ identity }, { forms }]) =>
@@ -54,10 +61,14 @@ export function tasksOf(inspections: readonly Inspection[], memory: Memory, refr
     ),
   )
   const receivers = receiversOf(inspections, donors)
+  const contexts = contextsOf(inspections, memory.examples, references, (inspected) =>
+    isAsked(inspected, donors.get(inspected)),
+  )
 
   return inspections.map((inspection) => {
     const { target, output, units } = inspection
     const displaced = displacedTexts(inspection, units.filter(isReplaced), droppedOrphans(inspection))
+    const work = divide(inspection, contexts, donors)
 
     return {
       target,
@@ -65,16 +76,23 @@ export function tasksOf(inspections: readonly Inspection[], memory: Memory, refr
       brief: target.policy.brief,
       habits: memory.habits,
       outputExists: Boolean(output),
-      ...divide(inspection, memory, donors),
+      title: titleOf(inspection),
+      address: work.messages.length > 0 ? memory.examples.addressFor(target) : undefined,
+      settlesTerms: true,
+      ...work,
       displaces: displaced.filter((text) => !moving.has(identityOfText(text))),
       waitsFor: [...(receivers.get(target.lock) ?? [])],
     }
   })
 }
 
+function isAsked({ decision }: InspectedUnit, donor: Donor | undefined): boolean {
+  return decision.action === 'translate' && !donor?.forms.every(Boolean)
+}
+
 function divide(
   inspection: Inspection,
-  memory: Memory,
+  contexts: ReadonlyMap<InspectedUnit, UnitContext>,
   donors: ReadonlyMap<InspectedUnit, Donor>,
 ): Pick<Task, 'messages' | 'reused'> {
   const messages: UnitMessage[] = []
@@ -91,10 +109,9 @@ function divide(
       reused.set(unit.key, { ...textOf(donor.forms, donor), flag, identity })
     } else if (decision.action === 'translate') {
       const { previous, partial = donor && { ...donor, flag: donor.flag ?? 'forms-added' } } = decision
-      const example = previous ? undefined : memory.exampleFor(inspection.target, unit.forms[0]?.text ?? '')
       const completing = partial ? { ...inspected, decision: { ...decision, partial } } : inspected
 
-      messages.push(messageFor(inspection, completing, { previous, examples: example && [example] }))
+      messages.push(messageFor(inspection, completing, { previous, ...contexts.get(inspected) }))
     }
   }
   return { messages, reused }
@@ -121,7 +138,7 @@ function receiversOf(
 export function messageFor(
   { target, format }: Inspection,
   { unit, identity, decision }: InspectedUnit,
-  hints: Pick<Message, 'previous' | 'examples'>,
+  hints: Pick<Message, 'previous'> & UnitContext,
 ): UnitMessage {
   const { key, line, forms, context } = unit
   const { partial, flag, rejected, origin } = decision

@@ -17,6 +17,7 @@ import { watchCommits } from './controller/commits.js'
 import type { LoadedModels } from './controller/loaded-models.js'
 import { briefFor, readDefaults } from './defaults.js'
 import { addToJob, updateJob } from './jobs.js'
+import { textBefore } from './preceding.js'
 import { type OwnSettings, readOwnSettings } from './settings.js'
 import {
   countOpenTurns,
@@ -209,14 +210,16 @@ class Pass {
   async #assignmentsOf(turns: Turn[], track: Track, brief: Brief): Promise<Map<Assignment, Turn[]>> {
     const syntax = await loadProseSyntax((await this.workspace.registry()).syntaxes)
     const earlier = groupBy(readEntries(this.database, track, turns), ({ turnId }) => turnId)
-    const messageOf = ({ id, text }: Turn): Assignment['messages'][number] => {
-      const edited = earlier.get(id)?.find(({ origin }) => origin === 'person')
-      return { forms: [{ text }], syntax, previous: edited && [edited.text] }
+    const title = requireSession(this.database, track.sessionId).title ?? undefined
+    const messageOf = (turn: Turn): Assignment['messages'][number] => {
+      const before = textBefore(this.database, track, turn)
+      const edited = earlier.get(turn.id)?.find(({ origin }) => origin === 'person')
+      return { forms: [{ text: turn.text }], before, syntax, previous: edited && [edited.text] }
     }
 
     return new Map(
       [...groupBy(turns, ({ language }) => language)].map(([language, own]) => [
-        { document: track.sessionId, brief: briefFrom(language, brief), messages: own.map(messageOf) },
+        { document: track.sessionId, brief: briefFrom(language, brief), title, messages: own.map(messageOf) },
         own,
       ]),
     )

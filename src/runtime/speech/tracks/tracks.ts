@@ -36,7 +36,7 @@ export function ensureTrack(database: Database, sessionId: string, language: str
 }
 
 // A statement that uses these conditions takes the track's id as its parameter `id`.
-const CURRENT_ENTRY = and(
+export const CURRENT_ENTRY = and(
   eq(entries.turnId, turns.id),
   eq(entries.trackId, given('id')),
   eq(entries.revision, turns.revision),

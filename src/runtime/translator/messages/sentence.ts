@@ -2,6 +2,7 @@
 import { type Branch, joinText, type Placeholder, type ProtectedSpan, type Span } from '../../contracts/index.js'
 import { addTo } from '../../core/collections.js'
 import { findEntities, findTags, findUrls } from '../checks/markup.js'
+import { maskTags } from './mask-tags.js'
 import type { UnitSyntax } from './unit-syntax.js'
 
 export type SentencePart = string | Placeholder
@@ -114,15 +115,8 @@ function tagMaker(parts: readonly SentencePart[]): (placeholder: Placeholder) =>
   // Longer than any such name that the text has of its own.
   const taken = parts.flatMap((part) => (typeof part === 'string' && part.match(/(?<=<\/?)mx*/g)) || [])
   const prefix = taken.reduce((longest, name) => (name.length < longest.length ? longest : `${name}x`), 'm')
-  const open: number[] = []
-  let count = 0
 
-  return ({ side }) => {
-    const number = (side === 'close' ? open.pop() : undefined) ?? ++count
-    if (side === 'open') open.push(number)
-
-    return `<${side === 'close' ? '/' : ''}${prefix}${number}${side ? '' : '/'}>`
-  }
+  return maskTags(prefix)
 }
 
 /** Finds the sentence's placeholders in a reply. All else in it is text, whatever characters it holds. */

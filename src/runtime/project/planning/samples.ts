@@ -1,0 +1,63 @@
+// Which of an output's translations are fit to show to a model, and in what shape.
+import type { Form } from '../../contracts/index.js'
+import { maskTags } from '../../translator/messages/mask-tags.js'
+import type { Example } from '../../translator/work.js'
+import { isPersons } from '../locks/lockfile.js'
+import type { Target } from '../targets/target.js'
+import type { InspectedUnit, Inspection } from './inspect.js'
+
+/** A translation that may serve as an example. */
+export interface Sample extends Example {
+  byModel?: true
+}
+
+/** A longer text would take most of a request's budget. */
+const LONGEST_SOURCE = 400
+/** A plural or a select within one string. The model is asked for its branches, and must not learn to write it whole. */
+const CHOICE = /,\s*(plural|select|selectordinal)\s*,|\||->\s/
+
+export function samplesIn({ target, units, reading }: Pick<Inspection, 'target' | 'units' | 'reading'>): Sample[] {
+  return (reading.doubt ? [] : units).flatMap((inspected) => {
+    const sample = sampleOf(inspected, target)
+    return sample && sample.source.length <= LONGEST_SOURCE ? [sample] : []
+  })
+}
+
+/** Of a plural, the last form. Undefined for a text that is stale, flagged, or made under other guidance. */
+export function sampleOf({ unit, decision }: InspectedUnit, { policy }: Target): Sample | undefined {
+  const { action, state, origin, flag, provisional } = decision
+  const form = unit.forms.at(-1)
+  const text = unit.translation?.forms[unit.forms.length - 1]
+  if (action !== 'keep' || state !== 'translated' || flag || provisional || !origin || !form || !text) return undefined
+  if (unit.verbatim || unit.translation?.draft || unit.translation?.fault || CHOICE.test(form.text)) return undefined
+
+  const { author } = origin
+  const byPerson = isPersons(origin)
+  if (author.kind === 'pseudo') return undefined
+  if (!byPerson && (author.kind !== 'model' || author.guidance !== policy.guidanceId)) return undefined
+
+  const shown = masked(form, text)
+  return shown && { ...shown, ...(form.plural && { count: form.plural }), ...(!byPerson && { byModel: true }) }
+}
+
+/** With tags for what the model is never shown. Undefined unless the translation has the same markup in the same order. */
+function masked({ text, masks = [] }: Form, translation: string): Example | undefined {
+  const shown = { source: '', translation: '' }
+  const read = { source: 0, translation: 0 }
+  const tagFor = maskTags()
+
+  for (const { start, end, side } of masks) {
+    const at = translation.indexOf(text.slice(start, end), read.translation)
+    if (at < 0) return undefined
+
+    const tag = tagFor({ side })
+    shown.source += text.slice(read.source, start) + tag
+    shown.translation += translation.slice(read.translation, at) + tag
+    Object.assign(read, { source: end, translation: at + end - start })
+  }
+
+  return {
+    source: (shown.source + text.slice(read.source)).trim(),
+    translation: (shown.translation + translation.slice(read.translation)).trim(),
+  }
+}
