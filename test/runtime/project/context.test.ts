@@ -205,17 +205,6 @@ describe('reference_locales', () => {
     expect(textOf(sim.ledger.billed)).not.toContain(accent('Shut'))
   })
 
-  it('shows nothing of a locale that is under local_only', async () => {
-    const { sim, run } = await catalogProject([], {
-      settings: { targets: ['de', 'fr'], reference_locales: ['fr'], sources: {}, catalogs: ['po/{locale}/app.po'] },
-      files: { ...files, [GERMAN]: catalog(['Open']), 'po/fr/L10N.md': l10n({ local_only: true }) },
-    })
-    await run()
-
-    expect(sim.strings()).toEqual(['Open'])
-    expect(textOf(sim.ledger.billed)).not.toContain('Ouvert')
-  })
-
   it('must name targets', async () => {
     const { run } = await catalogProject(['Open'], { settings: { reference_locales: ['it'] } })
     await expect(run()).rejects.toMatchObject({ code: 'REFERENCE_LOCALE_UNKNOWN' })

@@ -16,11 +16,8 @@ const turnAt = prepared((database) =>
     .where(and(eq(turns.sessionId, given('sessionId')), eq(turns.position, given('position')))),
 )
 
+/** A turn in another language is no example of this translation, and may not need sending at all. */
 export function textBefore(database: Database, track: Track, { position, language }: Turn): Message['before'] {
   const turn = turnAt(database).get({ ...track, position: position - 1 })
-  if (!turn) return undefined
-
-  // A turn in another language is no example of this translation.
-  const translation = turn.language === language ? (turn.translation ?? undefined) : undefined
-  return { source: turn.source, translation }
+  return turn?.language === language ? { source: turn.source, translation: turn.translation ?? undefined } : undefined
 }
