@@ -5,7 +5,7 @@ import { explain } from '../../core/problems.js'
 import type { Workspace } from '../../core/workspace.js'
 import type { Task } from '../../project/planning/tasks.js'
 import { Meter } from '../../translator/meter.js'
-import { openTranslator } from '../../translator/open-translator.js'
+import { openTranslator, type TranslatorOptions } from '../../translator/open-translator.js'
 import type { Outcome } from '../../translator/work.js'
 import { checkAccess } from '../access.js'
 import { intervalOf } from './bootstrap.js'
@@ -19,6 +19,13 @@ interface Answers {
   outcomes: Map<string, Outcome>
   /** The error that stopped the model's work. */
   failure?: unknown
+}
+
+/** A saved reply would make a model seem free and instant, and would outlast a process that is killed. */
+const NO_CHECKPOINTS: TranslatorOptions['checkpoints'] = {
+  find: async () => new Map(),
+  save: async () => {},
+  delete: async () => {},
 }
 
 export function evaluate(workspace: Workspace, input: EvaluationInput): Promise<Evaluation> {
@@ -64,7 +71,13 @@ async function ask(workspace: Workspace, trial: Trial, meter: Meter): Promise<An
 
   reporter.progress({ ...bar, done: 0 })
   for (const [channel, tasks] of trial.tasks) {
-    const translator = await openTranslator(workspace, { ...channel, signal, download: true, meter })
+    const translator = await openTranslator(workspace, {
+      ...channel,
+      signal,
+      download: true,
+      meter,
+      checkpoints: NO_CHECKPOINTS,
+    })
     await translator.translate(tasks, { onOutcome }).finally(() => translator.close())
 
     const failure = signal.aborted ? signal.reason : translator.failure

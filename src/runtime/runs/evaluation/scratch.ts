@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Workspace } from '../../core/workspace.js'
 
-/** The same project with an empty state folder, so that no checkpoint or cache is read, and none is left behind. */
+/** The same project with an empty state folder, so that no cache is read and nothing is left behind. */
 export async function withScratchState<Result>(
   workspace: Workspace,
   use: (scratch: Workspace) => Promise<Result>,
