@@ -27,7 +27,7 @@ export interface Setup extends Omit<Endpoint, 'cacheFolder'> {
   settings?: object
 }
 
-export interface Job {
+interface Job {
   label: string
   project: Case
   mode: Mode

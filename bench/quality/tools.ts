@@ -9,12 +9,12 @@ import { type Case, type Mode, SEED } from './cases.js'
 import { hideInJson, hideInPages } from './hide.js'
 import { inspectProject } from './project.js'
 
-export interface Sampled {
+interface Sampled {
   inspection: Inspection
   unit: Unit
 }
 
-export interface Trial {
+interface Setting {
   project: Case
   mode: Mode
   /** A configured working copy. */
@@ -25,7 +25,7 @@ export interface Trial {
 }
 
 /** Returns a translation for each unit of the sample, which is empty where the tool gave none. */
-export type Translate = (trial: Trial) => Promise<string[]>
+export type Translate = (setting: Setting) => Promise<string[]>
 
 /** The peer shuffles its strings, and would never send the same request twice. */
 const SEEDED_RANDOM = 'let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647'

@@ -12,7 +12,7 @@ import { intervalOf } from './bootstrap.js'
 import type { Evaluation, EvaluationInput, ModelScore } from './result.js'
 import { differencesOf, isExact, scoreTogether, scoreUnit } from './scores.js'
 import { withScratchState } from './scratch.js'
-import { planTrials, type Trial } from './trials.js'
+import { type ModelTrial, planTrials } from './trials.js'
 
 interface Answers {
   /** By the target's lockfile and the unit's key. */
@@ -59,7 +59,7 @@ export function evaluate(workspace: Workspace, input: EvaluationInput): Promise<
   })
 }
 
-async function ask(workspace: Workspace, trial: Trial, meter: Meter): Promise<Answers> {
+async function ask(workspace: Workspace, trial: ModelTrial, meter: Meter): Promise<Answers> {
   const { signal, reporter } = workspace
   const outcomes = new Map<string, Outcome>()
   const bar = { label: `${trial.locale} ${trial.model}`, total: trial.sample.length }
@@ -87,7 +87,7 @@ async function ask(workspace: Workspace, trial: Trial, meter: Meter): Promise<An
 }
 
 /** A unit that the model failed on counts as an empty text. One that it was never asked for does not count. */
-function scoreOf(trial: Trial, outcomes: Answers['outcomes'], meter: Meter, durationMs: number): ModelScore {
+function scoreOf(trial: ModelTrial, outcomes: Answers['outcomes'], meter: Meter, durationMs: number): ModelScore {
   const units = trial.sample.flatMap((sampled) => {
     const outcome = outcomes.get(`${sampled.target.lock}\0${sampled.unit.key}`)
     if (!outcome || outcome.status === 'unfinished') return []

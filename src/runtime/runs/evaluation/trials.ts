@@ -19,7 +19,7 @@ export interface SampledUnit extends InspectedUnit {
 }
 
 /** One model's work on one locale's sample. */
-export interface Trial {
+export interface ModelTrial {
   /** Names several where the configuration gives some files a model of their own. */
   model: string
   locale: string
@@ -29,7 +29,7 @@ export interface Trial {
 
 export interface PlannedTrials {
   /** Locale by locale, and within each in the order of the models. */
-  trials: Trial[]
+  trials: ModelTrial[]
   /** Files that cannot be read. */
   problems: Problem[]
 }
@@ -42,7 +42,7 @@ export async function planTrials(
 ): Promise<PlannedTrials> {
   const { signal } = workspace
   const models = input.models.length > 0 ? [...new Set(input.models)] : [undefined]
-  const trials: Trial[] = []
+  const trials: ModelTrial[] = []
   const problems: Problem[] = []
   const unsampled = new Set<string>()
 
@@ -83,7 +83,7 @@ async function planTrial(
   prepared: Prepared,
   sample: readonly SampledUnit[],
   everything: boolean,
-): Promise<Trial> {
+): Promise<ModelTrial> {
   const { providers } = await scratch.registry()
   const locale = sample[0]?.target.locale ?? ''
   const targets = prepared.targets.filter((target) => localeKey(target.locale) === localeKey(locale))

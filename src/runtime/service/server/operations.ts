@@ -7,6 +7,7 @@ import { type Operation, parseInput } from '../../core/operation.js'
 import type { Workspace } from '../../core/workspace.js'
 import { checkProject } from '../../project/survey.js'
 import { estimateRun } from '../../runs/estimate.js'
+import { evaluationOperations } from '../../runs/evaluation/operations.js'
 import { runOperations, startLastingTranslation } from '../../runs/operations.js'
 import { reviewOperations } from '../../runs/review/operations.js'
 import { projectStatus } from '../../runs/status.js'
@@ -21,6 +22,7 @@ export const remoteOperations: readonly Operation[] = [
   checkProject,
   estimateRun,
   ...runOperations,
+  ...evaluationOperations,
   ...reviewOperations,
   ...jobOperations,
   ...recordingOperations,
