@@ -3,20 +3,22 @@ import { useEffect } from 'preact/hooks'
 import { CoverageView } from './coverage/coverage.js'
 import { JobsView } from './jobs/jobs.js'
 import { Badge, Empty, Notice } from './parts/index.js'
+import { ReviewView } from './review/review.js'
 import { RunsView, RunView } from './runs/runs.js'
 import { UNREACHABLE } from './service/api.js'
 import { connect, connection } from './service/connection.js'
 import { useSignal } from './service/signal.js'
 import { SessionView } from './sessions/session.js'
 import { SessionsView } from './sessions/sessions.js'
-import { followAddress, linkTo, useAddress } from './shell/address.js'
+import { followAddress, linkBackTo, useAddress } from './shell/address.js'
 
-const SCREENS = { coverage: 'Coverage', runs: 'Runs', jobs: 'Transcription', sessions: 'Sessions' }
+const SCREENS = { coverage: 'Coverage', review: 'Review', runs: 'Runs', jobs: 'Transcription', sessions: 'Sessions' }
 type Screen = keyof typeof SCREENS
 
 const SIGN_IN_HINT = 'Open the link that `dragoman serve` printed when it last started.'
 
 function viewOf(screen: Screen, id: string | undefined): VNode {
+  if (screen === 'review') return <ReviewView />
   if (screen === 'runs') return id ? <RunView key={id} id={id} /> : <RunsView />
   if (screen === 'sessions') return id ? <SessionView key={id} id={id} /> : <SessionsView />
   return screen === 'jobs' ? <JobsView /> : <CoverageView />
@@ -38,7 +40,7 @@ function App(): VNode {
         <strong>{project ?? 'Dragoman'}</strong>
         <nav aria-label="Views">
           {Object.entries(SCREENS).map(([name, label]) => (
-            <a key={name} href={linkTo(name)} aria-current={name === current ? 'page' : undefined}>
+            <a key={name} href={linkBackTo(name)} aria-current={name === current ? 'page' : undefined}>
               {label}
             </a>
           ))}

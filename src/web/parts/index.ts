@@ -1,8 +1,10 @@
 // The small pieces that every screen uses.
 export { ActionButton } from './action-button.js'
 export { Badge } from './badge.js'
+export { isComposing } from './composing.js'
+export { Dialog, showDialog } from './dialog.js'
 export { readDraft, readDrafts, useDraft, writeDraft } from './drafts.js'
-export { Empty, Hint, Notice, Show } from './notice.js'
+export { Empty, Hint, Notice, Notices, Show } from './notice.js'
 export { Countdown, count, When } from './numbers.js'
 export { saveFile } from './save-file.js'
 export { Table } from './table.js'

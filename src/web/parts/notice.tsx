@@ -32,6 +32,16 @@ export function Notice({ problem, tone = 'bad', children }: NoticeProps): VNode 
   )
 }
 
+export function Notices({ problems = [], tone }: { problems?: Problem[]; tone?: NoticeProps['tone'] }): VNode {
+  return (
+    <>
+      {problems.map((problem) => (
+        <Notice key={JSON.stringify(problem)} problem={problem} tone={tone} />
+      ))}
+    </>
+  )
+}
+
 export function Empty({ title, hint, children }: { title: string; hint: string; children?: ComponentChildren }): VNode {
   return (
     <div class="empty">

@@ -8,10 +8,18 @@ interface TextAttributes {
   dir: 'ltr' | 'rtl' | 'auto'
 }
 
+const attributesByLocale = new Map<string, TextAttributes>()
+
 /** The direction is the locale's. An Arabic sentence that begins with a variable or a brand still runs right to left. */
 export function textAttributes(locale: string | null | undefined): TextAttributes {
   if (!locale) return { dir: 'auto' }
 
+  const attributes = attributesByLocale.get(locale) ?? findAttributes(locale)
+  attributesByLocale.set(locale, attributes)
+  return attributes
+}
+
+function findAttributes(locale: string): TextAttributes {
   try {
     const lang = languageTag(locale)
     const { script = '' } = new Intl.Locale(lang).maximize()
@@ -31,8 +39,8 @@ export function LocaleText({ locale, children }: { locale: string | undefined; c
   )
 }
 
-/** Such as "German (de)". */
+/** Such as "German (de)" or "French, Canada (fr-CA)". */
 export function localeLabel(locale: string): string {
-  const name = languageName(locale)
+  const name = languageName(locale)?.replace(/ \((.*)\)/, ', $1')
   return name ? `${name} (${locale})` : locale
 }

@@ -3,6 +3,7 @@ import type * as z from 'zod'
 import type { Problem } from '../../runtime/contracts/index.js'
 import type * as estimate from '../../runtime/runs/estimate.js'
 import type * as runs from '../../runtime/runs/operations.js'
+import type * as review from '../../runtime/runs/review/operations.js'
 import type * as status from '../../runtime/runs/status.js'
 import type * as sessions from '../../runtime/speech/sessions/operations.js'
 import type * as jobs from '../../runtime/speech/transcription/operations/jobs.js'
@@ -16,6 +17,14 @@ interface Operations {
   'runs/list': typeof runs.listRuns
   'runs/show': typeof runs.showRun
   'runs/cancel': typeof runs.cancelRun
+  'review/list': typeof review.listUnits
+  'review/choices': typeof review.reviewChoices
+  'review/show': typeof review.showUnit
+  'review/approve': typeof review.approveUnits
+  'review/unapprove': typeof review.unapproveUnits
+  'review/edit': typeof review.editUnits
+  'review/redo': typeof review.redoUnits
+  'review/restore': typeof review.restoreUnits
   'jobs/list': typeof jobs.listJobs
   'jobs/retry': typeof jobs.retryJob
   'jobs/cancel': typeof jobs.cancelJob

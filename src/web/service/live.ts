@@ -7,6 +7,8 @@ import { changes, pause } from './connection.js'
 const SHORTEST_REST_MS = 50
 /** A costly query rests this many times as long as it took, so that it cannot keep the service busy. */
 const REST_FACTOR = 10
+/** One answer that was held up must not leave the page behind for minutes. */
+const LONGEST_REST_MS = 15_000
 
 /** How each query on the page is read again at once. */
 const loaders = new Set<() => Promise<void>>()
@@ -40,7 +42,9 @@ export function keepLoading(load: () => Promise<void>, { isCostly, ignoresChange
       isStale = false
       const startedAt = performance.now()
       await load()
-      await pause(isCostly ? (performance.now() - startedAt) * REST_FACTOR : SHORTEST_REST_MS)
+
+      const restMs = Math.min((performance.now() - startedAt) * REST_FACTOR, LONGEST_REST_MS)
+      await pause(isCostly ? restMs : SHORTEST_REST_MS)
     }
     isBusy = false
   }

@@ -26,8 +26,18 @@ export class Signal<Value> {
 }
 
 export function useSignal<Value>(signal: Signal<Value>): Value {
+  useSignals([signal])
+  return signal.value
+}
+
+/** Draws the component again when any of them changes. */
+export function useSignals(signals: Signal<unknown>[]): void {
   const [, render] = useReducer<number, void>((renders) => renders + 1, 0)
 
-  useLayoutEffect(() => signal.subscribe(render), [signal])
-  return signal.value
+  useLayoutEffect(() => {
+    const stops = signals.map((signal) => signal.subscribe(() => render()))
+    return () => {
+      for (const stop of stops) stop()
+    }
+  }, signals)
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
-import { Notice, textAttributes, useDraft } from '../parts/index.js'
+import { isComposing, Notice, textAttributes, useDraft } from '../parts/index.js'
 import { call } from '../service/api.js'
 import { useAction } from '../service/live.js'
 import type { Player } from './player.js'
@@ -102,7 +102,7 @@ function Editable({ side, turnId, label, text, language, revision, remark, save 
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.isComposing) return
+    if (isComposing(event)) return
     if (event.key === 'Escape') setDraft(undefined)
     if (event.key === 'Enter' && !event.shiftKey) void submit(event)
   }

@@ -15,6 +15,9 @@ export interface PageAddress {
 const REWRITE_MS = 150
 
 export const address = new Signal(parse(''))
+const lastParameters = new Map<string, AddressParameters>()
+address.subscribe(() => lastParameters.set(address.value.screen, address.value.parameters))
+
 let rewriting: ReturnType<typeof setTimeout> | undefined
 
 export const useAddress = (): PageAddress => useSignal(address)
@@ -55,6 +58,17 @@ export function positionParameters(at: UnitsLink['at']): AddressParameters {
 export function setParameters(changed: AddressParameters): void {
   address.value = { ...address.value, parameters: { ...address.value.parameters, ...changed } }
   if (rewriting === undefined) rewriteAddress()
+}
+
+/** Like following a link, except that the next key already finds the new address. */
+export function goTo(link: string): void {
+  history.pushState(null, '', link)
+  void readAddress()
+}
+
+/** The link to a screen as it was left, with its filters and position. */
+export function linkBackTo(screen: string): string {
+  return linkTo(screen, lastParameters.get(screen))
 }
 
 export async function followAddress(): Promise<void> {

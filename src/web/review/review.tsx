@@ -1,0 +1,76 @@
+import type { VNode } from 'preact'
+import { useLayoutEffect, useMemo } from 'preact/hooks'
+import { Empty } from '../parts/index.js'
+import { useQuery } from '../service/live.js'
+import { Signal, useSignal, useSignals } from '../service/signal.js'
+import { useAddress } from '../shell/address.js'
+import { filterOf } from './filter.js'
+import { listenToKeys } from './keyboard/listen.js'
+import { Reviewer } from './state/reviewer.js'
+import { withUnit } from './state/rows.js'
+import { Details } from './views/details.js'
+import { Filters, Progress, StateFilter } from './views/filters.js'
+import { Footer } from './views/footer.js'
+import { Help } from './views/help.js'
+import { UnitGroups } from './views/list.js'
+import { ListNotices } from './views/list-notices.js'
+
+const wideScreen = matchMedia('(width >= 64rem)')
+const isWide = new Signal(wideScreen.matches)
+wideScreen.addEventListener('change', ({ matches }) => {
+  isWide.value = matches
+})
+
+export function ReviewView(): VNode {
+  const filter = filterOf(useAddress().parameters)
+  const reviewer = useReviewer(filter.publish)
+  const choices = useQuery('review/choices', {}, { isCostly: true })
+  const hasSidePanel = useSignal(isWide)
+
+  const { current, decisions, rows } = reviewer
+  const { value: listed, problem } = rows.loaded.value
+  const page = listed?.units.map((unit) => decisions.expected(unit)).reduce(withUnit, listed)
+  const details = current && <Details reviewer={reviewer} unit={current} />
+
+  if (problem?.code === 'CONFIG_MISSING') {
+    return <Empty title="Nothing to review" hint="Run `dragoman init` in your project, then `dragoman translate`." />
+  }
+
+  return (
+    <div class="review">
+      <h1 class="visually-hidden">Review</h1>
+      <div class="review-bar">
+        <search class="toolbar">
+          <Filters reviewer={reviewer} choices={choices.value} />
+        </search>
+        <div class="toolbar">
+          <StateFilter reviewer={reviewer} counts={page?.counts} />
+          {page && <Progress counts={page.counts} />}
+        </div>
+      </div>
+
+      <div class="review-body">
+        <div class="review-list">
+          <ListNotices filter={filter} page={page} problem={problem} branch={choices.value?.branch} />
+          {page && <UnitGroups reviewer={reviewer} page={page} details={hasSidePanel ? undefined : details} />}
+        </div>
+        {hasSidePanel && details}
+      </div>
+
+      <Footer reviewer={reviewer} />
+      <Help />
+    </div>
+  )
+}
+
+/** Draws the screen again whenever anything that the reviewer has changes. */
+function useReviewer(publish: boolean): Reviewer {
+  const reviewer = useMemo(() => new Reviewer(publish), [publish])
+  const { rows, decisions, focusRequest } = reviewer
+  const { drafts, outbox, refused, answered } = decisions
+
+  useSignals([rows.loaded, focusRequest, drafts.all, refused, outbox.pending, outbox.isWaiting, outbox.problems])
+  useLayoutEffect(() => rows.follow(answered), [reviewer])
+  useLayoutEffect(() => listenToKeys(reviewer), [reviewer])
+  return reviewer
+}

@@ -1,0 +1,92 @@
+// Stays in view under the list: what is not saved, the keys, and how far the saving is.
+import type { VNode } from 'preact'
+import { useLayoutEffect, useState } from 'preact/hooks'
+import { count, Notice, Notices, textAttributes } from '../../parts/index.js'
+import { SHORTCUTS, showHelp } from '../keyboard/shortcuts.js'
+import type { Reviewer } from '../state/reviewer.js'
+import { idOf, nameOf, type UnitView } from '../units.js'
+import { EDITOR_KEYS } from './help.js'
+import { refusalNotice } from './refusal.js'
+
+const LIST_KEYS = SHORTCUTS.flatMap(({ keys: [key], label }) => (label ? [{ key, label }] : []))
+const SERVICE_AWAY = {
+  message: 'Your changes are kept in this browser for now.',
+  hint: 'They are saved when `dragoman serve` runs again.',
+}
+
+export function Footer({ reviewer }: { reviewer: Reviewer }): VNode {
+  const { isWaiting, problems } = reviewer.decisions.outbox
+  const keys = useIsTyping() ? EDITOR_KEYS : LIST_KEYS
+
+  return (
+    <footer class="review-footer">
+      <div class="unfinished">
+        <Notice tone="warn" problem={isWaiting.value ? SERVICE_AWAY : undefined} />
+        <Notices tone="warn" problems={problems.value} />
+        {reviewer.unfinished.map((unit, index) => (
+          <Unfinished key={idOf(unit)} reviewer={reviewer} unit={unit} isFirst={index === 0} />
+        ))}
+      </div>
+
+      <div class="toolbar">
+        <ul class="keys muted">
+          {keys.map(({ key, label }) => (
+            <li key={key}>
+              <kbd>{key}</kbd> {label}
+            </li>
+          ))}
+        </ul>
+        <button type="button" class="link" onClick={showHelp}>
+          All keys <kbd>?</kbd>
+        </button>
+        <span class="spacer" />
+        <span role="status">{savingState(reviewer)}</span>
+      </div>
+    </footer>
+  )
+}
+
+function useIsTyping(): boolean {
+  const [isTyping, setIsTyping] = useState(false)
+
+  useLayoutEffect(() => {
+    const follow = ({ target }: Event): void => setIsTyping(target instanceof HTMLTextAreaElement)
+    document.addEventListener('focusin', follow)
+    return () => document.removeEventListener('focusin', follow)
+  }, [])
+
+  return isTyping
+}
+
+function savingState({ decisions, publish }: Reviewer): string {
+  const { pending, isWaiting, problems } = decisions.outbox
+  const amount = count(pending.value.length)
+
+  if (pending.value.length > 0) return isWaiting.value ? `${amount} waiting to be saved` : `Saving ${amount}…`
+  if (decisions.unsaved.length + problems.value.length > 0) return 'Not all saved'
+  return publish ? 'All saved to the branch' : 'All saved'
+}
+
+function Unfinished({ reviewer, unit, isFirst }: { reviewer: Reviewer; unit: UnitView; isFirst: boolean }): VNode {
+  const draft = reviewer.decisions.openDraftOf(unit)
+  const refusal = draft?.refusal ?? reviewer.decisions.refused.value.get(idOf(unit))?.refusal
+
+  return (
+    <div class={`notice toolbar ${refusal ? 'bad' : 'warn'}`} role={refusal ? 'alert' : undefined}>
+      <p class="spacer">
+        <bdi>{nameOf(unit)}</bdi> is not saved. {refusal && refusalNotice(refusal).message}{' '}
+        {draft && (
+          <bdi class="muted" {...textAttributes(draft.kind === 'edit' ? unit.locale : undefined)}>
+            {draft.texts.join(' · ')}
+          </bdi>
+        )}
+      </p>
+      <button type="button" onClick={() => reviewer.open(unit)}>
+        Open {isFirst && <kbd>n</kbd>}
+      </button>
+      <button type="button" onClick={({ detail }) => detail <= 1 && reviewer.discard(unit)}>
+        Discard
+      </button>
+    </div>
+  )
+}
