@@ -1,9 +1,7 @@
-// `--output` may name a file, a link to one, or something that only takes writes, such as a pipe.
-
-import { closeSync, openSync, readSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import { closeSync, openSync, readSync, statSync } from 'node:fs'
 import { DragomanError, UsageError } from '../runtime/contracts/index.js'
-import { writeAtomically } from '../runtime/core/files/atomic.js'
 import { explain } from '../runtime/core/problems.js'
+import { writeOutput } from './output-file.js'
 
 const HEAD_BYTES = 8000
 const UTF16_MARKS = ['fffe', 'feff']
@@ -24,10 +22,7 @@ export function assertReplaceable(path: string): void {
 
 export function writeTranscript(path: string, content: string): void {
   try {
-    const found = statSync(path, { throwIfNoEntry: false })
-
-    if (found && !found.isFile()) writeFileSync(path, content)
-    else writeAtomically(found ? realpathSync.native(path) : path, content)
+    writeOutput(path, content)
   } catch (cause) {
     const known = explain(cause)
     if (!known) throw cause

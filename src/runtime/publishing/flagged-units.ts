@@ -2,9 +2,9 @@
 import { isPortableWord, shellPath, shellWord } from '../core/shell-word.js'
 import { MARKED } from '../project/locks/lockfile.js'
 import { distinctForms, sourceTextsOf } from '../project/locks/source-text.js'
-import type { EarlierTexts } from '../project/planning/earlier-texts.js'
+import { type EarlierTexts, sourceBefore } from '../project/planning/earlier-texts.js'
 import { describeFlag } from '../project/planning/flags.js'
-import type { InspectedUnit, Inspection } from '../project/planning/inspect.js'
+import type { Inspection } from '../project/planning/inspect.js'
 import { stateOf } from '../project/planning/tally.js'
 import { loadSyntax, whyUnsound } from '../project/syntax/faults.js'
 import { inert, inertCommand } from './markdown.js'
@@ -55,20 +55,11 @@ export async function flaggedUnitsOf(
       flag,
       source: distinctForms(unit.forms).map(({ text }) => text),
       translation: unit.translation?.forms ?? [],
-      earlierSource: earlier?.source ?? formerSource(inspection, inspected),
+      earlierSource: earlier?.source ?? sourceTextsOf(sourceBefore(inspection, inspected)?.source),
       earlierTranslation: earlier?.forms,
       isRestorable: isWhole && (Boolean(unit.verbatim) || !whyUnsound(target, unit, earlier.forms)),
     }
   })
-}
-
-function formerSource({ lineage }: Inspection, inspected: InspectedUnit): string[] | undefined {
-  const [latest] = lineage
-    .knownOf(inspected)
-    .filter(({ former }) => former !== undefined)
-    .sort((a, b) => (b.former ?? 0) - (a.former ?? 0))
-
-  return latest?.input === inspected.identity.input ? undefined : sourceTextsOf(latest?.source)
 }
 
 /** An item of a Markdown list, without its dash. */

@@ -50,7 +50,7 @@ export class UnitMatcher {
     }
 
     if (this.#keys.size > 0) {
-      const matchKeys = (): Uint8Array => mask.map((_, row) => Number(this.#matchesKey(keys.at(row))))
+      const matchKeys = (): Uint8Array => mask.map((_, row) => Number(this.matchesKey(keys.at(row))))
       const found = getOrCreate(this.#keysMatched, keys, matchKeys)
       for (let row = 0; row < mask.length; row++) if (!found[row]) mask[row] = 0
     }
@@ -68,10 +68,10 @@ export class UnitMatcher {
 
   /** For a recording's subtitles, which stand in no table. It leaves the state out too. */
   matchesSubtitles({ key }: UnitView): boolean {
-    return this.#matchesKey(key) && (!this.#search || key.search(this.#search) >= 0)
+    return this.matchesKey(key) && (!this.#search || key.search(this.#search) >= 0)
   }
 
-  #matchesKey(key: string): boolean {
+  matchesKey(key: string): boolean {
     return this.#keys.size === 0 || this.names(key) || this.#patterns.some((pattern) => pattern.test(key))
   }
 }

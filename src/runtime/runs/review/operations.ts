@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { defineOperation } from '../../core/operation.js'
 import { selectionSchema } from '../../core/run/run.js'
+import { exchangeOperations } from '../exchange/operations.js'
 import {
   actionInputSchema,
   changesSchema,
@@ -117,5 +118,6 @@ export const reviewOperations = [
   editUnits,
   redoUnits,
   restoreUnits,
+  ...exchangeOperations,
   pruneProject,
 ]

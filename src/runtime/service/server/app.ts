@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { type Context, Hono } from 'hono'
+import { type Context, Hono, type MiddlewareHandler, type Next } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import { secureHeaders } from 'hono/secure-headers'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
@@ -12,6 +12,7 @@ import { packagePath } from '../../core/package-path.js'
 import { explain } from '../../core/problems.js'
 import { redactedProblem } from '../../core/redacted-problem.js'
 import type { Workspace } from '../../core/workspace.js'
+import { importUnits } from '../../runs/exchange/operations.js'
 import type { TranslationController } from '../../speech/tracks/controller/index.js'
 import { sameOriginOnly, tokenRequired } from './access.js'
 import { audioInput, clipAt } from './audio.js'
@@ -29,6 +30,8 @@ export interface AppOptions {
 }
 
 const LARGEST_BODY = 4 * 1024 * 1024
+/** A translator's file comes in one piece. */
+const LARGEST_IMPORT = 64 * 1024 * 1024
 
 /** They hold no data, so they need no token. */
 const PAGE_FILES = {
@@ -65,7 +68,7 @@ export function createApp(workspace: Workspace, { token, version, controller, un
   app.use(
     '/api/*',
     tokenRequired(token, (given) => isBrowserKey(workspace, given)),
-    bodyLimit({ maxSize: LARGEST_BODY, onError: refuseLargeBody }),
+    limitBody,
   )
 
   for (const [route, [file, type]] of Object.entries(PAGE_FILES)) {
@@ -118,8 +121,13 @@ export function createApp(workspace: Workspace, { token, version, controller, un
   return app
 }
 
-function refuseLargeBody(): never {
-  throw new UsageError('BODY_TOO_LARGE', `A request may hold ${LARGEST_BODY / 2 ** 20} MB at most.`, {
+function limitBody(context: Context, next: Next): ReturnType<MiddlewareHandler> {
+  const maxSize = context.req.path === routeOf(importUnits) ? LARGEST_IMPORT : LARGEST_BODY
+  return bodyLimit({ maxSize, onError: () => refuseLargeBody(maxSize) })(context, next)
+}
+
+function refuseLargeBody(maxSize: number): never {
+  throw new UsageError('BODY_TOO_LARGE', `A request may hold ${maxSize / 2 ** 20} MB at most.`, {
     hint: 'Send it in parts.',
   })
 }

@@ -1,0 +1,109 @@
+// What a unit's returned rows ask for, given what was exported and what the project has now.
+import { asInCell, hashSource, hashText, type ReturnedRow, type RowId, withoutPictures } from './rows.js'
+
+export interface IdentifiedRow extends ReturnedRow {
+  exported: RowId
+}
+
+export interface PresentUnit {
+  /** One for each form. */
+  sources: readonly string[]
+  translations: readonly string[]
+  isApproved: boolean
+  /** The format's one spelling for all that it may make of a text. */
+  normalise?(text: string): string
+}
+
+export type Verdict =
+  | { kind: 'unchanged' }
+  | { kind: 'edited' | 'approved'; forms: string[] }
+  /** `isLost`: the translator had done something to it. */
+  | { kind: 'source-changed'; isLost: boolean }
+  | { kind: 'conflict'; forms: string[]; isEdited: boolean }
+  | { kind: 'invalid'; reason: string }
+
+/** `unit` is undefined when the source no longer has it. `overwrites` lets an edit win over a change in the project. */
+export function mergeRows(rows: readonly IdentifiedRow[], unit: PresentUnit | undefined, overwrites = false): Verdict {
+  const fault = rows.find((row) => row.fault)?.fault
+  if (fault) return { kind: 'invalid', reason: fault }
+
+  const edited = rows.filter((row) => isEdited(row, unit))
+  const marked = rows.filter(({ isApproved, exported }) => isApproved && !exported.wasApproved)
+  const isTouched = edited.length + marked.length > 0
+
+  if (!unit || !haveSourceOf(rows, unit)) return { kind: 'source-changed', isLost: isTouched }
+  if (!isTouched) return { kind: 'unchanged' }
+
+  const edits = new Map(edited.map(({ exported, translation }) => [exported.form, translation]))
+  if (edited.some(({ exported, translation }) => edits.get(exported.form) !== translation))
+    return { kind: 'invalid', reason: 'The file has it twice, with different translations.' }
+
+  const forms = unit.sources.map((source, form) => {
+    const [edit, present = ''] = [edits.get(form), unit.translations[form]]
+    return edit === undefined ? present : withLineEndsOf(present || source, edit)
+  })
+  const hasMovedOn = rows.some(
+    ({ exported }) => hashText(unit.translations[exported.form] ?? '') !== exported.translation,
+  )
+
+  if (edited.length === 0) {
+    if (hasMovedOn) return { kind: 'conflict', forms: rows.map(({ translation }) => translation), isEdited: false }
+    return unit.isApproved ? { kind: 'unchanged' } : approval(forms, marked)
+  }
+
+  if (hasMovedOn && holds(unit, forms)) {
+    const isAllSeen = rows.every(
+      ({ exported, translation }) => edits.has(exported.form) || translation === forms[exported.form],
+    )
+    return unit.isApproved || !isAllSeen ? { kind: 'unchanged' } : { kind: 'approved', forms }
+  }
+  if (hasMovedOn && !overwrites) return { kind: 'conflict', forms, isEdited: true }
+
+  return forms.includes('')
+    ? { kind: 'invalid', reason: 'One of its plural forms is empty.' }
+    : { kind: 'edited', forms }
+}
+
+function approval(forms: string[], marked: readonly IdentifiedRow[]): Verdict {
+  if (!forms.some(Boolean)) return { kind: 'invalid', reason: 'It is marked as approved, but has no translation.' }
+
+  const markedForms = new Set(marked.map(({ exported }) => exported.form))
+  return markedForms.size < forms.length
+    ? { kind: 'invalid', reason: 'Only some of its plural forms are marked as approved.' }
+    : { kind: 'approved', forms }
+}
+
+function isEdited({ source, translation, exported }: IdentifiedRow, unit: PresentUnit | undefined): boolean {
+  // Some spreadsheets take a text's own leading apostrophe for a guard, and drop it.
+  const isAsExported = [translation, `'${translation}`].some((text) => hashText(text) === exported.translation)
+  if (translation.trim() === '' || isAsExported) return false
+
+  // A tool that has respaced the source has done the same to the translation.
+  const [presentSource, present = ''] = [unit?.sources[exported.form], unit?.translations[exported.form]]
+  const isRespaced = presentSource !== undefined && asInCell(source) !== asInCell(presentSource)
+  return !(isRespaced && wordsOf(translation) === wordsOf(present))
+}
+
+/** The cell counts as well as the id: after a sort of only some columns, the two belong to different units. */
+function haveSourceOf(rows: readonly IdentifiedRow[], { sources }: PresentUnit): boolean {
+  const hash = hashSource(sources)
+  const comparable = (text: string): string => wordsOf(text).replace(/^'+/, '')
+
+  return rows.every(({ source, exported }) => {
+    const present = sources[exported.form]
+    return exported.source === hash && present !== undefined && comparable(source) === comparable(present)
+  })
+}
+
+function holds({ translations, normalise = (text) => text }: PresentUnit, forms: readonly string[]): boolean {
+  return forms.every((text, form) => normalise(text) === normalise(translations[form] ?? ''))
+}
+
+function wordsOf(text: string): string {
+  return withoutPictures(text).replace(/\s+/g, ' ').trim()
+}
+
+/** A spreadsheet cannot keep the CRLF inside a text. */
+function withLineEndsOf(model: string, text: string): string {
+  return model.includes('\r\n') && !/(?<!\r)\n/.test(model) ? text.replace(/\r?\n/g, '\r\n') : text
+}
