@@ -1,59 +1,20 @@
 // Compares `check` with the libraries that show real projects' translations, and exits 1 where they disagree.
 // Usage: npm run build && npx tsx bench/consumers.ts PROJECTS CORPUS [NAME-PATTERN]
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, relative, resolve } from 'node:path'
-import escapeStringRegexp from 'escape-string-regexp'
 import { execa } from 'execa'
-import { extract } from 'tar'
-import { stringify } from 'yaml'
 import { JUDGES } from '../test/judges/judges.js'
 import { compare, errorsOf, verdictsOf } from '../test/judges/verdicts.js'
 import { type Catalogs, CORPUS, PROJECTS } from './consumers/catalogs.js'
+import { tagOf, unpack } from './consumers/unpack.js'
 
 const CLI = resolve(process.env.DRAGOMAN ?? 'bin/run.js')
-/** Files that stand among the translations and are none. */
-const NOT_A_LOCALE = /^(en|en[-_]US|percentages|_missing.*|C|v\d+|land|night|components|guides)$/
 
 const [projects, corpus, pattern = ''] = process.argv.slice(2)
 if (!projects || !corpus) throw new Error('Name the folder of the archives, and that of the loose files.')
 
-/** A locale as a tag, from the name of its file or folder. */
-const tagOf = (name: string) =>
-  name
-    .replace(/^b\+/, '')
-    .replace(/[_+]/g, '-')
-    .replace(/-r([A-Z]{2})$/, '-$1')
-
-function localesIn(root: string, { sources, locales }: Catalogs) {
-  if (locales) return locales
-
-  const paths = readdirSync(root, { recursive: true, encoding: 'utf8' })
-  const names = Object.values(sources).flatMap((output) => {
-    const shape = escapeStringRegexp(output).replaceAll('\\{locale\\}', '([^/]+)')
-    return paths.flatMap((path) => new RegExp(`^${shape}$`).exec(path)?.[1] ?? [])
-  })
-  return [...new Set(names)].filter((name) => !NOT_A_LOCALE.test(name))
-}
-
-/** The syntax is not named, so that its detection is judged too. */
-function configure(root: string, catalogs: Catalogs) {
-  const rules = Object.entries(catalogs.sources)
-  const isOwnSource = ([source]: string[]) => source!.includes('{locale}')
-  const settings = {
-    source_language: 'en',
-    model: 'pseudo',
-    targets: localesIn(root, catalogs).map((name) => (catalogs.judge === 'aapt2' ? tagOf(name) : name)),
-    sources: Object.fromEntries(rules.filter((rule) => !isOwnSource(rule))),
-    catalogs: rules.filter(isOwnSource).map(([source]) => source),
-  }
-
-  writeFileSync(join(root, 'L10N.md'), `---\n${stringify(settings)}---\n`)
-  for (const [name, text] of Object.entries(catalogs.manifests ?? {})) writeFileSync(join(root, name), text)
-}
-
 async function survey(root: string, catalogs: Catalogs) {
-  configure(root, catalogs)
   const { stdout } = await execa(process.execPath, [CLI, 'check', '--allow-missing', '--json'], {
     cwd: root,
     reject: false,
@@ -86,8 +47,7 @@ for (const catalogs of [...PROJECTS, ...CORPUS].filter(({ name }) => new RegExp(
   const root = mkdtempSync(join(tmpdir(), 'dragoman-consumers-'))
 
   try {
-    if (CORPUS.includes(catalogs)) cpSync(corpus, root, { recursive: true })
-    else await extract({ file: join(projects, `${catalogs.name}.tar.gz`), cwd: root })
+    await unpack(catalogs, { projects, corpus }, root)
 
     const { units, judged, refused, missed, falseErrors, otherErrors } = await survey(root, catalogs)
     const counts = [judged, refused, missed, falseErrors, otherErrors].map(({ length }) => String(length))

@@ -1,25 +1,37 @@
 import type { Check, TranslationReply } from '../contracts/index.js'
 import type { Brief } from '../core/config/brief.js'
+import type { Rendering } from './checks/doubt.js'
 import { findDoubt } from './checks/find-doubt.js'
 import { Habits } from './checks/habits.js'
 import { checkModelText, type Rejection } from './checks/model-text.js'
+import { isShifted } from './checks/shift.js'
 import { wordingOf } from './checks/wording.js'
 import type { Doubts } from './doubts.js'
 import { readReply, type SentencePart } from './messages/sentence.js'
 import type { OpenSentence } from './questions.js'
+import { withTypography } from './typography.js'
+
+/** Why a string will not do; or else its form's text for the file, once all the sentences of that form are accepted. */
+export type Answer = string | Rejection | undefined
+
+/** One string of a reply, beside what it answers. */
+interface ReplyString {
+  open: OpenSentence
+  /** As the model wrote it, still masked. */
+  text: string
+  parts: readonly SentencePart[]
+}
 
 const UNUSABLE = {
   malformed: 'the reply is not a JSON array of strings',
   truncated: 'the reply was cut short',
   refused: 'the request was refused',
 }
+const SHIFTED: Rejection = { code: 'doubt', reason: 'the items were out of order, merged or split' }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
 const NO_HABITS = new Habits()
 
-/** Why a string will not do; or else its form's text for the file, once all the sentences of that form are accepted. */
-export type Answer = string | Rejection | undefined
-
-/** Without `doubts`, only what would break is rejected. */
+/** Without `doubts`, only what would break is rejected, and the text stays as the model wrote it. */
 export function checkReply(
   reply: TranslationReply,
   forms: readonly OpenSentence[],
@@ -38,45 +50,68 @@ export function checkReply(
     return rejectAll(`the reply has ${reply.strings.length} strings for ${forms.length} items`)
   }
 
-  return forms.map((form, index) => checkString(reply.strings[index] ?? '', form, brief, checks, doubts))
+  const strings = forms.map((open, index) => readString(reply.strings[index] ?? '', open))
+  // A title or a polished transcript is no translation.
+  if (!doubts || brief.anyLength) return strings.map((own) => findRejection(own, brief) ?? accept(own, brief, checks))
+
+  const renderings = strings.map((own) => renderingOf(own, brief))
+  if (doubts.asksAgain && showsShift(forms, renderings)) return forms.map(() => SHIFTED)
+
+  return strings.map((own, index) => {
+    const rendering = renderings[index] as Rendering
+    const rejection = findRejection(own, brief) ?? doubts.weigh(own.open.sentence, own.text, findDoubt(rendering))
+
+    return rejection ?? accept({ ...own, parts: withTypography(own.parts, rendering) }, brief, checks)
+  })
 }
 
-function checkString(
-  given: string,
-  open: OpenSentence,
-  brief: Brief,
-  checks: readonly Check[],
-  doubts: Doubts | undefined,
-): Answer {
-  const { sentence, question } = open
-  const reply = sentence.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
-  const parts = readReply(reply, sentence)
+function readString(given: string, open: OpenSentence): ReplyString {
+  const text = open.sentence.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
+  return { open, text, parts: readReply(text, open.sentence) }
+}
 
-  const rejection = checkModelText(reply, parts, sentence, brief)
-  if (rejection) return { ...rejection, text: spelledOut(parts) }
+function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Rendering {
+  const { sentence, question, index } = open
+  const { forms, previous, previousSource } = question.message
+  const translation = previous?.[index]
+  const source = previousSource?.[Math.min(index, previousSource.length - 1)]
+  const isWhole = question.forms[index]?.sentences.length === 1
 
-  const lostTerm = brief.glossary?.keptIn(sentence.text).find(({ term }) => !reply.includes(term))
-  if (lostTerm)
-    return { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated`, text: spelledOut(parts) }
-
-  if (doubts) {
-    const habits = question.uses[0]?.assignment.habits ?? NO_HABITS
-    const source = wordingOf(sentence.text, sentence.parts)
-    const doubt = findDoubt({ source, reply: wordingOf(reply, parts), brief, habits })
-    if (!doubts.accepts(sentence, given, doubt) && doubt) return { code: 'doubt', reason: doubt.reason }
+  return {
+    source: wordingOf(sentence.text, sentence.parts),
+    reply: wordingOf(text, parts),
+    brief,
+    habits: question.uses[0]?.assignment.habits ?? NO_HABITS,
+    update:
+      translation && source && isWhole
+        ? { earlier: { source, translation }, now: { source: forms[index]?.text ?? '', translation: spelledOut(parts) } }
+        : undefined,
   }
+}
 
-  question.accepted.set(sentence, parts)
-  return finishForm(open, brief, checks)
+/** The forms of a message that is alone in its request are too much alike to tell. */
+function showsShift(forms: readonly OpenSentence[], renderings: readonly Rendering[]): boolean {
+  if (forms[0]?.question === forms.at(-1)?.question) return false
+
+  const placeholders = new Set(forms.flatMap(({ sentence }) => sentence.shown.map(({ text }) => text)))
+  return isShifted(renderings, [...placeholders])
+}
+
+function findRejection({ open: { sentence }, text, parts }: ReplyString, brief: Brief): Rejection | undefined {
+  const lostTerm = brief.glossary?.keptIn(sentence.text).find(({ term }) => !text.includes(term))
+  const rejection: Rejection | undefined =
+    checkModelText(text, parts, sentence, brief) ??
+    (lostTerm && { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` })
+
+  return rejection && { ...rejection, text: spelledOut(parts) }
 }
 
 /** Undefined while a sentence of the form is still open. A form that fails as a whole is asked for whole again. */
-function finishForm(
-  { question, index }: OpenSentence,
-  { sourceLocale, locale }: Brief,
-  checks: readonly Check[],
-): Answer {
+function accept({ open, parts }: ReplyString, { sourceLocale, locale }: Brief, checks: readonly Check[]): Answer {
+  const { question, index } = open
   const { accepted, uses } = question
+  accepted.set(open.sentence, [...parts])
+
   const [prepared, form] = [question.forms[index], question.message.forms[index]]
   if (!prepared || !form || !prepared.sentences.every((sentence) => accepted.has(sentence))) return undefined
 

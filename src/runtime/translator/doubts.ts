@@ -2,6 +2,7 @@
 import { digest } from '../core/digest.js'
 import type { Checkpoint, CheckpointStore } from '../core/store/stores.js'
 import type { Doubt, DoubtKind } from './checks/doubt.js'
+import type { Rejection } from './checks/model-text.js'
 import type { Sentence } from './messages/sentence.js'
 import type { OpenSentence, Question, Use } from './questions.js'
 import { CHECKPOINT_LIFETIME_MS } from './work.js'
@@ -24,17 +25,17 @@ export class Doubts {
   /** A model that always gives the same answer is not asked again. */
   constructor(readonly asksAgain: boolean) {}
 
-  /** Whether to take this reply, with its doubt if it has one. */
-  accepts(sentence: Sentence, reply: string, doubt: Doubt | undefined): boolean {
+  /** Undefined when the reply is to be taken, with its doubt if it has one. */
+  weigh(sentence: Sentence, reply: string, doubt: Doubt | undefined): Rejection | undefined {
     const raised = this.#histories.get(sentence)?.raised ?? []
     if (!doubt) {
       this.#histories.delete(sentence)
-      return true
+      return undefined
     }
 
     const isKept = !this.asksAgain || raised.includes(doubt.kind) || raised.length >= MOST_DOUBTS
     this.#histories.set(sentence, { raised: [...raised, doubt.kind], reply, kept: isKept ? doubt.kind : undefined })
-    return isKept
+    return isKept ? undefined : { code: 'doubt', reason: doubt.reason }
   }
 
   /** The doubted reply for each of these, if all have one. It is better than none, when later ones are unusable. */

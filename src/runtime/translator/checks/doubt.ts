@@ -1,5 +1,6 @@
 // A doubt is about a reply that is probably wrong, though a real translation may look the same.
 import type { Brief } from '../../core/config/brief.js'
+import type { Example } from '../work.js'
 import type { Habits } from './habits.js'
 import type { Wording } from './wording.js'
 
@@ -32,6 +33,6 @@ export interface Rendering {
   reply: Wording
   brief: Brief
   habits: Habits
-  /** The translation that the model was shown, and the source that it was made for. */
-  earlier?: { source: string; translation: string }
+  /** Where the source has changed since the translation that the model was shown. Nothing in these is masked. */
+  update?: { earlier: Example; now: Example }
 }

@@ -1,8 +1,22 @@
+import { findAddedQuotes, findCommentary, findStrayCode } from './additions.js'
+import { findChangedDetail } from './details.js'
 import type { Doubt, Rendering } from './doubt.js'
+import { findNotUpdated } from './not-updated.js'
+import { findOmission } from './omissions.js'
+import { findWrongScript } from './script.js'
 import { findUntranslated } from './untranslated.js'
 
-/** The plainest reasons come first. */
-const CHECKS = [findUntranslated]
+/** A fault may trip a later check too, so the one that names it best comes first. */
+const CHECKS = [
+  findStrayCode,
+  findAddedQuotes,
+  findUntranslated,
+  findWrongScript,
+  findNotUpdated,
+  findCommentary,
+  findChangedDetail,
+  findOmission,
+]
 
 export function findDoubt(rendering: Rendering): Doubt | undefined {
   for (const check of CHECKS) {

@@ -1,0 +1,47 @@
+// Finds the earlier translation, given back although its source now says something else.
+import type { Doubt, Rendering } from './doubt.js'
+
+const TOKEN = /[\p{L}\p{M}\p{N}]+/gu
+/** Changes of style that many languages have no way to follow. */
+const FILLERS = new Set(['a', 'an', 'the', 'please', 'that'])
+/** In a shorter word, one letter makes another word: "now" and "not". */
+const SHORTEST_RESPELT = 5
+
+export function findNotUpdated({ update }: Rendering): Doubt | undefined {
+  if (!update) return undefined
+
+  const { earlier, now } = update
+  const isRepeated = tokensOf(earlier.translation).join() === tokensOf(now.translation).join()
+  return isRepeated && !saysTheSame(earlier.source, now.source)
+    ? { kind: 'not-updated', reason: 'it repeats the earlier translation, but the source has changed' }
+    : undefined
+}
+
+function tokensOf(text: string): string[] {
+  return text.toLowerCase().match(TOKEN) ?? []
+}
+
+/** Whether two texts differ only in capitals, punctuation, spacing, fillers and spelling. */
+function saysTheSame(before: string, now: string): boolean {
+  const [old = [], current = []] = [before, now].map((text) =>
+    tokensOf(text.replace(/n['’]t\b/g, ' not').replace(/\bca(?= not)/gi, 'can')).filter((own) => !FILLERS.has(own)),
+  )
+  if (old.join('') === current.join('')) return true
+
+  return old.length === current.length && old.every((word, index) => isRespelt(word, current[index] ?? ''))
+}
+
+/** By one letter inside the word, or by two that change places. Its ends hold prefixes and inflections. */
+function isRespelt(one: string, other: string): boolean {
+  if (one === other) return true
+  if (/\d/.test(one + other) || Math.max(one.length, other.length) < SHORTEST_RESPELT) return false
+
+  let start = 0
+  while (one[start] === other[start]) start++
+
+  const [rest, otherRest] = [one.slice(start), other.slice(start)]
+  const isSwapped = rest === `${otherRest[1]}${otherRest[0]}${otherRest.slice(2)}`
+  const isOneLetter = rest.slice(1) === otherRest || rest === otherRest.slice(1) || rest.slice(1) === otherRest.slice(1)
+
+  return start > 1 && (isSwapped || (isOneLetter && Math.max(rest.length, otherRest.length) > 1))
+}

@@ -1,0 +1,129 @@
+// Gives a reply the capitals and final punctuation of its source, and the typography of the project's own translations.
+// Each rule leaves the text alone unless it is sure.
+import { languageOf, languageTag } from '../contracts/index.js'
+import type { Rendering } from './checks/doubt.js'
+import { scriptOf } from './checks/script.js'
+import { GAP, replaceCode } from './checks/wording.js'
+import type { SentencePart } from './messages/sentence.js'
+import { type Style, styleOf } from './style.js'
+
+type Rule = (prose: string, rendering: Rendering, style: () => Style) => string
+
+/** Text with one of these may be code, a path or a format that no check has recognised. */
+const CODE_SIGN = /[=<>{}\\|_$#@~^]|%\w|\w\/\w+[/.]\w|(?:^|\s)--?\w/
+const DENSE_LETTER = String.raw`[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー]`
+const ENDS_DENSE = new RegExp(`${DENSE_LETTER}$`, 'u')
+const NARROW_MARK = new RegExp(`(?<=${DENSE_LETTER})([.!?:])(?: (?=${DENSE_LETTER})|$)`, 'gu')
+const WIDE_MARKS: Record<string, string> = { '.': '。', '!': '！', '?': '？', ':': '：' }
+/** The scripts that end a sentence with a plain full stop. */
+const USES_FULL_STOP = /[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}\p{sc=Hebr}\p{sc=Hang}]$/u
+const QUOTATION = /(?<![\p{sc=Latn}\d"])(?:"([^"\n]+)"|“([^“”\n]+)”|„([^„“”\n]+)[“”]|«([^«»\n]+)»)(?![\d"])/gu
+const SPACED_MARK = /(?<=[\p{L})»\uFFFC])([ \u00A0\u202F]?)([?!;:])(?=[?!]*(?:\s|$))/gu
+
+const RULES: Rule[] = [withCapitals, withoutAddedStop, withFinalMark, withEllipsis, withQuotes, withSpaces, withWideMarks]
+
+export function withTypography(parts: readonly SentencePart[], rendering: Rendering): readonly SentencePart[] {
+  const { source, reply, habits } = rendering
+  if (reply.text.includes(GAP) || reply.text === source.text || CODE_SIGN.test(reply.prose)) return parts
+
+  const style = (): Style => habits.learn(styleOf)
+  const prose = RULES.reduce((text, rule) => rule(text, rendering, style), reply.prose)
+  return prose === reply.prose ? parts : withProse(parts, prose)
+}
+
+/** Puts the placeholders, the code and the margins back around prose that has as many gaps as before. */
+function withProse(parts: readonly SentencePart[], prose: string): SentencePart[] {
+  const placeholders = parts.filter((part) => typeof part !== 'string')
+  const joined = parts.map((part) => (typeof part === 'string' ? part : GAP)).join('')
+
+  // Code may hold placeholders, so it is put back first.
+  const fillings: string[] = []
+  const marked = replaceCode(joined, (code) => `\0${fillings.push(code) - 1}\0`)
+  const gaps = Array.from(marked.matchAll(/\0(\d+)\0|\uFFFC/g), ([, index]) => fillings[Number(index)] ?? GAP)
+  const text = joined.replace(joined.trim(), () => prose.replaceAll(GAP, () => gaps.shift() ?? ''))
+
+  return text.split(GAP).flatMap((piece, index) => [piece, placeholders[index] ?? ''].filter((part) => part !== ''))
+}
+
+/** A capital is never taken away, since the word may be a name or a German noun. */
+function withCapitals(prose: string, { source, reply, brief }: Rendering, style: () => Style): string {
+  const upper = (text: string): string =>
+    scriptOf(brief.locale) === 'Geor' ? text : text.toLocaleUpperCase(languageTag(brief.locale))
+
+  const isShouted = /^\P{Ll}*\p{Lu}{5}\P{Ll}*$/u.test(source.prose) && !reply.words.some((own) => source.words.includes(own))
+  if (isShouted && source.words.length > 1 && /\p{Ll}/u.test(prose)) return upper(prose)
+
+  const [, opening = '', word] = /^([¿¡]?)(\p{Ll}+)(?=[\s,!?:'’]|\.?$)/u.exec(prose) ?? []
+  if (!word || !/^\p{Lu}\p{Ll}/u.test(source.prose) || style().dropsCapitals) return prose
+  // A name such as "npm" that has moved to the front.
+  if (source.prose.includes(word)) return prose
+
+  const letters = languageOf(brief.locale) === 'nl' && word.startsWith('ij') ? 2 : 1
+  return opening + upper(word.slice(0, letters)) + prose.slice(opening.length + letters)
+}
+
+function withoutAddedStop(prose: string, { source }: Rendering, style: () => Style): string {
+  if (!/[.。]$/.test(prose) || !/[\p{L}\d]$/u.test(source.prose) || /[.!?。] /.test(source.prose)) return prose
+
+  // The stop after a short word may be an abbreviation's.
+  const shortest = source.words.length > 3 ? 5 : 7
+  const word = /[\p{L}\p{M}]*(?=.$)/u.exec(prose.slice(-20))?.[0] ?? ''
+  const isStop = prose.endsWith('。') || word.length >= shortest || /^.{3,}[aeiouáéíóúаеиоуыья]$/u.test(word)
+
+  return isStop && !style().addsStops ? prose.slice(0, -1) : prose
+}
+
+function withFinalMark(prose: string, { source }: Rendering, style: () => Style): string {
+  const mark = /(?:\.\.\.|[….:])$/.exec(source.prose.slice(-3))?.[0]
+  if (!mark || !/[\p{L}\p{M}]$/u.test(prose.slice(-2))) return prose
+
+  const isDense = ENDS_DENSE.test(prose.slice(-2))
+  // Another word order may have put the colon inside.
+  if (mark === ':') return /[:：]/.test(prose) ? prose : prose + (isDense ? '：' : ':')
+  if (mark !== '.') return /…|\.\.\./.test(prose) ? prose : prose + mark
+
+  const isSentence = source.words.length > 1 && /(?:^|\s)\p{Ll}{4,}\.$/u.test(source.prose.slice(-30))
+  if (!isSentence || style().dropsStops) return prose
+  return isDense ? `${prose}。` : USES_FULL_STOP.test(prose.slice(-2)) ? `${prose}.` : prose
+}
+
+function withEllipsis(prose: string, { source }: Rendering, style: () => Style): string {
+  if (!prose.endsWith('…') && !prose.endsWith('...')) return prose
+
+  const own = ENDS_DENSE.test(prose.replace(/[….]+$/, '')) ? undefined : /(?:…|\.\.\.)$/.exec(source.prose)?.[0]
+  const ellipsis = style().ellipsis ?? own
+  return ellipsis ? prose.replace(/(?<![.…])(?:…{1,2}|\.\.\.)$/, ellipsis) : prose
+}
+
+function withQuotes(prose: string, _: Rendering, style: () => Style): string {
+  const marks = prose.match(/["“”„«»]/g)?.length
+  const quotes = marks && style().quotes
+  // Every mark must belong to a plain pair, which those of nested quotations and inches do not.
+  if (!quotes || prose.match(QUOTATION)?.length !== marks / 2) return prose
+
+  return prose.replace(QUOTATION, (whole) => {
+    const inner = whole.slice(1, -1)
+    const isPlain = !/["“”„«»]/.test(inner) && (whole.startsWith('«') || inner === inner.trim())
+    return isPlain ? quotes[0] + inner.trim() + quotes[1] : whole
+  })
+}
+
+/** As French has before `?`, `!`, `;` and `:`. */
+function withSpaces(prose: string, _: Rendering, style: () => Style): string {
+  if (!/[?!;:]/.test(prose)) return prose
+
+  return prose.replace(SPACED_MARK, (whole, space: string, mark: string, offset: number) => {
+    const wanted = mark === ':' ? style().spaceBeforeColon : style().spaceBeforeMark
+    // A mark that touches code may belong to it.
+    const isAfterCode = space === '' && prose[offset - 1] === GAP && mark === ';'
+    return wanted && !isAfterCode ? wanted + mark : whole
+  })
+}
+
+function withWideMarks(prose: string, _: Rendering, style: () => Style): string {
+  if (!/[\u3040-\u9FFF][.!?:]/.test(prose)) return prose
+
+  return prose.replace(NARROW_MARK, (whole, mark: string) =>
+    style().wideMarks.includes(mark) ? (WIDE_MARKS[mark] ?? whole) : whole,
+  )
+}
