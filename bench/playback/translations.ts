@@ -10,12 +10,15 @@ import { messageFor } from '../../src/runtime/project/planning/tasks.js'
 import { prepareWorkingTree } from '../../src/runtime/project/prepare.js'
 import { faultIn, loadSyntax } from '../../src/runtime/project/syntax/faults.js'
 import { Habits } from '../../src/runtime/translator/checks/habits.js'
+import { findTags, withoutLinkAttributes } from '../../src/runtime/translator/checks/markup.js'
 import { prepareForm } from '../../src/runtime/translator/messages/prepared-form.js'
 import type { Sentence } from '../../src/runtime/translator/messages/sentence.js'
 import type { Assignment, Message } from '../../src/runtime/translator/work.js'
 
 /** Stretches of so many units take turns at being played back and at teaching the project's habits. */
 const STRETCH = 48
+
+const MARKDOWN = /\*\*|`|\]\(/g
 
 export interface PlayedMessage extends Message {
   translation: readonly string[]
@@ -24,7 +27,7 @@ export interface PlayedMessage extends Message {
 
 export interface Playlist extends Assignment {
   messages: PlayedMessage[]
-  /** Translations that `check` finds fault with, or that no reply could express because they change masked markup. */
+  /** Translations that `check` finds fault with, that lack a form, or that have other variables or markup than their source. */
   leftOut: number
 }
 
@@ -32,7 +35,10 @@ export interface Playlist extends Assignment {
 export async function readPlaylists(root: string, options: { most: number; learns: boolean }): Promise<Playlist[]> {
   const workspace = new Workspace({ cwd: root, env: { PATH: process.env.PATH }, plugins: [builtin] })
   const { signal } = workspace
-  const { targets, inspector } = await prepareWorkingTree(workspace, selectionSchema.parse({}), { readOnly: true, signal })
+  const { targets, inspector } = await prepareWorkingTree(workspace, selectionSchema.parse({}), {
+    readOnly: true,
+    signal,
+  })
   const playlists: Playlist[] = []
 
   for (const own of groupBy(targets, ({ locale }) => locale).values()) {
@@ -68,7 +74,8 @@ function isPersonsText({ unit, decision }: InspectedUnit) {
 function playedMessage(inspection: Inspection, inspected: InspectedUnit): PlayedMessage | undefined {
   const { target } = inspection
   const translation = inspected.unit.translation!
-  if (faultIn(target, inspected.unit, translation)) return undefined
+  const isWhole = inspected.unit.forms.every((_, index) => translation.forms[index]?.trim())
+  if (!isWhole || faultIn(target, inspected.unit, translation)) return undefined
 
   const message = messageFor(inspection, inspected, {})
   const replies: PlayedMessage['replies'] = []
@@ -77,11 +84,24 @@ function playedMessage(inspection: Inspection, inspected: InspectedUnit): Played
     const translated = withText(form, translation.forms[index] ?? '')
     const asked = prepareForm(message.forms, index, message.syntax!, target.locale).sentences
     const given = translated && prepareForm([translated], 0, message.syntax!, target.locale).sentences
-    if (given?.length !== asked.length) return undefined
+    if (given?.length !== asked.length || asked.some((own, at) => changesMarkup(own, given[at]!))) return undefined
 
     replies.push(...asked.map((sentence, at): [Sentence, string] => [sentence, asShownIn(sentence, given[at]!)]))
   }
   return { ...message, translation: translation.forms, replies }
+}
+
+/** A person may add bold type or leave a variable out. A model may not, however often it is asked. */
+function changesMarkup(source: Sentence, translation: Sentence) {
+  const [wanted, found] = [source, translation].map(({ text, shown }) => {
+    const variables = shown.filter(({ placeholder }) => !(placeholder.counts && source.singleNumber))
+    const spellings = new Set(variables.map(({ placeholder }) => placeholder.spelling.replace(/^%\d+\$/, '%')))
+
+    const tags = findTags(withoutLinkAttributes(text)).flatMap((tag) => (/^<\/?m\d/.test(tag.text) ? [] : tag.text))
+
+    return [...spellings, ...tags, ...(text.match(MARKDOWN) ?? [])].sort().join()
+  })
+  return wanted !== found
 }
 
 /** The form with another text, in which the same things are masked. */

@@ -59,10 +59,23 @@ export function checkReply(
 
   return strings.map((own, index) => {
     const rendering = renderings[index] as Rendering
-    const rejection = findRejection(own, brief) ?? doubts.weigh(own.open.sentence, own.text, findDoubt(rendering))
+    const rejection = findRejection(own, brief)
+    if (rejection && !rejection.doubt) return rejection
 
-    return rejection ?? accept({ ...own, parts: withTypography(own.parts, rendering) }, brief, checks)
+    const doubt = rejection?.doubt ? { kind: rejection.doubt, reason: rejection.reason } : findDoubt(rendering)
+    const doubted = doubts.weigh(own.open.sentence, own.text, doubt)
+    if (doubted) return doubted
+
+    const kept =
+      doubt?.kind === 'added-lines' ? inOneLine(own) : { ...own, parts: withTypography(own.parts, rendering) }
+    return accept(kept, brief, checks)
   })
+}
+
+/** Where the source has one line, its file or its place on the screen may hold no more. */
+function inOneLine(own: ReplyString): ReplyString {
+  const lines = own.text.split('\n').flatMap((line) => line.trim() || [])
+  return own.open.sentence.text.includes('\n') ? own : readString(lines.join(' '), own.open)
 }
 
 function readString(given: string, open: OpenSentence): ReplyString {
@@ -84,7 +97,10 @@ function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Renderin
     habits: question.uses[0]?.assignment.habits ?? NO_HABITS,
     update:
       translation && source && isWhole
-        ? { earlier: { source, translation }, now: { source: forms[index]?.text ?? '', translation: spelledOut(parts) } }
+        ? {
+            earlier: { source, translation },
+            now: { source: forms[index]?.text ?? '', translation: spelledOut(parts) },
+          }
         : undefined,
   }
 }
@@ -99,9 +115,11 @@ function showsShift(forms: readonly OpenSentence[], renderings: readonly Renderi
 
 function findRejection({ open: { sentence }, text, parts }: ReplyString, brief: Brief): Rejection | undefined {
   const lostTerm = brief.glossary?.keptIn(sentence.text).find(({ term }) => !text.includes(term))
+  const found = checkModelText(text, parts, sentence, brief)
   const rejection: Rejection | undefined =
-    checkModelText(text, parts, sentence, brief) ??
-    (lostTerm && { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` })
+    lostTerm && (!found || found.doubt)
+      ? { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` }
+      : found
 
   return rejection && { ...rejection, text: spelledOut(parts) }
 }

@@ -6,7 +6,8 @@ import type { Example } from './work.js'
 export interface Style {
   /** The opening and the closing mark, with any space inside them. */
   quotes?: [string, string]
-  ellipsis?: string
+  /** What they end on where the source ends on each of `…` and `...`. */
+  ellipses: Record<string, string | undefined>
   spaceBeforeColon?: string
   /** Before `?`, `!` and `;`. */
   spaceBeforeMark?: string
@@ -22,6 +23,7 @@ const FEWEST_USES = 2
 const LEAST_SHARE = 0.75
 
 const QUOTATION = /(["“„”«»「])([ \u00A0\u202F]?)[^"“„”«»「」\n]+(["“”«»」])/g
+const ELLIPSIS = /(?:…{1,2}|\.\.\.)$/
 const STOP = /[^.][.。।۔։።]$/
 
 export function styleOf(samples: readonly Example[]): Style {
@@ -30,12 +32,14 @@ export function styleOf(samples: readonly Example[]): Style {
   const isUsual = (inSource: RegExp, test: (translation: string) => boolean): boolean =>
     usualOf(samples.filter(({ source }) => inSource.test(source)).map(({ translation }) => test(translation))) === true
 
+  const ellipsisFor = (own: string): string | undefined =>
+    usualOf(samples.flatMap(({ source, translation }) => (source.endsWith(own) && translation.match(ELLIPSIS)) || []))
   const isWide = (narrow: string, wide: string): boolean =>
     usual(new RegExp(`(?<=[\u3040-\u9FFF])[${narrow}${wide}](?!\\.)`, 'g')) === wide
 
   return {
     quotes: quotesIn(texts),
-    ellipsis: usual(/(?:…+|\.\.\.)$/),
+    ellipses: { '…': ellipsisFor('…'), '...': ellipsisFor('...') },
     spaceBeforeColon: spaceBefore(texts, /[^\s:]([ \u00A0\u202F]?):(?=\s|$)/g),
     spaceBeforeMark: spaceBefore(texts, /[^\s?!]([ \u00A0\u202F]?)[?!](?=\s|$)/g),
     wideMarks: ['.。', '!！', '?？', ':：'].flatMap(([narrow = '', wide = '']) => (isWide(narrow, wide) ? narrow : [])),

@@ -17,10 +17,21 @@ const NARROW_MARK = new RegExp(`(?<=${DENSE_LETTER})([.!?:])(?: (?=${DENSE_LETTE
 const WIDE_MARKS: Record<string, string> = { '.': '。', '!': '！', '?': '？', ':': '：' }
 /** The scripts that end a sentence with a plain full stop. */
 const USES_FULL_STOP = /[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}\p{sc=Hebr}\p{sc=Hang}]$/u
+/** Most languages write these small, and programs put them inside dates. */
+const CALENDAR_NAME =
+  /^(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?|Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Oct(?:ober)?|(?:Sept?|Nov|Dec)(?:ember)?|Mo|Tu|We|Th|Fr|Sa|Su)\.?$/
 const QUOTATION = /(?<![\p{sc=Latn}\d"])(?:"([^"\n]+)"|“([^“”\n]+)”|„([^„“”\n]+)[“”]|«([^«»\n]+)»)(?![\d"])/gu
-const SPACED_MARK = /(?<=[\p{L})»\uFFFC])([ \u00A0\u202F]?)([?!;:])(?=[?!]*(?:\s|$))/gu
+const SPACED_MARK = /(?<=[\p{L})»\uFFFC])([ \u00A0\u202F]?)([?!:](?=[?!]*(?:\s|$))|;(?= ))/gu
 
-const RULES: Rule[] = [withCapitals, withoutAddedStop, withFinalMark, withEllipsis, withQuotes, withSpaces, withWideMarks]
+const RULES: Rule[] = [
+  withCapitals,
+  withoutAddedStop,
+  withFinalMark,
+  withEllipsis,
+  withQuotes,
+  withSpaces,
+  withWideMarks,
+]
 
 export function withTypography(parts: readonly SentencePart[], rendering: Rendering): readonly SentencePart[] {
   const { source, reply, habits } = rendering
@@ -50,13 +61,15 @@ function withCapitals(prose: string, { source, reply, brief }: Rendering, style:
   const upper = (text: string): string =>
     scriptOf(brief.locale) === 'Geor' ? text : text.toLocaleUpperCase(languageTag(brief.locale))
 
-  const isShouted = /^\P{Ll}*\p{Lu}{5}\P{Ll}*$/u.test(source.prose) && !reply.words.some((own) => source.words.includes(own))
+  const isShouted =
+    /^\P{Ll}*\p{Lu}{5}\P{Ll}*$/u.test(source.prose) && !reply.words.some((own) => source.words.includes(own))
   if (isShouted && source.words.length > 1 && /\p{Ll}/u.test(prose)) return upper(prose)
 
   const [, opening = '', word] = /^([¿¡]?)(\p{Ll}+)(?=[\s,!?:'’]|\.?$)/u.exec(prose) ?? []
   if (!word || !/^\p{Lu}\p{Ll}/u.test(source.prose) || style().dropsCapitals) return prose
-  // A name such as "npm" that has moved to the front.
-  if (source.prose.includes(word)) return prose
+  // A name such as "npm" may have moved to the front.
+  const isName = source.words.includes(word, scriptOf(brief.locale) === 'Latn' ? 1 : 0)
+  if (isName || CALENDAR_NAME.test(source.prose)) return prose
 
   const letters = languageOf(brief.locale) === 'nl' && word.startsWith('ij') ? 2 : 1
   return opening + upper(word.slice(0, letters)) + prose.slice(opening.length + letters)
@@ -83,15 +96,18 @@ function withFinalMark(prose: string, { source }: Rendering, style: () => Style)
   if (mark !== '.') return /…|\.\.\./.test(prose) ? prose : prose + mark
 
   const isSentence = source.words.length > 1 && /(?:^|\s)\p{Ll}{4,}\.$/u.test(source.prose.slice(-30))
-  if (!isSentence || style().dropsStops) return prose
+  const stopsIn = (text: string): number => text.match(/\. |\.$|。/g)?.length ?? 0
+  if (!isSentence || stopsIn(prose) >= stopsIn(source.prose) || style().dropsStops) return prose
+
   return isDense ? `${prose}。` : USES_FULL_STOP.test(prose.slice(-2)) ? `${prose}.` : prose
 }
 
 function withEllipsis(prose: string, { source }: Rendering, style: () => Style): string {
-  if (!prose.endsWith('…') && !prose.endsWith('...')) return prose
+  const own = ['…', '...'].find((mark) => source.prose.endsWith(mark))
+  if (!own) return prose
 
-  const own = ENDS_DENSE.test(prose.replace(/[….]+$/, '')) ? undefined : /(?:…|\.\.\.)$/.exec(source.prose)?.[0]
-  const ellipsis = style().ellipsis ?? own
+  // Chinese and Japanese have an ellipsis of their own.
+  const ellipsis = style().ellipses[own] ?? (/[\u3040-\u9FFF]…+$/.test(prose) ? undefined : own)
   return ellipsis ? prose.replace(/(?<![.…])(?:…{1,2}|\.\.\.)$/, ellipsis) : prose
 }
 
@@ -112,11 +128,9 @@ function withQuotes(prose: string, _: Rendering, style: () => Style): string {
 function withSpaces(prose: string, _: Rendering, style: () => Style): string {
   if (!/[?!;:]/.test(prose)) return prose
 
-  return prose.replace(SPACED_MARK, (whole, space: string, mark: string, offset: number) => {
+  return prose.replace(SPACED_MARK, (whole, _space: string, mark: string) => {
     const wanted = mark === ':' ? style().spaceBeforeColon : style().spaceBeforeMark
-    // A mark that touches code may belong to it.
-    const isAfterCode = space === '' && prose[offset - 1] === GAP && mark === ';'
-    return wanted && !isAfterCode ? wanted + mark : whole
+    return wanted ? wanted + mark : whole
   })
 }
 

@@ -122,7 +122,7 @@ function departuresOf({ target }: Inspection, unit: Unit, forms: readonly string
     return [
       ...lostMasks(form, text).map((spelling) => `it lacks ${spelling}`),
       ...terms.map(({ term }) => `"${term}" must stay untranslated`),
-      checkMarkup(text, form.text),
+      checkMarkup(text, form.text)?.reason,
     ]
   })
   return [faultIn(target, unit, { forms })?.reason, ...ofForms].filter((reason) => reason !== undefined)

@@ -1,6 +1,6 @@
 // Finds a number, an entity or an address that has not come through as it was.
 import type { Doubt, Rendering } from './doubt.js'
-import { findEntities, findLinkAttributes, findUrls } from './markup.js'
+import { findEntities } from './markup.js'
 import { findChangedNumber } from './numbers.js'
 import { EMAIL_ADDRESS, LINK_TARGET } from './wording.js'
 
@@ -9,7 +9,7 @@ const TYPOGRAPHIC_ENTITY =
   /^&(amp|nbsp|thinsp|shy|quot|apos|[lr][sda]quo|[bs][db]quo|[mn]dash|hellip|#0?3[49]|#x2[27]|#160|#x?a0|#82\d\d|#x20\w\w);$/i
 const NO_BREAK_SPACE = /^&(nbsp|#160|#x?a0|#8239);$/i
 const HOST = /(?<![\w@./-])(?:www\.[\w.-]+\w|[a-z][\w-]+\.(?:com|org|net|io|dev|app))(?:\/[\w./#-]*\w)?(?![\w-])/g
-const MAY_HOLD_ADDRESS = /[@<]|\.[a-z]|:\/\/|\] ?\(/
+const MAY_HOLD_ADDRESS = /@|\.[a-z]|\]\(/
 
 export function findChangedDetail(rendering: Rendering): Doubt | undefined {
   return findChangedAddress(rendering) ?? findChangedEntity(rendering) ?? findChangedNumber(rendering)
@@ -28,13 +28,9 @@ function findChangedAddress({ source, reply }: Rendering): Doubt | undefined {
   return added ? { kind: 'changed-address', reason: `the translation adds ${added}` } : undefined
 }
 
+/** Whole URLs have been compared with the markup. */
 function addressesIn(text: string): string[] {
-  return [
-    ...(text.match(EMAIL_ADDRESS) ?? []),
-    ...(text.match(LINK_TARGET) ?? []).map((target) => `]${target}`),
-    ...findUrls(text).map((url) => url.text),
-    ...findLinkAttributes(text),
-  ]
+  return [...(text.match(EMAIL_ADDRESS) ?? []), ...(text.match(LINK_TARGET) ?? []).map((target) => `]${target}`)]
 }
 
 function findChangedEntity({ source, reply }: Rendering): Doubt | undefined {

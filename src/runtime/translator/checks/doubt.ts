@@ -11,6 +11,8 @@ export const DOUBT_REASONS = {
   'wrong-script': "The translation is not in this locale's script.",
   commentary: 'The translation seems to hold something that its source does not say.',
   'added-quotes': 'The translation is in quotes or other marks that its source does not have.',
+  'added-lines': 'The model gave more lines than the source has.',
+  'repeated-variable': 'The translation has a variable more often than its source, or less often.',
   'stray-code': 'The translation holds JSON or an escape that its source does not have.',
   'changed-number': 'A number of the source is not in the translation.',
   'changed-entity': 'The translation does not have the same entities as its source.',

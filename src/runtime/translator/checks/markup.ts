@@ -8,7 +8,7 @@ export interface Found extends Span {
 /** A tag has no attributes, or at least one with a value: "<no name>" is prose. */
 const TAG = /<\/?[A-Za-z0-9][\w:.-]{0,80}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s{0,4}\/?)>/g
 const PROSE_ATTRIBUTE = /\b(title|alt|placeholder|aria-label)\s*=\s*("[^"]*"|'[^']*')/g
-const LINK_ATTRIBUTE = /\bhref\s*=\s*("[^"]*"|'[^']*')/g
+const LINK_ATTRIBUTE = /\bhref\s*=\s*(?:"[^"<>]*"|'[^'<>]*')/g
 const URL_PATTERN = /\b(?:https?|ftp):\/\/[\w\-.~:/?#@!$&*+,;=%]{1,2000}/g
 const ENTITY = /&(?:[a-z]{2,10}|#x?[\da-f]{1,6});/gi
 const VOID_TAG = /^(br|hr|img|input|wbr)$/i
@@ -41,8 +41,13 @@ export function findUrls(text: string): Found[] {
   return text.includes('://') ? find(text, URL_PATTERN, (url) => url.replace(/[.,:;!?*]{1,8}$/, '')) : []
 }
 
-export function findLinkAttributes(text: string): string[] {
-  return Array.from(text.matchAll(LINK_ATTRIBUTE), ([, quoted = '']) => quoted.slice(1, -1))
+export function findLinkAttributes(text: string): Found[] {
+  return text.includes('href') ? find(text, LINK_ATTRIBUTE) : []
+}
+
+/** With each link's target left blank. */
+export function withoutLinkAttributes(text: string): string {
+  return text.replace(LINK_ATTRIBUTE, 'href="…"')
 }
 
 export function findEntities(text: string): Found[] {

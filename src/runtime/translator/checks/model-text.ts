@@ -6,7 +6,8 @@ import { groupBy } from '../../core/collections.js'
 import type { Brief } from '../../core/config/brief.js'
 import type { Sentence, SentencePart } from '../messages/sentence.js'
 import { findLookalikes, isOnlyWords } from '../messages/unit-syntax.js'
-import { findTags, findUrls, isWellNested } from './markup.js'
+import type { DoubtKind } from './doubt.js'
+import { findLinkAttributes, findTags, findUrls, isWellNested, withoutLinkAttributes } from './markup.js'
 
 export interface Rejection {
   code:
@@ -22,6 +23,8 @@ export interface Rejection {
     | 'doubt'
   /** For the model's next try, and for the user if that fails too. */
   reason: string
+  /** Set where nothing would break and a real translation may do the same, so that the text can be kept flagged. */
+  doubt?: DoubtKind
   /** What the model gave, with its placeholders spelled out. */
   text?: string
 }
@@ -32,6 +35,9 @@ const APOLOGY = /sorry|apolog|can['’]?t|cannot|unable/i
 const CONTROL_OR_HALF_CHARACTER = /[^\P{Cc}\t\n\r]|\p{Cs}|\uFFFD/gu
 /** What is left where a variable was dropped rather than put into words. */
 const HOLE = /^\s|\s$|\s\s|\s[.,)\]]|[([]\s|\(\)/
+/** A variable that its library finds by name or number, and so may stand any number of times. */
+const NAMED_VARIABLE = /[{(]\s*\$?\w|^%\d+(\$|$)/
+const SCRIPT_LINK = /\b(?:javascript|data|vbscript):\S/i
 
 /** `reply` is as the model wrote it, still masked, and `parts` is what has been read from it. */
 export function checkModelText(
@@ -48,18 +54,15 @@ export function checkModelText(
     return { code: 'refusal', reason: 'the reply is a refusal, not a translation' }
   }
 
-  const checks = [
-    ['characters', () => checkCharacters(text, source)],
-    ['length', () => (anyLength ? undefined : checkLength(text, sentence))],
-    ['variables', () => checkVariables(reply, parts, sentence)],
-    ['markup', () => checkMarkup(text, source)],
-  ] as const
+  const broken = checkCharacters(text, source)
+  if (broken) return { code: 'characters', reason: broken }
 
-  for (const [code, check] of checks) {
-    const reason = check()
-    if (reason) return { code, reason }
-  }
-  return undefined
+  const findings = [
+    anyLength ? undefined : checkLength(text, sentence),
+    checkVariables(reply, parts, sentence),
+    checkMarkup(text, source),
+  ]
+  return findings.find((finding) => finding && !finding.doubt) ?? findings.find(Boolean)
 }
 
 export function checkCharacters(text: string, source: string): string | undefined {
@@ -67,15 +70,23 @@ export function checkCharacters(text: string, source: string): string | undefine
   return isAdded ? 'the translation holds a control character or a broken one' : undefined
 }
 
-function checkLength(text: string, { text: source, plural }: Sentence): string | undefined {
+function checkLength(text: string, { text: source, plural }: Sentence): Rejection | undefined {
   const weight = (of: string): number => of.length + 2 * countDenseLetters(of)
   const breaks = (of: string): number => of.split('\n').length - 1
+  const found = (reason: string, doubt?: DoubtKind): Rejection => ({ code: 'length', reason, doubt })
 
-  if (text.length > 3 * weight(source) + 40) return 'the translation is far longer than its source'
-  if (source.length > 120 && weight(text) < source.length / 6) return 'the translation is far shorter than its source'
-  if (breaks(text) > 2 * breaks(source)) return 'the translation has more lines than its source'
-  return plural !== undefined && !source.includes('|') && holdsSeveralForms(text)
-    ? 'give one plural form for each item'
+  if (plural !== undefined && !source.includes('|') && holdsSeveralForms(text))
+    return found('give one plural form for each item')
+
+  const longest = 3 * weight(source) + 40
+  // Twice that is a model that has run away.
+  if (text.length > longest)
+    return found('the translation is far longer than its source', text.length > 2 * longest ? undefined : 'commentary')
+  if (source.length > 120 && weight(text) < source.length / 6)
+    return found('the translation is far shorter than its source', 'incomplete')
+
+  return breaks(text) > 2 * breaks(source)
+    ? found('the translation has more lines than its source', 'added-lines')
     : undefined
 }
 
@@ -89,7 +100,7 @@ function holdsSeveralForms(text: string): boolean {
   return shared.length * 2 > Math.max(stems(first).length, stems(second).length)
 }
 
-function checkVariables(reply: string, parts: readonly SentencePart[], sentence: Sentence): string | undefined {
+function checkVariables(reply: string, parts: readonly SentencePart[], sentence: Sentence): Rejection | undefined {
   const { shown, spare, singleNumber } = sentence
   if (shown.length === 0 && isOnlyWords(reply)) return undefined
 
@@ -103,12 +114,17 @@ function checkVariables(reply: string, parts: readonly SentencePart[], sentence:
 
   const [lacking] = missing
   const isSpelledOut = singleNumber && missing.length === 1 && lacking && spellsOut(reply, sentence, lacking)
-  if (lacking && !isSpelledOut) return `the translation lacks ${lacking.spelling}`
-
-  if (added[0]) return `the translation adds ${added[0].spelling}`
-
+  const lacks = lacking && !isSpelledOut && `the translation lacks ${lacking.spelling}`
+  const reason = lacks || (added[0] && `the translation adds ${added[0].spelling}`)
   const lookalike = addedLookalike(parts, sentence)
-  return lookalike && describeLookalike(lookalike, parts, sentence)
+  if (!reason) return lookalike && { code: 'variables', reason: describeLookalike(lookalike, parts, sentence) }
+
+  const isInBoth = (own: Placeholder): boolean =>
+    NAMED_VARIABLE.test(own.spelling) &&
+    [wanted, found].every((all) => all.some((other) => identityOf(other) === identityOf(own)))
+  const isRecounted = !lookalike && [...missing, ...added].every(isInBoth)
+
+  return { code: 'variables', reason, doubt: isRecounted ? 'repeated-variable' : undefined }
 }
 
 /** A digit stands for each placeholder, so that a % beside one reads as a per cent sign. */
@@ -149,12 +165,28 @@ function spellsOut(reply: string, { text, shown }: Sentence, variable: Placehold
   return Boolean(variable.counts) && !variable.required && isWord && !HOLE.test(reply)
 }
 
-export function checkMarkup(text: string, source: string): string | undefined {
-  const wanted = findTags(source)
-  const found = findTags(text)
-  const mismatch = compare(wanted, found) ?? compare(findUrls(source), findUrls(text))
+export function checkMarkup(text: string, source: string): Rejection | undefined {
+  return checkTags(text, source) ?? checkLinks(text, source)
+}
 
-  return mismatch ?? (isWellNested(wanted) && !isWellNested(found) ? 'the tags must nest as in the source' : undefined)
+function checkTags(text: string, source: string): Rejection | undefined {
+  const [wanted = [], found = []] = [source, text].map((own) => findTags(withoutLinkAttributes(own)))
+  const isCrossed = isWellNested(wanted) && !isWellNested(found)
+  const reason = compare(wanted, found) ?? (isCrossed ? 'the tags must nest as in the source' : undefined)
+
+  return reason ? { code: 'markup', reason } : undefined
+}
+
+/** People link to a page in their own language. A link that takes the place of none is the model's invention. */
+function checkLinks(text: string, source: string): Rejection | undefined {
+  const [wanted = [], found = []] = [source, text].map((own) => [...findUrls(own), ...findLinkAttributes(own)])
+  const reason = compare(wanted, found)
+  if (!reason) return undefined
+
+  const unknown = found.filter((link) => !source.includes(link.text.replace(/^\w+:\/\//, '')))
+  const lost = wanted.filter((link) => !text.includes(link.text))
+  const isInvented = unknown.length > lost.length || SCRIPT_LINK.test(text)
+  return { code: 'markup', reason, doubt: isInvented ? undefined : 'changed-address' }
 }
 
 function compare(wanted: readonly { text: string }[], found: readonly { text: string }[]): string | undefined {

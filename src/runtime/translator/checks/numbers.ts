@@ -14,7 +14,7 @@ const LARGE_UNIT = /\d\s?(?:[百千万萬億亿천만억]|लाख|करोड
 export function findChangedNumber({ source, reply }: Rendering): Doubt | undefined {
   if (!DIGIT.test(source.prose)) return undefined
 
-  const [wanted, found] = [numbersIn(source.prose), numbersIn(reply.prose)]
+  const [wanted, found] = [numbersIn(source.prose.replace(/\b3rd.party/gi, '')), numbersIn(reply.prose)]
   const isRescaled = LARGE_UNIT.test(source.prose) || LARGE_UNIT.test(reply.prose)
   const hours = Array.from(source.prose.matchAll(HOUR), ([, hour]) => Number(hour))
   const isAmong = (number: string, others: readonly string[]): boolean =>
@@ -22,7 +22,8 @@ export function findChangedNumber({ source, reply }: Rendering): Doubt | undefin
 
   const added = found.filter((number) => !isAmong(number, wanted))
   const lost = wanted.find((number) => {
-    if (isAmong(number, found)) return false
+    if (isAmong(number, found))
+      return added.length > 0 && timesIn(found, number) > 0 && timesIn(found, number) < timesIn(wanted, number)
     if (hours.includes(Number.parseInt(number, 10))) return !isHourAmong(Number.parseInt(number, 10), found)
     if (number === '00' && hours.length > 0) return false
 
@@ -30,6 +31,10 @@ export function findChangedNumber({ source, reply }: Rendering): Doubt | undefin
   })
 
   return lost ? { kind: 'changed-number', reason: `the number ${lost} must stay as it is` } : undefined
+}
+
+function timesIn(numbers: readonly string[], number: string): number {
+  return numbers.filter((own) => own === number).length
 }
 
 /** In ASCII digits. */

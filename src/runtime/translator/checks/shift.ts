@@ -10,14 +10,23 @@ const COST = { size: 5, ending: 1.5, anchor: 3, stem: 1.5 }
 const MOST_ANCHORS = 2
 const MOST_STEMS = 3
 /** How much better another order must fit. */
-const SURE_GAIN = 8
+const SURE_GAIN = 6.5
 /** The same, where a reply is also empty or repeats its neighbour, as fillers do that make up the count. */
 const LIKELY_GAIN = 2.5
 /** Short labels vary more in size than sentences do. */
 const SIZE_ALLOWANCE = 8
 const STEM_LENGTH = 4
 
-const ENDINGS: Record<string, string> = { '。': '.', '।': '.', '۔': '.', '！': '.', '!': '.', '？': '?', '؟': '?', '：': ':' }
+const ENDINGS: Record<string, string> = {
+  '。': '.',
+  '।': '.',
+  '۔': '.',
+  '！': '.',
+  '!': '.',
+  '？': '?',
+  '؟': '?',
+  '：': ':',
+}
 
 interface Profile {
   size: number
@@ -111,7 +120,10 @@ function joined(first: Profile, second: Profile): Profile {
 function costOf(source: Profile, reply: Profile): number {
   const sizes = Math.abs(Math.log((reply.size + SIZE_ALLOWANCE) / (source.size + SIZE_ALLOWANCE)))
   const unmatched =
-    source.anchors.length - shared(source.anchors, reply.anchors) + reply.anchors.length - shared(reply.anchors, source.anchors)
+    source.anchors.length -
+    shared(source.anchors, reply.anchors) +
+    reply.anchors.length -
+    shared(reply.anchors, source.anchors)
 
   return (
     COST.size * sizes +

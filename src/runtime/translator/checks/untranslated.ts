@@ -12,8 +12,8 @@ const LEFT_OVER_WORDS = 4
 
 /** A word between spaces and punctuation, which a path, a file name or an option is not. */
 const FREE_WORD = /^[("'“‘«¿¡*_]*([\p{L}\p{M}]+)(?:['’-][\p{L}\p{M}]+)*[)"'”’».,:;!?…。！？*_]*$/u
-/** "OK", "GitHub", and the "yyyy" of a date format. */
-const NAME_OR_PATTERN = /.\p{Lu}|^(.)\1*$/u
+/** "OK", "GitHub", "px", and the "yyyy" of a date format. */
+const NAME_OR_PATTERN = /.\p{Lu}|^[a-z]{2}$|^(.)\1*$/u
 const QUOTED =
   /"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\p{L})['‘][^'’]*['’](?!\p{L})|\([^()]*\)|（[^（）]*）/gu
 
