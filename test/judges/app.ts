@@ -1,4 +1,6 @@
 // An app that uses one of the libraries.
+import { perform } from '../../src/runtime/core/operation.js'
+import { approveUnits } from '../../src/runtime/runs/review/operations.js'
 import { l10n, Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'
 import type { Item } from '../support/simulator.js'
@@ -41,8 +43,11 @@ export async function translateWith(
     },
   })
   const project = projectWith(library, messages, locales, provider.env)
+  const run = await project.json('translate')
 
-  return { project, run: await project.json('translate') }
+  // These models are odd enough to be doubted, and gettext shows no flagged text.
+  if (library.output.endsWith('.po')) await perform(project.workspace(), approveUnits, { states: ['flagged'] })
+  return { project, run }
 }
 
 /** How the app asks for a message. */

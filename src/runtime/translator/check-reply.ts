@@ -1,10 +1,11 @@
 import type { Check, TranslationReply } from '../contracts/index.js'
 import type { Brief } from '../core/config/brief.js'
-import type { Rendering } from './checks/doubt.js'
+import type { Doubt, Rendering } from './checks/doubt.js'
 import { findDoubt } from './checks/find-doubt.js'
 import { Habits } from './checks/habits.js'
 import { checkModelText, type Rejection } from './checks/model-text.js'
 import { isShifted } from './checks/shift.js'
+import { isEcho } from './checks/untranslated.js'
 import { wordingOf } from './checks/wording.js'
 import type { Doubts } from './doubts.js'
 import { readReply, type SentencePart } from './messages/sentence.js'
@@ -29,6 +30,7 @@ const UNUSABLE = {
 }
 const SHIFTED: Rejection = { code: 'doubt', reason: 'the items were out of order, merged or split' }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
+const COPIED_SHARE = 0.7
 const NO_HABITS = new Habits()
 
 /** Without `doubts`, only what would break is rejected, and the text stays as the model wrote it. */
@@ -57,25 +59,33 @@ export function checkReply(
   const renderings = strings.map((own) => renderingOf(own, brief))
   if (doubts.asksAgain && showsShift(forms, renderings)) return forms.map(() => SHIFTED)
 
+  const found = renderings.map(findDoubt)
+  const copiedAll = doubts.asksAgain ? findCopying(renderings, found) : undefined
+
   return strings.map((own, index) => {
     const rendering = renderings[index] as Rendering
     const rejection = findRejection(own, brief)
     if (rejection && !rejection.doubt) return rejection
 
-    const doubt = rejection?.doubt ? { kind: rejection.doubt, reason: rejection.reason } : findDoubt(rendering)
-    const doubted = doubts.weigh(own.open.sentence, own.text, doubt)
+    const doubt = rejection?.doubt ? { kind: rejection.doubt, reason: rejection.reason } : found[index]
+    const doubted = doubts.weigh(own.open.sentence, own.text, doubt ?? (isEcho(rendering) ? copiedAll : undefined))
     if (doubted) return doubted
 
-    const kept =
-      doubt?.kind === 'added-lines' ? inOneLine(own) : { ...own, parts: withTypography(own.parts, rendering) }
-    return accept(kept, brief, checks)
+    const parts = doubt?.kind === 'added-lines' ? inOneLine(own) : withTypography(own.parts, rendering)
+    return accept({ ...own, parts }, brief, checks)
   })
 }
 
+/** Where a model has copied most of a batch, the labels that might be the same in both languages were copied too. */
+function findCopying(renderings: readonly Rendering[], found: readonly (Doubt | undefined)[]): Doubt | undefined {
+  const [first, second] = found.filter((doubt) => doubt?.kind === 'untranslated')
+  return second && renderings.filter(isEcho).length > renderings.length * COPIED_SHARE ? first : undefined
+}
+
 /** Where the source has one line, its file or its place on the screen may hold no more. */
-function inOneLine(own: ReplyString): ReplyString {
-  const lines = own.text.split('\n').flatMap((line) => line.trim() || [])
-  return own.open.sentence.text.includes('\n') ? own : readString(lines.join(' '), own.open)
+function inOneLine({ open: { sentence }, text, parts }: ReplyString): readonly SentencePart[] {
+  const lines = text.split('\n').flatMap((line) => line.trim() || [])
+  return sentence.text.includes('\n') ? parts : readReply(lines.join(' '), sentence)
 }
 
 function readString(given: string, open: OpenSentence): ReplyString {
@@ -85,7 +95,7 @@ function readString(given: string, open: OpenSentence): ReplyString {
 
 function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Rendering {
   const { sentence, question, index } = open
-  const { forms, previous, previousSource } = question.message
+  const { forms, previous, previousSource, examples } = question.message
   const translation = previous?.[index]
   const source = previousSource?.[Math.min(index, previousSource.length - 1)]
   const isWhole = question.forms[index]?.sentences.length === 1
@@ -95,6 +105,7 @@ function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Renderin
     reply: wordingOf(text, parts),
     brief,
     habits: question.uses[0]?.assignment.habits ?? NO_HABITS,
+    examples,
     update:
       translation && source && isWhole
         ? {

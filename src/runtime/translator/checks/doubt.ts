@@ -18,6 +18,7 @@ export const DOUBT_REASONS = {
   'changed-entity': 'The translation does not have the same entities as its source.',
   'changed-address': 'A link or an e-mail address differs from the source.',
   incomplete: 'The translation seems to leave out part of its source.',
+  'copied-example': 'The model gave the translation of a similar text.',
   'not-updated': 'The source changed, and the model gave the earlier translation again.',
 }
 
@@ -35,6 +36,8 @@ export interface Rendering {
   reply: Wording
   brief: Brief
   habits: Habits
+  /** The project's related translations, which the model was shown. */
+  examples?: readonly Example[]
   /** Where the source has changed since the translation that the model was shown. Nothing in these is masked. */
   update?: { earlier: Example; now: Example }
 }

@@ -1,7 +1,7 @@
 import { findAddedQuotes, findCommentary, findStrayCode } from './additions.js'
 import { findChangedDetail } from './details.js'
 import type { Doubt, Rendering } from './doubt.js'
-import { findNotUpdated } from './not-updated.js'
+import { findCopiedExample, findNotUpdated } from './given-back.js'
 import { findOmission } from './omissions.js'
 import { findWrongScript } from './script.js'
 import { findUntranslated } from './untranslated.js'
@@ -13,6 +13,7 @@ const CHECKS = [
   findUntranslated,
   findWrongScript,
   findNotUpdated,
+  findCopiedExample,
   findCommentary,
   findChangedDetail,
   findOmission,

@@ -9,7 +9,7 @@ const NUMBER = /\d+(?:[.,٫٬]\d+|[ '’\u00A0\u202F]\d{3}(?!\d))*/g
 const SAID_IN_WORDS = new Set(['0', '1', '2'])
 const HOUR = /\b(\d{1,2})(?::\d\d)? ?[ap]\.?m\b/gi
 /** Chinese, Japanese and Korean count in ten thousands, and the languages of India in lakhs. */
-const LARGE_UNIT = /\d\s?(?:[百千万萬億亿천만억]|लाख|करोड़|lakh|crore)/
+const LARGE_UNIT = /\p{Nd}\s?(?:[百千万萬億亿천만억]|लाख|करोड़|lakh|crore)/u
 
 export function findChangedNumber({ source, reply }: Rendering): Doubt | undefined {
   if (!DIGIT.test(source.prose)) return undefined

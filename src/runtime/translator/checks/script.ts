@@ -17,9 +17,9 @@ const SECOND_SCRIPTS: Record<string, string> = { sr: 'Latn', uz: 'Cyrl', kk: 'La
 
 /** Everyday characters that only one way of writing Chinese has, in pairs. */
 const SIMPLIFIED =
-  /[这个们为时说对开关设选项删确认载输务请错误无显档链户码动发现编辑导网页图应该从过还进与将东书见长门问间]/g
+  /[这们为时说对开关设选项删确认载输务请错误无显档链户码动发现编辑导网页图应该从过还进将书见长门问间]/g
 const TRADITIONAL =
-  /[這個們為時說對開關設選項刪確認載輸務請錯誤無顯檔鏈戶碼動發現編輯導網頁圖應該從過還進與將東書見長門問間]/g
+  /[這們為時說對開關設選項刪確認載輸務請錯誤無顯檔鏈戶碼動發現編輯導網頁圖應該從過還進將書見長門問間]/g
 const KANA = /[\p{sc=Hira}\p{sc=Kana}]/u
 /** Japanese has labels of Han characters alone, but no sentences. */
 const HAN_SENTENCE = /(?:\p{sc=Han}[，、]?){12}/u

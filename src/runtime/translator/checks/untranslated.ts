@@ -18,11 +18,11 @@ const QUOTED =
   /"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\p{L})['‘][^'’]*['’](?!\p{L})|\([^()]*\)|（[^（）]*）/gu
 
 export function findUntranslated(rendering: Rendering): Doubt | undefined {
-  const { source, reply, brief } = rendering
+  const { brief } = rendering
   // With instructions of its own, the source may be in any language.
   if (brief.instructions || languageOf(brief.locale) === languageOf(brief.sourceLocale)) return undefined
 
-  const isSame = source.words.length === reply.words.length && source.words.every((own, at) => own === reply.words[at])
+  const isSame = isEcho(rendering)
   const isLeft = isSame ? needsTranslating(rendering) : hasLeftOver(rendering)
   if (!isLeft) return undefined
 
@@ -30,6 +30,11 @@ export function findUntranslated(rendering: Rendering): Doubt | undefined {
   return isSame
     ? { kind: 'untranslated', reason: `it was not translated; write it in ${language}` }
     : { kind: 'partly-untranslated', reason: `part of it was not translated; write all of it in ${language}` }
+}
+
+export function isEcho({ source, reply }: Rendering): boolean {
+  const { words } = source
+  return words.length > 0 && words.length === reply.words.length && words.every((own, at) => own === reply.words[at])
 }
 
 /** A label may rightly be the same in two languages, so it takes the project's own translations to doubt one. */

@@ -1,4 +1,4 @@
-// Finds the earlier translation, given back although its source now says something else.
+// Finds a translation that the model was shown, given back for a source that says something else.
 import type { Doubt, Rendering } from './doubt.js'
 
 const TOKEN = /[\p{L}\p{M}\p{N}]+/gu
@@ -6,6 +6,7 @@ const TOKEN = /[\p{L}\p{M}\p{N}]+/gu
 const FILLERS = new Set(['a', 'an', 'the', 'please', 'that'])
 /** In a shorter word, one letter makes another word: "now" and "not". */
 const SHORTEST_RESPELT = 5
+const FEWEST_WORDS_APART = 3
 
 export function findNotUpdated({ update }: Rendering): Doubt | undefined {
   if (!update) return undefined
@@ -15,6 +16,16 @@ export function findNotUpdated({ update }: Rendering): Doubt | undefined {
   return isRepeated && !saysTheSame(earlier.source, now.source)
     ? { kind: 'not-updated', reason: 'it repeats the earlier translation, but the source has changed' }
     : undefined
+}
+
+/** Two wordings of about the same length may rightly share a translation. */
+export function findCopiedExample({ source, reply, examples }: Rendering): Doubt | undefined {
+  const isCopied = examples?.some(
+    (example) =>
+      example.translation === reply.text &&
+      Math.abs(tokensOf(example.source).length - tokensOf(source.text).length) >= FEWEST_WORDS_APART,
+  )
+  return isCopied ? { kind: 'copied-example', reason: 'it is the translation of another text' } : undefined
 }
 
 function tokensOf(text: string): string[] {
