@@ -16,8 +16,7 @@ const UNICODE_SCRIPTS: Record<string, string[]> = {
 const SECOND_SCRIPTS: Record<string, string> = { sr: 'Latn', uz: 'Cyrl', kk: 'Latn', ku: 'Arab', tt: 'Latn' }
 
 /** Everyday characters that only one way of writing Chinese has, in pairs. */
-const SIMPLIFIED =
-  /[这们为时说对开关设选项删确认载输务请错误无显档链户码动发现编辑导网页图应该从过还进将书见长门问间]/g
+const SIMPLIFIED = /[这们为时说对开关设选项删确认载输务请错误无显档链户码动发现编辑导网页图应该从过还进将书见长门问间]/g
 const TRADITIONAL =
   /[這們為時說對開關設選項刪確認載輸務請錯誤無顯檔鏈戶碼動發現編輯導網頁圖應該從過還進將書見長門問間]/g
 const KANA = /[\p{sc=Hira}\p{sc=Kana}]/u
