@@ -117,6 +117,7 @@ it('shows coverage and runs as they change, and says when it is not signed in', 
   expect(await row.locator('.cell').allInnerTexts()).toEqual(['100%', '0%'])
 
   await page.getByRole('button', { name: 'Translate now' }).click()
+  await page.getByRole('button', { name: 'Start' }).click()
   await row.getByText('100%').nth(1).waitFor()
   await page.getByRole('link', { name: 'Runs' }).click()
   await page.getByRole('row').nth(1).getByRole('link').click()

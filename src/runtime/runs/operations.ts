@@ -3,6 +3,7 @@ import { defineOperation } from '../core/operation.js'
 import { runResultSchema } from '../core/run/result.js'
 import { runSchema, selectionSchema, summarySchema } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
+import { unpushedBases } from '../publishing/unpushed.js'
 import { ACTIVE_STATUSES } from './chain.js'
 import { failuresIn, failuresSchema } from './failures.js'
 import { RunHistory, runNotFound } from './history.js'
@@ -68,12 +69,16 @@ export const listFailures = defineOperation({
   name: 'runs.failures',
   description: 'What failed in the latest runs, unless a later run has tried that work again',
   writes: false,
-  input: selectionSchema.pick({ publish: true }),
+  input: z.object({}),
   result: failuresSchema,
 
-  async run(workspace, { publish }) {
+  async run(workspace) {
     const runs = (await (await currentHistory(workspace))?.list({ limit: RUNS_LOOKED_BACK })) ?? []
-    return failuresIn(runs.filter(({ selection }) => selection.publish === publish))
+    const { ending, failures } = failuresIn(runs)
+    // A push that is made good later is no run of its own.
+    const isPushed = ending?.reason.code === 'PUSH_REFUSED' && (await unpushedBases(workspace)).size === 0
+
+    return { ending: isPushed ? undefined : ending, failures }
   },
 })
 

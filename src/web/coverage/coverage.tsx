@@ -1,130 +1,127 @@
 import type { VNode } from 'preact'
-import { useMemo, useState } from 'preact/hooks'
-import { groupBy } from '../../runtime/core/collections.js'
-import { percentOf } from '../../runtime/publishing/markdown.js'
-import { ActionButton, count, Empty, Notice, Show, Table } from '../parts/index.js'
-import { ApiError, call, type RouteResult } from '../service/api.js'
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
+import type { ProjectStatus } from '../../runtime/runs/status.js'
+import { Empty, Show } from '../parts/index.js'
+import { ActiveRun } from '../runs/active-run.js'
+import { type ListedRun, useActivity } from '../runs/activity.js'
 import { useQuery } from '../service/live.js'
+import { linkTo, useAddress } from '../shell/address.js'
+import { EstimatePanel } from './estimate.js'
+import { Filters } from './filters.js'
+import { Grid } from './grid.js'
+import { FileProblems, RunFailures } from './problems.js'
+import { isInLocale, isPending, totalsOf } from './rows.js'
+import { Tiles } from './tiles.js'
+import { type ShownStatus, useStatus } from './use-status.js'
 
-type Status = RouteResult<'project/status'>
-type Cell = Status['files'][number]
-
-const ROWS_AT_ONCE = 100
-const PROBLEMS_SHOWN = 20
-
-const needsWork = (cell: Cell): boolean => cell.translated < cell.units || cell.broken > 0
-
-async function translateNow(): Promise<void> {
-  const { reason, problems } = await call('runs/start', {})
-  const problem = reason ?? problems[0]
-  if (problem) throw new ApiError(problem)
-}
+const NO_FILES_HINT =
+  'Run `dragoman init` in your project, or add `sources` to its L10N.md. Recordings are under Transcription.'
 
 export function CoverageView(): VNode {
-  const loaded = useQuery('project/status', {}, { isCostly: true })
-  if (loaded.problem?.code === 'CONFIG_MISSING' || loaded.value?.files.length === 0) {
-    return (
-      <Empty
-        title="No files to translate"
-        hint="Run `dragoman init` in your project, or add `sources` to its L10N.md. Recordings are under Transcription."
-      />
-    )
+  const activity = useActivity()
+  const shown = useStatus(activity)
+  const failures = useQuery('runs/failures', activity.runs && {}, activity.sparing)
+  const { locale } = useAddress().parameters
+  const [isEstimating, setEstimating] = useState(false)
+  const title = useRef<HTMLHeadingElement>(null)
+
+  const { runs = [] } = activity
+  const { loaded, isBranch, isOutdated } = shown
+  const isIdle = runs.length === 0
+  const hasWork = loaded.value?.files.some((file) => isInLocale(file, locale) && isPending(file))
+
+  // Another tab or process may start a run while the estimate is open.
+  useEffect(() => setEstimating(false), [isIdle])
+
+  function closeEstimate(): void {
+    setEstimating(false)
+    title.current?.focus()
   }
 
-  return (
-    <Show loaded={loaded}>
-      {(status) => (
-        <>
-          <div class="heading">
-            <h1>Coverage</h1>
-            {status.files.some(({ translated, units }) => translated < units) && (
-              <ActionButton label="Translate now" work={translateNow} primary />
-            )}
-          </div>
-          <ul class="tiles">
-            {status.coverage.map((own) => (
-              <li key={own.locale} class="card">
-                <span class="muted">{own.locale}</span>
-                <strong>{percentOf(own)}</strong>
-                <progress value={own.units === 0 ? 1 : own.translated / own.units} aria-label={own.locale} />
-                <small class="muted">
-                  {own.translated < own.units
-                    ? `${count(own.missing)} missing, ${count(own.stale)} stale`
-                    : `all ${count(own.units)} translated`}
-                </small>
-              </li>
-            ))}
-          </ul>
-          {status.problems.slice(0, PROBLEMS_SHOWN).map((problem) => (
-            <Notice key={JSON.stringify(problem)} problem={problem} />
-          ))}
-          <Grid status={status} />
-        </>
-      )}
-    </Show>
-  )
-}
-
-function Grid({ status }: { status: Status }): VNode {
-  const [filter, setFilter] = useState('')
-  const [onlyUnfinished, setOnlyUnfinished] = useState(false)
-  const [limit, setLimit] = useState(ROWS_AT_ONCE)
-  const locales = status.coverage.map(({ locale }) => locale)
-
-  // Catalogs that are filled in place share a row, under their path with the locale left open.
-  const rowOf = ({ source, output, locale }: Cell): string =>
-    source === output ? output.replace(`/${locale}/`, '/*/') : source
-  const all = useMemo(() => [...groupBy(status.files, rowOf)], [status])
-  const rows = all.filter(
-    ([name, cells]) => name.toLowerCase().includes(filter.toLowerCase()) && (!onlyUnfinished || cells.some(needsWork)),
-  )
+  if (loaded.problem?.code === 'CONFIG_MISSING' || (isIdle && !isBranch && hasNoFiles(loaded.value)))
+    return <Empty title="No files to translate" hint={NO_FILES_HINT} />
 
   return (
     <>
-      <div class="toolbar">
-        <input
-          type="search"
-          placeholder="Filter files"
-          aria-label="Filter files"
-          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-        />
-        <label>
-          <input type="checkbox" onChange={({ currentTarget }) => setOnlyUnfinished(currentTarget.checked)} /> Only
-          unfinished
-        </label>
+      <div class="heading coverage-heading">
+        <h1 ref={title} tabIndex={-1}>
+          Coverage
+        </h1>
+        {loaded.value && isOutdated && <span class="muted">Counting again…</span>}
+        <PlaceSwitch shown={shown} />
+        {isIdle && hasWork && !isOutdated && (
+          <button
+            type="button"
+            class={isEstimating ? '' : 'primary'}
+            aria-expanded={isEstimating}
+            onClick={() => setEstimating(true)}
+          >
+            Translate now
+          </button>
+        )}
       </div>
-      <Table headings={['File', ...locales]}>
-        {rows.slice(0, limit).map(([name, cells]) => (
-          <tr key={name}>
-            <th scope="row">
-              <code>{name}</code>
-            </th>
-            {locales.map((locale) => (
-              <td key={locale}>
-                <GridCell cell={cells.find((cell) => cell.locale === locale)} />
-              </td>
-            ))}
-          </tr>
-        ))}
-      </Table>
-      {rows.length === 0 && <p class="empty muted">No file matches.</p>}
-      {rows.length > limit && (
-        <button type="button" onClick={() => setLimit(limit + ROWS_AT_ONCE)}>
-          Show more of {count(rows.length)} files
-        </button>
+      {isIdle && isEstimating && (
+        <EstimatePanel locale={locale} branch={isBranch ? shown.branchName : undefined} onClose={closeEstimate} />
       )}
+      {runs.map((run) => (
+        <ActiveRun key={run.id} run={run} />
+      ))}
+      {failures.value && <RunFailures found={failures.value} statusFor={shown.statusFor} locale={locale} />}
+      <Show loaded={loaded}>{(status) => <Overview status={status} runs={runs} isBranch={isBranch} />}</Show>
     </>
   )
 }
 
-function GridCell({ cell }: { cell: Cell | undefined }): VNode {
-  if (!cell) return <span class="muted">–</span>
+function hasNoFiles(status: ProjectStatus | undefined): boolean {
+  return status !== undefined && status.files.length + status.problems.length === 0
+}
 
-  const tone = cell.broken > 0 ? 'bad' : cell.translated === cell.units ? 'good' : cell.translated > 0 ? 'warn' : ''
-  const title = `${cell.output}: ${cell.translated} of ${cell.units} translated, ${cell.missing} missing, ${cell.stale} stale`
+function PlaceSwitch({ shown: { branchName, isBranch } }: { shown: ShownStatus }): VNode | null {
+  const { parameters } = useAddress()
+  if (!branchName) return null
+
   return (
-    <span class={`cell ${tone}`} title={title}>
-      {cell.broken > 0 ? `${cell.broken} broken` : percentOf(cell)}
-    </span>
+    <nav class="switch" aria-label="Where the translations are">
+      <a href={linkTo('coverage', { ...parameters, branch: '0' })} aria-current={!isBranch}>
+        Your files
+      </a>
+      <a href={linkTo('coverage', { ...parameters, branch: '1' })} aria-current={isBranch}>
+        Branch {branchName}
+      </a>
+    </nav>
+  )
+}
+
+interface OverviewProps {
+  status: ProjectStatus
+  runs: readonly ListedRun[]
+  isBranch: boolean
+}
+
+function Overview({ status, runs, isBranch }: OverviewProps): VNode {
+  const { locale, search, only } = useAddress().parameters
+  const all = useMemo(() => totalsOf(status), [status])
+  const totals = useMemo(() => all.filter((total) => isInLocale(total, locale)), [all, locale])
+  const underWay = runs.flatMap(({ selection, progress }) =>
+    selection.publish === isBranch ? (progress?.locales ?? []) : [],
+  )
+
+  // A run's progress renders this every second, and these two may be large.
+  const problems = useMemo(
+    () => <FileProblems status={status} locale={locale} isBranch={isBranch} />,
+    [status, locale, isBranch],
+  )
+  const grid = useMemo(
+    () => <Grid status={status} totals={totals} search={search} onlyUnfinished={Boolean(only)} isBranch={isBranch} />,
+    [status, totals, search, only, isBranch],
+  )
+
+  return (
+    <>
+      {problems}
+      <Tiles totals={totals} underWay={underWay} isBranch={isBranch} />
+      <Filters totals={all} />
+      {grid}
+    </>
   )
 }

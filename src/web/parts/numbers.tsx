@@ -4,6 +4,10 @@ import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
 
 export const count = (amount: number): string => amount.toLocaleString('en')
 
+/** Such as "1 file" or "2,000 files". */
+export const counted = (amount: number, one: string, many = `${one}s`): string =>
+  `${count(amount)} ${amount === 1 ? one : many}`
+
 export function When({ at }: { at: string }): VNode {
   return (
     <time dateTime={at}>{new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</time>

@@ -1,151 +1,79 @@
 import type { VNode } from 'preact'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
-import { ActionButton, Badge, Countdown, count, Empty, Notice, Show, Table, When } from '../parts/index.js'
-import { call, type RouteResult } from '../service/api.js'
+import { count, Empty, Show, Table, When } from '../parts/index.js'
 import { useQuery } from '../service/live.js'
+import { ActiveRun } from './active-run.js'
+import { type ListedRun, useActivity } from './activity.js'
+import { describeSelection, RunLink, StatusBadge } from './wording.js'
 
-type Run = RouteResult<'runs/list'>['runs'][number]
-
-const ROWS_SHOWN = 200
-
-function RunLink({ id }: { id: string }): VNode {
-  return (
-    <a href={`#/runs/${id}`}>
-      <code>{id}</code>
-    </a>
-  )
-}
-
-function Timing({ run }: { run: Run }): VNode {
-  return run.status === 'scheduled' && run.dueAt ? (
-    <>
-      due <Countdown to={run.dueAt} />
-    </>
-  ) : (
-    <When at={run.startedAt ?? run.createdAt} />
-  )
-}
-
-function Cancel({ run: { id, status } }: { run: Run }): VNode | null {
-  return status === 'running' || status === 'scheduled' ? (
-    <ActionButton label="Cancel" work={() => call('runs/cancel', { id })} />
-  ) : null
-}
+const RUNS_SHOWN = 100
 
 export function RunsView(): VNode {
+  const { runs: active, sparing } = useActivity()
+  const loaded = useQuery('runs/list', active && { limit: RUNS_SHOWN }, sparing)
+  if (active?.length === 0 && loaded.value?.runs.length === 0) {
+    return <Empty title="No runs yet" hint="Each `dragoman translate` that has work appears here." />
+  }
+
   return (
-    <Show loaded={useQuery('runs/list', { limit: 100 })}>
-      {({ runs }) =>
-        runs.length === 0 ? (
-          <Empty
-            title="No runs yet"
-            hint="Each `dragoman translate` that has work appears here, with its continuations."
-          />
-        ) : (
-          <>
-            <h1>Runs</h1>
-            <Table headings={['Run', 'Status', 'Started', 'Translated', 'Requests', 'Tokens', 'Time', '']}>
-              {runs.map((run) => {
-                const { units, usage, durationMs = 0 } = run.summary ?? {}
-                return (
-                  <tr key={run.id}>
-                    <td>
-                      <RunLink id={run.id} />
-                      {run.previousId && (
-                        <small class="muted">
-                          continuation {run.continuation}, after {run.previousId}
-                        </small>
-                      )}
-                    </td>
-                    <td>
-                      <Badge state={run.status} />
-                      {run.reason && <small class="muted">{run.reason.message}</small>}
-                    </td>
-                    <td>
-                      <Timing run={run} />
-                    </td>
-                    <td>{units && count(units.translated)}</td>
-                    <td>{usage && count(usage.requests)}</td>
-                    <td>{usage && count(usage.inputTokens + usage.outputTokens)}</td>
-                    <td>{usage && clockTime(durationMs)}</td>
-                    <td>
-                      <Cancel run={run} />
-                    </td>
-                  </tr>
-                )
-              })}
-            </Table>
-          </>
-        )
-      }
-    </Show>
+    <>
+      <h1>Runs</h1>
+      {active?.map((run) => (
+        <ActiveRun key={run.id} run={run} />
+      ))}
+      <Show loaded={loaded}>{({ runs }) => <EndedRuns runs={runs} />}</Show>
+    </>
   )
 }
 
-export function RunView({ id }: { id: string }): VNode {
-  return (
-    <Show loaded={useQuery('runs/show', { id })}>
-      {(run) => {
-        const { files = [], problems = [], reviews = [] } = run.summary ?? {}
-        // What went wrong comes first, since a large run shows only some of its files.
-        const sorted = files.toSorted((a, b) => b.pending - a.pending).slice(0, ROWS_SHOWN)
+function EndedRuns({ runs }: { runs: readonly ListedRun[] }): VNode | null {
+  const ended = runs.filter(({ status }) => status !== 'running' && status !== 'scheduled')
+  if (ended.length === 0) return null
 
-        return (
-          <>
-            <div class="heading">
-              <h1>
-                Run {run.id} <Badge state={run.status} />
-              </h1>
-              <Cancel run={run} />
-            </div>
-            <p class="muted">
-              <Timing run={run} />
-              {run.previousId && (
-                <>
-                  {' '}
-                  · continues <RunLink id={run.previousId} />
-                </>
-              )}
-              {run.nextId && (
-                <>
-                  {' '}
-                  · continued by <RunLink id={run.nextId} />
-                </>
-              )}
-            </p>
-            <Notice problem={run.reason} />
-            {problems.slice(0, ROWS_SHOWN).map((problem) => (
-              <Notice key={JSON.stringify(problem)} problem={problem} />
-            ))}
-            {reviews.slice(0, ROWS_SHOWN).map((review) => (
-              <Notice key={JSON.stringify(review)} problem={review} tone="warn" />
-            ))}
-            {files.length > 0 && (
-              <Table headings={['File', 'Locale', 'Outcome', 'Translated', 'Pending', 'Repairs']}>
-                {sorted.map((file) => (
-                  <tr key={file.output + file.locale}>
-                    <td>
-                      <code>{file.output}</code>
-                    </td>
-                    <td>{file.locale}</td>
-                    <td>
-                      <Badge state={file.outcome} />
-                    </td>
-                    <td>{count(file.translated)}</td>
-                    <td>{count(file.pending)}</td>
-                    <td>{file.repairs}</td>
-                  </tr>
-                ))}
-              </Table>
-            )}
-            {files.length > ROWS_SHOWN && (
-              <p class="muted">
-                <code>dragoman runs show {run.id}</code> lists all {count(files.length)} files.
-              </p>
-            )}
-          </>
-        )
-      }}
-    </Show>
+  return (
+    <div class="runs">
+      <Table headings={['Run', 'Outcome', 'Translated', 'Requests', 'Tokens', 'Time']}>
+        {ended.map((run) => (
+          <RunRow key={run.id} run={run} />
+        ))}
+      </Table>
+      {runs.length === RUNS_SHOWN && (
+        <p class="muted">
+          These are the latest {RUNS_SHOWN}. <code>dragoman runs list --limit 1000</code> goes further back.
+        </p>
+      )}
+    </div>
+  )
+}
+
+function RunRow({ run }: { run: ListedRun }): VNode {
+  const { units, usage, durationMs = 0 } = run.summary ?? {}
+
+  return (
+    <tr>
+      <td>
+        <RunLink id={run.id} />
+        <small class="muted">
+          <When at={run.startedAt ?? run.createdAt} />
+        </small>
+        <small class="muted">{describeSelection(run.selection)}</small>
+      </td>
+      <td>
+        <StatusBadge status={run.status} />
+        {run.reason && run.status !== 'cancelled' && <small class="muted reason">{run.reason.message}</small>}
+        {run.nextId && (
+          <small class="muted">
+            Continued by <RunLink id={run.nextId} />
+          </small>
+        )}
+      </td>
+      <td>
+        {units && count(units.translated)}
+        {units && units.failed > 0 && <small class="toned bad">{count(units.failed)} failed</small>}
+      </td>
+      <td>{usage && count(usage.requests)}</td>
+      <td>{usage && count(usage.inputTokens + usage.outputTokens)}</td>
+      <td>{usage && clockTime(durationMs)}</td>
+    </tr>
   )
 }

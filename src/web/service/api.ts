@@ -10,7 +10,6 @@ import type * as jobs from '../../runtime/speech/transcription/operations/jobs.j
 
 interface Operations {
   'project/status': typeof status.projectStatus
-  'runs/start': typeof runs.startTranslation
   'project/estimate': typeof estimate.estimateRun
   'runs/launch': typeof runs.launchTranslation
   'runs/failures': typeof runs.listFailures

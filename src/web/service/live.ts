@@ -3,6 +3,7 @@ import { useCallback, useEffect, useRef, useState } from 'preact/hooks'
 import type { Problem } from '../../runtime/contracts/index.js'
 import { call, problemOf, type Route, type RouteInput, type RouteResult } from './api.js'
 import { changes, pause } from './connection.js'
+import { Signal } from './signal.js'
 
 const SHORTEST_REST_MS = 50
 /** A costly query rests this many times as long as it took, so that it cannot keep the service busy. */
@@ -10,12 +11,17 @@ const REST_FACTOR = 10
 /** One answer that was held up must not leave the page behind for minutes. */
 const LONGEST_REST_MS = 15_000
 
+/** For `follows`: the query is read once for each input and version. */
+export const NEVER = new Signal(0)
+
 /** How each query on the page is read again at once. */
 const loaders = new Set<() => Promise<void>>()
 
 export interface Loaded<Value> {
   value?: Value
   problem?: Problem
+  /** The version that was last read. */
+  version?: string
 }
 
 export interface QueryOptions {
@@ -23,12 +29,12 @@ export interface QueryOptions {
   isCostly?: boolean
   /** A new one has the query read again at once, even while it rests. */
   version?: string
-  /** Changes are passed over while this is set, so only a new version has it read again. */
-  ignoresChanges?: boolean
+  /** Says when to look again, in place of the service. It must stay the same object. */
+  follows?: Signal<number>
 }
 
 /** Calls `load` now and after each change, one call at a time. Returns the function that stops it. */
-export function keepLoading(load: () => Promise<void>, { isCostly, ignoresChanges }: QueryOptions = {}): () => void {
+export function keepLoading(load: () => Promise<void>, { isCostly, follows = changes }: QueryOptions = {}): () => void {
   let isActive = true
   let isStale = true
   let isBusy = false
@@ -38,7 +44,7 @@ export function keepLoading(load: () => Promise<void>, { isCostly, ignoresChange
     if (isBusy) return
 
     isBusy = true
-    while (isStale && isActive && !document.hidden) {
+    while (isStale && isActive && (!document.hidden || follows === NEVER)) {
       isStale = false
       const startedAt = performance.now()
       await load()
@@ -49,8 +55,8 @@ export function keepLoading(load: () => Promise<void>, { isCostly, ignoresChange
     isBusy = false
   }
 
-  const unsubscribe = changes.subscribe(() => (isStale || !ignoresChanges) && refresh())
-  loaders.add(load)
+  const unsubscribe = follows.subscribe(refresh)
+  if (follows !== NEVER) loaders.add(load)
   void refresh()
 
   return () => {
@@ -89,14 +95,14 @@ export function useQuery<Of extends Route>(
       // An answer that a later one has overtaken is dropped.
       if (own < shown) return
       shown = own
-      setLoaded((last) => ({ ...last, ...next }))
+      setLoaded((last) => ({ ...last, ...next, version: options?.version }))
     }, options)
 
     return () => {
       shown = Number.POSITIVE_INFINITY
       stop()
     }
-  }, [route, inputText, options?.version, options?.ignoresChanges])
+  }, [route, inputText, options?.version])
 
   return loaded
 }
