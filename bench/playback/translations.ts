@@ -11,11 +11,12 @@ import { prepareWorkingTree } from '../../src/runtime/project/prepare.js'
 import { faultIn, loadSyntax } from '../../src/runtime/project/syntax/faults.js'
 import { Habits } from '../../src/runtime/translator/checks/habits.js'
 import { findTags, withoutLinkAttributes } from '../../src/runtime/translator/checks/markup.js'
+import { ExampleIndex } from '../../src/runtime/translator/example-index.js'
 import { prepareForm } from '../../src/runtime/translator/messages/prepared-form.js'
 import type { Sentence } from '../../src/runtime/translator/messages/sentence.js'
-import type { Assignment, Message } from '../../src/runtime/translator/work.js'
+import type { Assignment, Example, Message } from '../../src/runtime/translator/work.js'
 
-/** Stretches of so many units take turns at being played back and at teaching the project's habits. */
+/** Stretches of so many units take turns at being played back and at giving examples and habits. */
 const STRETCH = 48
 
 const MARKDOWN = /\*\*|`|\]\(/g
@@ -44,6 +45,7 @@ export async function readPlaylists(root: string, options: { most: number; learn
   for (const own of groupBy(targets, ({ locale }) => locale).values()) {
     const habits = new Habits()
     const playlist: Playlist = { document: root, brief: own[0]!.policy.brief, habits, messages: [], leftOut: 0 }
+    const samples: Example[] = []
     let seen = 0
 
     for (const inspection of await inspectAll({ inspector, signal }, own, [])) {
@@ -56,9 +58,15 @@ export async function readPlaylists(root: string, options: { most: number; learn
 
         if (message) playlist.messages.push(message)
         else if (isPlayed) playlist.leftOut++
-        else if (options.learns) habits.add(forms[0]!.text, translation!.forms[0]!)
+        else if (options.learns) samples.push({ source: forms[0]!.text, translation: translation!.forms[0]! })
       }
     }
+
+    const sources = playlist.messages.map(({ forms }) => forms[0]!.text)
+    const index = new ExampleIndex(samples, sources)
+    for (const [at, message] of playlist.messages.entries()) message.examples = index.relatedTo(sources[at]!)
+    for (const { source, translation } of samples) habits.add(source, translation)
+
     if (playlist.messages.length > 0) playlists.push(playlist)
   }
 

@@ -10,7 +10,7 @@ import { wordingOf } from './checks/wording.js'
 import type { Doubts } from './doubts.js'
 import { readReply, type SentencePart } from './messages/sentence.js'
 import type { OpenSentence } from './questions.js'
-import { withTypography } from './typography.js'
+import { speaksOfTypography, withTypography } from './typography.js'
 
 /** Why a string will not do; or else its form's text for the file, once all the sentences of that form are accepted. */
 export type Answer = string | Rejection | undefined
@@ -71,9 +71,23 @@ export function checkReply(
     const doubted = doubts.weigh(own.open.sentence, own.text, doubt ?? (isEcho(rendering) ? copiedAll : undefined))
     if (doubted) return doubted
 
-    const parts = doubt?.kind === 'added-lines' ? inOneLine(own) : withTypography(own.parts, rendering)
-    return accept({ ...own, parts }, brief, checks)
+    if (doubt?.kind === 'added-lines') return accept({ ...own, parts: inOneLine(own) }, brief, checks)
+    return acceptRetouched(own, rendering, checks)
   })
+}
+
+/** Typography is never the reason why a text fails, as it would be with a stop that passes a limit on length. */
+function acceptRetouched(own: ReplyString, rendering: Rendering, checks: readonly Check[]): Answer {
+  const { brief } = rendering
+  const { question, index } = own.open
+  // What people or their validation ask for counts for more than a habit.
+  const isTold = question.uses[0]?.assignment.repair || [brief.guidance, question.message.note].some(speaksOfTypography)
+  const parts = isTold ? own.parts : withTypography(own.parts, rendering)
+  if (parts === own.parts || lostTermIn(spelledOut(parts), own.open, brief)) return accept(own, brief, checks)
+
+  const answer = accept({ ...own, parts }, brief, checks)
+  const canBeRedone = question.forms[index]?.sentences.length === 1
+  return typeof answer === 'object' && canBeRedone ? accept(own, brief, checks) : answer
 }
 
 /** Where a model has copied most of a batch, the labels that might be the same in both languages were copied too. */
@@ -124,15 +138,17 @@ function showsShift(forms: readonly OpenSentence[], renderings: readonly Renderi
   return isShifted(renderings, [...placeholders])
 }
 
-function findRejection({ open: { sentence }, text, parts }: ReplyString, brief: Brief): Rejection | undefined {
-  const lostTerm = brief.glossary?.keptIn(sentence.text).find(({ term }) => !text.includes(term))
-  const found = checkModelText(text, parts, sentence, brief)
+function findRejection({ open, text, parts }: ReplyString, brief: Brief): Rejection | undefined {
+  const lostTerm = lostTermIn(text, open, brief)
+  const found = checkModelText(text, parts, open.sentence, brief)
   const rejection: Rejection | undefined =
-    lostTerm && (!found || found.doubt)
-      ? { code: 'glossary', reason: `"${lostTerm.term}" must stay untranslated` }
-      : found
+    lostTerm && (!found || found.doubt) ? { code: 'glossary', reason: `"${lostTerm}" must stay untranslated` } : found
 
   return rejection && { ...rejection, text: spelledOut(parts) }
+}
+
+function lostTermIn(text: string, { sentence }: OpenSentence, { glossary }: Brief): string | undefined {
+  return glossary?.keptIn(sentence.text).find(({ term }) => !text.includes(term))?.term
 }
 
 /** Undefined while a sentence of the form is still open. A form that fails as a whole is asked for whole again. */

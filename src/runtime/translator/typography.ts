@@ -33,6 +33,12 @@ const RULES: Rule[] = [
   withWideMarks,
 ]
 
+export function speaksOfTypography(instructions = ''): boolean {
+  return /punctuat|full.stop|\bperiods?\b|capital|(?:lower|upper).?case|ellips|\bquot|guillemet|\bcolon/i.test(
+    instructions,
+  )
+}
+
 export function withTypography(parts: readonly SentencePart[], rendering: Rendering): readonly SentencePart[] {
   const { source, reply, habits } = rendering
   if (reply.text.includes(GAP) || reply.text === source.text || CODE_SIGN.test(reply.prose)) return parts
@@ -62,7 +68,9 @@ function withCapitals(prose: string, { source, reply, brief }: Rendering, style:
     scriptOf(brief.locale) === 'Geor' ? text : text.toLocaleUpperCase(languageTag(brief.locale))
 
   const isShouted =
-    /^\P{Ll}*\p{Lu}{5}\P{Ll}*$/u.test(source.prose) && !reply.words.some((own) => source.words.includes(own))
+    !/\p{Ll}/u.test(source.prose) &&
+    /\p{Lu}{5}/u.test(source.prose) &&
+    !reply.words.some((own) => source.words.includes(own))
   if (isShouted && source.words.length > 1 && /\p{Ll}/u.test(prose)) return upper(prose)
 
   const [, opening = '', word] = /^([¿¡]?)(\p{Ll}+)(?=[\s,!?:'’]|\.?$)/u.exec(prose) ?? []

@@ -230,6 +230,13 @@ describe('typography', () => {
     expect(kept('fr', source, reply, { people: FRENCH }).text).toBe(written)
   })
 
+  it('gives way to a note and to a limit on length', () => {
+    const check = (text: string) => (text.length > 11 ? 'it is too long' : undefined)
+
+    expect(kept('de', 'Save', 'sichern', { note: 'Keep it lowercase' }).text).toBe('sichern')
+    expect(kept('de', 'It was saved.', 'Gespeichert', { check }).text).toBe('Gespeichert')
+  })
+
   it('widens a stop where Japanese translators do, and not inside a name', () => {
     const { text } = kept('ja', 'Open a.txt. Then wait.', 'a.txtを開きます. 次に待ちます.', { people: JAPANESE })
     expect(text).toBe('a.txtを開きます。次に待ちます。')

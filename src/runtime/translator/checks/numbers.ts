@@ -15,10 +15,14 @@ export function findChangedNumber({ source, reply }: Rendering): Doubt | undefin
   if (!DIGIT.test(source.prose)) return undefined
 
   const [wanted, found] = [numbersIn(source.prose.replace(/\b3rd.party/gi, '')), numbersIn(reply.prose)]
+  if (wanted.toSorted().join(' ') === found.toSorted().join(' ')) return undefined
+
   const isRescaled = LARGE_UNIT.test(source.prose) || LARGE_UNIT.test(reply.prose)
   const hours = Array.from(source.prose.matchAll(HOUR), ([, hour]) => Number(hour))
   const isAmong = (number: string, others: readonly string[]): boolean =>
-    others.some((other) => isSameNumber(number, other, isRescaled)) || hasPiecesAmong(number, others)
+    others.includes(number) ||
+    others.some((other) => isSameNumber(number, other, isRescaled)) ||
+    hasPiecesAmong(number, others)
 
   const added = found.filter((number) => !isAmong(number, wanted))
   const lost = wanted.find((number) => {
