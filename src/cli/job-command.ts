@@ -1,4 +1,5 @@
 import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
+import { rememberExport } from '../runtime/core/store/exported-subtitles.js'
 import { exportRecording } from '../runtime/speech/transcription/operations/recordings.js'
 import type { JobView } from '../runtime/speech/transcription/operations/views.js'
 import { formatOfPath, type TranscriptFormat } from '../runtime/speech/transcripts/render.js'
@@ -79,11 +80,17 @@ export abstract class JobCommand extends BaseCommand {
   }
 
   /** Writes or prints the transcript, then reports the summary and the file's name. */
-  protected handOut(content: string, { output }: TranscriptOutput, summary?: string): Omit<TranscriptResult, 'job'> {
+  protected handOut(
+    content: string,
+    { output, format }: TranscriptOutput,
+    summary?: string,
+  ): Omit<TranscriptResult, 'job'> {
     this.reporter.settle()
 
     if (output !== undefined) writeTranscript(output, content)
     else if (!this.jsonEnabled()) process.stdout.write(process.stdout.isTTY ? printable(content) : content)
+
+    if (format === 'srt' || format === 'vtt') rememberExport(this.workspace.stateDirectory, content)
 
     const said = [summary, output && `Wrote ${output}.`].filter(Boolean).join(' ')
     if (said !== '') this.reporter.info(said)

@@ -41,6 +41,7 @@ class ScriptedEngine {
   readonly opened: EngineOptions[] = []
   contents = ''
   decoder = 'counting'
+  earlierDecoders: string[] = []
   endpoint: URL | undefined
   /** Runs in each call. It may wait, throw, or answer in the engine's place. */
   hook?: (mark: number, request: ChunkRequest) => ChunkTranscript | undefined | Promise<ChunkTranscript | undefined>
@@ -81,6 +82,7 @@ class ScriptedEngine {
     return {
       modelFingerprint: options.model + this.contents,
       decoder: this.decoder,
+      earlierDecoders: this.earlierDecoders,
       endpoint: this.endpoint,
 
       // As with a real model, an abort rejects at once while the call itself runs on.

@@ -10,13 +10,15 @@ export default class JobsRetry extends JobCommand {
   static override flags = {
     ...durationFlags,
     overwrite: Flags.boolean({ description: 'Replace turns that a person has edited, and keep them as a version' }),
+    'skip-broken': Flags.boolean({ description: 'Go on without chunks whose sound is lost, and mark each gap' }),
   }
 
   async run(): Promise<JobResult> {
     const { args, flags } = await this.parse(JobsRetry)
     this.interruptAfter(flags['max-duration'])
 
-    const { job } = await this.perform(retryJob, { ...args, overwrite: flags.overwrite, wait: true })
+    const { overwrite, 'skip-broken': skipBroken } = flags
+    const { job } = await this.perform(retryJob, { ...args, overwrite, skipBroken, wait: true })
     return this.conclude(job)
   }
 }

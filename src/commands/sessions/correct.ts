@@ -19,6 +19,10 @@ export default class SessionsCorrect extends BaseCommand {
   static override flags = {
     language: Flags.string({ char: 'l', description: 'Correct the translation into this language, not the source' }),
     revision: Flags.integer({ min: 1, description: 'Refuse if the turn is no longer at this revision' }),
+    replaces: Flags.string({
+      dependsOn: ['language'],
+      description: 'The translation that you read. Refuse if a person has saved another since',
+    }),
   }
   static override examples = [
     '<%= config.bin %> sessions correct standup 1 "We ship on Monday."',
@@ -27,7 +31,7 @@ export default class SessionsCorrect extends BaseCommand {
 
   async run(): Promise<ResultOf<typeof correctSession>> {
     const { args, flags } = await this.parse(SessionsCorrect)
-    const { language, revision } = flags
+    const { language, revision, replaces } = flags
 
     const page = await this.perform(showSession, { session: args.session, after: args.turn - 1, limit: 1 })
     const [turn] = page.turns
@@ -42,7 +46,7 @@ export default class SessionsCorrect extends BaseCommand {
     const result =
       language === undefined
         ? await this.perform(correctSession, edit)
-        : await this.perform(editTranslation, { ...edit, language })
+        : await this.perform(editTranslation, { ...edit, language, replaces })
 
     this.print(formatTurns(result.turns, result.session, language ?? result.session.selectedLanguage))
     return result

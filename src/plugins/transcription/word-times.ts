@@ -2,6 +2,7 @@
 // and pauses are matched with punctuation where the two nearly agree.
 
 import { SAMPLE_RATE, type Segment } from '../../runtime/contracts/index.js'
+import { CLAUSE_END, SENTENCE_END } from '../../runtime/contracts/text-breaks.js'
 import { UNSPACED_LETTER } from '../../runtime/contracts/writing-systems.js'
 import { speechStretches } from './speech-stretches.js'
 
@@ -22,8 +23,6 @@ const WORD = /\S+(?:\s+[?!:;»]+(?=\s|$))*\s*/gu
 /** These stand for a syllable or more. */
 const DENSE_CHARACTER = /[\p{N}\p{sc=Han}\p{sc=Hangul}]/gu
 const DENSE_WEIGHT = 3
-const SENTENCE_END = /(\p{Sentence_Terminal}|…)[\p{Pe}\p{Pf}"'\s]*$/u
-const CLAUSE_END = /(\p{Terminal_Punctuation}|[–—])[\p{Pe}\p{Pf}"'\s]*$/u
 /** Such as "Dr.", which may as well be a short sentence. */
 const ABBREVIATION = /^\p{Lu}\p{Ll}{0,2}\.\s*$/u
 

@@ -1,3 +1,4 @@
+import type { CueLimits } from './cue-limits.js'
 import type { Fault } from './syntax.js'
 
 export interface Span {
@@ -160,6 +161,8 @@ export interface Pair<Parsed> {
   prunes?: boolean
   /** Whether a key's translation stays even when the source has lost it. */
   ignores?(key: string): boolean
+  /** For subtitles: the limits of a cue, and whether a translation gets cues of its own in place of the source's. */
+  subtitles?: { limits: CueLimits; isRecut(): boolean }
 }
 
 export interface Reading {

@@ -1,6 +1,7 @@
 // Gives each recording among the sources its subtitles in the source language, which are then translated like any file.
 import { join } from 'node:path'
 import { DragomanError, type Problem } from '../contracts/index.js'
+import { cueLimitsOf } from '../core/config/subtitles.js'
 import { explain } from '../core/problems.js'
 import type { FileOutcome } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
@@ -100,7 +101,7 @@ async function transcribe(
   const options = { language: state.locale, signal, unattended: !download }
   const turns = await transcribeMedia(workspace, join(workspace.root, state.recording), options)
 
-  const bytes = Buffer.from(renderTranscript(format, turns))
+  const bytes = Buffer.from(renderTranscript(format, turns, { limits: cueLimitsOf(state.settings) }))
   const { model } = (await preferenceOf(workspace, {})).configured
   return {
     bytes,

@@ -1,5 +1,6 @@
 // A recording's subtitles in the source language have a lockfile too, with one line: the recording is its input.
 import { readFileSync, statSync } from 'node:fs'
+import type { SubtitleSettings } from '../core/config/subtitles.js'
 import { digest } from '../core/digest.js'
 import { hashFile } from '../core/files/hash-file.js'
 import { resolveInside } from '../core/files/inside.js'
@@ -22,12 +23,19 @@ export interface TranscriptState {
   isPointer: boolean
   subtitles: Buffer | undefined
   known: readonly LockEntry[]
+  settings: SubtitleSettings | undefined
   /** The line for subtitles that stay. Undefined when the recording has to be transcribed. */
   kept: LockEntry | undefined
 }
 
 const LFS_POINTER = /^version https:\/\/git-lfs\.\S+\r?\n(?:.*\r?\n)*?oid sha256:([\da-f]{64})/
 const LARGEST_POINTER = 1024
+/** The note of subtitles that were transcribed and then corrected, as opposed to those that a person wrote. */
+const CORRECTED = digest('corrected').slice(0, 8)
+
+export function wasTranscribed({ author, note }: LockEntry): boolean {
+  return author.kind === 'model' || note === CORRECTED
+}
 
 export function transcriptEntry(input: string, subtitles: Buffer, author: Author): LockEntry {
   return {
@@ -68,6 +76,7 @@ export async function transcriptStates(
       isPointer,
       subtitles,
       known,
+      settings: policy.sourceSubtitles,
       kept: lineToKeep(input, subtitles, known),
     })
   }
@@ -80,8 +89,10 @@ export async function transcriptStates(
 function lineToKeep(input: string, subtitles: Buffer | undefined, known: readonly LockEntry[]): LockEntry | undefined {
   if (!subtitles) return undefined
 
-  const asPersons = transcriptEntry(input, subtitles, PERSON)
-  const matching = known.filter(({ translation }) => translation === asPersons.translation)
+  const written = transcriptEntry(input, subtitles, PERSON)
+  const matching = known.filter(({ translation }) => translation === written.translation)
+  const note = matching[0]?.note ?? (known.some(wasTranscribed) ? CORRECTED : written.note)
+  const asPersons = { ...written, note }
   const { author, flag } = matching.find((entry) => entry.input === input) ?? matching[0] ?? asPersons
   const lines = matching.length > 0 ? matching : known
   if (lines.length === 0 || lines.some((entry) => entry.input === input)) return { ...asPersons, author, flag }

@@ -115,3 +115,24 @@ it('a recording in a folder under local_only makes its session local only', asyn
 
   expect(JSON.stringify(await studio.json('sessions', 'show', 'talk'))).toContain('"local_only":true')
 })
+
+it('only subtitles that Dragoman made are cut anew, also after a correction and in a fresh clone', async () => {
+  const { studio } = await studioWithTalk()
+  const sources = { 'media/*.wav': 'media/{locale}/{basename}.vtt', '*.en.srt': '{locale}/{basename}.srt' }
+  const configure = (subtitles: object) =>
+    studio.forCommands({ source_language: 'en', targets: ['de'], model: 'openai/sim', sources, subtitles })
+  const cuesIn = (path: string) => studio.read(path).match(/-->/g)?.length
+  const corrected = ['Chunk 7.', 'This is the seventh chunk.'] as const
+
+  configure({ max_lines: 1, line_width: 16 })
+  await studio.run('transcribe', 'media/talk.wav', '--language', 'en', '--output', 'made.en.srt')
+  studio.edit('made.en.srt', ...corrected)
+  studio.write('own.en.srt', studio.read('made.en.srt').replace(',000 -->', ',010 -->'))
+  await studio.run('translate')
+  expect([cuesIn('de/made.en.srt'), cuesIn('de/own.en.srt')]).toEqual([2, 1])
+
+  rmSync(studio.path('.dragoman/state'), { recursive: true })
+  studio.edit(ENGLISH, ...corrected)
+  expect(await studio.json('translate')).toMatchObject({ exitCode: 0, files: [{ output: GERMAN }] })
+  expect(cuesIn(GERMAN)).toBe(2)
+})

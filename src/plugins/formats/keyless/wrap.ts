@@ -1,22 +1,9 @@
-// Joining and breaking lines, in scripts with spaces between words and in those without.
+// Breaking lines, in scripts with spaces between words and in those without.
 
 import { widthOf } from '../../../runtime/contracts/text-width.js'
-import { UNSPACED_LETTER } from '../../../runtime/contracts/writing-systems.js'
+import { needsNoSpace, UNSPACED_CHARACTER } from '../../../runtime/contracts/writing-systems.js'
 
-/** With the punctuation of those scripts. */
-const UNSPACED = new RegExp(`${UNSPACED_LETTER.source}|[\u3001-\u303f\u30fc\uff01-\uff60]`, 'u')
 const OPENING = /[\p{Ps}\p{Pi}]/u
-
-function needsNoSpace(before = '', after = ''): boolean {
-  return UNSPACED.test(before) && UNSPACED.test(after)
-}
-
-/** Undoes breaks made at `breakPoints`. */
-export function joinLines(lines: readonly string[]): string {
-  return lines
-    .map((line, at) => (at === 0 || needsNoSpace(lines[at - 1]?.at(-1), line[0]) ? line : ` ${line}`))
-    .join('')
-}
 
 let words: Intl.Segmenter | undefined
 
@@ -27,7 +14,7 @@ export function breakPoints(text: string): number[] {
   for (const { 0: word, index } of text.matchAll(/[^ ]{1,200}/g)) {
     const afterOneSpace = text[index - 1] === ' ' && /\S/.test(text[index - 2] ?? '') && /^\S/.test(word)
     if (afterOneSpace && !needsNoSpace(text[index - 2], word[0])) points.push(index - 1)
-    if (!UNSPACED.test(word)) continue
+    if (!UNSPACED_CHARACTER.test(word)) continue
 
     words ??= new Intl.Segmenter(undefined, { granularity: 'word' })
     for (const { index: at, isWordLike } of words.segment(word)) {

@@ -1,9 +1,8 @@
 // A cue's text, between the file's form and the one that is translated.
 
 import type { Mask } from '../../../runtime/contracts/index.js'
-import { widthOf } from '../../../runtime/contracts/text-width.js'
+import { joinLines } from '../../../runtime/contracts/writing-systems.js'
 import { hasWords } from '../keyless/page.js'
-import { breakPoints, cutAt, joinLines, wrap } from '../keyless/wrap.js'
 import type { SubtitleKind } from './parse.js'
 
 const TAG: Record<SubtitleKind, RegExp> = {
@@ -12,12 +11,13 @@ const TAG: Record<SubtitleKind, RegExp> = {
 }
 const SPEAKER = /^(?:<[^<>]*>|\{\\[^{}]*\})*(?:[-–—]|>>|&gt;&gt;|<v[ .]|\p{Lu}[\p{Lu} ]+:)/u
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' }
-const LINE_WIDTH = 42
-/** How far, as a share of a part, a cut moves to fall after punctuation. */
-const PAUSE_PULL = 0.3
+/** Also inside the brackets of the pseudo-locale. */
+const DASH = /^\p{Ps}?[-–—]/u
 
 export const startsTurn = (line: string): boolean => SPEAKER.test(line)
 export const tagsIn = (text: string, syntax: SubtitleKind): string[] => text.match(TAG[syntax]) ?? []
+export const hideTags = (text: string, syntax: SubtitleKind): string =>
+  text.replace(TAG[syntax], (tag) => 'x'.repeat(tag.length))
 export const withoutTags = (text: string, syntax: SubtitleKind): string => text.replace(TAG[syntax], '')
 
 /** Joins lines, except where another speaker starts. */
@@ -31,75 +31,39 @@ export function joinTurns(lines: readonly string[]): string {
   return turns.map(joinLines).join('\n')
 }
 
-export function readBody(body: string, syntax: SubtitleKind): string {
-  const text = joinTurns(body.split(/[\r\n]/))
-  if (syntax === 'srt') return text
+export function readLines(body: string, syntax: SubtitleKind): string[] {
+  const lines = trimmedLines(body)
+  if (syntax === 'srt') return lines
 
   // An escaped tag stays escaped, or it would be written back as a real one.
-  return text.replace(/&amp;(?!#?\w+;)|&lt;(?![/\w])|&gt;/g, (entity) => ENTITIES[entity] ?? entity)
+  return lines.map((line) =>
+    line.replace(/&amp;(?!#?\w+;)|&lt;(?![/\w])|&gt;/g, (entity) => ENTITIES[entity] ?? entity),
+  )
 }
 
-export function spellBody(text: string, syntax: SubtitleKind): string {
-  const turns = joinTurns(text.split(/[\r\n\u2028\u2029]/)).split('\n')
-  const body = turns.flatMap((turn) => (turns.length > 1 ? turn : linesFor(turn, syntax))).join('\n')
+export function trimmedLines(text: string): string[] {
+  return text
+    .split(/[\r\n]/)
+    .map((line) => line.trim())
+    .filter(Boolean)
+}
+
+export function spellLines(lines: readonly string[], syntax: SubtitleKind): string {
+  const body = lines.join('\n')
   if (syntax === 'srt') return body
 
   const special = new RegExp(`${TAG.vtt.source}|&(?!#?\\w+;)|<|(?<=--)>`, 'g')
   return body.replace(special, (found) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[found] ?? found)
 }
 
-function linesFor(turn: string, syntax: SubtitleKind): string[] {
-  const width = widthOf(withoutTags(turn, syntax))
-  if (width <= LINE_WIDTH) return [turn]
-  if (width > 2 * LINE_WIDTH + 16 && tagsIn(turn, syntax).length === 0) {
-    const lines = wrap(turn, LINE_WIDTH)
-    if (!lines.slice(1).some(startsTurn)) return lines
-  }
+/** Says why a translation does not have the lines of a sign, or the lines and dashes of several speakers. */
+export function whyLinesDiffer(text: string, source: string, syntax: SubtitleKind): string | undefined {
+  const dashesOf = (of: string): boolean[] => trimmedLines(withoutTags(of, syntax)).map((line) => DASH.test(line))
+  const [wanted, found] = [dashesOf(source), dashesOf(text)]
+  if (wanted.length < 2 || (wanted.length === found.length && wanted.every((dash, at) => !dash || found[at]))) return
 
-  const points = safePoints(turn, syntax)
-  return points.length > 0 ? cutAt(turn, choose(turn, points, [1, 1])) : [turn]
-}
-
-/** Break points outside tags, and not where a line would seem to start a new speaker. */
-function safePoints(text: string, syntax: SubtitleKind): number[] {
-  const hidden = text.replace(TAG[syntax], (tag) => 'x'.repeat(tag.length))
-  return breakPoints(hidden).filter((point) => !startsTurn(text.slice(point, point + 40).trimStart()))
-}
-
-/** The points that share the text out in proportion to `weights`. There must be enough of them. */
-function choose(text: string, points: readonly number[], weights: readonly number[]): number[] {
-  const total = weights.reduce((sum, weight) => sum + weight, 0)
-  const pull = (PAUSE_PULL * text.length) / weights.length
-  const chosen: number[] = []
-  let [first, share] = [0, 0]
-
-  for (const [part, weight] of weights.slice(0, -1).entries()) {
-    share += weight / total
-    const cost = (point = 0): number =>
-      Math.abs(point - share * text.length) -
-      (/[,;:.!?…、。，！？،؛\n]/.test(text.slice(point - 1, point + 1)) ? pull : 0)
-
-    let best = first
-    for (let at = first; at <= points.length - (weights.length - 1 - part); at++) {
-      if (cost(points[at]) < cost(points[best])) best = at
-    }
-    chosen.push(points[best] ?? 0)
-    first = best + 1
-  }
-  return chosen
-}
-
-/** Shares a sentence out over cues whose texts were this long. No cue is left empty. */
-export function shareOut(text: string, lengths: readonly number[], syntax: SubtitleKind): string[] {
-  if (lengths.length === 1) return [text]
-
-  const turnEnds = [...text.matchAll(/\n/g)].map(({ index }) => index)
-  const points = [...safePoints(text, syntax), ...turnEnds].sort((a, b) => a - b)
-  if (points.length >= lengths.length - 1) return cutAt(text, choose(text, points, lengths))
-
-  // With fewer words than cues, a word stays on the screen for several.
-  const words = cutAt(text, points)
-  return lengths.map((_, at) => words[Math.floor((at * words.length) / lengths.length)] ?? text)
+  const dashes = wanted.includes(true) ? ", and each speaker's dash" : ''
+  return `it must keep the ${wanted.length} lines of the source${dashes}`
 }
 
 export function tagMasks(text: string, syntax: SubtitleKind): Mask[] {

@@ -28,12 +28,16 @@ const TIME = String.raw`(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3}))?`
 const TIMING = new RegExp(String.raw`^\s*${TIME}\s*-->\s*${TIME}(?:\s|$)`)
 /** Also times that have run into a line of text. */
 const BROKEN_TIMING = /^\s*\d+:\d[\d:.,]*\s*[-–—]+>|:\d\d[.,]\d{1,3} ?--> ?\d/
+const STARTS_LIKE_TIME = /^\s*\d+:\d/
+const EMPTY_LINE = /\n\r?\n|\r\r/
 const ASIDE = /^(WEBVTT|NOTE|STYLE|REGION)(?:\s|$)/
 const EXAMPLE: Record<SubtitleKind, string> = {
   srt: '00:01:02,500 --> 00:01:04,000',
   vtt: '00:01:02.500 --> 00:01:04.000',
 }
 
+/** What follows the times, such as a position. */
+export const settingsOf = ({ timing }: ParsedCue): string => timing.replace(TIMING, '').trim()
 export const isCue = (item: ParsedCue | Aside): item is ParsedCue => 'timing' in item
 export const isCounter = (text: string): boolean => /^\s*\d+\s*$/.test(text)
 
@@ -49,6 +53,7 @@ function isTiming(line: Line | undefined, syntax: SubtitleKind): boolean {
 class CueReader {
   readonly items: (ParsedCue | Aside)[] = []
   private readonly lineAt: (offset: number) => number
+  private lastCounter = Number.NaN
 
   constructor(
     text: string,
@@ -57,7 +62,8 @@ class CueReader {
     this.lineAt = lineFinder(text)
   }
 
-  readParagraph(lines: readonly Line[]): void {
+  /** `followsEmptyLine` is false after a line of spaces, which ends no cue of WebVTT. */
+  readParagraph(lines: readonly Line[], followsEmptyLine: boolean): void {
     const { items, syntax } = this
     let label: Line | undefined
 
@@ -73,16 +79,26 @@ class CueReader {
         items.push({ start: line.start, end: line.end, line: this.lineAt(line.start), name })
       } else if (isTiming(line, syntax) && !isNoteText) {
         items.push(this.cueAt(line, label))
+        this.lastCounter = Number(label?.text)
         label = undefined
       } else if (isTiming(next, syntax) && (opensVttBlock || isCounter(line.text))) {
         label = line
-      } else if (last === undefined || opensVttBlock || (at === 0 && isCounter(line.text))) {
+      } else if (last === undefined || (at === 0 && this.lacksTimes(line, next, followsEmptyLine))) {
         throw this.fault('This cue has no times.', isCounter(line.text) ? (next ?? line) : line)
       } else {
         // SubRip players take text after a blank line as more of the same cue.
         extend(last, line)
       }
     }
+  }
+
+  /** For the first line of a paragraph that has no times: whether it cannot be more of the text before it. */
+  private lacksTimes(line: Line, next: Line | undefined, followsEmptyLine: boolean): boolean {
+    if (this.syntax === 'vtt') return followsEmptyLine
+    if (!isCounter(line.text)) return false
+
+    const number = Number(line.text)
+    return number === this.lastCounter + 1 || STARTS_LIKE_TIME.test(next?.text ?? '')
   }
 
   private cueAt(line: Line, label: Line | undefined): ParsedCue {
@@ -122,6 +138,11 @@ export function parseCues(text: string, syntax: SubtitleKind): (ParsedCue | Asid
   }
 
   const reader = new CueReader(text, syntax)
-  for (const paragraph of paragraphsOf(text)) reader.readParagraph(linesIn(text, paragraph))
+  let readUpTo = 0
+
+  for (const paragraph of paragraphsOf(text)) {
+    reader.readParagraph(linesIn(text, paragraph), EMPTY_LINE.test(text.slice(readUpTo, paragraph.start)))
+    readUpTo = paragraph.end
+  }
   return reader.items
 }

@@ -2,15 +2,15 @@
 import type { Locked } from '../../../runtime/contracts/index.js'
 import type { Page } from '../keyless/page.js'
 import type { SubtitleKind } from './parse.js'
-import {
-  cuesOf,
-  MOST_CUES,
-  type SentenceSlot,
-  type SpokenCue,
-  type SubtitleSentence,
-  sentenceOf,
-  sentenceText,
-} from './sentences.js'
+import { cuesOf, MOST_CUES, type SentenceSlot, type SubtitleSentence, sentenceOf, sentenceText } from './sentences.js'
+import type { SpokenCue } from './spoken-cue.js'
+
+interface Evidence {
+  locked: Locked
+  syntax: SubtitleKind
+  /** Whether these cues are what cutting their text anew for a sentence of the source gives. */
+  isCutFrom(sentence: SubtitleSentence, text: string, cues: SpokenCue[]): boolean
+}
 
 /** Longest first. A person may have cut a sentence into more cues than the source's. */
 const LENGTHS = Array.from({ length: 2 * MOST_CUES }, (_, at) => 2 * MOST_CUES - at)
@@ -20,9 +20,12 @@ function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<S
   const originals = source.blocks.flatMap((sentence) => cuesOf(sentence).map((cue) => ({ cue, sentence })))
   const byTime = originals.toSorted((a, b) => a.cue.from - b.cue.from)
   const starts = new Set(originals.map(({ cue }) => cue.from))
+  const inTarget = new Set(cues.map(({ from }) => `${from}`))
+  const isRecut = source.blocks.every(({ landmark }) => landmark === undefined || inTarget.has(landmark))
   const retimed =
-    originals.length === cues.length && cues.filter(({ from }) => starts.has(from)).length * 2 < cues.length
+    !isRecut && originals.length === cues.length && cues.filter(({ from }) => starts.has(from)).length * 2 < cues.length
   const owners = new Map<SpokenCue, SubtitleSentence>()
+  let previous: SpokenCue | undefined
   let at = 0
 
   for (const [index, cue] of (retimed ? cues : cues.toSorted((a, b) => a.from - b.from)).entries()) {
@@ -32,9 +35,12 @@ function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<S
     while (isPassed()) at++
 
     const original = retimed ? originals[index] : byTime[at]
-    if (original && (retimed || (original.cue.from <= cue.to && cue.from <= original.cue.to))) {
-      owners.set(cue, original.sentence)
-    }
+    const overlaps = original !== undefined && original.cue.from <= cue.to && cue.from <= original.cue.to
+    // A longer translation runs on into the pause after its source.
+    const runsOn = isRecut && previous?.to === cue.from && owners.get(previous) === original?.sentence
+
+    if (original && (retimed || overlaps || runsOn)) owners.set(cue, original.sentence)
+    previous = cue
     if (original?.cue.from === cue.from && byTime[at + 1]?.cue.from === cue.from) at++
   }
   return owners
@@ -44,7 +50,7 @@ function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<S
 function lockedLengths(
   cues: readonly SpokenCue[],
   owners: Map<SpokenCue, SubtitleSentence>,
-  locked: Locked,
+  { locked, isCutFrom }: Evidence,
 ): Map<SpokenCue, number> {
   const lengths = new Map<SpokenCue, number>()
   const known = new Map<string, boolean>()
@@ -62,8 +68,18 @@ function lockedLengths(
     // A cue that repeats the one before adds no text, so it would match the same locked sentence.
     const endsNew = (length: number): boolean =>
       length === 1 || cues[at + length - 1]?.text !== cues[at + length - 2]?.text
-    const expected = owner?.landmark === `${cue.from}` ? cuesOf(owner).length : 0
-    const length = expected > 0 && isKnown(expected) ? expected : LENGTHS.find((each) => endsNew(each) && isKnown(each))
+    const expectedLength = (sentence: SubtitleSentence): number | undefined => {
+      const expected = cuesOf(sentence).length
+      let owned = 1
+      while (owners.get(cues[at + owned] as SpokenCue) === sentence) owned++
+
+      const group = cues.slice(at, at + owned)
+      if (owned !== expected && (isKnown(owned) || isCutFrom(sentence, sentenceText(group), group))) return owned
+      return isKnown(expected) ? expected : undefined
+    }
+    const length =
+      (owner?.landmark === `${cue.from}` ? expectedLength(owner) : undefined) ??
+      LENGTHS.find((each) => endsNew(each) && isKnown(each))
 
     if (length !== undefined) lengths.set(cue, length)
     at += length ?? 1
@@ -74,15 +90,14 @@ function lockedLengths(
 export function regroup(
   target: Page<SentenceSlot>,
   source: Page<SentenceSlot>,
-  locked: Locked,
-  syntax: SubtitleKind,
+  evidence: Evidence,
 ): SubtitleSentence[] {
   const items = target.blocks.flatMap((block) =>
     (cuesOf(block).length > 0 ? cuesOf(block) : [undefined]).map((cue) => ({ cue, block })),
   )
   const cues = target.blocks.flatMap(cuesOf)
   const owners = ownersOf(source, cues)
-  const lengths = lockedLengths(cues, owners, locked)
+  const lengths = lockedLengths(cues, owners, evidence)
   const sentences: SubtitleSentence[] = []
 
   for (let at = 0; at < items.length; ) {
@@ -103,7 +118,10 @@ export function regroup(
       if (length === undefined ? !belongs || lengths.has(next.cue) : group.length === length) break
       group.push(next.cue)
     }
-    sentences.push({ ...sentenceOf(group, target.text, syntax), landmark: owner?.landmark })
+    sentences.push({
+      ...sentenceOf(group, target.text, evidence.syntax, owner?.slots[0]?.isSign),
+      landmark: owner?.landmark,
+    })
   }
   return sentences
 }

@@ -1,18 +1,13 @@
 // Gathers cues into sentences, by punctuation and pauses.
 import { type Block, type Slot, VERBATIM } from '../keyless/page.js'
-import { isSpoken, joinTurns, readBody, startsTurn, tagMasks, tagsIn, withoutTags } from './cue-text.js'
-import { type Aside, isCounter, isCue, type ParsedCue, type SubtitleKind } from './parse.js'
-
-export interface SpokenCue extends ParsedCue {
-  /** Its own text, without `frame`. */
-  text: string
-  /** Tags that stand around the whole text, such as italics, a voice or a position. */
-  frame: [before: string, after: string]
-}
+import { isSpoken, joinTurns, startsTurn, tagMasks, withoutTags } from './cue-text.js'
+import { isCounter, isCue, type SubtitleKind } from './parse.js'
+import { type CueItem, isSpokenCue, type SpokenCue } from './spoken-cue.js'
 
 export interface SentenceSlot extends Slot {
   /** None for a verbatim slot. */
   cues: SpokenCue[]
+  isSign?: boolean
 }
 
 export type SubtitleSentence = Block<SentenceSlot>
@@ -24,17 +19,6 @@ const ELLIPSIS_END = /(\.\.\.|…)$/
 const ELLIPSIS_START = /^(\.\.\.|…)/
 const ABBREVIATION_END = /\b(Mr|Mrs|Ms|Dr|Prof|vs|e\.g|i\.e)\.$/
 
-function spoken(cue: ParsedCue, file: string, syntax: SubtitleKind): SpokenCue {
-  const body = file.slice(cue.body.start, cue.body.end).trim()
-  const tags = tagsIn(body, syntax)
-  const closers = tags.filter((tag) => tag.startsWith('</'))
-  const frame: SpokenCue['frame'] = [tags.slice(0, tags.length - closers.length).join(''), closers.join('')]
-  const isFramed = body.startsWith(frame[0]) && body.endsWith(frame[1])
-  const inner = isFramed ? body.slice(frame[0].length, body.length - frame[1].length) : body
-
-  return { ...cue, text: readBody(inner, syntax), frame: isFramed ? frame : ['', ''] }
-}
-
 /** A sentence that was too short for its cues is repeated in them. */
 export function sentenceText(cues: readonly SpokenCue[]): string {
   const isRepeat = ({ text }: SpokenCue, at: number): boolean => text === cues[at - 1]?.text && !text.includes(' ')
@@ -42,24 +26,25 @@ export function sentenceText(cues: readonly SpokenCue[]): string {
 }
 
 /** Counters are left out: they change whenever a cue is added. */
-function markupOf({ label, timing, frame }: SpokenCue, file: string): string {
+function markupOf({ label, timing, frame, echo }: SpokenCue, file: string): string {
   const name = label ? file.slice(label.start, label.end) : ''
-  return [isCounter(name) ? '' : name, timing, ...frame].join(' ')
+  return [isCounter(name) ? '' : name, timing, ...frame, ...(echo ? [echo.timing] : [])].join(' ')
 }
 
-export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind): SubtitleSentence {
+export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind, isSign = false): SubtitleSentence {
   const [first, last] = [cues[0] as SpokenCue, cues.at(-1) as SpokenCue]
-  const text = sentenceText(cues)
+  const text = isSign ? cues.flatMap(({ lines }) => lines).join('\n') : sentenceText(cues)
   const verbatim = !isSpoken(text, syntax)
   const role = verbatim ? VERBATIM : 'cue'
   const slot = {
-    start: first.body.start,
-    end: last.body.end,
+    start: first.start,
+    end: last.end,
     role,
     text,
     verbatim,
     masks: tagMasks(text, syntax),
     cues,
+    isSign,
   }
   const markup = cues.map((cue) => markupOf(cue, file)).join('\n')
 
@@ -74,7 +59,7 @@ export function sentenceOf(cues: SpokenCue[], file: string, syntax: SubtitleKind
   }
 }
 
-function copied(item: ParsedCue | Aside, file: string): SubtitleSentence {
+function copied(item: CueItem, file: string): SubtitleSentence {
   const { start, end, line } = item
   const from = isCue(item) && item.label ? file.indexOf(item.timing, item.label.end) : start
   const slot = { start: from, end, role: VERBATIM, text: file.slice(from, end), verbatim: true, cues: [] }
@@ -96,21 +81,23 @@ function continues(previous: SpokenCue, next: SpokenCue, syntax: SubtitleKind): 
   return !SENTENCE_END.test(ending) || ABBREVIATION_END.test(ending)
 }
 
+/** Each of `signs` stands alone, and keeps its lines. */
 export function gatherSentences(
-  items: readonly (ParsedCue | Aside)[],
+  items: readonly CueItem[],
   file: string,
   syntax: SubtitleKind,
+  signs: ReadonlySet<SpokenCue> = new Set(),
 ): SubtitleSentence[] {
   const groups: (SpokenCue[] | SubtitleSentence)[] = []
 
   for (const item of items) {
-    const cue = isCue(item) ? spoken(item, file, syntax) : undefined
     const group = groups.at(-1)
 
-    if (!cue?.text) groups.push(copied(item, file))
-    else if (Array.isArray(group) && group.length < MOST_CUES && continues(group.at(-1) as SpokenCue, cue, syntax)) {
-      group.push(cue)
-    } else groups.push([cue])
+    if (!isSpokenCue(item) || item.text === '') groups.push(copied(item, file))
+    else if (signs.has(item)) groups.push(sentenceOf([item], file, syntax, true))
+    else if (Array.isArray(group) && group.length < MOST_CUES && continues(group.at(-1) as SpokenCue, item, syntax)) {
+      group.push(item)
+    } else groups.push([item])
   }
   return groups.map((group) => (Array.isArray(group) ? sentenceOf(group, file, syntax) : group))
 }

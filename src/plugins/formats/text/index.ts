@@ -1,9 +1,10 @@
 // Plain text, by paragraph. A paragraph that was wrapped by hand goes to the model as one line, and is wrapped again.
 import { widthOf } from '../../../runtime/contracts/text-width.js'
+import { joinLines } from '../../../runtime/contracts/writing-systems.js'
 import { keylessFormat } from '../keyless/format.js'
 import { localeFolderLayouts, localeSuffixLayouts } from '../keyless/layouts.js'
 import { type Block, hasWords, paragraphsOf, type Slot, VERBATIM } from '../keyless/page.js'
-import { joinLines, wrap } from '../keyless/wrap.js'
+import { wrap } from '../keyless/wrap.js'
 import { lineFinder } from '../lines.js'
 import { withStoreLimit } from './store-listings.js'
 

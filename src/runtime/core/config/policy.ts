@@ -6,6 +6,7 @@ import type { L10nDocument } from './document.js'
 import { Glossary } from './glossary.js'
 import type { Level } from './project-config.js'
 import type { KeySettings, Rule, Settings } from './schema.js'
+import type { SubtitleSettings } from './subtitles.js'
 
 /** Settings from one place: a document, one of its rules, or an overlay. */
 export interface Layer {
@@ -39,6 +40,9 @@ export interface Policy {
   referenceLocales: readonly string[]
   /** Farthest first. */
   keys: KeySettings[]
+  subtitles: SubtitleSettings
+  /** For a recording's own subtitles, which no target's overlay may shape. */
+  sourceSubtitles: SubtitleSettings
 }
 
 export interface DeclaredRule {
@@ -123,5 +127,11 @@ export function policyFor(
     markFuzzy: setting('mark_fuzzy') ?? false,
     referenceLocales: setting('reference_locales') ?? [],
     keys: layers.flatMap((layer) => layer.settings.keys ?? []),
+    subtitles: subtitlesOf(layers),
+    sourceSubtitles: subtitlesOf(layersOf(levels)),
   }
+}
+
+function subtitlesOf(layers: readonly Layer[]): SubtitleSettings {
+  return Object.assign({}, ...layers.map((layer) => layer.settings.subtitles))
 }

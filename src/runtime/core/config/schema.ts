@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { LOCALE_PATTERN } from '../../contracts/index.js'
+import { subtitlesSchema } from './subtitles.js'
 
 export const localeSchema = z
   .string({ error: 'must be a locale such as de, pt_BR or zh-Hant' })
@@ -98,6 +99,7 @@ export const overlaySchema = z.object({
   locale: localeSchema.optional().describe('The language that this overlay refines; its file name by default'),
   model: model.optional(),
   validation: validation.optional(),
+  subtitles: subtitlesSchema.optional(),
 })
 
 export const settingsSchema = z
@@ -151,6 +153,7 @@ export const settingsSchema = z
       })
       .partial()
       .describe('How recordings are transcribed'),
+    subtitles: subtitlesSchema,
     sessions: z
       .object({
         auto_translate: z.boolean(),

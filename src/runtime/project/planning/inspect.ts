@@ -36,6 +36,7 @@ import { type IdentifiedUnit, Lineage } from './lineage.js'
 import { lockLinesOf } from './lock-lines.js'
 import { flagOutdated } from './outdated-pages.js'
 import { readSiblings } from './source-siblings.js'
+import { subtitleOptions } from './subtitle-options.js'
 
 export interface ParsedFile {
   bytes: Buffer
@@ -135,6 +136,7 @@ export class Inspector {
       locked: lock,
       catalog,
       prunes,
+      subtitles: subtitleOptions(target, source.bytes, this.files),
     }
     const found = inFile(target.output, () => format.read(pair))
     // A failed export leaves an empty file, which is no reason to drop every translation.

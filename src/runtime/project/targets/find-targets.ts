@@ -4,6 +4,7 @@ import { localeKey, UsageError } from '../../contracts/index.js'
 import { isConfigFile, type ProjectConfig } from '../../core/config/project-config.js'
 import { locatorInside, projectPath } from '../../core/files/inside.js'
 import type { Selection } from '../../core/run/run.js'
+import { wasExported } from '../../core/store/exported-subtitles.js'
 import type { Workspace } from '../../core/workspace.js'
 import { EcosystemFinder } from '../ecosystems/ecosystem-finder.js'
 import { projectFilesOf } from '../ecosystems/project-files.js'
@@ -17,12 +18,12 @@ const FIRST_CATALOG = ' Create one catalog with your extraction tool, and the ot
 
 /** Every target of the project, in the order of its rules and paths. `elsewhere` are files that only a branch has. */
 export async function findTargets(
-  workspace: Pick<Workspace, 'root' | 'reporter' | 'registry'>,
+  workspace: Pick<Workspace, 'root' | 'reporter' | 'registry'> & { stateDirectory?: string },
   config: ProjectConfig & { onRead?(path: string): void },
   model?: string,
   elsewhere: ReadonlySet<string> = new Set(),
 ): Promise<Target[]> {
-  const { root, reporter } = workspace
+  const { root, reporter, stateDirectory } = workspace
   const { formats, syntaxes, ecosystems } = await workspace.registry()
   const files = projectFilesOf(root, config.files, config.onRead)
   const context = {
@@ -33,6 +34,7 @@ export async function findTargets(
     textOf: files.textOf,
     model,
     sizeOf: (path: string) => (elsewhere.has(path) ? 1 : statSync(join(root, path), { throwIfNoEntry: false })?.size),
+    wasExported: (text: string) => stateDirectory !== undefined && wasExported(stateDirectory, text),
     lockedLocales(source: string) {
       const folder = join(root, LOCKS_FOLDER, source)
       return existsSync(folder) ? readdirSync(folder).flatMap((name) => /^([^.]+)\.lock$/.exec(name)?.[1] ?? []) : []

@@ -28,6 +28,7 @@ export interface RuleContext {
   sizeOf(path: string): number | undefined
   /** The locales that a source has lockfiles for. */
   lockedLocales(source: string): string[]
+  wasExported: Target['wasExported']
 }
 
 export interface RuleResult {

@@ -138,6 +138,7 @@ export async function sourceTargets(context: RuleContext, level: Level, glob: st
         ecosystems,
         syntax: newSyntax(),
         recording,
+        wasExported: context.wasExported,
         outputFor,
       })
       spelt.add(spell(wanted.locale))

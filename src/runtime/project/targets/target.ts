@@ -21,6 +21,8 @@ export interface Target {
   family?: string
   /** The audio or video that `source` is the transcript of. */
   recording?: string
+  /** Whether a text is subtitles that were exported in this workspace. */
+  wasExported?(text: string): boolean
   /** Where the locale is asked for. */
   declaredAt: { file: string; line: number }
   /** Whether an overlay describes the locale, which makes even an unknown one deliberate. */

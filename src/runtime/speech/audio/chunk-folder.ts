@@ -88,6 +88,10 @@ export class ChunkFolder {
     })
   }
 
+  has(index: number): boolean {
+    return this.#names.has(index)
+  }
+
   /** Throws for a gap or a duplicate number. */
   pathOf(index: number): string {
     const [name, twin] = this.#names.get(index) ?? []

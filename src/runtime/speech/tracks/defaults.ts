@@ -1,6 +1,7 @@
 // What sessions take from the project: the root L10N.md and its overlays. No other file is listed, and git is not asked.
 import { readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import type { CueLimits } from '../../contracts/cue-limits.js'
 import { localeKey } from '../../contracts/index.js'
 import type { Brief } from '../../core/config/brief.js'
 import { type L10nDocument, parseL10nDocument } from '../../core/config/document.js'
@@ -8,6 +9,7 @@ import { loadTerms } from '../../core/config/glossary.js'
 import { policyFor } from '../../core/config/policy.js'
 import type { Level } from '../../core/config/project-config.js'
 import { type OverlaySettings, overlaySchema, type Settings } from '../../core/config/schema.js'
+import { cueLimitsOf } from '../../core/config/subtitles.js'
 import { resolveInside } from '../../core/files/inside.js'
 import { readTextBytes } from '../../core/files/text.js'
 import type { Workspace } from '../../core/workspace.js'
@@ -48,6 +50,12 @@ export async function briefFor(workspace: Workspace, { document, overlays }: Def
 
   const terms = document.settings.glossary === undefined ? undefined : await loadTerms(workspace.root, document)
   return policyFor([{ document, overlays, terms }], undefined, locale).brief
+}
+
+/** Those of the root L10N.md, or of a language's overlay. */
+export function cueLimitsFor(workspace: Workspace, language: string | null | undefined): CueLimits {
+  const { settings, overlays } = readDefaults(workspace)
+  return cueLimitsOf({ ...settings.subtitles, ...overlays.get(localeKey(language ?? ''))?.settings.subtitles })
 }
 
 function overlayPaths(root: string): string[] {

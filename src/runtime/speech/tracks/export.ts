@@ -1,3 +1,4 @@
+import type { CueLimits } from '../../contracts/cue-limits.js'
 import { DragomanError } from '../../contracts/index.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import { recordingOffsetsMs } from '../transcripts/recordings.js'
@@ -12,6 +13,8 @@ export interface ExportOptions {
   /** Undefined for the source alone. */
   language: string | undefined
   bilingual: boolean
+  /** For subtitles in a language. */
+  limitsFor(language: string | null | undefined): CueLimits
 }
 
 export interface Exported {
@@ -35,10 +38,12 @@ export function renderSession(database: Database, session: SessionView, options:
 
   const lines = turns.map(oneTimeline(database, session.id)).map((turn) => ({
     ...turn,
-    text: bilingual ? turn.text : (turn.translation ?? turn.text),
-    translation: bilingual && turn.origin !== 'source' ? turn.translation : null,
+    translation: turn.origin === 'source' ? null : turn.translation,
   }))
-  return { content: renderTranscript(format, lines), untranslated }
+  const limits = format === 'txt' ? undefined : options.limitsFor(language ?? turns[0]?.language)
+  const shown = { limits, translationLanguage: language, translationOnly: !bilingual }
+
+  return { content: renderTranscript(format, lines, shown), untranslated }
 }
 
 function renderJson(
@@ -58,7 +63,7 @@ function renderJson(
       translationOrigin: translation?.origin ?? null,
     }),
   )
-  return { content: renderTranscript('json', turns, header), untranslated: countUntranslated(turns, language) }
+  return { content: renderTranscript('json', turns, { header }), untranslated: countUntranslated(turns, language) }
 }
 
 function countUntranslated(turns: readonly { translation: string | null }[], language: string | undefined): number {

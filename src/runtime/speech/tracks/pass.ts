@@ -1,4 +1,4 @@
-// One pass: translates every turn whose current revision has no entry, a page at a time, and saves each reply as it comes.
+// One pass: translates the sentence of every turn whose current revision has no entry, a page at a time, and saves each reply as it comes.
 import { isDeepStrictEqual } from 'node:util'
 import { languageName, localeKey, UsageError } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
@@ -10,20 +10,20 @@ import type { Workspace } from '../../core/workspace.js'
 import { loadProseSyntax } from '../../translator/messages/unit-syntax.js'
 import { resolveModel } from '../../translator/providers/model.js'
 import type { TranslatorParts, UnitTranslator } from '../../translator/unit-translator.js'
-import type { Assignment } from '../../translator/work.js'
+import type { Assignment, Outcome } from '../../translator/work.js'
 import { requireSession, type Turn } from '../transcripts/sessions.js'
 import { choose, type TranslatorChoice } from './choice.js'
 import { watchCommits } from './controller/commits.js'
 import type { LoadedModels } from './controller/loaded-models.js'
 import { briefFor, readDefaults } from './defaults.js'
 import { addToJob, updateJob } from './jobs.js'
+import { isNative, type OpenSentence, openSentences, sharesOf } from './open-sentences.js'
 import { textBefore } from './preceding.js'
 import { type OwnSettings, readOwnSettings } from './settings.js'
 import {
   countOpenTurns,
   ensureTrack,
   findTrack,
-  readEntries,
   readOpenTurns,
   saveEntry,
   settleThrough,
@@ -175,18 +175,12 @@ class Pass {
   }
 
   async #translate(page: Turn[], track: Track, brief: Brief): Promise<void> {
-    const entryOf = ({ id, revision }: Turn, origin: TrackEntry['origin'], text: string): TrackEntry => {
-      const model = origin === 'source' ? null : (this.choice?.modelId ?? null)
-      return { turnId: id, trackId: track.id, revision, origin, text, model, sentence: null }
-    }
-    const isNative = ({ language }: Turn): boolean => language !== null && localeKey(language) === track.languageKey
-
-    this.#save(page.filter(isNative).map((turn) => entryOf(turn, 'source', turn.text)))
-    const work = await this.#assignmentsOf(
-      page.filter((turn) => !isNative(turn)),
-      track,
-      brief,
+    this.#save(
+      page.filter((turn) => isNative(turn, track)).map((turn) => this.#entryOf(turn, track, 'source', turn.text)),
     )
+
+    const sentences = this.#write(() => openSentences(this.database, track, page))
+    const work = await this.#assignmentsOf(sentences, track, brief)
     if (work.size === 0) return
 
     this.#translator ??= await this.#open()
@@ -194,31 +188,47 @@ class Pass {
 
     await translator.translate([...work.keys()], {
       onOutcome: (assignment, index, outcome) => {
-        const turn = work.get(assignment)?.[index]
-        if (!turn || outcome.status === 'unfinished') return
-
-        const isRejected = outcome.status === 'rejected'
-        this.#saveSoon(
-          isRejected ? entryOf(turn, 'rejected', outcome.reason) : entryOf(turn, 'model', outcome.forms.join('')),
-        )
+        const sentence = work.get(assignment)?.[index]
+        for (const entry of sentence ? this.#entriesFor(sentence, track, outcome) : []) this.#saveSoon(entry)
       },
     })
     if (translator.failure !== undefined) throw translator.failure
   }
 
-  /** One for each spoken language, with its turns. The model gets their text alone: no times and no speakers. */
-  async #assignmentsOf(turns: Turn[], track: Track, brief: Brief): Promise<Map<Assignment, Turn[]>> {
+  #entriesFor(sentence: OpenSentence, track: Track, outcome: Outcome): TrackEntry[] {
+    if (outcome.status === 'unfinished') return []
+    if (outcome.status === 'rejected') {
+      const open = sentence.members.filter(({ entry }) => !entry)
+      return open.map(({ turn }) => this.#entryOf(turn, track, 'rejected', outcome.reason))
+    }
+
+    const shares = [...sharesOf(sentence, outcome.forms.join(''), track.language)]
+    return shares.map(([turn, text]) => ({
+      ...this.#entryOf(turn, track, 'model', text),
+      sentence: sentence.fingerprint,
+    }))
+  }
+
+  #entryOf({ id, revision }: Turn, track: Track, origin: TrackEntry['origin'], text: string): TrackEntry {
+    const model = origin === 'source' ? null : (this.choice?.modelId ?? null)
+    return { turnId: id, trackId: track.id, revision, origin, text, model, sentence: null }
+  }
+
+  /** One for each spoken language, with its sentences. The model gets their text alone: no times and no speakers. */
+  async #assignmentsOf(
+    sentences: OpenSentence[],
+    track: Track,
+    brief: Brief,
+  ): Promise<Map<Assignment, OpenSentence[]>> {
     const syntax = await loadProseSyntax((await this.workspace.registry()).syntaxes)
-    const earlier = groupBy(readEntries(this.database, track, turns), ({ turnId }) => turnId)
     const title = requireSession(this.database, track.sessionId).title ?? undefined
-    const messageOf = (turn: Turn): Assignment['messages'][number] => {
-      const before = textBefore(this.database, track, turn)
-      const edited = earlier.get(turn.id)?.find(({ origin }) => origin === 'person')
-      return { forms: [{ text: turn.text }], before, syntax, previous: edited && [edited.text] }
+    const messageOf = ({ text, previous, members: [first] }: OpenSentence): Assignment['messages'][number] => {
+      const before = first && textBefore(this.database, track, first.turn)
+      return { forms: [{ text }], before, syntax, previous: previous === undefined ? undefined : [previous] }
     }
 
     return new Map(
-      [...groupBy(turns, ({ language }) => language)].map(([language, own]) => [
+      [...groupBy(sentences, ({ language }) => language)].map(([language, own]) => [
         { document: track.sessionId, brief: briefFrom(language, brief), title, messages: own.map(messageOf) },
         own,
       ]),

@@ -1,6 +1,6 @@
 // A track is one language's translation of a session. Each entry is bound to the revision that it translates.
 
-import { and, count, desc, eq, gt, isNull, lt, lte, ne, not, sql } from 'drizzle-orm'
+import { and, count, desc, eq, gt, isNull, lte, ne, not, sql } from 'drizzle-orm'
 import { localeKey } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import type { Database } from '../../core/store/sqlite/database.js'
@@ -122,9 +122,19 @@ export function reopenRejected(database: Database, track: Track): void {
     .where(and(eq(entries.trackId, track.id), IS_REJECTED))
     .run()
 
+  if (changes > 0) unsettle(database, track)
+}
+
+/** Drops entries that no longer hold, although their turns have not changed. */
+export function reopenEntries(database: Database, track: Track, outdated: readonly TrackEntry[]): void {
+  for (const entry of outdated) deleteUnlessPersons(database).run(entry)
+  if (outdated.length > 0) unsettle(database, track)
+}
+
+function unsettle(database: Database, track: Track): void {
   // Below any value that a running pass can have read, so that its `settleThrough` does nothing.
   const settledChange = sql`min(${tracks.settledChange}, 0) - 1`
-  if (changes > 0) database.update(tracks).set({ settledChange }).where(eq(tracks.id, track.id)).run()
+  database.update(tracks).set({ settledChange }).where(eq(tracks.id, track.id)).run()
 }
 
 const entriesOfTurns = prepared((database) =>
@@ -154,8 +164,8 @@ const revisionOfTurn = prepared((database) =>
     .where(eq(turns.id, given('turnId'))),
 )
 const deleteEntries = prepared((database) => database.delete(entries).where(OF_TURN))
-const deleteOutdated = prepared((database) =>
-  database.delete(entries).where(and(OF_TURN, lt(entries.revision, given('revision')), ne(entries.origin, 'person'))),
+const deleteUnlessPersons = prepared((database) =>
+  database.delete(entries).where(and(OF_TURN, ne(entries.origin, 'person'))),
 )
 const insertEntry = prepared((database) =>
   database
@@ -165,13 +175,13 @@ const insertEntry = prepared((database) =>
 )
 
 /**
- * Saves an entry, unless its turn has moved on or is gone. Only a person replaces an entry of the same revision, and
- * what a person wrote for an earlier one stays. Call it inside a transaction.
+ * Saves an entry, unless its turn has moved on or is gone. What a person wrote, for this revision or an earlier one, is
+ * replaced only by a person. Call it inside a transaction.
  */
 export function saveEntry(database: Database, entry: TrackEntry): boolean {
   if (revisionOfTurn(database).get(entry)?.revision !== entry.revision) return false
 
-  const deleteReplaced = entry.origin === 'person' ? deleteEntries : deleteOutdated
+  const deleteReplaced = entry.origin === 'person' ? deleteEntries : deleteUnlessPersons
   deleteReplaced(database).run(entry)
   return insertEntry(database).run(entry).changes > 0
 }

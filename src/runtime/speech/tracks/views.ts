@@ -5,6 +5,7 @@ import { groupBy } from '../../core/collections.js'
 import { problemSchema, toProblem } from '../../core/problems.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import type { Workspace } from '../../core/workspace.js'
+import { withCurrentWords } from '../transcripts/alignment.js'
 import { countTurns, type Session, type Turn } from '../transcripts/sessions.js'
 import { readAutomation } from './automation/records.js'
 import { type Automation, MAX_ATTEMPTS, STATES } from './automation/state.js'
@@ -181,7 +182,7 @@ function viewTurn(turn: Turn, entries: readonly TrackEntry[]): TurnView {
 
   // The schema drops the columns that are not shown.
   return turnSchema.parse({
-    ...turn,
+    ...withCurrentWords(turn),
     translation: current && current.origin !== 'rejected' ? current : null,
     earlierEdit: earlier ?? null,
     rejection: current?.origin === 'rejected' ? current.text : null,

@@ -1,13 +1,18 @@
+// From turns to subtitle cues, in the spoken language, in a translation, or in both.
+import { breakLines, cutCues, type DraftCue } from '../../contracts/cue-cutting.js'
+import { type CueLimits, DEFAULT_CUE_LIMITS } from '../../contracts/cue-limits.js'
+import { spreadOver, type TimedPiece, timeCues } from '../../contracts/cue-timing.js'
+import { BREAK_COST, breakCost, measurePieces, type TextPiece } from '../../contracts/text-breaks.js'
+import { divide } from '../../contracts/text-division.js'
 import { widthOf } from '../../contracts/text-width.js'
-import { UNSPACED_LETTER } from '../../contracts/writing-systems.js'
+import { needsNoSpace } from '../../contracts/writing-systems.js'
 import { sum } from '../../core/collections.js'
+import { alignPieces, type Speech } from './alignment.js'
+import { continuesSentence, runsOf, type SentencePart } from './sentences.js'
+import { oneLine, splitWords } from './split-words.js'
 
-/** What the output formats need of a turn. */
-export interface TimedTurn {
-  text: string
-  /** A turn without times follows the one before it, for as long as it takes to read. */
-  startMs?: number | null
-  endMs?: number | null
+/** What the output formats need of a turn. One without times follows the turn before it, for as long as it takes to read. */
+export interface TimedTurn extends SentencePart, Pick<Speech, 'words'> {
   /** The same turn in a second language. */
   translation?: string | null
 }
@@ -16,169 +21,136 @@ export interface Cue {
   startMs: number
   endMs: number
   lines: string[]
+  speaker?: string
 }
 
-/** In columns: a character of Chinese, Japanese or Korean takes two. */
-const LINE_WIDTH = 42
+export interface CueOptions {
+  limits?: CueLimits
+  translationLanguage?: string
+  /** A translation takes the place of its source, and does not stand under it. */
+  translationOnly?: boolean
+  /** Each new speaker's name begins their first cue. */
+  namesSpeakers?: boolean
+}
+
 const READING_MS_A_COLUMN = 60
-const SHORTEST_CUE_MS = 1000
-/** A break after punctuation is worth this many columns of imbalance. */
-const CLAUSE_BONUS = 10
+const SHORTEST_UNTIMED_MS = 1000
 
-/** A run of a script without spaces is split this many characters at a time, since the segmenter is quadratic. */
-const SEGMENTED_AT_ONCE = /.{1,1000}/gsu
+type PlacedTurn = TimedTurn & Speech
 
-const ENDS_CLAUSE = /[.,;:!?…。、，！？؟،।]["'”’」)]* ?$/
-const OPENS = /^[\p{Ps}\p{Pi}]+$/u
+/** One turn's text in one language. */
+interface Wording {
+  turn: PlacedTurn
+  language: string | null | undefined
+  pieces: TimedPiece[]
+}
 
-/** Lays turns out as cues of at most two lines for each language. A long turn's time is shared out by length. */
-export function layOutCues(turns: readonly TimedTurn[]): Cue[] {
-  const cues: Cue[] = []
+export function layOutCues(turns: readonly TimedTurn[], options: CueOptions = {}): Cue[] {
+  const { limits = DEFAULT_CUE_LIMITS } = options
+  const runs = runsOf(placeTurns(turns), (turn, next) => turn.speaker === next.speaker)
 
-  for (const [index, turn] of turns.entries()) {
-    const languages = [turn.text, turn.translation ?? ''].map(oneLine).filter((text) => text !== '')
-    if (languages.length === 0) continue
+  const drafts = runs.flatMap((run, index) => {
+    const speaker = oneLine(run[0]?.speaker ?? '') || undefined
+    const untilMs = Math.max(run.at(-1)?.endMs ?? 0, runs[index + 1]?.[0]?.startMs ?? Infinity)
+    const label = speaker && options.namesSpeakers ? `${speaker}:` : ''
 
-    const screens = screensOf(languages)
-    const weights = screens.map((lines) => widthOf(lines.join('')) || 1)
-    const total = sum(weights, (weight) => weight)
+    return cutRun(run, label, untilMs, { ...options, limits }).map((cue) => ({ ...cue, speaker }))
+  })
 
-    const startMs = Math.max(turn.startMs ?? 0, cues.at(-1)?.endMs ?? 0)
-    const spokenEndMs = turn.endMs ?? startMs + total * READING_MS_A_COLUMN
-    // A short cue stays up long enough to be read, where the next one leaves room.
-    const readableEndMs = Math.min(startMs + SHORTEST_CUE_MS, turns[index + 1]?.startMs ?? Infinity)
-    const lengthMs = Math.max(spokenEndMs, readableEndMs) - startMs
-
-    let shown = 0
-    let fromMs = startMs
-    for (const [screen, lines] of screens.entries()) {
-      shown += weights[screen] ?? 0
-      const endMs = Math.max(fromMs + 1, Math.round(startMs + (lengthMs * shown) / total))
-      cues.push({ startMs: fromMs, endMs, lines })
-      fromMs = endMs
-    }
+  // When people speak at once, their cues take turns.
+  drafts.sort((cue, other) => cue.startMs - other.startMs)
+  for (const [index, cue] of drafts.entries()) {
+    const previous = drafts[index - 1]
+    const freeAt = previous ? Math.min(previous.endMs, previous.startMs + limits.longestMs) : 0
+    cue.startMs = Math.max(cue.startMs, previous?.startMs ?? 0, freeAt)
   }
-  return cues
+
+  return timeCues(drafts, limits).map(({ startMs, endMs, lines, speaker }) => ({ startMs, endMs, lines, speaker }))
 }
 
-interface Word {
-  /** With the space that follows, which takes no room at the end of a line. */
-  text: string
-  width: number
-  space: number
+/** Gives every turn times. Nobody begins before their own last turn has ended. */
+function placeTurns(turns: readonly TimedTurn[]): PlacedTurn[] {
+  const placed: PlacedTurn[] = []
+
+  for (const turn of turns.filter(({ text }) => oneLine(text) !== '')) {
+    const last = placed.at(-1)
+    const mayInterrupt = typeof turn.startMs === 'number' && turn.speaker !== last?.speaker
+    const startMs = Math.max(turn.startMs ?? 0, (mayInterrupt ? last?.startMs : last?.endMs) ?? 0)
+    const endMs = turn.endMs ?? startMs + Math.max(SHORTEST_UNTIMED_MS, widthOf(turn.text) * READING_MS_A_COLUMN)
+
+    placed.push({ ...turn, startMs, endMs: Math.max(startMs, endMs) })
+  }
+  return placed
 }
 
-/** The fewest cues in which every language fits. */
-function screensOf(texts: string[]): string[][] {
-  if (texts.every((text) => widthOf(text) <= LINE_WIDTH)) return [texts]
+/** The cues of one speaker's consecutive turns. */
+function cutRun(
+  run: readonly PlacedTurn[],
+  label: string,
+  untilMs: number,
+  { limits, translationLanguage, translationOnly }: CueOptions & { limits: CueLimits },
+): DraftCue[] {
+  const piecesOf = (text: string, language: Wording['language']): TextPiece[] =>
+    measurePieces(splitWords(text, limits.lineWidth), language)
 
-  const languages = texts.map(wordsOf)
-  const count = Math.max(...languages.map((words) => Math.ceil(linesNeeded(words)[0] / 2)))
-  const shares = languages.map((words) => divide(words, count, 2))
+  const versions = run.map((turn) => {
+    const { text, language, translation } = turn
+    const source = { turn, language, pieces: alignPieces(piecesOf(text, language), turn, limits) }
+    if (typeof translation !== 'string') return { first: source }
 
-  return Array.from({ length: count }, (_, screen) =>
-    shares.flatMap((parts) => {
-      const words = parts[screen] ?? []
-      return divide(words, linesNeeded(words)[0], 1).map((line) =>
-        line
-          .map(({ text }) => text)
-          .join('')
-          .trimEnd(),
-      )
-    }),
+    const pieces = spreadOver(piecesOf(translation, translationLanguage), source.pieces, limits)
+    const translated = { turn, language: translationLanguage, pieces }
+    return translationOnly ? { first: translated } : { first: source, second: translated }
+  })
+
+  const opening = versions.find(({ first }) => first.pieces.length > 0)?.first
+  const startMs = opening?.pieces[0]?.startMs ?? 0
+  const name = piecesOf(label, null).map(withSpace)
+  opening?.pieces.unshift(...name.map((piece) => ({ ...piece, cost: BREAK_COST.forbidden, startMs, endMs: startMs })))
+
+  if (versions.every(({ second }) => !second)) {
+    return cutCues(concatenate(versions.map(({ first }) => first)), limits, untilMs)
+  }
+
+  const sentences = runsOf(versions, ({ first }, next) => continuesSentence(first.turn, next.first.turn))
+  return sentences.flatMap((sentence, index) => {
+    const languages = [sentence.map(({ first }) => first), sentence.flatMap(({ second }) => second ?? [])]
+    return cutTogether(languages.map(concatenate), limits, sentences[index + 1]?.[0]?.first.turn.startMs ?? untilMs)
+  })
+}
+
+/** The language that needs the most cues is cut, and the other is shared out over those. */
+function cutTogether(languages: readonly TimedPiece[][], limits: CueLimits, untilMs: number): DraftCue[] {
+  const cuts = languages.map((pieces) => cutCues(pieces, limits, untilMs))
+  const totalWidth = (cut: DraftCue[]): number => sum(cut, ({ width }) => width)
+  const [leading = []] = cuts.toSorted((a, b) => b.length - a.length || totalWidth(b) - totalWidth(a))
+  const widths = leading.map(({ width }) => width)
+
+  const lines = languages.map((pieces, index) =>
+    cuts[index] === leading
+      ? leading.map((cue) => cue.lines)
+      : divide(pieces, widths, limits).map((share) => breakLines(share, limits) ?? []),
   )
+  return leading.map((cue, index) => ({ ...cue, lines: lines.flatMap((own) => own[index] ?? []) }))
 }
 
-/** The index after the last word that fits on a line that begins at `from`. */
-function lineEnd(words: readonly Word[], from: number): number {
-  let end = from
-  for (let width = 0; end < words.length; end++) {
-    const word = words[end] as Word
-    if (end > from && width + word.width - word.space > LINE_WIDTH) break
-    width += word.width
-  }
-  return end
+/** The pieces of several turns as one text. */
+function concatenate(wordings: readonly Wording[]): TimedPiece[] {
+  const filled = wordings.filter(({ pieces }) => pieces.length > 0)
+
+  return filled.flatMap(({ turn, language, pieces }, index) => {
+    const next = filled[index + 1]
+    const [last, following] = [pieces.at(-1), next?.pieces[0]?.text]
+    if (!next || !last || !following) return pieces
+
+    const cost = breakCost(last.text, following, language)
+    const goesOn = continuesSentence(turn, next.turn)
+    const seam = goesOn && needsNoSpace(last.text.at(-1), following[0]) ? last : withSpace(last)
+
+    return [...pieces.slice(0, -1), { ...seam, cost: goesOn ? cost : BREAK_COST.sentence }]
+  })
 }
 
-/** For each word, the fewest lines that hold it and all that follow. */
-function linesNeeded(words: readonly Word[]): [number, ...number[]] {
-  const needed: [number, ...number[]] = [0, ...words.map(() => 0)]
-  for (let from = words.length - 1; from >= 0; from--) needed[from] = 1 + (needed[lineEnd(words, from)] ?? 0)
-  return needed
-}
-
-/** Cuts words into `count` parts of at most `lines` lines each: evenly, and after punctuation where that is near. */
-function divide(words: Word[], count: number, lines: 1 | 2): Word[][] {
-  if (count === 1) return [words]
-
-  const needed = linesNeeded(words)
-  const parts: Word[][] = []
-  let remaining = sum(words, (word) => word.width)
-
-  for (let from = 0; parts.length < count; ) {
-    const later = count - parts.length - 1
-    const limit = lines === 1 ? lineEnd(words, from) : lineEnd(words, lineEnd(words, from))
-    let best = { end: limit, width: 0, cost: Infinity }
-
-    for (let end = from + 1, width = 0; end <= limit; end++) {
-      const word = words[end - 1] as Word
-      width += word.width
-      if ((needed[end] ?? 0) > later * lines) continue
-
-      const cost = Math.abs(width - remaining / (later + 1)) - (ENDS_CLAUSE.test(word.text) ? CLAUSE_BONUS : 0)
-      if (cost < best.cost) best = { end, width, cost }
-    }
-
-    parts.push(words.slice(from, best.end))
-    remaining -= best.width
-    from = best.end
-  }
-  return parts
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029 ]{2,}|[\p{Cc}\u2028\u2029]/gu, ' ').trim()
-}
-
-/** The pieces between which a line may break. */
-function wordsOf(line: string): Word[] {
-  const spaced = line.match(/[^ ]+ ?/g) ?? []
-  const pieces = UNSPACED_LETTER.test(line)
-    ? spaced.flatMap((run) => (UNSPACED_LETTER.test(run) ? dictionaryWords(run) : run))
-    : spaced
-  const words = pieces.map(measure)
-
-  return words.some(isTooLong) ? words.flatMap((word) => (isTooLong(word) ? brokenUp(word) : word)) : words
-}
-
-function measure(text: string): Word {
-  return { text, width: widthOf(text), space: text.endsWith(' ') ? 1 : 0 }
-}
-
-function isTooLong({ width, space }: Word): boolean {
-  return width - space > LINE_WIDTH
-}
-
-function brokenUp({ text }: Word): Word[] {
-  return (text.match(/(?:[^\p{M} ]\p{M}*){1,20} ?|\p{M}+ ?/gu) ?? []).map(measure)
-}
-
-let segmenter: Intl.Segmenter | undefined
-
-/** Splits a script that has no spaces. Punctuation stays with the word that it belongs to. */
-function dictionaryWords(run: string): string[] {
-  segmenter ??= new Intl.Segmenter('und', { granularity: 'word' })
-  const words: string[] = []
-  let isOnlyOpened = false
-
-  for (const part of run.match(SEGMENTED_AT_ONCE) ?? []) {
-    for (const { segment, isWordLike } of segmenter.segment(part)) {
-      const opens = OPENS.test(segment)
-      const joins: boolean = words.length > 0 && (isOnlyOpened || !(isWordLike || opens))
-
-      words.push(joins ? words.pop() + segment : segment)
-      isOnlyOpened = opens
-    }
-  }
-  return words
+function withSpace<Piece extends Pick<TimedPiece, 'text' | 'width'>>(piece: Piece): Piece {
+  return piece.text.endsWith(' ') ? piece : { ...piece, text: `${piece.text} `, width: piece.width + 1 }
 }

@@ -1,7 +1,8 @@
 import { extname } from 'node:path'
 import { UsageError } from '../../contracts/index.js'
-import { layOutCues, type TimedTurn } from './cues.js'
-import { formatTimestamp } from './timestamps.js'
+import { formatTimestamp } from '../../contracts/timestamps.js'
+import { type Cue, type CueOptions, layOutCues, type TimedTurn } from './cues.js'
+import { oneLine } from './split-words.js'
 
 export const TRANSCRIPT_FORMATS = ['txt', 'srt', 'vtt', 'json'] as const
 
@@ -24,27 +25,50 @@ export function formatOfPath(path: string): TranscriptFormat {
   })
 }
 
-/** A whole file. `header` holds the fields that come before `turns` in JSON, where turns appear as they are given. */
-export function renderTranscript(format: TranscriptFormat, turns: readonly TimedTurn[], header: object = {}): string {
+export interface RenderOptions extends Omit<CueOptions, 'namesSpeakers'> {
+  /** The fields that come before `turns` in JSON. */
+  header?: object
+}
+
+/** A whole file. */
+export function renderTranscript(
+  format: TranscriptFormat,
+  turns: readonly TimedTurn[],
+  { header, ...options }: RenderOptions = {},
+): string {
   switch (format) {
     case 'txt':
-      return turns.map(({ text, translation }) => (translation ? `${text}\n${translation}\n\n` : `${text}\n`)).join('')
+      return turns.map((turn) => plainTurn(turn, options)).join('')
     case 'srt':
-      return renderCues(turns, ',', inertInSrt)
-        .map((cue, index) => `${index + 1}\n${cue}`)
+      return layOutCues(turns, { ...options, namesSpeakers: true })
+        .map(srtCue)
         .join('')
     case 'vtt':
-      return `WEBVTT\n\n${renderCues(turns, '.', escapeVtt).join('')}`
+      return `WEBVTT\n\n${layOutCues(turns, options).map(vttCue).join('')}`
     case 'json':
       return `${JSON.stringify({ ...header, turns }, null, 2)}\n`
   }
 }
 
-function renderCues(turns: readonly TimedTurn[], decimalMark: string, asText: (line: string) => string): string[] {
-  return layOutCues(turns).map(({ startMs, endMs, lines }) => {
-    const times = `${formatTimestamp(startMs, decimalMark)} --> ${formatTimestamp(endMs, decimalMark)}`
-    return `${times}\n${lines.map(asText).join('\n')}\n\n`
-  })
+function plainTurn({ speaker, text, translation }: TimedTurn, { translationOnly }: CueOptions): string {
+  const name = speaker ? `${oneLine(speaker)}: ` : ''
+
+  if (translationOnly) return translation === '' ? '' : `${name}${translation ?? text}\n`
+  return translation ? `${name}${text}\n${translation}\n\n` : `${name}${text}\n`
+}
+
+function srtCue(cue: Cue, index: number): string {
+  return `${index + 1}\n${timesOf(cue, ',')}\n${cue.lines.map(inertInSrt).join('\n')}\n\n`
+}
+
+function vttCue(cue: Cue): string {
+  // A name that ends in "--" would make an arrow of the tag's end.
+  const voice = cue.speaker ? `<v ${escapeVtt(cue.speaker).replace(/--$/, '-- ')}>` : ''
+  return `${timesOf(cue, '.')}\n${voice}${cue.lines.map(escapeVtt).join('\n')}\n\n`
+}
+
+function timesOf({ startMs, endMs }: Cue, decimalMark: string): string {
+  return `${formatTimestamp(startMs, decimalMark)} --> ${formatTimestamp(endMs, decimalMark)}`
 }
 
 function escapeVtt(line: string): string {

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest'
+import webvtt from 'webvtt-parser'
 import { srt, vtt } from '../../../../src/plugins/formats/subtitles/index.js'
 import { formatContract } from '../contract.js'
+import { complaintAbout } from '../host.js'
 import { Document, translated } from '../keyless/document.js'
 
 const time = (second: number, mark: string) => `00:00:${String(second).padStart(2, '0')}${mark}000`
@@ -201,5 +203,77 @@ describe('a cue with a misplaced line break', () => {
   it("is refused if the next cue's times have run into its text", () => {
     const source = '1\n00:00:01,000 --> 00:00:02,000\nGo home. 00:00:03,000 --> 00:00:04,000\nNow.\n'
     expect(() => new Document(srt, source).read()).toThrow(expect.objectContaining({ line: 3 }))
+  })
+})
+
+describe("in someone's own subtitles", () => {
+  const complaint = (source: string, text: string) =>
+    complaintAbout(srt, text, new Document(srt, cues({ 1: source })).read().units[0]!)
+
+  it('each speaker keeps a line and a dash', () => {
+    const source = '- Ready?\n- Nearly.'
+
+    expect(complaint(source, '- Gotowy? - Prawie.')).toMatch(/2 lines/)
+    expect(complaint(source, 'Gotowy?\nPrawie.')).toMatch(/dash/)
+    expect(complaint(source, '– Gotowy?\n– Prawie.')).toBeUndefined()
+  })
+
+  it("a speaker's words stay in that speaker's cues", () => {
+    const document = new Document(srt, cues({ 1: '- Why?\n- Well, we', 2: 'walked all the way to the old mill.' }))
+    document.run(() => '- A dlaczego właściwie tak?\n- Cóż, szliśmy.')
+
+    expect(document.target).toBe(cues({ 1: '- A dlaczego właściwie tak?\n- Cóż,', 2: 'szliśmy.' }))
+  })
+
+  it('a sign keeps its lines and joins no sentence, while speech at the top is wrapped as usual', () => {
+    const texts = {
+      1: '{\\pos(9,9)}Closed\nfor lunch',
+      2: 'We came',
+      5: '{\\an8}Bakery\nEst 1920',
+      9: '{\\an8}It is\nshut.',
+    }
+    const document = new Document(srt, cues(texts))
+
+    expect(document.run()).toEqual(['Closed\nfor lunch', 'We came', 'Bakery\nEst 1920', 'It is shut.'])
+    document.edit('source', '9,9', '8,8')
+    expect(document.run()).toEqual([])
+    expect(document.target).toContain('{\\pos(8,8)}CLOSED\nFOR LUNCH')
+    expect(complaint(texts[1], 'Przerwa obiadowa')).toMatch(/2 lines/)
+  })
+
+  it('a sign that was translated as part of a sentence is not asked for again', () => {
+    // Without its position, it is locked as the first release locked it.
+    const document = translated(srt, cues({ 1: 'Closed\nfor lunch', 2: 'We came' }))
+    document.edit('source', 'Closed', '{\\pos(9,9)}Closed')
+
+    expect(document.run()).toEqual([])
+  })
+
+  it('a number after a blank line is text', () => {
+    const source = cues({ 1: 'Room\n\n101', 5: 'Go in.' })
+    expect(new Document(srt, source).run()).toEqual(['Room 101', 'Go in.'])
+  })
+
+  it('automatic captions that roll are translated once, in sentences, and keep their times', () => {
+    const blocks = [
+      ['01.000', '02.990', ' \nwe<00:00:01.400><c> walked</c><00:00:02.000><c> far</c>'],
+      ['02.990', '03.000', 'we walked far\n '],
+      ['03.000', '04.990', 'we walked far\nto<00:00:03.500><c> town</c>'],
+      ['04.990', '05.000', 'to town\n '],
+      ['09.000', '10.000', 'to town\nlook'],
+    ]
+    const cuesIn = (text: string) => new webvtt.WebVTTParser().parse(text).cues
+    const spelled = blocks.map(([from, to, text]) => `00:00:${from} --> 00:00:${to} align:start position:0%\n${text}\n`)
+    const document = new Document(vtt, `WEBVTT\nKind: captions\n\n${spelled.join('\n')}`)
+
+    expect(document.run()).toEqual(['we walked far to town', 'look'])
+    expect(cuesIn(document.target!).map(({ startTime, text }) => [startTime, text.trim()])).toEqual([
+      [1, 'WE WALKED FAR'],
+      [2.99, 'WE WALKED FAR'],
+      [3, 'TO TOWN'],
+      [4.99, 'TO TOWN'],
+      [9, 'LOOK'],
+    ])
+    expect(document.run()).toEqual([])
   })
 })

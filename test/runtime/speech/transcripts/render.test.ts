@@ -1,7 +1,7 @@
 import { execa } from 'execa'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { widthOf } from '../../../../src/runtime/contracts/text-width.js'
+import webvtt from 'webvtt-parser'
 import { layOutCues } from '../../../../src/runtime/speech/transcripts/cues.js'
 import { formatOfPath, renderTranscript } from '../../../../src/runtime/speech/transcripts/render.js'
 
@@ -20,7 +20,10 @@ test('the four formats', () => {
   expect(renderTranscript('vtt', TURNS)).toBe(
     `WEBVTT\n\n00:00:00.310 --> 00:00:02.500\nGood morning.\n\n01:00:00.000 --> 01:00:04.050\n${long}`,
   )
-  expect(JSON.parse(renderTranscript('json', TURNS, { language: 'en' }))).toEqual({ language: 'en', turns: TURNS })
+  expect(JSON.parse(renderTranscript('json', TURNS, { header: { language: 'en' } }))).toEqual({
+    language: 'en',
+    turns: TURNS,
+  })
   expect([renderTranscript('srt', []), renderTranscript('vtt', [])]).toEqual(['', 'WEBVTT\n\n'])
 })
 
@@ -29,54 +32,19 @@ test('an extension names the format, in any case', () => {
   expect(() => formatOfPath('talk.docx')).toThrow(expect.objectContaining({ code: 'OUTPUT_FORMAT_UNKNOWN' }))
 })
 
-test('cues keep all the text, in two lines of 42 columns, and their times only rise', () => {
-  const word = fc.oneof(
-    fc.stringMatching(/^[a-zé]{1,12}[.,]?$/),
-    fc.constantFrom(
-      '今日は天気がいいので、公園まで散歩に行きました。',
-      'w'.repeat(100),
-      'مرحبا',
-      'สวัสดีครับทุกคน',
-      '\n\n',
-    ),
-  )
-  const turn = fc.record({
-    text: fc.array(word, { maxLength: 60, size: 'max' }).map((words) => words.join(' ')),
-    startMs: fc.option(fc.nat(60_000)),
-    endMs: fc.option(fc.nat(60_000)),
-  })
+test('speakers appear in every format, and a parser of WebVTT finds them', () => {
+  const turns = [
+    { startMs: 0, endMs: 2000, speaker: 'Ann', text: 'Is it far?' },
+    { startMs: 2000, endMs: 4000, speaker: 'Ann', text: 'I am tired.' },
+    { startMs: 4000, endMs: 6000, speaker: 'R&D', text: 'No.' },
+  ]
+  const { cues, errors } = new webvtt.WebVTTParser({ '&amp': '&', '&amp;': '&' }).parse(renderTranscript('vtt', turns))
 
-  fc.assert(
-    fc.property(fc.array(turn, { maxLength: 4 }), (turns) => {
-      const cues = layOutCues(turns)
-      const letters = (texts: string[]) => texts.join('').replace(/\s/g, '')
-
-      expect(letters(cues.flatMap(({ lines }) => lines))).toBe(letters(turns.map(({ text }) => text)))
-      for (const [index, { lines, startMs, endMs }] of cues.entries()) {
-        expect([1, 2]).toContain(lines.length)
-        expect(lines.every((line) => line !== '' && widthOf(line) <= 42)).toBe(true)
-        expect(endMs > startMs && startMs >= (cues[index - 1]?.endMs ?? 0)).toBe(true)
-      }
-    }),
-  )
-})
-
-test("a long turn's cues share its time, and each holds its part of both languages", () => {
-  const cues = layOutCues([{ startMs: 1000, endMs: 9000, text: 'one '.repeat(30), translation: 'eins '.repeat(30) }])
-
-  expect(cues.map(({ startMs, endMs }) => [startMs, endMs])).toEqual([
-    [1000, 5000],
-    [5000, 9000],
-  ])
-  expect(cues.map(({ lines }) => lines.map((line) => line.split(' ')[0]))).toEqual(
-    Array(2).fill(['one', 'one', 'eins', 'eins']),
-  )
-})
-
-test('Japanese breaks after punctuation, never before it', () => {
-  const [cue] = layOutCues([{ text: '今日は天気がいいので、友達と公園まで散歩に行きました。' }])
-
-  expect(cue?.lines).toEqual(['今日は天気がいいので、', '友達と公園まで散歩に行きました。'])
+  expect(renderTranscript('txt', turns)).toBe('Ann: Is it far?\nAnn: I am tired.\nR&D: No.\n')
+  expect(renderTranscript('srt', turns).match(/^\D.*[.?]$/gm)).toEqual(['Ann: Is it far?', 'I am tired.', 'R&D: No.'])
+  expect(errors).toEqual([])
+  expect(cues.map(({ tree }) => tree.children[0]?.name)).toEqual(['v', 'v', 'v'])
+  expect(renderTranscript('vtt', turns).match(/<v .*?>/g)).toEqual(['<v Ann>', '<v Ann>', '<v R&amp;D>'])
 })
 
 test.each(['srt', 'vtt'] as const)(
@@ -85,7 +53,7 @@ test.each(['srt', 'vtt'] as const)(
     const texts = ['<b>a & b</b>', '00:00:05,000 --> 00:00:06,000']
     const input = renderTranscript(
       format,
-      texts.map((text, at) => ({ text, startMs: at * 2000, endMs: at * 2000 + 1000 })),
+      texts.map((text, at) => ({ text, startMs: at * 5000, endMs: at * 5000 + 1000 })),
     )
     const { stdout } = await execa(
       'ffmpeg',

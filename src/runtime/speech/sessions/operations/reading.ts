@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { defineOperation } from '../../../core/operation.js'
 import { STATES } from '../../tracks/automation/state.js'
+import { cueLimitsFor } from '../../tracks/defaults.js'
 import { renderSession } from '../../tracks/export.js'
 import { recentJobs } from '../../tracks/jobs.js'
 import { languageMissing } from '../../tracks/pass.js'
@@ -122,7 +123,11 @@ export const exportSession = defineOperation({
       const language = input.language ?? selected ?? undefined
       if (bilingual && language === undefined) throw languageMissing()
 
-      return { ...renderSession(database, session, { format, language, bilingual }), language: language ?? null }
+      const limitsFor = cueLimitsFor.bind(null, workspace)
+      return {
+        ...renderSession(database, session, { format, language, bilingual, limitsFor }),
+        language: language ?? null,
+      }
     })
   },
 })

@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm'
 import * as z from 'zod'
-import { LIMITS } from '../../../contracts/index.js'
+import { DragomanError, LIMITS } from '../../../contracts/index.js'
 import { localeSchema } from '../../../core/config/schema.js'
 import { defineOperation } from '../../../core/operation.js'
 import { transact } from '../../../core/store/sqlite/database.js'
@@ -8,7 +8,7 @@ import type { Workspace } from '../../../core/workspace.js'
 import { languageSchema } from '../../tracks/settings.js'
 import { afterSourceCommitted } from '../../tracks/source-hooks.js'
 import { ensureTrack, findTrack, saveEntry } from '../../tracks/tracks.js'
-import { sessionSchema, turnSchema, viewTurns } from '../../tracks/views.js'
+import { sessionSchema, type TurnView, turnSchema, viewTurns } from '../../tracks/views.js'
 import { countTurns, readTurns, requireTurn, type Turn } from '../../transcripts/sessions.js'
 import { sessions } from '../../transcripts/tables.js'
 import { appendTurns, correctTurn } from '../source.js'
@@ -99,19 +99,28 @@ export const editTranslation = defineOperation({
   name: 'sessions.editTranslation',
   description: "Saves a person's translation of a turn's current revision. No pass overwrites it",
   writes: true,
-  input: correctSession.input.extend({ language: languageSchema }),
+  input: correctSession.input.extend({
+    language: languageSchema,
+    replaces: z
+      .string()
+      .optional()
+      .describe(
+        'The translation that was read, or an empty text. If a person has saved another since, the edit is refused',
+      ),
+  }),
   result: turnsResult,
 
-  async run(workspace, { language, text, revision, ...input }) {
+  async run(workspace, { language, text, revision, replaces, ...input }) {
     const { database, session } = await openSession(workspace, input.session)
 
     const turn = transact(database, () => {
       const current = requireTurn(database, session.id, input.turnId, revision)
-      const trackId = ensureTrack(database, session.id, language).id
+      const track = ensureTrack(database, session.id, language)
+      if (replaces !== undefined) assertNoOtherEdit(viewTurns(database, [current], track)[0], replaces, text)
 
       saveEntry(database, {
         turnId: current.id,
-        trackId,
+        trackId: track.id,
         revision: current.revision,
         origin: 'person',
         text,
@@ -124,3 +133,12 @@ export const editTranslation = defineOperation({
     return resultOf(workspace, session.id, [turn], language)
   },
 })
+
+/** A model's text that arrived meanwhile is no loss, so only a person's counts. */
+function assertNoOtherEdit(turn: TurnView | undefined, read: string, edit: string): void {
+  const saved = turn?.translation
+  if (saved?.origin !== 'person' || saved.text === read || saved.text === edit) return
+
+  const message = `The translation was edited after you read it.\n  Saved: ${saved.text}\n  Yours: ${edit}`
+  throw new DragomanError('STALE_EDIT', message, { hint: 'Read it again, then repeat the edit.' })
+}

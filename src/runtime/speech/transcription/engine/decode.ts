@@ -3,6 +3,7 @@
 import type { ChunkRequest, ChunkTranscript, Segment, SegmentWord } from '../../../contracts/index.js'
 import { findPause } from '../../audio/cutter.js'
 import { millisecondsOf } from '../../transcripts/recordings.js'
+import { oneLine } from '../../transcripts/split-words.js'
 import type { TimedText, TimedWord } from '../../transcripts/tables.js'
 import { shifted } from '../../transcripts/words.js'
 import { hasLoop, withoutLoops } from './repetition.js'
@@ -97,8 +98,4 @@ function forwardOnly(earliestMs: number, latestMs: number): (seconds: number) =>
     reachedMs = Math.min(latestMs, Math.max(reachedMs, Math.round(seconds * 1000) || 0))
     return reachedMs
   }
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
 }

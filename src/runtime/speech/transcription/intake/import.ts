@@ -1,12 +1,10 @@
 // Cuts a media file into chunks in the state folder, and gives it its recording and first job.
 
-import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, extname } from 'node:path'
 import { eq } from 'drizzle-orm'
 import { fingerprint } from '../../../core/digest.js'
 import { hashFile } from '../../../core/files/hash-file.js'
-import { renameInBackground } from '../../../core/files/rename.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import { transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
@@ -25,7 +23,6 @@ import { discardedAudio, recordings } from '../../transcripts/tables.js'
 import { clockTime } from '../../transcripts/timestamps.js'
 import { addRange, type JobSpec } from '../jobs/create.js'
 import { whileAwake } from '../jobs/keep-awake.js'
-import { unfinishedJob } from '../jobs/rows.js'
 import { addToManifest, type Listed } from '../stages/manifest.js'
 import { donorFor, knownRecording, type MediaInput } from './input.js'
 import { inheritLocalOnly } from './privacy.js'
@@ -52,7 +49,6 @@ export async function importFile(workspace: Workspace, input: MediaInput, intake
     inheritLocalOnly(workspace, database, known.sessionId, input.path)
     if (!stamped)
       database.update(recordings).set({ source: input.path, sourceStamp }).where(eq(recordings.id, known.id)).run()
-    await restoreAudio(workspace, database, known, input, signal)
     return known
   }
 
@@ -60,29 +56,6 @@ export async function importFile(workspace: Workspace, input: MediaInput, intake
   const source = { source: input.path, sourceKey, sourceStamp }
 
   return knownRecording(database, sourceKey, session) ?? (await cutAndCommit(workspace, database, source, intake))
-}
-
-/** A CI cache keeps the database and not the audio. The same file gives the same chunks, so the results still hold. */
-async function restoreAudio(
-  workspace: Workspace,
-  database: Database,
-  { id }: Recording,
-  input: MediaInput,
-  signal: AbortSignal,
-): Promise<void> {
-  const folder = ownAudioFolder(workspace, id)
-  if (existsSync(folder) || !unfinishedJob(database, id)) return
-
-  await using _lease = await workspace.leases.acquire(audioLease(id), { clock: workspace.clock, signal })
-  const draft = `${folder}.restoring`
-
-  try {
-    if (existsSync(folder)) return
-    await cut(workspace, input.path, draft, signal)
-    await renameInBackground(draft, folder, signal)
-  } finally {
-    await rm(draft, { recursive: true, force: true })
-  }
 }
 
 /** Until the one commit at the end, the chunks are marked as discarded: an import that is cut off leaves nothing. */

@@ -5,7 +5,7 @@ import type { Workspace } from '../../../core/workspace.js'
 import type { Reason } from '../../transcripts/job-tables.js'
 import { requireRecording } from '../../transcripts/recordings.js'
 import { choose, type Preference } from '../engine/choice.js'
-import { setEditsAside } from '../stages/finishing.js'
+import { setEditsAside } from '../stages/edits.js'
 import {
   finishedRanges,
   isHeld,

@@ -10,6 +10,7 @@ import type { Reason } from '../../transcripts/job-tables.js'
 import { audioFolder, requireRecording } from '../../transcripts/recordings.js'
 import type { Preference } from '../engine/choice.js'
 import { keepingEngine } from '../engine/engine.js'
+import { restoreChunks } from '../stages/broken-chunks.js'
 import { incorporate, polish, publish } from '../stages/finishing.js'
 import { afterCompletion } from '../stages/follow-up.js'
 import { recheck } from '../stages/manifest.js'
@@ -109,11 +110,25 @@ async function own(
   holdReserve(workspace)
 
   try {
-    return await whileAwake(workspace, () => keepingEngine(workspace, () => runStages(attempt, options)))
+    return await whileAwake(workspace, () => keepingEngine(workspace, () => runRestoring(attempt, options)))
   } catch (error) {
     return await settle(attempt, job.id, error, options.signal)
   } finally {
     attempt.end()
+  }
+}
+
+/** A job that meets a broken chunk goes on if its imported file gives that chunk back. */
+async function runRestoring(attempt: Attempt, options: Ownership): Promise<TranscriptionJob> {
+  const { workspace, database, signal } = attempt
+
+  try {
+    return await runStages(attempt, options)
+  } catch (error) {
+    if (!explain(error)?.code.startsWith('CHUNK_')) throw error
+    if ((await restoreChunks(workspace, database, attempt.current().recording, signal)) === 0) throw error
+
+    return runStages(attempt, { ...options, counts: false })
   }
 }
 
@@ -151,7 +166,7 @@ async function settle(
   interruption: AbortSignal,
 ): Promise<TranscriptionJob> {
   const { workspace, database } = attempt
-  const reason = interruption.aborted ? null : await reasonOf(workspace, error)
+  const reason = interruption.aborted ? null : await reasonOf(workspace, jobId, error)
   const ending = { status: reason ? ('paused' as const) : ('interrupted' as const), reason, attemptId: null }
   const wastedMs = attempt.stopwatch.take()
   if (reason?.code === 'DISK_FULL' || reason?.code === 'STORAGE_FAILED') spendReserve(workspace)
@@ -173,11 +188,15 @@ async function settle(
   return job
 }
 
-async function reasonOf(workspace: Workspace, error: unknown): Promise<Reason> {
+async function reasonOf(workspace: Workspace, jobId: string, error: unknown): Promise<Reason> {
   const problem = toProblem(error)
   const { redact } = await workspace.secrets()
   // A paused job has no continuation, so an unavailable provider is an ordinary failure here.
   const exit = explain(error)?.exit === ExitCode.usage ? ExitCode.usage : ExitCode.failed
+
+  if (/^CHUNK_(BROKEN|MISSING|CHANGED)$/.test(problem.code)) {
+    problem.hint += ` If the sound is lost, \`dragoman jobs retry ${jobId} --skip-broken\` goes on and marks the gap.`
+  }
 
   return { ...problem, message: redact(problem.message), exit }
 }

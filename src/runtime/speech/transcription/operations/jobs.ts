@@ -14,6 +14,7 @@ import { allowOverwrite, queueForLater } from '../jobs/claim.js'
 import { orderOf, restartJob } from '../jobs/create.js'
 import { isOver, requireJob, type TranscriptionJob, updateJob } from '../jobs/rows.js'
 import { runJob } from '../jobs/run-job.js'
+import { skipBrokenChunks } from '../stages/broken-chunks.js'
 import { type JobView, jobSchema, viewJob } from './views.js'
 
 const id = z.string().describe("The job's id")
@@ -91,7 +92,13 @@ export const showJob = defineOperation({
   input: z.object({ id }),
   result: jobResult.extend({
     chunks: z.array(
-      z.object({ index: z.number(), audioMs: z.number(), done: z.boolean(), workMs: z.number().nullable() }),
+      z.object({
+        index: z.number(),
+        audioMs: z.number(),
+        done: z.boolean(),
+        skipped: z.boolean(),
+        workMs: z.number().nullable(),
+      }),
     ),
   }),
 
@@ -100,7 +107,7 @@ export const showJob = defineOperation({
     const job = requireJob(database, input.id)
     const done = sql`${chunks.text} is not null`.mapWith(Boolean)
     const manifest = database
-      .select({ index: chunks.index, samples: chunks.samples, done, workMs: chunks.workMs })
+      .select({ index: chunks.index, samples: chunks.samples, done, skipped: chunks.skipped, workMs: chunks.workMs })
       .from(chunks)
       .where(eq(chunks.jobId, job.id))
       .orderBy(chunks.index)
@@ -120,6 +127,7 @@ export const retryJob = defineOperation({
   input: z.object({
     id,
     overwrite: z.boolean().default(false).describe("Replace a person's edits, which are kept as a version"),
+    skipBroken: z.boolean().default(false).describe('Go on without chunks whose sound is lost, and mark each gap'),
     wait: waitSchema,
   }),
   result: jobResult,
@@ -133,6 +141,7 @@ export const retryJob = defineOperation({
       })
     }
     if (input.overwrite) allowOverwrite(workspace, database, job.id)
+    if (input.skipBroken) await skipBrokenChunks(workspace, database, job.id)
 
     return proceed(workspace, job, input.wait)
   },

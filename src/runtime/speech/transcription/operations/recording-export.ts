@@ -1,5 +1,8 @@
 import { DragomanError, UsageError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
+import type { Workspace } from '../../../core/workspace.js'
+import { cueLimitsFor } from '../../tracks/defaults.js'
+import { withCurrentWords } from '../../transcripts/alignment.js'
 import { type Recording, turnsOf } from '../../transcripts/recordings.js'
 import { renderTranscript, type TranscriptFormat } from '../../transcripts/render.js'
 import { requireSession, timedTextOf } from '../../transcripts/sessions.js'
@@ -11,6 +14,7 @@ import { finishedRanges, unfinishedJob } from '../jobs/rows.js'
 export type VersionChoice = 'current' | 'raw' | 'polished' | number
 
 export function renderRecording(
+  workspace: Workspace,
   database: Database,
   recording: Recording,
   format: TranscriptFormat,
@@ -18,15 +22,15 @@ export function renderRecording(
 ): string {
   const { name, title } = requireSession(database, recording.sessionId)
   const last = finishedRanges(database, recording.id).at(-1)
-  const header = {
-    session: name,
-    title,
-    recordingId: recording.id,
-    language: last?.language,
-    model: last?.settings.model,
+  const language = last?.language
+
+  if (format === 'json') {
+    const header = { session: name, title, recordingId: recording.id, language, model: last?.settings.model }
+    return renderTranscript(format, turns.map(withCurrentWords), { header })
   }
 
-  return renderTranscript(format, turns, header)
+  const spoken = turns.map((turn) => ({ language, ...turn }))
+  return renderTranscript(format, spoken, { limits: format === 'txt' ? undefined : cueLimitsFor(workspace, language) })
 }
 
 export function textOfRecording(database: Database, recording: Recording, wording: VersionChoice): TimedText[] {

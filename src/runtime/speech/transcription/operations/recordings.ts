@@ -18,6 +18,7 @@ import { recordings } from '../../transcripts/tables.js'
 import { versionsOf } from '../../transcripts/versions.js'
 import { assertNotCapturing, finishRecording } from '../intake/record.js'
 import { jobsOf, unfinishedJob } from '../jobs/rows.js'
+import { restoreChunks } from '../stages/broken-chunks.js'
 import { proceed, waitSchema } from './jobs.js'
 import { renderRecording, textOfRecording } from './recording-export.js'
 import { jobSchema, recordingSchema, viewJob, viewRecording } from './views.js'
@@ -107,7 +108,7 @@ export const exportRecording = defineOperation({
     const turns = textOfRecording(database, recording, version)
 
     return {
-      content: renderRecording(database, recording, format, turns),
+      content: renderRecording(workspace, database, recording, format, turns),
       turns: turns.length,
       durationMs: millisecondsOf(transcribedSamples(database, recording.id)),
       unfinishedJob: job ? await viewJob(workspace, database, job) : null,
@@ -152,21 +153,24 @@ export const moveToSession = defineOperation({
 
 export const repairRecording = defineOperation({
   name: 'recordings.repair',
-  description: 'Rescues the last chunk of a capture that was cut off, and keeps the original',
+  description: "Rescues the end of a capture that was cut off, or cuts an import's broken chunks from its file again",
   writes: true,
   input: z.object({ id }),
   result: recordingResult.extend({
     rescued: z.object({ chunk: z.string(), original: z.string(), audioMs: z.number() }).nullable(),
+    restored: z.number().describe('Chunks that were cut from the imported file again'),
   }),
 
   async run(workspace, input) {
     const database = await workspace.database()
     const recording = requireRecording(database, input.id)
     await assertNotCapturing(workspace, recording.id)
+    const restored = await restoreChunks(workspace, database, recording, workspace.signal)
     const rescue = await rescueTail(audioFolder(workspace, recording))
 
     return {
       recording: await viewRecording(workspace, database, recording),
+      restored,
       rescued: rescue
         ? { chunk: rescue.chunk, original: rescue.original, audioMs: millisecondsOf(rescue.samples) }
         : null,

@@ -2,18 +2,17 @@
 import { eq } from 'drizzle-orm'
 import { DragomanError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
-import { turnsFrom, turnsOfRange } from '../../sessions/membership.js'
-import { spliceTurns } from '../../sessions/source.js'
+import { turnsFrom } from '../../sessions/membership.js'
 import { discardDrafts } from '../../transcripts/drafts.js'
 import { chunks } from '../../transcripts/job-tables.js'
-import { millisecondsOf, type Recording, transcribedSamples } from '../../transcripts/recordings.js'
-import { type Turn, timedTextOf } from '../../transcripts/sessions.js'
-import { type TimedText, versions } from '../../transcripts/tables.js'
-import { addVersion, type Version, versionOfJob } from '../../transcripts/versions.js'
+import { millisecondsOf, transcribedSamples } from '../../transcripts/recordings.js'
+import type { TimedText } from '../../transcripts/tables.js'
+import { addVersion, originOf, type Version, versionOfJob } from '../../transcripts/versions.js'
 import { shifted } from '../../transcripts/words.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { newestRawVersionId, type TranscriptionJob } from '../jobs/rows.js'
 import { queueTitle } from '../rewriting/titles.js'
+import { replaceTurns } from './edits.js'
 
 export function publish(attempt: Attempt): TranscriptionJob {
   const { database, workspace } = attempt
@@ -56,37 +55,9 @@ export function incorporate(attempt: Attempt): TranscriptionJob {
       })
     }
 
-    const { at, turns } = turnsOfRange(database, recording, job.firstChunk)
-    assertEditsKept(database, job, turns)
-
-    const added = turnsFrom(rawVersionOf(database, job))
-    spliceTurns(workspace, database, recording.sessionId, { at, remove: turns.length, added })
+    replaceTurns(workspace, database, job, recording, turnsFrom(rawVersionOf(database, job)))
     queueTitle(database, recording.sessionId, workspace.clock.now())
     return { stage: 'complete', status: 'complete', attemptId: null, recoveries: 0 }
-  })
-}
-
-/** Lets a job replace turns that a person has edited, by saving them, as they are now, in a version of their own. */
-export function setEditsAside(database: Database, job: TranscriptionJob, recording: Recording, now: number): void {
-  const { turns } = turnsOfRange(database, recording, job.firstChunk)
-  if (!turns.some(({ edited }) => edited)) return
-
-  const earlier = versionOfJob(database, job.id, 'edited')
-  if (earlier) database.delete(versions).where(eq(versions.id, earlier.id)).run()
-
-  const parentId = turns[0]?.versionId
-  addVersion(database, { ...originOf(job, now), kind: 'edited', parentId, segments: turns.map(timedTextOf) })
-}
-
-function assertEditsKept(database: Database, job: TranscriptionJob, turns: readonly Turn[]): void {
-  const edits = turns.filter(({ edited }) => edited).length
-  if (edits === 0) return
-
-  const setAside = versionOfJob(database, job.id, 'edited')
-  if (JSON.stringify(setAside?.segments) === JSON.stringify(turns.map(timedTextOf))) return
-
-  throw new DragomanError('EDIT_CONFLICT', `A person has edited ${edits} of the turns that this job would replace.`, {
-    hint: `\`dragoman jobs retry ${job.id} --overwrite\` replaces them and keeps them as a version; \`jobs cancel\` leaves them.`,
   })
 }
 
@@ -116,9 +87,4 @@ function rawVersionOf(database: Database, job: TranscriptionJob): Version {
   const version = versionOfJob(database, job.id, 'raw')
   if (!version) throw new Error(`${job.id} has published no version`)
   return version
-}
-
-function originOf(job: TranscriptionJob, createdAt: number): Omit<Version, 'id' | 'kind' | 'segments'> {
-  const { id: jobId, recordingId, firstChunk, language, headVersionId: parentId } = job
-  return { jobId, recordingId, firstChunk, language, parentId, createdAt }
 }

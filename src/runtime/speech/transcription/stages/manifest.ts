@@ -17,7 +17,7 @@ const LISTED = { index: chunks.index, hash: chunks.hash, samples: chunks.samples
 /** Some recorders keep the header right as they write, so their newest chunk is finished only once it rests. */
 const REST_MS = 2000
 
-function manifestOf(database: Database, jobId: string, from = 0): Listed[] {
+export function manifestOf(database: Database, jobId: string, from = 0): Listed[] {
   const wanted = and(eq(chunks.jobId, jobId), gte(chunks.index, from))
   return database.select(LISTED).from(chunks).where(wanted).orderBy(chunks.index).all()
 }
@@ -46,14 +46,16 @@ export async function readListed(folder: ChunkFolder, jobId: string, entry: List
   })
 }
 
-/** Reads every chunk of the manifest again, finished ones too. */
+/** Reads every chunk of the manifest again, finished ones too, unless a person has given it up. */
 export async function recheck(
   database: Database,
   jobId: string,
   folder: ChunkFolder,
   signal: AbortSignal,
 ): Promise<void> {
-  for (const entry of manifestOf(database, jobId)) {
+  const wanted = and(eq(chunks.jobId, jobId), eq(chunks.skipped, false))
+
+  for (const entry of database.select(LISTED).from(chunks).where(wanted).orderBy(chunks.index).all()) {
     signal.throwIfAborted()
     await readListed(folder, jobId, entry)
   }

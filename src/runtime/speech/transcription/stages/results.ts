@@ -78,7 +78,7 @@ export function donatedResult(
   const donor = job.donorId === null ? undefined : findJob(database, job.donorId)
   if (donor?.identity?.model !== identity.model || donor.identity.decoder !== identity.decoder) return undefined
 
-  const finished = and(chunkOf(donor.id, entry), isNotNull(chunks.text))
+  const finished = and(chunkOf(donor.id, entry), isNotNull(chunks.text), eq(chunks.skipped, false))
   const segments = database.select().from(chunks).where(finished).get()?.segments
   return segments ? { segments, language: donor.language ?? undefined, workMs: 0, identity } : undefined
 }
