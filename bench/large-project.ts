@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-const LOCALES = 'de fr pl ja ar es it pt nl sv da fi cs ru uk tr ko zh he hu'.split(' ')
+export const LOCALES = 'de fr pl ja ar es it pt nl sv da fi cs ru uk tr ko zh he hu'.split(' ')
 
 /** For `node --import`: prints the peak memory in kilobytes as the last line of stderr. */
 export const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))'

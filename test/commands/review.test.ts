@@ -69,6 +69,16 @@ describe('review', () => {
     })
   })
 
+  it('shows both versions when it refuses an edit of a text that has moved on', async () => {
+    const team = await reworded()
+    const [{ version }] = (await team.units()).filter(({ key, locale }) => key === 'bye' && locale === 'de')
+    team.project.edit('de/app.json', 'Góódbyé', 'Tschüs')
+
+    expect(
+      await team.project.run('review', 'edit', 'de', '--key', 'bye', '--text', 'Ade', '--if-version', version),
+    ).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/EDIT_CONFLICT.*now +Tschüs\s+yours +Ade/s) })
+  })
+
   it('approves a stale text by its whole key, and not by a pattern', async () => {
     const team = await reworded()
 

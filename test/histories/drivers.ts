@@ -10,7 +10,7 @@ import { packagePath } from '../../src/runtime/core/package-path.js'
 import { Workspace } from '../../src/runtime/core/workspace.js'
 import { checkProject } from '../../src/runtime/project/survey.js'
 import { startTranslation } from '../../src/runtime/runs/operations.js'
-import { approveUnits, listUnits, restoreUnits } from '../../src/runtime/runs/review/operations.js'
+import { approveUnits, editUnits, listUnits, redoUnits, restoreUnits } from '../../src/runtime/runs/review/operations.js'
 import type { UnitView } from '../../src/runtime/runs/review/schemas.js'
 import { modelPlugin } from './model.mjs'
 
@@ -18,6 +18,15 @@ export interface RunOptions {
   publish?: boolean
   /** Called before each reply of the model and after each write. It may stop the run. */
   onProgress?(stop: () => void): void
+}
+
+const REVIEW_ACTIONS = { approve: approveUnits, restore: restoreUnits, edit: editUnits, redo: redoUnits }
+
+export interface ReviewOptions {
+  paths?: string[]
+  keys?: string[]
+  text?: string[]
+  publish?: boolean
 }
 
 export interface Driver {
@@ -32,7 +41,7 @@ export interface Driver {
   check(): Promise<{ passed: boolean; coverage: { flagged?: number }[] }>
   /** Empty for a release that has no `review`. */
   list(): Promise<UnitView[]>
-  review(action: 'approve' | 'restore', filter: { keys?: string[]; publish?: boolean }): Promise<UnitView[]>
+  review(action: keyof typeof REVIEW_ACTIONS, options: ReviewOptions): Promise<UnitView[]>
   close(): Promise<void>
 }
 
@@ -99,7 +108,7 @@ export function inProcess(root: string): Driver {
     check: () => perform(workspace, checkProject, {}),
     list: async () => (await perform(workspace, listUnits, {})).units,
     review: async (action, filter) =>
-      (await perform(workspace, action === 'approve' ? approveUnits : restoreUnits, filter)).units,
+      (await perform(workspace, REVIEW_ACTIONS[action], filter)).units,
     close: () => workspace.close(),
   }
 }
@@ -119,8 +128,8 @@ export function commandLine(root: string, cli: string): Driver {
     translate: async ({ publish } = {}) => call('translate', publish && '--publish'),
     check: async () => call('check'),
     list: async () => call('review', 'list').units ?? [],
-    review: async (action, { keys = [], publish }) =>
-      call('review', action, ...keys.map((key) => `--key=${key}`), publish && '--publish').units ?? [],
+    review: async (action, { paths = [], keys = [], text = [], publish }) =>
+      call('review', action, ...paths, ...keys.map((key) => `--key=${key}`), ...text.map((form) => `--text=${form}`), publish && '--publish').units ?? [],
     close: async () => {},
   }
 }

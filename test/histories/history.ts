@@ -24,7 +24,7 @@ export interface History {
 export type Observer = (title: string, tree: Tree) => void
 
 const RUNS = { run: 22, stop: 3, kill: 6, approve: 3, restore: 4 }
-const IN_WORKING_TREE = { ...EDIT_WEIGHTS, ...RUNS, switchBranch: 8, merge: 10, revert: 2 }
+const IN_WORKING_TREE = { ...EDIT_WEIGHTS, ...RUNS, edit: 4, redo: 3, switchBranch: 8, merge: 10, revert: 2 }
 const PUBLISHED = { ...EDIT_WEIGHTS, ...RUNS, mergePullRequest: 10 }
 
 /** One history in so many is published, since those cost far more. */

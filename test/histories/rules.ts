@@ -131,6 +131,10 @@ export class Rules {
       for (const token of this.knowledgeOf(tree, name).seen.keys()) this.#discarded.add(token)
   }
 
+  discard(tokens: readonly string[]) {
+    for (const token of tokens) this.#discarded.add(token)
+  }
+
   isDiscarded(token: string) {
     return this.#discarded.has(token)
   }

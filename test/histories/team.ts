@@ -4,6 +4,7 @@ import { Dice } from './dice.js'
 import { EDITS, startProject } from './edits.js'
 import type { History, Observer, Step } from './history.js'
 import { mergeTrees, withConflictMarkers } from './merge.js'
+import { translated } from './model.mjs'
 import { Fault, joined, type Knowledge, learnt, NO_KNOWLEDGE, Rules } from './rules.js'
 import { tokensIn } from './texts.js'
 import { differences, readFolder, Tree } from './tree.js'
@@ -49,6 +50,7 @@ export class Team {
     if (kind === 'run') return this.#run()
     if (kind === 'stop' || kind === 'kill') return this.#interrupt(kind, dice)
     if (kind === 'approve' || kind === 'restore') return this.#review(kind, dice)
+    if (kind === 'edit' || kind === 'redo') return this.#rewrite(kind, id, dice)
     if (kind === 'switchBranch') return this.#switchBranch()
 
     const before = this.#tree
@@ -151,6 +153,26 @@ export class Team {
 
     this.#rules.assertKept(tokensIn(before.keptText), after)
     this.#rules.accept(units)
+    this.#learn(before, after, false)
+  }
+
+  /** A reviewer replaces one text, with their own or with the model's next. */
+  async #rewrite(action: 'edit' | 'redo', id: number, dice: Dice) {
+    const before = this.#tree
+    const unit = dice.pick(await this.checkout.ask(before, (driver) => driver.list()))
+    if (!unit) return
+
+    const sources = unit.plurals?.map(({ source }) => source) ?? [unit.source].flat()
+    const text = action === 'edit' ? sources.map((source) => translated(source, `p${id}`)) : undefined
+    if (action === 'redo') this.checkout.driver.env.MODEL_TAKE = String(id)
+
+    const [after, units] = await this.checkout.apply(before, (driver) =>
+      driver.review(action, { paths: [unit.file], keys: [unit.key], text }),
+    )
+    this.#tree = after
+
+    this.#rules.assertKept(tokensIn(before.keptText + (units.length > 0 ? (text ?? '') : '')), after)
+    if (units.length > 0) this.#rules.discard(tokensIn([unit.translation].join()))
     this.#learn(before, after, false)
   }
 

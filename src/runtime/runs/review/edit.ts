@@ -91,7 +91,7 @@ function faultOfForms(
   forms: readonly string[],
   checks: readonly Check[],
 ): string | undefined {
-  const { target, format } = inspection
+  const { target } = inspection
   const { sourceLocale, locale } = target.policy.brief
 
   const breakages = unit.forms.flatMap((form, index) => {
@@ -100,20 +100,20 @@ function faultOfForms(
 
     return [
       checkCharacters(text, form.text),
-      format.checkTranslation?.(text, form, unit),
       ...checks.map((check) => check({ source: form.text, translation: text, sourceLocale, locale })),
     ]
   })
   const fault = unit.verbatim ? undefined : faultIn(target, unit, { forms })
   const broken = breakages.find(Boolean) ?? (fault?.severity === 'error' ? fault.reason : undefined)
-  if (broken || unit.verbatim) return broken
+  if (broken) return broken
+  if (unit.verbatim) return undefined
 
   const present = decision.state === 'translated' ? unit.translation?.forms : undefined
   const tolerated = present ? departuresOf(inspection, unit, present) : []
   return departuresOf(inspection, unit, forms).find((reason) => !tolerated.includes(reason))
 }
 
-function departuresOf({ target }: Inspection, unit: Unit, forms: readonly string[]): string[] {
+function departuresOf({ target, format }: Inspection, unit: Unit, forms: readonly string[]): string[] {
   const ofForms = unit.forms.flatMap((form, index) => {
     const text = forms[index]
     if (!text) return []
@@ -123,6 +123,7 @@ function departuresOf({ target }: Inspection, unit: Unit, forms: readonly string
       ...lostMasks(form, text).map((spelling) => `it lacks ${spelling}`),
       ...terms.map(({ term }) => `"${term}" must stay untranslated`),
       checkMarkup(text, form.text)?.reason,
+      format.checkTranslation?.(text, form, unit),
     ]
   })
   return [faultIn(target, unit, { forms })?.reason, ...ofForms].filter((reason) => reason !== undefined)

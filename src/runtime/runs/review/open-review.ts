@@ -2,9 +2,10 @@
 import { localeKey } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import type { Registry } from '../../core/registry.js'
+import { silentReporter } from '../../core/reporter.js'
 import { type Selection, selectionSchema } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
-import { openWorkingTree, type Prepared, quietly } from '../../project/prepare.js'
+import { openWorkingTree, type Prepared } from '../../project/prepare.js'
 import { selectTargets } from '../../project/targets/find-targets.js'
 import type { Target } from '../../project/targets/target.js'
 import { undoAbandonedCandidates } from '../../project/validation/undo.js'
@@ -69,7 +70,7 @@ export async function openReview(
 /** Reads every target, so that a service answers a reviewer's first search as quickly as the next. */
 export async function prepareForReview(workspace: Workspace): Promise<void> {
   const scope = { paths: [], locales: [], publish: false }
-  const { selected, index } = await openReview(await quietly(workspace), scope, { readOnly: true })
+  const { selected, index } = await openReview(workspace.withSignal(workspace.signal, silentReporter), scope, { readOnly: true })
 
   for (const target of selected) await index.tableOf(target)
 }

@@ -10,6 +10,7 @@ import { warningOf } from '../../core/redacted-problem.js'
 import type { Workspace } from '../../core/workspace.js'
 import { retryPushes } from '../../publishing/unpushed.js'
 import { continueDueRuns } from '../../runs/continuations.js'
+import { prepareForReview } from '../../runs/review/open-review.js'
 import { failureWarning } from '../../speech/tracks/automation/warning.js'
 import { type ControllerEvent, TranslationController } from '../../speech/tracks/controller/index.js'
 import { resumeTranscription } from '../../speech/transcription/jobs/resume.js'
@@ -74,6 +75,8 @@ export async function startService(
     repeat(workspace, SECOND / 2, async () => {
       for (const { id, status } of await resumeTranscription(workspace)) reporter.info(`Job ${id}: ${status}`)
     }),
+    // Whatever stops this is met again, and told, when a reviewer asks.
+    prepareForReview(workspace).catch(() => {}),
     repeat(workspace, 300 * SECOND, () => retryPushes(workspace)),
     repeat(workspace, 3600 * SECOND, () => cleanUp(workspace)),
   ]
