@@ -20,6 +20,9 @@ interface Section {
   viewAt(row: number): UnitView
 }
 
+/** The state that each pass over the rows takes. Undefined takes all. */
+type Passes = readonly (number | undefined)[]
+
 export async function list(workspace: Workspace, input: ListInput): Promise<UnitList> {
   const { index, destination, selected } = await openReview(workspace, input, { readOnly: true })
   const matcher = new UnitMatcher(input)
@@ -36,10 +39,13 @@ export async function list(workspace: Workspace, input: ListInput): Promise<Unit
 
   const counts = countAndNarrow(sections, matcher)
   const kept = keepListed(sections, input.keep)
-  const offset = offsetAround(sections, input) ?? input.offset
+  // A pass for a state that no listed unit has would go through every row in vain.
+  const present = [...counts.keys()].filter((state) => kept > 0 || (counts[state] && matcher.wantsState[state]))
+  const passes = input.order === 'state' ? present : [undefined]
+  const offset = offsetAround(sections, passes, input) ?? input.offset
 
   return {
-    units: pageOf(sections, { ...input, offset }),
+    units: pageOf(sections, passes, { ...input, offset }),
     offset,
     total: kept + sum(counts.keys(), (state) => (matcher.wantsState[state] ? (counts[state] as number) : 0)),
     counts: Object.fromEntries(UNIT_STATES.map((name, state) => [name, counts[state]])) as UnitList['counts'],
@@ -50,10 +56,12 @@ export async function list(workspace: Workspace, input: ListInput): Promise<Unit
 /** What a list can be narrowed to. It reads no output. */
 export async function listChoices(workspace: Workspace): Promise<ReviewChoices> {
   const { selected } = await openReview(workspace, { paths: [], locales: [], publish: false }, { readOnly: true })
+  const branch = await (await import('../../publishing/known-branch.js')).findKnownBranch(workspace)
 
   return {
     locales: [...new Set(selected.map(({ locale }) => locale))],
     files: [...new Set(selected.map(({ catalog, source, output }) => (catalog ? output : source)))],
+    branch: branch?.name,
   }
 }
 
@@ -115,23 +123,23 @@ function find(sections: readonly Section[], unit: UnitPlace): [Section, number] 
   return undefined
 }
 
-function offsetAround(sections: readonly Section[], { around, order, limit }: ListInput): number | undefined {
+function offsetAround(sections: readonly Section[], passes: Passes, { around, limit }: ListInput): number | undefined {
   const [wanted, wantedRow] = (around && find(sections, around)) ?? []
   if (!limit || wantedRow === undefined || !wanted?.mask[wantedRow]) return undefined
 
   let before = -1
-  visitInOrder(sections, order, (section, row) => {
+  visitInOrder(sections, passes, (section, row) => {
     before++
     return section !== wanted || row !== wantedRow
   })
   return Math.max(0, before - Math.floor(limit / 2))
 }
 
-function pageOf(sections: readonly Section[], { order, offset, limit }: ListInput): UnitView[] {
+function pageOf(sections: readonly Section[], passes: Passes, { offset, limit }: ListInput): UnitView[] {
   const page: UnitView[] = []
   let passed = 0
 
-  visitInOrder(sections, order, (section, row) => {
+  visitInOrder(sections, passes, (section, row) => {
     if (passed++ >= offset) page.push(section.viewAt(row))
     return page.length !== limit
   })
@@ -141,10 +149,10 @@ function pageOf(sections: readonly Section[], { order, offset, limit }: ListInpu
 /** Goes through the listed rows for as long as `visit` returns true. */
 function visitInOrder(
   sections: readonly Section[],
-  order: ListInput['order'],
+  passes: Passes,
   visit: (section: Section, row: number) => boolean,
 ): void {
-  for (const state of order === 'state' ? UNIT_STATES.keys() : [undefined]) {
+  for (const state of passes) {
     for (const section of sections) {
       const { mask, states } = section
 

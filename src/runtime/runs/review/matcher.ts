@@ -5,7 +5,7 @@ import { digest } from '../../core/digest.js'
 import { UNIT_STATES } from '../../project/planning/tally.js'
 import type { UnitFilter, UnitView } from './schemas.js'
 import type { TextColumn } from './tables/text-column.js'
-import type { UnitTable } from './tables/unit-table.js'
+import type { Original, UnitTable } from './tables/unit-table.js'
 
 const LOCK_ID = /^[\da-f]{16}$/
 
@@ -18,7 +18,7 @@ export class UnitMatcher {
   readonly #search: RegExp | undefined
   /** Locales share their keys, sources and notes, which are then gone through once. */
   readonly #keysMatched = new Map<TextColumn, Uint8Array>()
-  readonly #searched = new Map<TextColumn, Uint8Array>()
+  readonly #searched = new Map<Original, Uint8Array>()
 
   constructor({ keys, states, search }: Pick<UnitFilter, 'keys' | 'states' | 'search'>) {
     const globs = keys.filter((key) => key.includes('*'))
@@ -40,13 +40,17 @@ export class UnitMatcher {
 
   /** Has 1 for each row that matches, whatever its state. */
   maskOf(table: UnitTable): Uint8Array {
-    const { keys, sources, notes, translations } = table
+    const { original, translations } = table
+    const { keys, sources, notes } = original
     const search = this.#search
-    const mask = search ? translations.search(search) : new Uint8Array(keys.length).fill(1)
+    const mask = new Uint8Array(keys.length)
 
-    for (const column of search ? [keys, sources, notes] : []) {
-      const found = getOrCreate(this.#searched, column, () => column.search(search as RegExp))
-      for (let row = 0; row < mask.length; row++) if (found[row]) mask[row] = 1
+    if (search) {
+      const searchOriginal = (): Uint8Array => notes.search(search, sources.search(search, keys.search(search)))
+      mask.set(getOrCreate(this.#searched, original, searchOriginal))
+      translations.search(search, mask)
+    } else {
+      mask.fill(1)
     }
 
     if (this.#keys.size > 0) {
@@ -78,7 +82,7 @@ export class UnitMatcher {
 
 const rowsByKey = new WeakMap<TextColumn, Map<string, number>>()
 
-export function rowOf({ keys }: UnitTable, key: string): number | undefined {
+export function rowOf({ original: { keys } }: UnitTable, key: string): number | undefined {
   const index = (): Map<string, number> => new Map(Array.from({ length: keys.length }, (_, row) => [keys.at(row), row]))
   return getOrCreate(rowsByKey, keys, index).get(key)
 }

@@ -1,6 +1,7 @@
 // Opens a project for one review operation, with what earlier ones in this process have found.
 import { localeKey } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
+import { queryGit } from '../../core/files/listing.js'
 import type { Registry } from '../../core/registry.js'
 import { silentReporter } from '../../core/reporter.js'
 import { type Selection, selectionSchema } from '../../core/run/run.js'
@@ -12,7 +13,7 @@ import { undoAbandonedCandidates } from '../../project/validation/undo.js'
 import { prepareRun } from '../prepare-run.js'
 import type { UnitPlace } from './schemas.js'
 import { FileHashes } from './tables/file-hashes.js'
-import { KnownTargets } from './tables/known-targets.js'
+import { type FoundTargets, KnownTargets } from './tables/known-targets.js'
 import { familyOf, IndexStore, UnitIndex } from './tables/unit-index.js'
 
 export interface ReviewScope extends Pick<Selection, 'paths' | 'locales' | 'publish'> {
@@ -20,6 +21,8 @@ export interface ReviewScope extends Pick<Selection, 'paths' | 'locales' | 'publ
   units?: readonly UnitPlace[]
   /** With `units`: those of the same sources in every locale too. */
   withOtherLocales?: boolean
+  /** For reading the branch as it was last fetched or pushed. */
+  offline?: boolean
 }
 
 export interface ReviewedProject extends Prepared {
@@ -30,6 +33,7 @@ interface Remembered {
   known: KnownTargets
   workingTree: IndexStore
   branch: IndexStore
+  lastSeen?: { found: FoundTargets; refs: string; prepared: Prepared }
 }
 
 /** By a workspace's registry, which it shares with those that it makes for single calls. */
@@ -41,30 +45,61 @@ export async function openReview(
   { readOnly }: { readOnly: boolean },
 ): Promise<ReviewedProject> {
   const { root, signal } = workspace
-  const { known, workingTree, branch } = getOrCreate(remembered, await workspace.registry(), () => ({
+  const memory = getOrCreate(remembered, await workspace.registry(), () => ({
     known: new KnownTargets(root),
     workingTree: new IndexStore(new FileHashes(root)),
     branch: new IndexStore(),
   }))
-  const selection = selectionSchema.parse(scope.units ? { publish: scope.publish } : scope)
 
-  if (scope.publish) {
-    // Only what is named has to be committed, and is read from the branch.
-    const named = scope.units ? targetsNamed((await known.find(workspace)).targets, scope) : []
-    const narrowed = named.length > 0 ? { paths: [...new Set(named.map(({ output }) => output))] } : {}
-    const prepared = await prepareRun(workspace, { ...selection, ...narrowed }, { readOnly, extracts: false, signal })
-    const selected = scope.units ? targetsNamed(prepared.selected, scope) : prepared.selected
+  const prepared = !scope.publish
+    ? await inWorkingTree(workspace, memory, scope)
+    : scope.offline && readOnly
+      ? await onBranchAsLastSeen(workspace, memory, scope)
+      : await onBranch(workspace, memory, scope, readOnly)
 
-    return { ...prepared, selected, index: new UnitIndex(branch, prepared, signal) }
-  }
+  return { ...prepared, index: new UnitIndex(scope.publish ? memory.branch : memory.workingTree, prepared, signal) }
+}
 
+async function inWorkingTree(workspace: Workspace, { known }: Remembered, scope: ReviewScope): Promise<Prepared> {
   undoAbandonedCandidates(workspace)
   const { targets, notCheckedOut } = await known.find(workspace)
-  const chosen = scope.units ? targetsNamed(targets, scope) : selectTargets(targets, selection)
-  const selected = chosen.filter((target) => !notCheckedOut.has(target))
-  const prepared = await openWorkingTree(workspace, { targets, selected, selection })
+  const selected = targetsIn(targets, scope).filter((target) => !notCheckedOut.has(target))
 
-  return { ...prepared, index: new UnitIndex(workingTree, prepared, signal) }
+  return openWorkingTree(workspace, { targets, selected, selection: selectionSchema.parse(scope) })
+}
+
+async function onBranch(
+  workspace: Workspace,
+  { known }: Remembered,
+  scope: ReviewScope,
+  readOnly: boolean,
+): Promise<Prepared> {
+  const options = { readOnly, extracts: false, signal: workspace.signal }
+  if (!scope.units) return prepareRun(workspace, selectionSchema.parse(scope), options)
+
+  // Only what is named has to be committed, and is read from the branch.
+  const paths = targetsIn((await known.find(workspace)).targets, scope).map(({ output }) => output)
+  const prepared = await prepareRun(workspace, selectionSchema.parse({ paths, publish: true }), options)
+
+  return { ...prepared, selected: targetsIn(prepared.selected, scope) }
+}
+
+/** Reading a branch takes many calls to git, so what they gave is kept until a ref moves or the targets change. */
+async function onBranchAsLastSeen(workspace: Workspace, memory: Remembered, scope: ReviewScope): Promise<Prepared> {
+  const { root, signal } = workspace
+  const found = await memory.known.find(workspace)
+  const refs = String(queryGit(root, (await workspace.secrets()).childEnvironment, ['show-ref', '--head']))
+  let { lastSeen } = memory
+
+  if (lastSeen?.found !== found || lastSeen.refs !== refs) {
+    const options = { readOnly: true, offline: true, signal }
+    lastSeen = { found, refs, prepared: await prepareRun(workspace, selectionSchema.parse({ publish: true }), options) }
+    memory.lastSeen = lastSeen
+  }
+
+  const { prepared } = lastSeen
+  const wanted = new Set(targetsIn([...found.targets, ...prepared.targets], scope))
+  return { ...prepared, selected: prepared.selected.filter((target) => wanted.has(target)) }
 }
 
 /** Reads every target, so that a service answers a reviewer's first search as quickly as the next. */
@@ -79,7 +114,10 @@ export function isUnitOf({ output, locale }: Target, unit: UnitPlace): boolean {
   return output === unit.file && localeKey(locale) === localeKey(unit.locale)
 }
 
-function targetsNamed(targets: readonly Target[], { units = [], withOtherLocales }: ReviewScope): Target[] {
+function targetsIn(targets: readonly Target[], scope: ReviewScope): Target[] {
+  const { units, withOtherLocales } = scope
+  if (!units) return selectTargets(targets, scope)
+
   const files = new Set(units.map(({ file }) => file))
   const named = targets.filter(
     (target) =>

@@ -6,6 +6,7 @@ import { UNIT_STATES } from '../../project/planning/tally.js'
 
 const textSchema = z.union([z.string(), z.array(z.string())]).describe('A plural message has one for each form')
 const versionSchema = z.string().optional().describe("The unit's version as listed. One that has moved on is refused")
+const offlineSchema = z.boolean().default(false).describe('With `publish`: the branch as last fetched or pushed')
 const earlierSchema = z.object({ source: textSchema.optional(), translation: textSchema })
 
 export const placeSchema = z.object({ file: z.string().describe('The output'), locale: z.string(), key: z.string() })
@@ -40,6 +41,7 @@ export const unitViewSchema = placeSchema.extend({
 
 export const listInputSchema = unitFilterSchema.extend({
   order: z.enum(['state', 'file']).default('state').describe('Flagged ones first, or as the files have them'),
+  offline: offlineSchema,
   offset: z.int().nonnegative().default(0),
   limit: z.int().positive().optional(),
   around: placeSchema
@@ -66,7 +68,7 @@ export const choicesSchema = z.object({
   branch: z.string().optional().describe('The translation branch, if there is one'),
 })
 
-export const showInputSchema = placeSchema.extend({ publish: selectionSchema.shape.publish })
+export const showInputSchema = placeSchema.extend({ publish: selectionSchema.shape.publish, offline: offlineSchema })
 
 export const unitDetailsSchema = z.object({
   unit: unitViewSchema,

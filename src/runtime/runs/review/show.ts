@@ -10,11 +10,12 @@ import { transcriptStates } from '../../project/transcript-state.js'
 import { rowOf } from './matcher.js'
 import { isUnitOf, openReview, type ReviewedProject } from './open-review.js'
 import type { ShowInput, UnitDetails, UnitView } from './schemas.js'
+import { findSimilar } from './similar.js'
 import { UnitTable } from './tables/unit-table.js'
 import { viewOf, viewOfEarlier, viewOfSubtitles } from './units.js'
 
-export async function show(workspace: Workspace, { publish, ...place }: ShowInput): Promise<UnitDetails> {
-  const scope = { paths: [], locales: [], publish, units: [place], withOtherLocales: true }
+export async function show(workspace: Workspace, { publish, offline, ...place }: ShowInput): Promise<UnitDetails> {
+  const scope = { paths: [], locales: [], publish, offline, units: [place], withOtherLocales: true }
   const project = await openReview(workspace, scope, { readOnly: true })
   const target = project.selected.find((own) => isUnitOf(own, place))
   if (!target) return showSubtitles(workspace, project, place.file)
@@ -25,10 +26,12 @@ export async function show(workspace: Workspace, { publish, ...place }: ShowInpu
     if (view) otherLocales.push(view)
   }
 
+  const unit = await viewIn(project, target, place.key)
+  const similar = unit ? await findSimilar(project, target, unit) : []
+
   const inspection = await project.index.inspect(target, { anyStates: true })
   if (!('units' in inspection)) throw new UsageError(inspection.code, inspection.message, inspection)
 
-  const unit = await viewIn(project, target, place.key)
   const inspected = inspection.units.find((own) => own.unit.key === place.key)
   if (!unit || !inspected) throw notFound(place.file)
 
@@ -43,7 +46,7 @@ export async function show(workspace: Workspace, { publish, ...place }: ShowInpu
     variables: unit.variables,
     findings: findingsIn(target, inspected),
     earlier: earlierOf(project, inspection, inspected),
-    similar: [],
+    similar,
     otherLocales,
   }
 }

@@ -111,7 +111,10 @@ describe('during a run', () => {
 
     const running = perform(workspace, startTranslation, publish)
     await model.reached
+    const asLastSeen = async () => (await perform(workspace, listUnits, { ...publish, offline: true })).counts.approved
+    expect(await asLastSeen()).toBe(0)
     await perform(workspace, approveUnits, { ...publish, keys: ['window'] })
+    expect(await asLastSeen()).toBe(1)
     await perform(workspace, editUnits, {
       ...publish,
       edits: ['door', 'cat'].map((key) => ({ file: 'de.json', locale: 'de', key, text: `Von Hand: ${key}` })),

@@ -27,15 +27,15 @@ export class TextColumn {
     return this.#joined === other.#joined && this.#starts.every((start, row) => start === other.#starts[row])
   }
 
-  /** Has 1 for each row in which the pattern is found. The pattern needs the `g` flag. */
-  search(pattern: RegExp): Uint8Array {
-    const found = new Uint8Array(this.length)
+  /** Sets 1 in `found` for each row that has the pattern, which needs the `g` flag. */
+  search(pattern: RegExp, found: Uint8Array = new Uint8Array(this.length)): Uint8Array {
+    const starts = this.#starts
     pattern.lastIndex = 0
 
     for (let row = 0; row < found.length && pattern.test(this.#joined); row++) {
-      while (this.#startOf(row + 1) < pattern.lastIndex) row++
+      while ((starts[row + 1] as number) < pattern.lastIndex) row++
       found[row] = 1
-      pattern.lastIndex = this.#startOf(row + 1)
+      pattern.lastIndex = starts[row + 1] as number
     }
     return found
   }

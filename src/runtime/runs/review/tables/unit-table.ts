@@ -10,10 +10,18 @@ import { TextColumn } from './text-column.js'
 
 const APPROVED = UNIT_STATES.indexOf('approved')
 
+/** What comes from the source. It is mostly the same in every locale, and is then kept once. */
+export interface Original {
+  keys: TextColumn
+  sources: TextColumn
+  notes: TextColumn
+  syntax: string
+  /** As JSON. */
+  variables: TextColumn
+}
+
 export class UnitTable {
-  readonly keys: TextColumn
-  readonly sources: TextColumn
-  readonly notes: TextColumn
+  readonly original: Original
   readonly translations: TextColumn
   /** Each row's place in `UNIT_STATES`. */
   readonly states: Uint8Array
@@ -21,14 +29,9 @@ export class UnitTable {
   readonly readsArchive: boolean
   /** The facts that no other column holds, as JSON. */
   readonly #rest: TextColumn
-  readonly #variables: TextColumn
-  readonly #syntax: string
   readonly #recorded: Uint8Array
 
-  /**
-   * `siblings` are the tables of the source's other locales. What is the same in one of them is kept once.
-   * The target's syntax must have been loaded.
-   */
+  /** `siblings` are the tables of the source's locales. The target's syntax must have been loaded. */
   constructor(inspection: Inspection, earlierTexts: EarlierTexts, siblings: readonly UnitTable[]) {
     const { target } = inspection
     const units = unitsToReview(inspection)
@@ -37,39 +40,36 @@ export class UnitTable {
       factsOf(target, own, isReplaced(own) ? earlierTexts.of(inspection, own) : undefined),
     )
 
-    const shared = (name: 'keys' | 'sources' | 'notes', textOf: (row: UnitFacts) => string): TextColumn => {
-      const column = new TextColumn(rows.map(textOf))
-      return siblings.find((sibling) => sibling[name].equals(column))?.[name] ?? column
+    const own = {
+      keys: new TextColumn(rows.map(({ key }) => key)),
+      sources: new TextColumn(rows.map(({ source }) => searchable(source))),
+      notes: new TextColumn(rows.map(({ note = '' }) => note)),
+      syntax: target.syntax.identity,
     }
+    const variables = (): string[] => units.map(({ unit }) => JSON.stringify(variablesOf(target, unit)))
 
-    this.keys = shared('keys', ({ key }) => key)
-    this.sources = shared('sources', ({ source }) => searchable(source))
-    this.notes = shared('notes', ({ note = '' }) => note)
+    this.original = siblings.find(({ original }) => isSame(original, own))?.original ?? {
+      ...own,
+      variables: new TextColumn(variables()),
+    }
     this.translations = new TextColumn(rows.map(({ translation = '' }) => searchable(translation)))
     this.states = Uint8Array.from(rows.map(({ state }) => UNIT_STATES.indexOf(state)))
     this.readsArchive = units.some(isReplaced)
     this.#rest = new TextColumn(rows.map(restOf))
     this.#recorded = Uint8Array.from(units.map((own) => Number(isRecorded(inspection, own))))
-    this.#syntax = target.syntax.identity
-
-    const twin = siblings.find(
-      (other) => other.keys === this.keys && other.sources === this.sources && other.#syntax === this.#syntax,
-    )
-    this.#variables = twin
-      ? twin.#variables
-      : new TextColumn(units.map(({ unit }) => JSON.stringify(variablesOf(target, unit))))
   }
 
   factsAt(row: number): UnitFacts {
+    const { keys, sources, notes, variables } = this.original
     const { flag, earlier, ...rest }: Partial<UnitFacts> = JSON.parse(this.#rest.at(row))
 
     return {
-      key: this.keys.at(row),
-      source: this.sources.at(row),
-      variables: JSON.parse(this.#variables.at(row)),
+      key: keys.at(row),
+      source: sources.at(row),
+      variables: JSON.parse(variables.at(row)),
       translation: this.translations.at(row) || undefined,
       state: UNIT_STATES[this.states[row] as number] as UnitState,
-      note: this.notes.at(row) || undefined,
+      note: notes.at(row) || undefined,
       ...rest,
       ...(this.states[row] === APPROVED ? {} : { flag, earlier }),
     }
@@ -83,6 +83,11 @@ export class UnitTable {
   markApproved(row: number): void {
     this.states[row] = APPROVED
   }
+}
+
+function isSame(one: Original, other: Omit<Original, 'variables'>): boolean {
+  const { keys, sources, notes, syntax } = other
+  return one.syntax === syntax && one.keys.equals(keys) && one.sources.equals(sources) && one.notes.equals(notes)
 }
 
 function searchable(text: UnitText): string {
