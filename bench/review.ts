@@ -54,11 +54,15 @@ function writeTranslatedProject(root: string, files: number, units: number): voi
 }
 
 async function measure(root: string, units: number): Promise<void> {
-  const service = execa(process.execPath, ['--import', REPORT_USAGE, resolve('bin/run.js'), 'serve', '--port=0', '--json'], {
-    cwd: root,
-    ipc: true,
-    reject: false,
-  })
+  const service = execa(
+    process.execPath,
+    ['--import', REPORT_USAGE, resolve('bin/run.js'), 'serve', '--port=0', '--json'],
+    {
+      cwd: root,
+      ipc: true,
+      reject: false,
+    },
+  )
   const { url, token } = JSON.parse(String((await once(service.stdout, 'data'))[0]))
 
   async function usage() {

@@ -34,37 +34,40 @@ async function byMcp(project: Project, publish: boolean): Promise<Act> {
 it.each([
   ['the command', 'in the working tree', byCommand, false],
   ['MCP', 'on the translation branch', byMcp, true],
-])('what a reviewer does through %s %s is known to a fresh clone, and to --refresh', async (_, __, connect, publish) => {
-  const { sim, user, clone } = await hosted({
-    'L10N.md': config({ sources: { 'en.json': '{locale}.json' } }),
-    'en.json': JSON.stringify(SOURCE, null, 2),
-  })
-  await perform(user.workspace(), startTranslation, { publish })
-  const before = stateOf(user)
-  const act = await connect(user, publish)
+])(
+  'what a reviewer does through %s %s is known to a fresh clone, and to --refresh',
+  async (_, __, connect, publish) => {
+    const { sim, user, clone } = await hosted({
+      'L10N.md': config({ sources: { 'en.json': '{locale}.json' } }),
+      'en.json': JSON.stringify(SOURCE, null, 2),
+    })
+    await perform(user.workspace(), startTranslation, { publish })
+    const before = stateOf(user)
+    const act = await connect(user, publish)
 
-  sim.options.answer = () => [REDONE]
-  for (const [key, text] of Object.entries(CORRECTED)) expect((await act('edit', { key, text })).problems).toEqual([])
-  expect((await act('redo', { key: 'k9', note: 'Say du' })).problems).toEqual([])
-  expect((await act('approve', {})).problems).toEqual([])
-  expect((await act('unapprove', { key: 'k20' })).problems).toEqual([])
+    sim.options.answer = () => [REDONE]
+    for (const [key, text] of Object.entries(CORRECTED)) expect((await act('edit', { key, text })).problems).toEqual([])
+    expect((await act('redo', { key: 'k9', note: 'Say du' })).problems).toEqual([])
+    expect((await act('approve', {})).problems).toEqual([])
+    expect((await act('unapprove', { key: 'k20' })).problems).toEqual([])
 
-  if (publish) expect(stateOf(user)).toEqual(before)
-  else push(user)
+    if (publish) expect(stateOf(user)).toEqual(before)
+    else push(user)
 
-  const fresh = clone().workspace()
-  const texts: Record<string, string> = { ...CORRECTED, k9: REDONE }
-  expect((await perform(fresh, listUnits, { publish, order: 'file' })).units).toMatchObject(
-    Object.entries(SOURCE).map(([key, source]) => ({
-      key,
-      translation: texts[key] ?? accent(source),
-      state: key === 'k20' ? 'machine' : 'approved',
-      author: key in CORRECTED ? 'person' : 'openai/sim',
-    })),
-  )
+    const fresh = clone().workspace()
+    const texts: Record<string, string> = { ...CORRECTED, k9: REDONE }
+    expect((await perform(fresh, listUnits, { publish, order: 'file' })).units).toMatchObject(
+      Object.entries(SOURCE).map(([key, source]) => ({
+        key,
+        translation: texts[key] ?? accent(source),
+        state: key === 'k20' ? 'machine' : 'approved',
+        author: key in CORRECTED ? 'person' : 'openai/sim',
+      })),
+    )
 
-  sim.options.answer = undefined
-  sim.reset()
-  await perform(fresh, startTranslation, { publish, refresh: true, model: 'openai/other' })
-  expect(sim.strings()).toEqual([SOURCE.k20])
-})
+    sim.options.answer = undefined
+    sim.reset()
+    await perform(fresh, startTranslation, { publish, refresh: true, model: 'openai/other' })
+    expect(sim.strings()).toEqual([SOURCE.k20])
+  },
+)

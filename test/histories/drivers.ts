@@ -10,7 +10,13 @@ import { packagePath } from '../../src/runtime/core/package-path.js'
 import { Workspace } from '../../src/runtime/core/workspace.js'
 import { checkProject } from '../../src/runtime/project/survey.js'
 import { startTranslation } from '../../src/runtime/runs/operations.js'
-import { approveUnits, editUnits, listUnits, redoUnits, restoreUnits } from '../../src/runtime/runs/review/operations.js'
+import {
+  approveUnits,
+  editUnits,
+  listUnits,
+  redoUnits,
+  restoreUnits,
+} from '../../src/runtime/runs/review/operations.js'
 import type { UnitView } from '../../src/runtime/runs/review/schemas.js'
 import { modelPlugin } from './model.mjs'
 
@@ -107,8 +113,7 @@ export function inProcess(root: string): Driver {
 
     check: () => perform(workspace, checkProject, {}),
     list: async () => (await perform(workspace, listUnits, {})).units,
-    review: async (action, filter) =>
-      (await perform(workspace, REVIEW_ACTIONS[action], filter)).units,
+    review: async (action, filter) => (await perform(workspace, REVIEW_ACTIONS[action], filter)).units,
     close: () => workspace.close(),
   }
 }
@@ -129,7 +134,14 @@ export function commandLine(root: string, cli: string): Driver {
     check: async () => call('check'),
     list: async () => call('review', 'list').units ?? [],
     review: async (action, { paths = [], keys = [], text = [], publish }) =>
-      call('review', action, ...paths, ...keys.map((key) => `--key=${key}`), ...text.map((form) => `--text=${form}`), publish && '--publish').units ?? [],
+      call(
+        'review',
+        action,
+        ...paths,
+        ...keys.map((key) => `--key=${key}`),
+        ...text.map((form) => `--text=${form}`),
+        publish && '--publish',
+      ).units ?? [],
     close: async () => {},
   }
 }

@@ -3,7 +3,6 @@ import { localeKey } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import { queryGit } from '../../core/files/listing.js'
 import type { Registry } from '../../core/registry.js'
-import { silentReporter } from '../../core/reporter.js'
 import { type Selection, selectionSchema } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import { openWorkingTree, type Prepared } from '../../project/prepare.js'
@@ -105,7 +104,7 @@ async function onBranchAsLastSeen(workspace: Workspace, memory: Remembered, scop
 /** Reads every target, so that a service answers a reviewer's first search as quickly as the next. */
 export async function prepareForReview(workspace: Workspace): Promise<void> {
   const scope = { paths: [], locales: [], publish: false }
-  const { selected, index } = await openReview(workspace.withSignal(workspace.signal, silentReporter), scope, { readOnly: true })
+  const { selected, index } = await openReview(workspace, scope, { readOnly: true })
 
   for (const target of selected) await index.tableOf(target)
 }

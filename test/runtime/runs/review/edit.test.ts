@@ -21,7 +21,9 @@ const SOURCES = {
     .map((text, id) => `<trans-unit id="u${id}">\n  <source>${text}</source>\n</trans-unit>\n`)
     .join('')}</body>\n</file>\n</xliff>\n`,
   ts: `<!DOCTYPE TS>\n<TS version="2.1">\n<context>\n<name>Room</name>\n${[DOOR, WINDOW]
-    .map((text) => `<message>\n  <source>${text}</source>\n  <translation type="unfinished"></translation>\n</message>\n`)
+    .map(
+      (text) => `<message>\n  <source>${text}</source>\n  <translation type="unfinished"></translation>\n</message>\n`,
+    )
     .join('')}</context>\n</TS>\n`,
   md: `# Rooms\n\n${DOOR}\n\n- ${WINDOW}\n`,
   txt: `${DOOR}\n\n${WINDOW}\n`,
@@ -61,7 +63,9 @@ describe('an edit', () => {
     expect((await desk.list()).units).toMatchObject([
       { variables: ['%d'], plurals: [{ label: 'one', source: '%d file' }, { label: 'few' }, { label: 'many' }] },
     ])
-    expect((await desk.edit({ text: forms[0] })).refused).toMatchObject([{ message: 'This unit takes 3 texts, not 1.' }])
+    expect((await desk.edit({ text: forms[0] })).refused).toMatchObject([
+      { message: 'This unit takes 3 texts, not 1.' },
+    ])
     expect((await desk.edit({ text: forms })).units).toMatchObject([{ translation: forms }])
     expect(msgfmtErrors(desk.project.path('pl/app.po'))).toBe('')
   })

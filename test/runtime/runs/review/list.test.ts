@@ -78,7 +78,9 @@ it('shows a unit with all that helps to judge it', async () => {
     otherLocales: [{ locale: 'fr', state: 'machine' }],
   })
 
-  expect((await details('cart.empty')).similar).toEqual([{ source: 'Your cart is full', translation: 'Yóúr cárt ís fúll' }])
+  expect((await details('cart.empty')).similar).toEqual([
+    { source: 'Your cart is full', translation: 'Yóúr cárt ís fúll' },
+  ])
 
   project.edit('de/app.json', '{amount}', 'viel')
   expect(await details('cart.pay')).toMatchObject({
