@@ -23,11 +23,12 @@ export function lockLinesOf(examination: Examination, now = nextAge(examination.
   const ids = new Set<string>()
 
   for (const inspected of units) {
-    const { origin, provisional } = inspected.decision
+    const { origin, provisional, adopted } = inspected.decision
     const known = lineage.knownOf(inspected)
     ids.add(inspected.identity.id)
 
-    if (provisional) {
+    // A new text's flag cannot wait for its mark: the lines that gave rise to it are about to become former ones.
+    if (provisional && !adopted) {
       lines.push(...known.filter(({ pending }) => !pending))
       for (const { id } of known) ids.add(id)
       continue
