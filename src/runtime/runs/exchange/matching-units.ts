@@ -24,7 +24,7 @@ export async function matchingUnits(
   const inspection = await index.inspect(target)
   if (!('units' in inspection)) return inspection
 
-  const byKey = new Map(matcher.rowsOf(table).map((row) => [table.keys.at(row), row]))
+  const byKey = new Map(matcher.rowsOf(table).map((row) => [table.original.keys.at(row), row]))
   const rows = new Map<InspectedUnit, number>()
 
   for (const inspected of inspection.units) {
