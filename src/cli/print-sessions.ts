@@ -111,7 +111,10 @@ function formatTranslation({ translation, rejection }: TurnView): string {
   if (rejection) return paint('red', `(rejected: ${printable(rejection)})`)
   if (!translation) return paint('dim', '(not translated yet)')
 
-  return paint('cyan', printable(translation.text)) + (translation.origin === 'person' ? paint('dim', ' (edited)') : '')
+  const text = paint('cyan', printable(translation.text))
+  if (translation.doubt) return text + paint('yellow', ` (flagged: ${printable(translation.doubt)})`)
+
+  return translation.origin === 'person' ? text + paint('dim', ' (edited)') : text
 }
 
 export function formatTranslationJobs(jobs: readonly TranslationJobView[]): string {

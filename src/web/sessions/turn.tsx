@@ -52,7 +52,9 @@ export function TurnRow({ session, turn, player }: { session: SessionDetails; tu
           remark={
             translation?.origin === 'person'
               ? 'edited'
-              : (turn.rejection ?? (turn.earlierEdit && `Edited before the source changed: ${turn.earlierEdit.text}`))
+              : (turn.rejection ??
+                translation?.doubt ??
+                (turn.earlierEdit && `Edited before the source changed: ${turn.earlierEdit.text}`))
           }
           save={(draft) =>
             call('sessions/editTranslation', { ...target, ...draft, language: draft.language ?? language })

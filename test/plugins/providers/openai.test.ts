@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { stringsIn } from '../../../src/plugins/providers/common/reply-strings.js'
 import type { Received } from '../../support/http-server.js'
 import { simulator } from '../../support/provider.js'
 import { completion, connect, NEVER, requestFor, served } from './connect.js'
@@ -33,6 +34,31 @@ it('sends the messages and a strict schema, and nothing that a reasoning model r
   }
   const response_format = { type: 'json_schema', json_schema: { name: 't', strict: true, schema } }
   expect(bodies()).toEqual([{ model: 'gpt-5', messages: request.messages, response_format, reasoning_effort: 'none' }])
+})
+
+describe('the count in the schema', () => {
+  const isCounted = (body: object) => JSON.stringify(body).includes('minItems')
+
+  it.each(['azure/gpt-4o', 'openai/ft:gpt-4.1:acme', 'mistral/mistral-large-latest'])('is kept from %s', async (id) => {
+    const { translate, bodies } = await served(id, () => OK)
+    await translate(requestFor(['Save']))
+
+    expect(bodies().map(isCounted)).toEqual([false])
+  })
+
+  it('is given up before the schema is', async () => {
+    const refusal = { status: 400, body: { error: { message: "Invalid schema: 'minItems' is not permitted" } } }
+    const { translate, bodies } = await served('openai/gpt-4.1', ({ json }) => (isCounted(json) ? refusal : OK))
+    await translate(requestFor(['Save']))
+
+    expect(bodies().map(isCounted)).toEqual([true, false])
+    expect(bodies()[1]).toHaveProperty('response_format')
+  })
+})
+
+it('takes the translation from an item that also repeats its source', () => {
+  const content = JSON.stringify([{ text: 'Save', translation: 'Sichern' }, { text: 'Öffnen' }])
+  expect(stringsIn(content)).toEqual({ strings: ['Sichern', 'Öffnen'] })
 })
 
 describe('the output cap', () => {

@@ -7,6 +7,7 @@ import type { Database } from '../../core/store/sqlite/database.js'
 import { transactUnder } from '../../core/store/sqlite/leases.js'
 import type { Fence } from '../../core/store/stores.js'
 import type { Workspace } from '../../core/workspace.js'
+import { DOUBT_REASONS } from '../../translator/checks/doubt.js'
 import { loadProseSyntax } from '../../translator/messages/unit-syntax.js'
 import { resolveModel } from '../../translator/providers/model.js'
 import type { TranslatorParts, UnitTranslator } from '../../translator/unit-translator.js'
@@ -206,12 +207,13 @@ class Pass {
     return shares.map(([turn, text]) => ({
       ...this.#entryOf(turn, track, 'model', text),
       sentence: sentence.fingerprint,
+      doubt: outcome.doubt ? DOUBT_REASONS[outcome.doubt] : null,
     }))
   }
 
   #entryOf({ id, revision }: Turn, track: Track, origin: TrackEntry['origin'], text: string): TrackEntry {
     const model = origin === 'source' ? null : (this.choice?.modelId ?? null)
-    return { turnId: id, trackId: track.id, revision, origin, text, model, sentence: null }
+    return { turnId: id, trackId: track.id, revision, origin, text, model, sentence: null, doubt: null }
   }
 
   /** One for each spoken language, with its sentences. The model gets their text alone: no times and no speakers. */

@@ -65,6 +65,8 @@ export const entries = sqliteTable(
     model: text('model'),
     /** For a share of a sentence that spans several turns: the fingerprint of that sentence's source. */
     sentence: text('sentence'),
+    /** Why a model's text looks wrong, although it was asked for again. */
+    doubt: text('doubt'),
   },
   (table) => [
     primaryKey({ columns: [table.turnId, table.trackId, table.revision] }),

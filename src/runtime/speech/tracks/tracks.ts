@@ -170,7 +170,7 @@ const deleteUnlessPersons = prepared((database) =>
 const insertEntry = prepared((database) =>
   database
     .insert(entries)
-    .values(givenColumns('turnId', 'trackId', 'revision', 'origin', 'text', 'model', 'sentence'))
+    .values(givenColumns('turnId', 'trackId', 'revision', 'origin', 'text', 'model', 'sentence', 'doubt'))
     .onConflictDoNothing(),
 )
 

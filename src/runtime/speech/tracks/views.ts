@@ -77,6 +77,7 @@ export const turnSchema = z.object({
       revision: z.number(),
       origin: z.enum(['model', 'person', 'source']),
       model: z.string().nullable(),
+      doubt: z.string().nullable().describe("Why the model's text looks wrong"),
     })
     .nullable()
     .describe('Of the current revision'),

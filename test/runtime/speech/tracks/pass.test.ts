@@ -58,6 +58,17 @@ describe('a pass', () => {
     expect(desk.provider.strings()).toEqual([...turns, turns[0]])
   })
 
+  it('keeps a doubtful translation with its doubt', async () => {
+    const desk = await Desk.withTalk()
+    desk.answer(['Wir liefern in zwölf Tagen.'])
+    await desk.append('We ship in 12 days.')
+
+    expect((await desk.show()).turns).toMatchObject([
+      { translation: { text: 'Wir liefern in zwölf Tagen.', doubt: expect.stringContaining('number') } },
+    ])
+    expect(desk.provider.strings()).toHaveLength(2)
+  })
+
   it('binds a translation to its revision, and leaves the source alone', async () => {
     const desk = await Desk.withTalk()
     await desk.append(['We ship on Friday', 'Thanks'])

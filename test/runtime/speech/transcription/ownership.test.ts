@@ -217,7 +217,16 @@ test("a recording that moves takes its turns' translations along", async () => {
   const { recordingId, sessionId } = await studio.transcribe()
   const database = await studio.open().database()
   const trackId = ensureTrack(database, sessionId, 'de').id
-  saveEntry(database, { turnId: 2, trackId, revision: 1, origin: 'person', text: 'Zwei.', model: null, sentence: null })
+  saveEntry(database, {
+    turnId: 2,
+    trackId,
+    revision: 1,
+    origin: 'person',
+    text: 'Zwei.',
+    model: null,
+    sentence: null,
+    doubt: null,
+  })
   await studio.perform(moveToSession, { id: recordingId, session: 'elsewhere' })
 
   expect(

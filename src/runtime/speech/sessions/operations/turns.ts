@@ -126,6 +126,7 @@ export const editTranslation = defineOperation({
         text,
         model: null,
         sentence: null,
+        doubt: null,
       })
       database.update(sessions).set({ updatedAt: workspace.clock.now() }).where(eq(sessions.id, session.id)).run()
       return current

@@ -1,0 +1,1 @@
+ALTER TABLE `track_entries` ADD `doubt` text;
