@@ -53,7 +53,7 @@ export function readCsv(text: string): ReturnedRow[] {
   if (!found) throw notAnExport('It has no heading row with the columns Source and Translation.')
 
   const headingLine = table.slice(0, found.index).split('\n').length
-  const [headings = [], ...records] = parseRecords(table.slice(found.index), delimiterOf(found[0]), headingLine)
+  const [headings = [], ...records] = parseRecords(table.slice(found.index), delimitersOf(found[0]), headingLine)
   assertEncodingKept(headings, headingLine)
   const columns = findColumns(headings, headingLine)
 
@@ -63,12 +63,15 @@ export function readCsv(text: string): ReturnedRow[] {
   })
 }
 
-function delimiterOf(headingRow: string): string {
+function delimitersOf(headingRow: string): string[] {
   const countOf = (delimiter: string): number => headingRow.split(delimiter).length
-  return [',', ';', '\t', '|'].reduce((best, own) => (countOf(own) > countOf(best) ? own : best))
+  const delimiter = [',', ';', '\t', '|'].reduce((best, own) => (countOf(own) > countOf(best) ? own : best))
+
+  // Where the headings have a space after each delimiter, that space is no part of a text either.
+  return countOf(`${delimiter} `) === countOf(delimiter) ? [`${delimiter} `, delimiter] : [delimiter]
 }
 
-function parseRecords(table: string, delimiter: string, firstLine: number): string[][] {
+function parseRecords(table: string, delimiter: string[], firstLine: number): string[][] {
   try {
     return parse(table, { delimiter, record_delimiter: '\n', relax_column_count: true })
   } catch (error) {

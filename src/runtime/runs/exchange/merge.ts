@@ -35,8 +35,8 @@ export function mergeRows(rows: readonly IdentifiedRow[], unit: PresentUnit | un
   if (!isTouched) return { kind: 'unchanged' }
 
   const edits = new Map(edited.map(({ exported, translation }) => [exported.form, translation]))
-  if (edited.some(({ exported, translation }) => edits.get(exported.form) !== translation))
-    return { kind: 'invalid', reason: 'The file has it twice, with different translations.' }
+  const doubt = doubtAbout(edited, edits)
+  if (doubt) return { kind: 'invalid', reason: doubt }
 
   const forms = unit.sources.map((source, form) => {
     const [edit, present = ''] = [edits.get(form), unit.translations[form]]
@@ -59,9 +59,20 @@ export function mergeRows(rows: readonly IdentifiedRow[], unit: PresentUnit | un
   }
   if (hasMovedOn && !overwrites) return { kind: 'conflict', forms, isEdited: true }
 
-  return forms.includes('')
-    ? { kind: 'invalid', reason: 'One of its plural forms is empty.' }
-    : { kind: 'edited', forms }
+  const empty = forms.indexOf('')
+  if (empty < 0) return { kind: 'edited', forms }
+  return { kind: 'invalid', reason: `Form ${empty + 1} of its ${forms.length} plural forms is empty.` }
+}
+
+/** Why the edits may not be what the translator meant. */
+function doubtAbout(edited: readonly IdentifiedRow[], edits: ReadonlyMap<number, string>): string | undefined {
+  if (edited.some(({ exported, translation }) => edits.get(exported.form) !== translation))
+    return 'The file has it twice, with different translations.'
+
+  if (edited.some(({ exported, translation }) => hashText(`'${translation}`) === exported.translation))
+    return 'Only its leading apostrophe is gone, which a spreadsheet may have done. If that is meant, use `review edit`.'
+
+  return undefined
 }
 
 function approval(forms: string[], marked: readonly IdentifiedRow[]): Verdict {
@@ -74,9 +85,7 @@ function approval(forms: string[], marked: readonly IdentifiedRow[]): Verdict {
 }
 
 function isEdited({ source, translation, exported }: IdentifiedRow, unit: PresentUnit | undefined): boolean {
-  // Some spreadsheets take a text's own leading apostrophe for a guard, and drop it.
-  const isAsExported = [translation, `'${translation}`].some((text) => hashText(text) === exported.translation)
-  if (translation.trim() === '' || isAsExported) return false
+  if (translation.trim() === '' || hashText(translation) === exported.translation) return false
 
   // A tool that has respaced the source has done the same to the translation.
   const [presentSource, present = ''] = [unit?.sources[exported.form], unit?.translations[exported.form]]

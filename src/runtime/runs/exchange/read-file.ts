@@ -15,6 +15,8 @@ type Upload = Pick<ImportInput, 'content' | 'base64' | 'name'>
 export function readRows(upload: Upload): ReturnedRow[] {
   try {
     const text = textOf(upload)
+    if (text.trim() === '') throw new FormatError('The file is empty.', { line: 1 })
+
     return text.trimStart().startsWith('<') ? readXliff(text) : readCsv(text)
   } catch (error) {
     if (!(error instanceof DragomanError) || error instanceof UsageError) throw error

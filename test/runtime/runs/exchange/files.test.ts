@@ -108,6 +108,7 @@ describe('CSV', () => {
       csv.replace(/\r?\n/g, '\r\n'),
       csv.replace(/\r?\n/g, '\r'),
       Buffer.from(csv, 'utf16le'),
+      table(Object.keys(records[0]!), '; '),
       `Polish, second round\n\n${table(['Remarks', ...Object.keys(records[0]!).reverse()], '\t')}`,
     ])
       expect(rowsIn(saved)).toEqual(rowsIn(csv))
@@ -123,7 +124,8 @@ describe('CSV', () => {
       [csv.replace('Notes', 'translation'), /Two columns are called "translation"/],
       [csv.replace('"Total"', '"To"tal"'), /quotation mark/],
       ['PK\x03\x04', /workbook/],
-      ['', /no heading row/],
+      ['a,b', /no heading row/],
+      ['', /empty/],
     ] as const
 
     for (const [file, cause] of files) expect(() => read(file)).toThrow(cause)
@@ -141,9 +143,9 @@ describe('CSV', () => {
     })
   })
 
-  it('refuses a failed formula, an unclear mark and a row that was added', async () => {
+  it('refuses a failed formula, an unclear mark, a lost apostrophe and a row that was added', async () => {
     const { exported, imported } = awkward()
-    const changes = { total: ['#NAME?'], cats: [{ [APPROVED]: 'ask Legal' }], "'k0": [{ ID: '' }] }
+    const changes = { total: ['#NAME?'], cats: [{ [APPROVED]: 'ask Legal' }], "'k0": [{ ID: '' }], "'k17": ['tis'] }
     const { refused, edited } = await imported(filledIn(await exported('csv'), changes))
 
     expect([edited, ...refused.map(({ message }) => message)]).toEqual([
@@ -151,6 +153,7 @@ describe('CSV', () => {
       'Row 9 has no ID that an export gave it.',
       expect.stringMatching(/^"total" in pl: .*formula/),
       expect.stringMatching(/^"cats" in pl: .*"ask Legal"/),
+      expect.stringMatching(/^"k17" in pl: .*apostrophe/),
     ])
   })
 })
