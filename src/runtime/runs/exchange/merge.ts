@@ -34,39 +34,39 @@ export function mergeRows(rows: readonly IdentifiedRow[], unit: PresentUnit | un
   if (!unit || !haveSourceOf(rows, unit)) return { kind: 'source-changed', isLost: isTouched }
   if (!isTouched) return { kind: 'unchanged' }
 
-  const edits = new Map(edited.map(({ exported, translation }) => [exported.form, translation]))
-  const doubt = doubtAbout(edited, edits)
+  const doubt = doubtAbout(edited)
   if (doubt) return { kind: 'invalid', reason: doubt }
 
-  const forms = unit.sources.map((source, form) => {
-    const [edit, present = ''] = [edits.get(form), unit.translations[form]]
-    return edit === undefined ? present : withLineEndsOf(present || source, edit)
-  })
   const hasMovedOn = rows.some(
     ({ exported }) => hashText(unit.translations[exported.form] ?? '') !== exported.translation,
   )
+  const withEdits = formsWith(edited, unit)
+  if (!hasMovedOn) return edited.length > 0 ? edit(withEdits) : approval(withEdits, marked, unit)
 
-  if (edited.length === 0) {
-    if (hasMovedOn) return { kind: 'conflict', forms: rows.map(({ translation }) => translation), isEdited: false }
-    return unit.isApproved ? { kind: 'unchanged' } : approval(forms, marked)
-  }
+  const inFile = formsWith([...rows.filter(({ translation }) => translation.trim()), ...edited], unit)
+  if (edited.length === 0) return { kind: 'conflict', forms: inFile, isEdited: false }
 
-  if (hasMovedOn && holds(unit, forms)) {
-    const isAllSeen = rows.every(
-      ({ exported, translation }) => edits.has(exported.form) || translation === forms[exported.form],
-    )
-    return unit.isApproved || !isAllSeen ? { kind: 'unchanged' } : { kind: 'approved', forms }
-  }
-  if (hasMovedOn && !overwrites) return { kind: 'conflict', forms, isEdited: true }
+  // The project has the edits already, as after an earlier import of the same file.
+  if (holds(unit, withEdits))
+    return holds(unit, inFile) && !unit.isApproved ? { kind: 'approved', forms: inFile } : { kind: 'unchanged' }
 
-  const empty = forms.indexOf('')
-  if (empty < 0) return { kind: 'edited', forms }
-  return { kind: 'invalid', reason: `Form ${empty + 1} of its ${forms.length} plural forms is empty.` }
+  return overwrites ? edit(inFile) : { kind: 'conflict', forms: inFile, isEdited: true }
+}
+
+/** The unit's translation, with the texts of these rows in their places. */
+function formsWith(rows: readonly IdentifiedRow[], { sources, translations }: PresentUnit): string[] {
+  const texts = new Map(rows.map(({ exported, translation }) => [exported.form, translation]))
+
+  return sources.map((source, form) => {
+    const [text, present = ''] = [texts.get(form), translations[form]]
+    return text === undefined ? present : withLineEndsOf(present || source, text)
+  })
 }
 
 /** Why the edits may not be what the translator meant. */
-function doubtAbout(edited: readonly IdentifiedRow[], edits: ReadonlyMap<number, string>): string | undefined {
-  if (edited.some(({ exported, translation }) => edits.get(exported.form) !== translation))
+function doubtAbout(edited: readonly IdentifiedRow[]): string | undefined {
+  const texts = new Map(edited.map(({ exported, translation }) => [exported.form, translation]))
+  if (edited.some(({ exported, translation }) => texts.get(exported.form) !== translation))
     return 'The file has it twice, with different translations.'
 
   if (edited.some(({ exported, translation }) => hashText(`'${translation}`) === exported.translation))
@@ -75,7 +75,15 @@ function doubtAbout(edited: readonly IdentifiedRow[], edits: ReadonlyMap<number,
   return undefined
 }
 
-function approval(forms: string[], marked: readonly IdentifiedRow[]): Verdict {
+function edit(forms: string[]): Verdict {
+  const empty = forms.indexOf('')
+  if (empty < 0) return { kind: 'edited', forms }
+
+  return { kind: 'invalid', reason: `Form ${empty + 1} of its ${forms.length} plural forms is empty.` }
+}
+
+function approval(forms: string[], marked: readonly IdentifiedRow[], { isApproved }: PresentUnit): Verdict {
+  if (isApproved) return { kind: 'unchanged' }
   if (!forms.some(Boolean)) return { kind: 'invalid', reason: 'It is marked as approved, but has no translation.' }
 
   const markedForms = new Set(marked.map(({ exported }) => exported.form))

@@ -93,7 +93,7 @@ it('checks each text, and takes a plural only whole', async () => {
       [`${key}_other`, `{{count}} ${key} files`],
     ]),
   )
-  const { csv, imported, json } = await sentOut({ 'en/app.json': plurals })
+  const { csv, imported, json, write } = await sentOut({ 'en/app.json': plurals })
   const [a, b, c] = new Set(recordsOf(csv).map(({ Key }) => Key!))
   const before = json()
 
@@ -107,6 +107,11 @@ it('checks each text, and takes a plural only whole', async () => {
     ],
   })
   expect(json()).toEqual({ ...before, a_other: '{{count}} Dateien' })
+
+  write({ 'de/app.json': { ...before, b_one: 'Eine Datei' } })
+  expect((await imported(filledIn(csv, { [b!]: [{}, '{{count}} Akten'] }))).refused).toMatchObject([
+    { code: 'EDIT_CONFLICT', inFile: [before.b_one, '{{count}} Akten'], inProject: ['Eine Datei', before.b_other] },
+  ])
 })
 
 it("writes nowhere but to a target, and not to one whose id stands beside another's text", async () => {
