@@ -1,7 +1,7 @@
 // Runs one tool on one project, and keeps what it wrote so that it can be scored again.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isReference, sampleOf } from '../../src/runtime/runs/evaluation/sample.js'
+import { drawSample, isReference } from '../../src/runtime/runs/evaluation/sample.js'
 import { type Case, type Mode, SEED } from './cases.js'
 import { configure, copyProject, inspectProject } from './project.js'
 import { type Endpoint, startRelay, type Traffic } from './relay.js'
@@ -59,7 +59,7 @@ export async function record(setup: Setup, job: Job, translate: Translate): Prom
     const references = inspections.flatMap((inspection) =>
       inspection.units.filter(isReference).map(({ unit }) => ({ inspection, unit })),
     )
-    const sample = sampleOf(references, project.sample, SEED)
+    const sample = drawSample(references, project.sample, SEED)
     const translations = await translate({ project, mode, folder, url: relay.url, inspections, sample })
     if (relay.unanswered.size > 0) throw new Error(`The server failed during ${nameOf(job)}. Run again to go on.`)
 

@@ -119,11 +119,19 @@ export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<stri
   }
 
   return [...topics.values()].flatMap(({ brief, repair, byInput, settled }) => {
-    const questions = [...byInput.values()]
-    linkTerms(questions, settled)
+    const all = [...byInput.values()]
+    linkTerms(all, settled)
 
+    const questions = withoutUnusedTerms(all)
     return questions.length > 0 ? [{ brief, repair, questions }] : []
   })
+}
+
+function withoutUnusedTerms(questions: readonly Question[]): Question[] {
+  const isWanted = ({ uses }: Question): boolean => uses.some(({ message }) => !message.onlyAsTerm)
+  const terms = new Set(questions.filter(isWanted).flatMap((question) => question.terms))
+
+  return questions.filter((question) => isWanted(question) || terms.has(question))
 }
 
 export interface OpenSentence {

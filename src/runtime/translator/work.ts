@@ -35,6 +35,8 @@ export interface Message {
   before?: Pick<Example, 'source'> & Partial<Example>
   /** What people have made of a short label in another language. */
   reference?: { locale: string; translation: string }
+  /** It is asked for only if it settles a term of another message, and otherwise stays unfinished. */
+  onlyAsTerm?: boolean
   /** Says why a text will not do in its file. */
   check?(text: string, form: Form): string | undefined
 }

@@ -65,7 +65,10 @@ async function ask(workspace: Workspace, trial: ModelTrial, meter: Meter): Promi
   const bar = { label: `${trial.locale} ${trial.model}`, total: trial.sample.length }
 
   function onOutcome({ target, messages }: Task, index: number, outcome: Outcome): void {
-    outcomes.set(`${target.lock}\0${messages[index]?.key}`, outcome)
+    const message = messages[index]
+    if (!message || message.onlyAsTerm) return
+
+    outcomes.set(`${target.lock}\0${message.key}`, outcome)
     reporter.progress({ ...bar, done: outcomes.size })
   }
 

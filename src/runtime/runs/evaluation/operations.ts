@@ -1,3 +1,4 @@
+import { sum } from '../../core/collections.js'
 import { defineOperation } from '../../core/operation.js'
 import { amountsFor, type Estimate, estimateRun, totalOf } from '../estimate.js'
 import { evaluate } from './evaluate.js'
@@ -28,8 +29,12 @@ export const estimateEvaluation = defineOperation({
       const locales: Estimate['locales'] = []
 
       for (const { locale, tasks } of trials) {
-        for (const [channel, own] of tasks)
-          locales.push({ locale, model: channel.model.id, ...(await amountsFor(scratch, channel, own)) })
+        for (const [channel, own] of tasks) {
+          const sampled = own.map(({ messages }) => messages.filter(({ onlyAsTerm }) => !onlyAsTerm).length)
+          const size = { files: sampled.filter(Boolean).length, units: sum(sampled, Number) }
+
+          locales.push({ locale, model: channel.model.id, ...(await amountsFor(scratch, channel, own)), ...size })
+        }
       }
       return { total: totalOf(locales), locales, problems }
     }),

@@ -24,7 +24,7 @@ export function wordingOf({ forms }: Pick<Unit, 'forms'>): string {
  * Takes one unit for each of `size` wordings, in their order. A wording's chance depends only on itself and the seed,
  * so a sample changes little as the project grows, and a larger one includes a smaller one.
  */
-export function sampleOf<Item extends { unit: Unit }>(items: readonly Item[], size: number, seed: number): Item[] {
+export function drawSample<Item extends { unit: Unit }>(items: readonly Item[], size: number, seed: number): Item[] {
   const byRank = new Map<string, Item>()
 
   for (const item of items) {

@@ -12,7 +12,7 @@ import { type Prepared, prepareWorkingTree, quietly } from '../../project/prepar
 import type { Target } from '../../project/targets/target.js'
 import { HidingInspector, withoutArchive } from './hiding.js'
 import type { EvaluationInput } from './result.js'
-import { isReference, sampleOf } from './sample.js'
+import { drawSample, isReference } from './sample.js'
 
 export interface SampledUnit extends InspectedUnit {
   target: Target
@@ -56,7 +56,11 @@ export async function planTrials(
     )
 
     for (const selected of groupBy(readable, ({ locale }) => localeKey(locale)).values()) {
-      const sample = sampleOf(await referencesIn({ ...prepared, selected }, signal, problems), input.sample, input.seed)
+      const sample = drawSample(
+        await referencesIn({ ...prepared, selected }, signal, problems),
+        input.sample,
+        input.seed,
+      )
 
       if (sample.length > 0) trials.push(await planTrial(scratch, { ...prepared, selected }, sample, input.newLocale))
       else unsampled.add(selected[0]?.locale ?? '')
@@ -101,9 +105,19 @@ async function planTrial(
   const sampled = groupBy(sample, ({ target }) => target)
   const tasks = plan.tasks.map((task) => {
     const keys = new Set(sampled.get(task.target)?.map(({ unit }) => unit.key))
-    return { ...task, messages: task.messages.filter(({ key }) => keys.has(key)) }
+    const messages = task.messages.flatMap((message) => {
+      if (keys.has(message.key)) return [message]
+      // A new locale settles its terms from all of its source, and the sample gains from that.
+      return everything ? [{ ...message, onlyAsTerm: true }] : []
+    })
+
+    return { ...task, messages }
   })
-  const byChannel = askingByChannel(tasks, channelsOf([...sampled.keys()], providers))
+
+  const channels = channelsOf(prepared.selected, providers)
+  const inUse = new Set([...sampled.keys()].map(({ policy }) => channels.get(policy)))
+  const asking = tasks.filter(({ target }) => inUse.has(channels.get(target.policy)))
+  const byChannel = askingByChannel(asking, channels)
   const models = new Set([...byChannel.keys()].map(({ model }) => model.id))
 
   return { model: [...models].join(', '), locale, sample, tasks: byChannel }

@@ -144,6 +144,17 @@ describe('what the model is shown', () => {
     expect(sent().join()).not.toMatch(/Drachen|Korb|Wind |Schnur|bezahlen|Bestellung/)
   })
 
+  it('has, for a new locale, the terms that labels outside the sample settle', async () => {
+    const steps = Array.from({ length: 48 }, (_, step) => step)
+    const english = { term: 'Spindle', other: 'Weather', ...steps.map((step) => `Turn the spindle ${step} times.`) }
+    const german = { ...steps.map((step) => `Dreh die Spindel ${step} Mal.`) }
+    const { sim, sent, evaluate } = await shop({ 'en/app.json': json(english), 'de/app.json': json(german) })
+
+    expect(keysOf(await evaluate({ sample: 1, newLocale: true }))).toHaveLength(1)
+    expect(sim.strings()).toEqual(['Spindle', expect.stringContaining('Turn the spindle')])
+    expect(sent().join()).toContain(accent('Spindle'))
+  })
+
   it('is a paragraph of a page without its translation', async () => {
     const { sent, evaluate } = await shop(
       {
