@@ -1,5 +1,7 @@
 // What Coverage says of a project's files.
 import { expect, it } from 'vitest'
+import { perform } from '../../src/runtime/core/operation.js'
+import { editUnits } from '../../src/runtime/runs/review/operations.js'
 import { BRANCH, hosted, MESSAGES, pot, SOURCE } from '../runtime/publishing/hosted.js'
 import { accessibilityFaults, PHONE } from '../support/browser.js'
 import { catalog, catalogProject, GERMAN, numbered } from '../support/catalogs.js'
@@ -38,7 +40,7 @@ it('lists every broken translation and every failure under its count, also after
       provider: { poison: 'Poison' },
     },
   )
-  const { page, listed, translateNow, tiles } = await openCoverage(project)
+  const { page, workspace, listed, translateNow, tiles } = await openCoverage(project)
 
   await page.getByRole('combobox', { name: 'Locale' }).selectOption('de')
   await translateNow()
@@ -52,9 +54,15 @@ it('lists every broken translation and every failure under its count, also after
   expect([await listed('4 failures').count(), await listed('23 broken translations').count()]).toEqual([4, 23])
   expect(await tiles.innerText()).toMatch(/4 missing\s+23 broken/)
 
+  await listed('4 failures').getByRole('link', { name: 'Translate by hand' }).first().click()
+  await page.getByText('Poison number 0').first().waitFor()
+  await perform(workspace, editUnits, { locales: ['de'], keys: ['Poison number 0'], text: ['Gift Nummer 0'] })
+  await page.goBack()
+  await listed('3 failures').first().waitFor()
+
   await translateNow()
   await tiles.getByText('100%').waitFor()
-  expect(await page.getByText('4 failures').count()).toBe(0)
+  expect(await page.getByText(/\d failures?/).count()).toBe(0)
   expect(await tiles.innerText()).not.toContain('all 27')
 })
 

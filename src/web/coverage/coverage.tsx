@@ -4,12 +4,12 @@ import type { ProjectStatus } from '../../runtime/runs/status.js'
 import { Empty, Show } from '../parts/index.js'
 import { ActiveRun } from '../runs/active-run.js'
 import { type ListedRun, useActivity } from '../runs/activity.js'
-import { useQuery } from '../service/live.js'
 import { linkTo, useAddress } from '../shell/address.js'
 import { EstimatePanel } from './estimate.js'
+import { RunFailures } from './failures.js'
 import { Filters } from './filters.js'
 import { Grid } from './grid.js'
-import { FileProblems, RunFailures } from './problems.js'
+import { FileProblems } from './problems.js'
 import { isInLocale, isPending, totalsOf } from './rows.js'
 import { Tiles } from './tiles.js'
 import { type ShownStatus, useStatus } from './use-status.js'
@@ -20,7 +20,6 @@ const NO_FILES_HINT =
 export function CoverageView(): VNode {
   const activity = useActivity()
   const shown = useStatus(activity)
-  const failures = useQuery('runs/failures', activity.runs && {}, activity.sparing)
   const { locale } = useAddress().parameters
   const [isEstimating, setEstimating] = useState(false)
   const title = useRef<HTMLHeadingElement>(null)
@@ -66,7 +65,7 @@ export function CoverageView(): VNode {
       {runs.map((run) => (
         <ActiveRun key={run.id} run={run} />
       ))}
-      {failures.value && <RunFailures found={failures.value} statusFor={shown.statusFor} locale={locale} />}
+      <RunFailures activity={activity} statusFor={shown.statusFor} locale={locale} />
       <Show loaded={loaded}>{(status) => <Overview status={status} runs={runs} isBranch={isBranch} />}</Show>
     </>
   )

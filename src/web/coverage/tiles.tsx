@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { languageName } from '../../runtime/contracts/locale.js'
 import type { RunProgress } from '../../runtime/core/run/run.js'
 import { percentOf } from '../../runtime/publishing/markdown.js'
 import { count, counted, localeLabel } from '../parts/index.js'
@@ -48,11 +49,13 @@ function Tile({ total, underWay, isBranch: branch }: TileProps): VNode {
 
   return (
     <li class="card">
-      <a href={linkToUnits({ locale, branch })}>{localeLabel(locale)}</a>
+      <a href={linkToUnits({ locale, branch })} title={localeLabel(locale)}>
+        <b>{locale}</b> <span class="muted">{languageName(locale)}</span>
+      </a>
       <strong>{isUnknown ? 'Unknown' : percentOf(total)}</strong>
       <progress value={isUnknown ? 0 : units === 0 ? 1 : translated / units} aria-label={`Coverage of ${locale}`} />
       <small>
-        {underWay && isPending(total) ? (
+        {underWay?.translated && isPending(total) ? (
           <span class="toned busy">
             {count(underWay.translated)} of {count(underWay.total)} in this run
           </span>

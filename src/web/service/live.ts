@@ -29,7 +29,7 @@ export interface QueryOptions {
   isCostly?: boolean
   /** A new one has the query read again at once, even while it rests. */
   version?: string
-  /** Says when to look again, in place of the service. It must stay the same object. */
+  /** Says when to look again, in place of the service and of actions. It must stay the same object. */
   follows?: Signal<number>
 }
 
@@ -56,7 +56,7 @@ export function keepLoading(load: () => Promise<void>, { isCostly, follows = cha
   }
 
   const unsubscribe = follows.subscribe(refresh)
-  if (follows !== NEVER) loaders.add(load)
+  if (follows === changes) loaders.add(load)
   void refresh()
 
   return () => {

@@ -45,6 +45,17 @@ describe('a distributed run', () => {
     })
   })
 
+  it('adds how far a running part is to what the others have done, and says what it waits for', () => {
+    const units = { total: 10, translated: 4, failed: 1 }
+    const progress = { units, locales: [{ locale: 'de', ...units }], files: { total: 1, saved: 0, failed: 0 } }
+    const waiting = { code: 'PROVIDER_UNAVAILABLE', message: 'Down' }
+
+    expect(combineParts(WHOLE, [DONE, part('b', 'running', { progress, waiting })])).toMatchObject({
+      progress: { units: { total: 20, translated: 14, failed: 1 }, files: { total: 2, saved: 1, failed: 0 } },
+      waiting,
+    })
+  })
+
   it('counts what every try spent, and forgets the trouble that a continuation got past', () => {
     const reason = { code: 'PROVIDER_UNAVAILABLE', message: 'Down' }
     const stored = [
