@@ -18,13 +18,13 @@ export interface ParsedCue extends Span {
   body: Span
 }
 
-/** WebVTT's header, or a NOTE, STYLE or REGION block. */
+/** WebVTT's header, a NOTE, STYLE or REGION block, or a SubRip counter that no cue follows. */
 export interface Aside extends Span {
   line: number
   name: string
 }
 
-const TIME = String.raw`(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3}))?`
+const TIME = String.raw`(-?)(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3})\d{0,3})?`
 const TIMING = new RegExp(String.raw`^\s*${TIME}\s*-->\s*${TIME}(?:\s|$)`)
 /** Also times that have run into a line of text. */
 const BROKEN_TIMING = /^\s*\d+:\d[\d:.,]*\s*[-–—]+>|:\d\d[.,]\d{1,3} ?--> ?\d/
@@ -41,7 +41,9 @@ export const settingsOf = ({ timing }: ParsedCue): string => timing.replace(TIMI
 export const isCue = (item: ParsedCue | Aside): item is ParsedCue => 'timing' in item
 export const isCounter = (text: string): boolean => /^\s*\d+\s*$/.test(text)
 
-function milliseconds([hours = '0', minutes, seconds, fraction = '']: (string | undefined)[]): number {
+/** A file that was shifted may begin before zero. */
+function milliseconds([sign, hours = '0', minutes, seconds, fraction = '']: (string | undefined)[]): number {
+  if (sign) return 0
   return ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 + Number(fraction.padEnd(3, '0'))
 }
 
@@ -83,6 +85,8 @@ class CueReader {
         label = undefined
       } else if (isTiming(next, syntax) && (opensVttBlock || isCounter(line.text))) {
         label = line
+      } else if (last && syntax === 'srt' && lines.length === 1 && Number(line.text) === this.lastCounter + 1) {
+        items.push({ start: line.start, end: line.end, line: this.lineAt(line.start), name: 'counter' })
       } else if (last === undefined || (at === 0 && this.lacksTimes(line, next, followsEmptyLine))) {
         throw this.fault('This cue has no times.', isCounter(line.text) ? (next ?? line) : line)
       } else {
@@ -112,8 +116,8 @@ class CueReader {
       line: this.lineAt(start),
       label,
       timing: line.text.trim(),
-      from: milliseconds(times.slice(1, 5)),
-      to: milliseconds(times.slice(5)),
+      from: milliseconds(times.slice(1, 6)),
+      to: milliseconds(times.slice(6)),
       body: { start: line.end, end: line.end },
     }
   }
@@ -138,11 +142,17 @@ export function parseCues(text: string, syntax: SubtitleKind): (ParsedCue | Asid
   }
 
   const reader = new CueReader(text, syntax)
+  const paragraphs = paragraphsOf(text).map((paragraph) => linesIn(text, paragraph))
   let readUpTo = 0
 
-  for (const paragraph of paragraphsOf(text)) {
-    reader.readParagraph(linesIn(text, paragraph), EMPTY_LINE.test(text.slice(readUpTo, paragraph.start)))
-    readUpTo = paragraph.end
+  for (const [at, lines] of paragraphs.entries()) {
+    const [first, next] = [lines[0] as Line, paragraphs[at + 1]]
+    // Some files have a blank line after every line, and so between a counter and its times.
+    const isLoneCounter = syntax === 'srt' && lines.length === 1 && isCounter(first.text)
+
+    if (isLoneCounter && isTiming(next?.[0], syntax)) next?.unshift(first)
+    else reader.readParagraph(lines, EMPTY_LINE.test(text.slice(readUpTo, first.start)))
+    readUpTo = (lines.at(-1) as Line).end
   }
   return reader.items
 }

@@ -1,3 +1,4 @@
+import { execa } from 'execa'
 import { describe, expect, it } from 'vitest'
 import webvtt from 'webvtt-parser'
 import { srt, vtt } from '../../../../src/plugins/formats/subtitles/index.js'
@@ -276,4 +277,17 @@ describe("in someone's own subtitles", () => {
     ])
     expect(document.run()).toEqual([])
   })
+})
+
+it.each([
+  ['a counter that no cue follows', `${cues({ 1: 'Hi.', 5: 'Go.' })}\n3\n`],
+  ['a blank line after every line', cues({ 1: 'Hi.', 5: 'Go.' }).replaceAll('\n', '\n\n')],
+  ['a time before zero', cues({ 1: 'Hi.', 5: 'Go.' }).replace('00:00:01', '-00:00:01')],
+  ['four digits after the comma', cues({ 1: 'Hi.', 5: 'Go.' }).replaceAll(',000', ',0000')],
+])('SubRip with %s is translated, as ffmpeg plays it', async (_, source) => {
+  const { target } = translated(srt, source)
+  const { stdout } = await execa('ffmpeg', ['-f', 'srt', '-i', 'pipe:0', '-f', 'ass', '-'], { input: target })
+
+  expect(target).toBe(source.toUpperCase())
+  expect(stdout).toMatch(/^Dialogue:.*GO\./m)
 })
