@@ -37,6 +37,44 @@ interface Layout {
 
 /** `untilMs` is when whatever follows these pieces begins. */
 export function cutCues(pieces: readonly TimedPiece[], limits: CueLimits, untilMs = Infinity): DraftCue[] {
+  const passages = passagesOf(pieces, limits, untilMs)
+  return passages.flatMap((passage, index) => cutPassage(passage, limits, passages[index + 1]?.[0]?.startMs ?? untilMs))
+}
+
+/** Two sentences never share a cue if each has time enough, so they can be cut apart, which is much faster. */
+function passagesOf(pieces: readonly TimedPiece[], limits: CueLimits, untilMs: number): TimedPiece[][] {
+  const widthOf = lineWidths(pieces)
+  const passages: TimedPiece[][] = []
+  let [from, followsHaste] = [0, false]
+
+  for (let end = 1; end <= pieces.length; end++) {
+    if (end < pieces.length && pieces[end - 1]?.cost !== BREAK_COST.sentence) continue
+
+    const roomMs = (pieces[end]?.startMs ?? untilMs) - (pieces[from] as TimedPiece).startMs
+    const isHasty = haste(widthOf(from, end), roomMs, limits) > 0
+    if (from === 0 || !(isHasty || followsHaste)) passages.push([])
+
+    for (; from < end; from++) passages.at(-1)?.push(pieces[from] as TimedPiece)
+    followsHaste = isHasty
+  }
+  return passages
+}
+
+function cutPassage(pieces: readonly TimedPiece[], limits: CueLimits, untilMs: number): DraftCue[] {
+  const widthOf = lineWidths(pieces)
+  const [{ startMs }, { endMs }] = [pieces[0] as TimedPiece, pieces.at(-1) as TimedPiece]
+  const width = widthOf(0, pieces.length)
+  const isOneBreath = pieces.every(
+    (piece, index) => index === 0 || costOfJoining(pieces[index - 1] as TimedPiece, piece) === 0,
+  )
+
+  if (isOneBreath && width <= limits.lineWidth && endMs - startMs <= limits.longestMs) {
+    return [{ startMs, endMs, width, lines: [joinPieces(pieces)] }]
+  }
+  return cheapestCut(pieces, limits, untilMs)
+}
+
+function cheapestCut(pieces: readonly TimedPiece[], limits: CueLimits, untilMs: number): DraftCue[] {
   const widthOf = lineWidths(pieces)
   const best: { cost: number; from: number; layout?: Layout }[] = [{ cost: 0, from: 0 }]
 

@@ -55,10 +55,10 @@ function spreadEvenly(pieces: readonly TextPiece[], spans: readonly SpokenSpan[]
     return span.startMs + Math.round(lengthMs * Math.max(0, Math.min(1, (width * scale - passed) / (span.width || 1))))
   }
 
-  return pieces.map((piece) => {
+  return pieces.map(({ text, width, cost }) => {
     const startMs = timeAt(reached, 'start')
-    reached += piece.width
-    return { ...piece, startMs, endMs: timeAt(reached, 'end') }
+    reached += width
+    return { text, width, cost, startMs, endMs: timeAt(reached, 'end') }
   })
 }
 

@@ -173,19 +173,18 @@ const LISTS: Record<string, WordLists> = {
 /** For text in an unknown language. Their scripts differ, so their words cannot be mistaken for each other's. */
 const ASSUMED = ['en', 'ar', 'el', 'he', 'hi', 'ja', 'ko', 'ru', 'th', 'zh']
 
-const loaded = new Map<string, FunctionWords>()
+const loaded = new Map<string | null | undefined, FunctionWords>()
 
 /** In lower case. A language without lists has none, and breaks by punctuation and pauses alone. */
 export function functionWordsOf(locale: string | null | undefined): FunctionWords {
-  const language = locale ? languageOf(locale) : ''
-  let words = loaded.get(language)
+  let words = loaded.get(locale)
   if (words) return words
 
-  const lists = (language ? [language] : ASSUMED).map((name) => LISTS[name])
+  const lists = (locale ? [languageOf(locale)] : ASSUMED).map((name) => LISTS[name])
   const setOf = (kind: keyof FunctionWords): Set<string> =>
     new Set(lists.flatMap((list) => list?.[kind]?.split(/\s+/) ?? []))
 
   words = { leading: setOf('leading'), trailing: setOf('trailing'), conjunctions: setOf('conjunctions') }
-  loaded.set(language, words)
+  loaded.set(locale, words)
   return words
 }

@@ -56,7 +56,8 @@ export function alignPieces(pieces: readonly TextPiece[], speech: Speech, limits
     spreadUpTo(index, first)
 
     const [{ startMs, confidence }, { endMs }] = [heard[first] as HeardToken, heard[last] as HeardToken]
-    aligned.push({ ...(pieces[index] as TextPiece), startMs, endMs, confidence })
+    const { text, width, cost } = pieces[index] as TextPiece
+    aligned.push({ text, width, cost, startMs, endMs, confidence })
     nextToken = last + 1
   }
   spreadUpTo(pieces.length, heard.length)

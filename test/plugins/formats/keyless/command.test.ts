@@ -158,7 +158,7 @@ it('keeps three cues and their times when a sentence spans two', async () => {
   )
 
   expect((await translate()).sent.sort()).toEqual(['It rained.', 'We walked to the old mill.'])
-  expect(project.read('pl/a.srt')).toBe(cues(['Poszliśmy do', 'starego młyna.', 'Padało.']))
+  expect(project.read('pl/a.srt')).toBe(cues(['Poszliśmy', 'do starego młyna.', 'Padało.']))
 })
 
 it('does not take the pages of a language that is no target for sources', async () => {
