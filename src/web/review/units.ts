@@ -28,10 +28,13 @@ export function isSameText(one: UnitText | undefined, other: UnitText | undefine
   return JSON.stringify(formsOf(one)) === JSON.stringify(formsOf(other))
 }
 
-/** Gettext has no keys: it goes by the source text, with any context before a control character. */
+/** Empty where the key says nothing new: a page's blocks go by a hash, and gettext's messages by their text. */
 export function keyLabel({ key, source }: UnitView): string {
-  const [first = '', second] = key.split('\u0004')
-  return second === undefined && first === formsOf(source)[0] ? '' : first
+  // Gettext puts a context before this character.
+  const [name = '', afterContext] = key.split('\u0004')
+  const isOwnText = afterContext === undefined && formsOf(source).includes(name)
+
+  return isOwnText || /:[0-9a-f]{16}\b/.test(name) ? '' : name
 }
 
 /** What to call a unit in a sentence. */

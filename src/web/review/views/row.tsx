@@ -44,8 +44,8 @@ function Row({ reviewer, unit, isCurrent, isGone, children }: RowProps): VNode {
       onFocusIn={() => !isCurrent && reviewer.select(unit)}
     >
       <div class="unit-head">
-        <code class="muted" title={keyLabel(unit)}>
-          {keyLabel(unit)}
+        <code class="muted" >
+          {keyLabel(unit) || (unit.line && `line ${unit.line}`)}
         </code>
         {isCurrent && !draft && !isGone && <Actions reviewer={reviewer} unit={unit} />}
         {isRedoing ? (
