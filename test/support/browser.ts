@@ -39,7 +39,12 @@ export async function accessibilityFaults(page: Page) {
 
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme })
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })')
+    // Only the colours differ between the two.
+    const options = {
+      resultTypes: ['violations'],
+      runOnly: colorScheme === 'dark' ? ['color-contrast', 'link-in-text-block'] : undefined,
+    }
+    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`)
 
     for (const { id, impact, nodes } of violations) {
       if (impact === 'serious' || impact === 'critical')

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { browse } from '../support/browser.js'
+import { accessibilityFaults, browse, PHONE } from '../support/browser.js'
 import { catalogProject } from '../support/catalogs.js'
 import { Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'
@@ -33,6 +33,8 @@ it('five views show one waiting retry, and the page can cancel, retry and edit',
 
   const { page, requested, errors } = await browse(link)
   await page.getByRole('link', { name: 'Sessions' }).click()
+  await page.getByRole('link', { name: 'standup' }).waitFor()
+  expect(await accessibilityFaults(page)).toEqual([])
   await page.getByRole('link', { name: 'standup' }).press('Enter')
   const panel = page.getByRole('region', { name: 'Automatic translation' })
 
@@ -45,6 +47,7 @@ it('five views show one waiting retry, and the page can cancel, retry and edit',
 
   expect(await page.locator('.source p').innerText()).toBe(MARKUP)
   expect(await page.evaluate('window.ran')).toBeUndefined()
+  expect(await accessibilityFaults(page)).toEqual([])
 
   await panel.getByRole('button', { name: 'Cancel' }).press('Enter')
   await panel.getByText('cancelled', { exact: true }).waitFor()
@@ -85,6 +88,8 @@ it('keeps an edit in its language, and tells of a partial export, a deleted sess
   await page.keyboard.insertText('Hallo')
   await api('sessions/set', { session, metadata: { translation_language: 'fr' } })
   await page.getByText('turns in fr').waitFor()
+  await page.reload()
+  await page.locator('textarea:focus').waitFor()
   await page.keyboard.press('Enter')
   await page.getByRole('textbox', { name: 'translation of turn 1' }).waitFor({ state: 'detached' })
   expect((await api('sessions/show', { session })).tracks).toMatchObject([{ language: 'de', translated: 1 }])
@@ -108,6 +113,7 @@ it('shows coverage and runs as they change, and says when it is not signed in', 
   const { url, link } = await serve(project)
   const { page, errors } = await browse(url)
   await page.getByRole('heading', { name: 'Not signed in' }).waitFor()
+  expect(await accessibilityFaults(page)).toEqual([])
 
   await page.goto(link)
   const row = page.getByRole('row', { name: 'po/app.pot' })
@@ -130,11 +136,12 @@ it('shows a job with its chunks, and plays its recording on from one chunk to th
   const studio = new Studio().forCommands()
   studio.addChunks([marked(1, 0.5), marked(2, 20)])
   await studio.run('transcribe', 'audio')
-  const { page, errors } = await browse((await serve(studio)).link)
+  const { page, errors } = await browse((await serve(studio)).link, PHONE)
   await page.getByRole('heading', { name: 'No files to translate' }).or(page.getByRole('alert')).waitFor()
 
   await page.getByRole('link', { name: 'Transcription' }).click()
   await page.getByText('2/2').waitFor()
+  expect(await accessibilityFaults(page)).toEqual([])
   await page.getByRole('link', { name: 'audio' }).click()
   await page.getByRole('button', { name: 'Play turn 1' }).click()
   await page.getByRole('button', { name: 'Pause turn 2' }).click()

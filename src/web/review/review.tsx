@@ -2,24 +2,20 @@ import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo } from 'preact/hooks'
 import { Empty } from '../parts/index.js'
 import { useQuery } from '../service/live.js'
-import { Signal, useSignal, useSignals } from '../service/signal.js'
+import { useSignal, useSignals } from '../service/signal.js'
 import { useAddress } from '../shell/address.js'
 import { filterOf } from './filter.js'
 import { listenToKeys } from './keyboard/listen.js'
 import { Reviewer } from './state/reviewer.js'
 import { withUnit } from './state/rows.js'
 import { Details } from './views/details.js'
+import { Exchange } from './views/exchange.js'
 import { Filters, Progress, StateFilter } from './views/filters.js'
 import { Footer } from './views/footer.js'
 import { Help } from './views/help.js'
 import { UnitGroups } from './views/list.js'
 import { ListNotices } from './views/list-notices.js'
-
-const wideScreen = matchMedia('(width >= 64rem)')
-const isWide = new Signal(wideScreen.matches)
-wideScreen.addEventListener('change', ({ matches }) => {
-  isWide.value = matches
-})
+import { isWide } from './views/screen-width.js'
 
 export function ReviewView(): VNode {
   const filter = filterOf(useAddress().parameters)
@@ -42,6 +38,7 @@ export function ReviewView(): VNode {
       <div class="review-bar">
         <search class="toolbar">
           <Filters reviewer={reviewer} choices={choices.value} />
+          <Exchange filter={filter} />
         </search>
         <div class="toolbar">
           <StateFilter reviewer={reviewer} counts={page?.counts} />

@@ -30,11 +30,9 @@ export function isSameText(one: UnitText | undefined, other: UnitText | undefine
 
 /** Empty where the key says nothing new: a page's blocks go by a hash, and gettext's messages by their text. */
 export function keyLabel({ key, source }: UnitView): string {
-  // Gettext puts a context before this character.
-  const [name = '', afterContext] = key.split('\u0004')
-  const isOwnText = afterContext === undefined && formsOf(source).includes(name)
-
-  return isOwnText || /:[0-9a-f]{16}\b/.test(name) ? '' : name
+  // This character parts a message from its context.
+  const parts = key.split('\u0004')
+  return parts.filter((part) => !formsOf(source).includes(part) && !/:[0-9a-f]{16}\b/.test(part)).join(' · ')
 }
 
 /** What to call a unit in a sentence. */

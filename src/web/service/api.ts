@@ -2,6 +2,7 @@
 import type * as z from 'zod'
 import type { Problem } from '../../runtime/contracts/index.js'
 import type * as estimate from '../../runtime/runs/estimate.js'
+import type * as exchange from '../../runtime/runs/exchange/operations.js'
 import type * as runs from '../../runtime/runs/operations.js'
 import type * as review from '../../runtime/runs/review/operations.js'
 import type * as status from '../../runtime/runs/status.js'
@@ -24,6 +25,8 @@ interface Operations {
   'review/edit': typeof review.editUnits
   'review/redo': typeof review.redoUnits
   'review/restore': typeof review.restoreUnits
+  'review/export': typeof exchange.exportUnits
+  'review/import': typeof exchange.importUnits
   'jobs/list': typeof jobs.listJobs
   'jobs/retry': typeof jobs.retryJob
   'jobs/cancel': typeof jobs.cancelJob

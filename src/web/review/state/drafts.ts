@@ -1,5 +1,5 @@
 import type { Problem } from '../../../runtime/contracts/index.js'
-import { readDrafts, writeDraft } from '../../parts/index.js'
+import { readDraft, readDrafts, writeDraft } from '../../parts/index.js'
 import { Signal } from '../../service/signal.js'
 import { editableForms, idOf, isSameText, type UnitPlace, type UnitView } from '../units.js'
 
@@ -26,6 +26,12 @@ export class UnitDrafts {
     this.#prefix = `${storageName} unit `
     const stored = readDrafts<UnitDraft>(this.#prefix)
     this.all = new Signal<ReadonlyMap<string, UnitDraft>>(new Map(stored.map((draft) => [idOf(draft.unit), draft])))
+
+    // A draft that came from another tab goes when that tab saves or discards it.
+    addEventListener('storage', () => {
+      const kept = [...this.all.value].filter(([id]) => readDraft(this.#prefix + id) !== undefined)
+      if (kept.length < this.all.value.size) this.all.value = new Map(kept)
+    })
   }
 
   of(place: UnitPlace): UnitDraft | undefined {

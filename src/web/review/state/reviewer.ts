@@ -163,7 +163,11 @@ export class Reviewer {
     const unit = this.current
     if (!unit) return
 
-    if (texts || this.decisions.openDraftOf(unit)?.kind !== kind) {
+    const open = this.decisions.openDraftOf(unit)
+    if (open?.kind === kind && !texts) {
+      // It may have come from another tab. From now on this one has its own copy.
+      this.decisions.drafts.set(open)
+    } else {
       this.discard()
       this.decisions.drafts.set({ kind, unit, texts: kind === 'edit' ? editableForms(unit, texts) : [''] })
     }

@@ -53,6 +53,10 @@ export class UnitRows {
     return indexOf(position(), this.units)
   }
 
+  get isAtStart(): boolean {
+    return this.index <= 0 && !this.#hasMore(-1)
+  }
+
   /** Whether the page answers the address. Until then, nobody knows which unit a key is meant for. */
   get isSettled(): boolean {
     const isAnswered = this.loaded.value.value?.filterText === currentFilterText()

@@ -8,6 +8,7 @@ import { useQuery } from '../../service/live.js'
 import type { UnitDraft } from '../state/drafts.js'
 import { canRestore, type Reviewer } from '../state/reviewer.js'
 import { formsOf, idOf, isSameText, keyLabel, placeOf, STATE_LABELS, type UnitView } from '../units.js'
+import { isWide } from './screen-width.js'
 import { Difference, Forms } from './unit-text.js'
 
 interface DetailsProps {
@@ -53,12 +54,13 @@ function DetailsOfUnit({ reviewer, unit }: DetailsProps): VNode {
   )
 }
 
-function Part({ title, children }: { title: string; children: ComponentChildren }): VNode {
+/** A long one starts folded where it would push the next rows out of view. */
+function Part({ title, isLong, children }: { title: string; isLong?: boolean; children: ComponentChildren }): VNode {
   return (
-    <section>
-      <h3>{title}</h3>
-      {children}
-    </section>
+    <details open={!isLong || isWide.value}>
+      <summary>{title}</summary>
+      <div class="examples">{children}</div>
+    </details>
   )
 }
 
@@ -110,7 +112,7 @@ function Similar({ reviewer, unit, similar }: DetailsProps & { similar: UnitDeta
   if (similar.length === 0) return null
 
   return (
-    <Part title="Similar translations">
+    <Part title="Similar translations" isLong>
       {similar.map(({ source, translation }) => (
         <div key={`${source} ${translation}`} class="example">
           <div class="muted">
@@ -137,7 +139,7 @@ function OtherLocales({ reviewer, unit, others }: DetailsProps & { others: UnitV
   }
 
   return (
-    <Part title="Other locales">
+    <Part title="Other locales" isLong>
       {canRestore(unit) && restorable.length > 0 && (
         <button type="button" onClick={({ detail }) => detail <= 1 && restoreAll()}>
           Restore in all {restorable.length + 1} locales

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact'
+import { useLayoutEffect } from 'preact/hooks'
 import { groupBy } from '../../../runtime/core/collections.js'
 import { count, localeLabel } from '../../parts/index.js'
 import type { Reviewer } from '../state/reviewer.js'
 import type { UnitPage } from '../state/rows.js'
 import { idOf, type UnitView } from '../units.js'
-import { UnitRow } from './row.js'
+import { reveal, UnitRow } from './row.js'
 
 interface UnitGroupsProps {
   reviewer: Reviewer
@@ -17,6 +18,11 @@ export function UnitGroups({ reviewer, page, details }: UnitGroupsProps): VNode 
   const { units, offset, total, gone } = page
   const current = units[reviewer.rows.index]
   const later = total - offset - units.length
+
+  useLayoutEffect(
+    () => reveal(document.querySelector('.unit[aria-current]'), reviewer.rows.isAtStart),
+    [page.filterText],
+  )
 
   function stepPast(edge: UnitView | undefined, step: 1 | -1): void {
     if (edge) reviewer.select(edge)

@@ -44,9 +44,7 @@ function Row({ reviewer, unit, isCurrent, isGone, children }: RowProps): VNode {
       onFocusIn={() => !isCurrent && reviewer.select(unit)}
     >
       <div class="unit-head">
-        <code class="muted" >
-          {keyLabel(unit) || (unit.line && `line ${unit.line}`)}
-        </code>
+        <code class="muted">{keyLabel(unit) || (unit.line && `line ${unit.line}`)}</code>
         {isCurrent && !draft && !isGone && <Actions reviewer={reviewer} unit={unit} />}
         {isRedoing ? (
           <Badge state="running" label="Redoing…" />
@@ -111,6 +109,12 @@ function Actions({ reviewer, unit }: { reviewer: Reviewer; unit: UnitView }): VN
   )
 }
 
+/** The list's first row brings the filters and notices above it into view too. */
+export function reveal(row: HTMLElement | null, isFirst: boolean): void {
+  if (isFirst) scrollTo(0, 0)
+  else row?.scrollIntoView({ block: row.offsetHeight > innerHeight / 2 ? 'start' : 'nearest' })
+}
+
 /** It runs before the browser takes the next key, so that what is typed after `e` is text. */
 function useFocusRequest({ focusRequest, rows }: Reviewer, isCurrent: boolean): { current: HTMLLIElement | null } {
   const row = useRef<HTMLLIElement>(null)
@@ -124,8 +128,7 @@ function useFocusRequest({ focusRequest, rows }: Reviewer, isCurrent: boolean): 
     field?.setSelectionRange(field.value.length, field.value.length)
     ;(field ?? row.current).focus({ preventScroll: true })
 
-    const isTall = row.current.offsetHeight > innerHeight / 2
-    row.current.scrollIntoView({ block: isTall ? 'start' : 'nearest' })
+    reveal(row.current, !field && rows.isAtStart)
     if (rows.isSettled) focusRequest.value = undefined
   })
 
