@@ -103,7 +103,11 @@ it('edits an Arabic plural with an input method, and says why a broken form is r
   const few = page.getByRole('textbox', { name: /few · 3, 4/ })
   expect(await few.evaluate((field) => [field.getAttribute('lang'), field.matches(':dir(rtl)')])).toEqual(['ar', true])
   await few.fill('%s ملفات')
-  await page.keyboard.press('Enter')
+
+  // The reviewer looks at it once more before the refusal comes.
+  const edits = await holdRequests(page, /api\/review\/edit/)
+  await page.keyboard.type('\nke\n')
+  edits.open()
   await page.getByText(/“%d files?” is not saved/).waitFor()
   await page.keyboard.press('n')
   expect(await currentRow(page).getByRole('alert').innerText()).toMatch(/%[sd]/)

@@ -66,18 +66,33 @@ export class Decisions {
   }
 
   #settle(action: ReviewAction, outcome: ActionOutcome): void {
-    const { refusal } = outcome
-    const draft = this.drafts.of(action.unit)
-    const isItsDraft = draft?.isSent && draft.kind === action.kind && isSameText(draft.texts, action.texts)
+    if (outcome.refusal) this.#handBack(action, outcome.refusal)
+    else this.#finish(action, outcome)
 
-    if (isItsDraft && !refusal) this.drafts.delete(action.unit)
-    else if (isItsDraft) this.drafts.set({ ...draft, isSent: false, refusal })
-    else if (draft) this.drafts.set({ ...draft, unit: rebased(draft.unit, action, outcome) })
-
-    if (refusal && !isItsDraft)
-      this.refused.value = new Map(this.refused.value).set(idOf(action.unit), { action, refusal })
     if (outcome.unit) this.answered.value = outcome.unit
     changes.value++
+  }
+
+  #finish(action: ReviewAction, outcome: ActionOutcome): void {
+    const draft = this.drafts.of(action.unit)
+    if (!draft) return
+
+    const isItsDraft = draft.isSent && draft.kind === action.kind && isSameText(draft.texts, action.texts)
+    if (isItsDraft) this.drafts.delete(action.unit)
+    else this.drafts.set({ ...draft, unit: rebased(draft.unit, action, outcome) })
+  }
+
+  /** Refused text goes back into the editor, unless the reviewer has typed on from it. */
+  #handBack(action: ReviewAction, refusal: Problem): void {
+    const { kind, unit, texts } = action
+    const draft = this.drafts.of(unit)
+
+    if (texts && (kind === 'edit' || kind === 'redo') && (!draft || draft.kind === kind)) {
+      const isSentAgain = this.pendingOn(unit).some((later) => later.kind === kind)
+      if (!isSentAgain) this.drafts.set({ kind, unit, texts: draft?.texts ?? texts, refusal })
+    } else {
+      this.refused.value = new Map(this.refused.value).set(idOf(unit), { action, refusal })
+    }
   }
 }
 
