@@ -131,9 +131,8 @@ it("shows what a changed source did to a person's text, and restores it in every
   const { project, run } = await catalogProject([], {
     settings: { ...JSON_CATALOGS, targets: ['de', 'fr'] },
     files: {
-      'locales/en.json': '{ "remove": "Remove this item", "removeAll": "Delete this item and all others" }',
-      'locales/de.json':
-        '{ "remove": "Diesen Artikel entfernen", "removeAll": "Diesen und alle anderen Artikel löschen" }',
+      'locales/en.json': '{ "remove": "Remove this item", "removeAll": "Delete this item too" }',
+      'locales/de.json': '{ "remove": "Diesen Artikel entfernen", "removeAll": "Auch diesen Artikel löschen" }',
       'locales/fr.json': '{ "remove": "Retirer cet article" }',
     },
   })
@@ -145,6 +144,7 @@ it("shows what a changed source did to a person's text, and restores it in every
 
   await details.getByText('French (fr)').waitFor()
   expect(await details.getByRole('deletion').allInnerTexts()).toEqual(['Remove', 'Diesen Artikel entfernen'])
+  expect(await details.innerText()).toContain('Auch diesen Artikel löschen')
   expect(await accessibilityFaults(page)).toEqual([])
 
   await page.keyboard.press('?')

@@ -16,6 +16,8 @@ export interface UnitPage extends RouteResult<'review/list'> {
 const PAGE_SIZE = 120
 /** The page moves along when the current unit is this near its edge. */
 const MARGIN = 25
+/** In between, the translation branch is read as it was last fetched or pushed. */
+const FETCH_EVERY_MS = 60_000
 
 const currentFilterText = (): string => JSON.stringify(filterOf(address.value.parameters))
 const position = (): UnitPlace | undefined => positionOf(address.value.parameters)
@@ -29,6 +31,7 @@ export class UnitRows {
   /** A move past the page's edge, which is made when the next page has come. */
   #waitingStep = 0
   #latestRequest = 0
+  #fetchedAt = 0
   #answeredSinceRequest: UnitView[] = []
 
   /** Returns the function that stops it. */
@@ -106,10 +109,14 @@ export class UnitRows {
     const filterText = this.#filterText
     const around = this.#centre
     const shown = this.loaded.value.value?.filterText === filterText ? this.loaded.value.value : undefined
+    const offline = Date.now() - this.#fetchedAt < FETCH_EVERY_MS
+
     this.#answeredSinceRequest = []
+    if (!offline) this.#fetchedAt = Date.now()
 
     const answer = await call('review/list', {
       ...filterOf(address.value.parameters),
+      offline,
       order: 'file',
       limit: PAGE_SIZE,
       offset: around && shown?.offset,

@@ -36,7 +36,7 @@ function DetailsOfUnit({ reviewer, unit }: DetailsProps): VNode {
     return () => clearTimeout(timer)
   }, [])
 
-  const input = hasDwelt ? { ...placeOf(unit), publish: reviewer.publish } : undefined
+  const input = hasDwelt ? { ...placeOf(unit), publish: reviewer.publish, offline: true } : undefined
   const { value: details, problem } = useQuery('review/show', input, { isCostly: true })
   const isToldElsewhere = problem && (isConnectionProblem(problem) || problem.code === 'UNIT_NOT_FOUND')
 
