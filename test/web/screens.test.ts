@@ -4,6 +4,7 @@ import { catalogProject } from '../support/catalogs.js'
 import { Project } from '../support/project.js'
 import { simulator } from '../support/provider.js'
 import { mcpClient, serve } from '../support/service.js'
+import { respell } from '../support/simulator.js'
 import { marked, Studio, until } from '../support/transcription.js'
 
 const MARKUP = '<img src=x onerror="window.ran=1"> Ship it.'
@@ -58,7 +59,7 @@ it('five views show one waiting retry, and the page can cancel, retry and edit',
   ;(await project.workspace().database()).$client.exec('delete from pacing')
   sim.options.answer = undefined
   await panel.getByRole('button', { name: 'Retry' }).click()
-  await page.getByText('Shíp ít.').waitFor()
+  await page.getByText(respell('Ship it.', 'Arabic')).waitFor()
 
   await page.getByRole('button', { name: 'Edit translation of turn 1' }).press('Enter')
   await page.keyboard.press('Control+A')

@@ -7,7 +7,7 @@ import { isConnectionProblem } from '../../service/api.js'
 import { useQuery } from '../../service/live.js'
 import type { UnitDraft } from '../state/drafts.js'
 import { canRestore, type Reviewer } from '../state/reviewer.js'
-import { formsOf, idOf, isSameText, keyLabel, placeOf, STATE_LABELS, type UnitView } from '../units.js'
+import { editableForms, formsOf, idOf, isSameText, keyLabel, placeOf, STATE_LABELS, type UnitView } from '../units.js'
 import { isWide } from './screen-width.js'
 import { Difference, Forms } from './unit-text.js'
 
@@ -118,7 +118,11 @@ function Similar({ reviewer, unit, similar }: DetailsProps & { similar: UnitDeta
           <div class="muted">
             <Forms text={source} locale={unit.sourceLocale} variables={unit.variables} />
           </div>
-          <button type="button" title="Put it in the editor" onClick={() => reviewer.edit(formsOf(translation))}>
+          <button
+            type="button"
+            title="Put it in the editor"
+            onClick={() => reviewer.edit(editableForms(unit).with(0, translation))}
+          >
             Use
           </button>
           <Forms text={translation} locale={unit.locale} variables={unit.variables} />
