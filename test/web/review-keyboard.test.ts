@@ -44,6 +44,10 @@ it('takes a reviewer through 50 strings, though the service answers nothing unti
     Object.fromEntries(sources.map((key, index) => [key, index === REDONE ? 'machine' : 'approved'])),
   )
 
+  // Another model is asked for the one string that nobody has approved.
+  await run({ refresh: true, model: 'openai/another' })
+  expect([prompts.length, german()]).toEqual([2, reviewed])
+
   // No row has left, although only one still matches the filter.
   expect(await page.locator('.unit-source').allInnerTexts()).toEqual(sources)
   expect(errors).toEqual([])
