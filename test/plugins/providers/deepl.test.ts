@@ -113,6 +113,13 @@ it('gives each context a call of its own, and pays for none twice when one fails
   ])
 })
 
+it('gives the text around the items as context', async () => {
+  const { translate, bodies } = await served('deepl', echo)
+  await translate(requestFor(['Fold it.'], { background: 'Kite care\nDry the kite.' }))
+
+  expect(bodies()).toMatchObject([{ text: ['Fold it.'], context: 'Kite care\nDry the kite.' }])
+})
+
 it('sends at most 50 texts in a call', async () => {
   const { translate, bodies } = await served('deepl', echo)
   const texts = Array.from({ length: 64 }, (_, index) => `Text ${index}`)

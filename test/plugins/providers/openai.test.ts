@@ -177,6 +177,27 @@ describe('a server that lacks a feature', () => {
     expect(bodies()[1].messages).toEqual([{ role: 'user', content: 'Translate into German.\n\n["Save"]' }])
   })
 
+  it('keeps examples as turns of their own when its roles must alternate', async () => {
+    const { translate, bodies } = await served(
+      'my-server/m',
+      refusing((body) => body.messages[0].role === 'system', 400, 'Conversation roles must alternate'),
+    )
+    const messages = [
+      { role: 'system', content: 'Translate.' },
+      { role: 'user', content: '["Quit"]' },
+      { role: 'assistant', content: '["Beenden"]' },
+      { role: 'user', content: 'A hint.' },
+      { role: 'user', content: '["Save"]' },
+    ] as const
+    await translate(requestFor(['Save'], { messages }))
+
+    expect(bodies()[1].messages).toEqual([
+      { role: 'user', content: 'Translate.\n\n["Quit"]' },
+      { role: 'assistant', content: '{"t":["Beenden"]}' },
+      { role: 'user', content: 'A hint.\n\n["Save"]' },
+    ])
+  })
+
   it('is never sent a field that the options set to null', async () => {
     const { translate, bodies } = await served('my-server/m', () => OK, {
       options: { response_format: null, max_tokens: null, reasoning_effort: null },

@@ -223,6 +223,19 @@ describe('a pass', () => {
     expect(sent).not.toMatch(/\d|Host|Guten/)
   })
 
+  it('shows the turn before with its translation', async () => {
+    const desk = await Desk.withTalk()
+    await desk.perform(appendToSession, { turns: [{ text: 'The lamp is broken.' }] })
+    await desk.translations()
+    await desk.perform(appendToSession, { turns: [{ text: 'Can you mend it?' }] })
+    await desk.translations()
+
+    expect(desk.provider.ledger.billed.at(-1)!.body.messages.slice(-3, -1)).toEqual([
+      { role: 'user', content: '["The lamp is broken."]' },
+      { role: 'assistant', content: JSON.stringify({ t: [accent('The lamp is broken.')] }) },
+    ])
+  })
+
   it('does not take a turn of unknown language for English when English is the target', async () => {
     const desk = await Desk.withTalk({ translation_language: 'en' })
     await desk.append('Guten Tag')
