@@ -97,7 +97,8 @@ function textsBefore(questions: readonly Question[]): NonNullable<Message['befor
 }
 
 function isExample(text: NonNullable<Message['before']>): text is Example {
-  return text.translation !== undefined && text.source.length + text.translation.length <= LONGEST_BEFORE
+  const { source, translation = source } = text
+  return translation !== source && source.length + translation.length <= LONGEST_BEFORE
 }
 
 /** A title that is among the items need not be told. */

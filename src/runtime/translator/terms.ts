@@ -12,7 +12,7 @@ const FEWEST_QUESTIONS = 40
 /** The other messages that must hold a word for it to count as a term. */
 const FEWEST_REPEATS = 2
 const TERMS_PER_QUESTION = 3
-const MOST_STEMS = 3
+const MOST_STEMS = 2
 /** Nothing but words. */
 const LABEL = /^[\p{L}\p{M}][\p{L}\p{M} '’-]{1,30}$/u
 /** A shorter word is mostly one like "to" or "all", whose translation depends on its sentence. */
