@@ -159,7 +159,8 @@ export class Team {
   /** A reviewer replaces one text, with their own or with the model's next. */
   async #rewrite(action: 'edit' | 'redo', id: number, dice: Dice) {
     const before = this.#tree
-    const unit = dice.pick(await this.checkout.ask(before, (driver) => driver.list()))
+    const listed = await this.checkout.ask(before, (driver) => driver.list())
+    const unit = dice.pick(listed)
     if (!unit) return
 
     const sources = unit.plurals?.map(({ source }) => source) ?? [unit.source].flat()
@@ -173,6 +174,9 @@ export class Team {
 
     this.#rules.assertKept(tokensIn(before.keptText + (units.length > 0 ? (text ?? '') : '')), after)
     if (units.length > 0) this.#rules.discard(tokensIn([unit.translation].join()))
+    // The rules cannot tell a page's equal blocks apart, so they do not say which of them the new text is owed to.
+    const isRepeated = listed.some((other) => other !== unit && other.source === unit.source)
+    if (isRepeated && !before.format.isKeyed) this.#rules.discard(tokensIn(text?.join()))
     this.#learn(before, after, false)
   }
 

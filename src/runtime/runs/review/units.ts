@@ -9,6 +9,7 @@ import type { InspectedUnit, Inspection } from '../../project/planning/inspect.j
 import { stateOf } from '../../project/planning/tally.js'
 import type { Target } from '../../project/targets/target.js'
 import type { TranscriptState } from '../../project/transcript-state.js'
+import { findTags } from '../../translator/checks/markup.js'
 import { isOnlyWords, readSource } from '../../translator/messages/unit-syntax.js'
 import type { UnitText, UnitView } from './schemas.js'
 
@@ -83,7 +84,12 @@ export function variablesOf({ syntax, locale }: Target, unit: Unit): string[] {
   const spellings = forms.flatMap((form) =>
     placeholdersIn(readSource(own, form, locale).parts).map(({ spelling }) => spelling),
   )
-  return [...new Set(spellings)].filter((spelling) => spelling.trim() !== '')
+  // To most syntaxes a tag is text, which a translation must repeat all the same.
+  const tags = forms.flatMap(({ text, masks }) =>
+    masks?.length ? [] : findTags(text).map(({ start, end }) => text.slice(start, end)),
+  )
+
+  return [...new Set([...spellings, ...tags])].filter((spelling) => spelling.trim() !== '')
 }
 
 function oneOrAll(texts: readonly string[]): UnitText {

@@ -7,7 +7,7 @@ import { TextColumn } from '../../../../src/runtime/runs/review/tables/text-colu
 import { seededRandom } from '../../../support/simulator.js'
 import { reviewing } from './desk.js'
 
-const APP = { 'cart.empty': 'Your cart is empty', 'cart.pay': 'Pay {amount} now', bye: 'Goodbye' }
+const APP = { 'cart.empty': 'Your cart is empty', 'cart.pay': 'Pay {amount} <b>now</b>', bye: 'Goodbye' }
 const keysOf = ({ units }: { units: { locale: string; key: string }[] }) =>
   units.map(({ locale, key }) => `${locale} ${key}`)
 
@@ -84,7 +84,7 @@ it('shows a unit with all that helps to judge it', async () => {
 
   project.edit('de/app.json', '{amount}', 'viel')
   expect(await details('cart.pay')).toMatchObject({
-    variables: ['{amount}'],
+    variables: ['{amount}', '<b>', '</b>'],
     findings: [{ code: 'missing-variable', message: 'It lacks {amount}.' }],
   })
   await expect(details('no')).rejects.toMatchObject({ code: 'UNIT_NOT_FOUND' })
