@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { execa, execaSync } from 'execa'
+import { Agent, fetch } from 'undici'
 import { digest } from '../src/runtime/core/digest.js'
 import { formatLock, hashInput, hashTranslation } from '../src/runtime/project/locks/lockfile.js'
 import { encodeSource } from '../src/runtime/project/locks/source-text.js'
@@ -15,6 +16,8 @@ const SIZES = ['1x2500', '50x50', '1x50000', '500x100']
 const REPEATS = 5
 const WORDS = 'account invoice order profile message payment report folder device member plan address'.split(' ')
 const MODEL = { kind: 'model', model: 'openai/sim', guidance: '00000000' } as const
+/** The first call waits until the whole project has been read. */
+const PATIENT = new Agent({ headersTimeout: 0 })
 const REPORT_USAGE =
   'data:text/javascript,process.on("message",()=>{const cpu=process.cpuUsage();process.send({cpu,memory:process.memoryUsage()})})'
 
@@ -75,7 +78,7 @@ async function measure(root: string, units: number): Promise<void> {
 
   async function call(name: string, input: object) {
     const request = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(input) }
-    const result = await (await fetch(`${url}/api/review/${name}`, request)).json()
+    const result = await (await fetch(`${url}/api/review/${name}`, { ...request, dispatcher: PATIENT })).json()
 
     if (result.error || result.problems?.length || result.units?.length === 0) throw new Error(JSON.stringify(result))
   }
@@ -116,11 +119,11 @@ async function measure(root: string, units: number): Promise<void> {
     await time('search, a text in every unit', search('prosím'))
     await time('approve', approve)
     await time('show a unit', () => call('show', unit()))
-    await time('edit', edit, undefined, 3)
-    await time('open a file after an edit', open, edit, 3)
-    await time('search after an edit', search('von hand'), edit, 3)
-    await time('approve after an edit', approve, edit, 3)
-    await time('search after a file changed on disk', () => search(`Relu${next - 1}`)(), changeOnDisk, 3)
+    await time('edit', edit, undefined, 1)
+    await time('open a file after that', open, undefined, 1)
+    await time('search after an edit', search('von hand'), edit, 1)
+    await time('approve after an edit', approve, edit, 1)
+    await time('search after a file changed on disk', () => search(`Relu${next - 1}`)(), changeOnDisk, 1)
     console.log(`Memory: ${(await usage()).megabytes.toFixed(0)} MB`)
   } finally {
     service.kill('SIGKILL')

@@ -29,6 +29,8 @@ interface IndexEntry {
 export class IndexStore {
   /** By the name that a source's locales share, and then by lockfile. */
   readonly entries = new Map<string, Map<string, IndexEntry>>()
+  /** By lockfile: the entries that are being made. */
+  readonly inHand = new Map<string, Promise<unknown>>()
   /** A reviewer stays in one file for a while, so that one is kept parsed. */
   recent: { entry: IndexEntry; inspection: Inspection; hasOldStates?: boolean } | undefined
   /** The targets that the entries were last compared with. */
@@ -95,6 +97,10 @@ export class UnitIndex {
   }
 
   async #entryOf(target: Target): Promise<IndexEntry> {
+    const { inHand } = this.#store
+    // Two calls that went through a project side by side would otherwise both parse every file.
+    while (inHand.has(target.lock)) await inHand.get(target.lock)
+
     const siblings = this.#siblingsOf(target)
     const known = siblings.get(target.lock)
     // These come first, so that a file which changes while it is read counts as changed.
@@ -107,9 +113,18 @@ export class UnitIndex {
       return known
     }
 
+    const making = this.#makeEntry(target, { source, output, lock })
+    const forget = (): boolean => inHand.delete(target.lock)
+
+    inHand.set(target.lock, making.then(forget, forget))
+    return making
+  }
+
+  async #makeEntry(target: Target, hashes: Pick<IndexEntry, 'source' | 'output' | 'lock'>): Promise<IndexEntry> {
+    const siblings = this.#siblingsOf(target)
     const archive = this.#hashOf(archivePath(target))
     const inspection = await this.#read(target)
-    const entry: IndexEntry = { target, source, output, lock, found: inspection as Problem }
+    const entry: IndexEntry = { target, ...hashes, found: inspection as Problem }
 
     if ('units' in inspection) {
       const others = [...siblings.values()].flatMap(({ found }) => (found instanceof UnitTable ? found : []))
