@@ -10,7 +10,9 @@ import { type Style, styleOf } from './style.js'
 type Rule = (prose: string, rendering: Rendering, style: () => Style) => string
 
 /** Text with one of these may be code, a path or a format that no check has recognised. */
-const CODE_SIGN = /[=<>{}\\|_$#@~^]|%\w|\w\/\w+[/.]\w|(?:^|\s)--?\w/
+const CODE_SIGN = /[=<>{}\\|_$#@~^]|%\w|\w\/\w+[/.]\w|(?:^|\s)--?\w|\w\("|\["|": ?"|\]\(/
+/** Labels that English shortens with no stop, and other languages with one. */
+const SHORTENED = /\b(?:amt|approx|avg|config|dept|desc|est|max|min|misc|num|qty|temp)$/i
 const DENSE_LETTER = String.raw`[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー]`
 const ENDS_DENSE = new RegExp(`${DENSE_LETTER}$`, 'u')
 const NARROW_MARK = new RegExp(`(?<=${DENSE_LETTER})([.!?:])(?: (?=${DENSE_LETTER})|$)`, 'gu')
@@ -20,7 +22,8 @@ const USES_FULL_STOP = /[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}\p{sc=Hebr}\p{sc=Hang}
 /** Most languages write these small, and programs put them inside dates. */
 const CALENDAR_NAME =
   /^(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?|Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Oct(?:ober)?|(?:Sept?|Nov|Dec)(?:ember)?|Mo|Tu|We|Th|Fr|Sa|Su)\.?$/
-const QUOTATION = /(?<![\p{sc=Latn}\d"])(?:"([^"\n]+)"|“([^“”\n]+)”|„([^„“”\n]+)[“”]|«([^«»\n]+)»)(?![\d"])/gu
+const QUOTATION =
+  /(?<![\p{sc=Latn}\p{sc=Hebr}\d"])(?:"([^"\n]+)"|“([^“”\n]+)”|„([^„“”\n]+)[“”]|«([^«»\n]+)»)(?![\d"])/gu
 const SPACED_MARK = /(?<=[\p{L})»\uFFFC])([ \u00A0\u202F]?)([?!:](?=[?!]*(?:\s|$))|;(?= ))/gu
 
 const RULES: Rule[] = [
@@ -64,8 +67,10 @@ function withProse(parts: readonly SentencePart[], prose: string): SentencePart[
 
 /** A capital is never taken away, since the word may be a name or a German noun. */
 function withCapitals(prose: string, { source, reply, brief }: Rendering, style: () => Style): string {
-  const upper = (text: string): string =>
-    scriptOf(brief.locale) === 'Geor' ? text : text.toLocaleUpperCase(languageTag(brief.locale))
+  if (scriptOf(brief.locale) === 'Geor') return prose
+
+  const language = languageOf(brief.locale)
+  const upper = (text: string): string => text.toLocaleUpperCase(languageTag(brief.locale))
 
   const isShouted =
     !/\p{Ll}/u.test(source.prose) &&
@@ -74,17 +79,24 @@ function withCapitals(prose: string, { source, reply, brief }: Rendering, style:
   if (isShouted && source.words.length > 1 && /\p{Ll}/u.test(prose)) return upper(prose)
 
   const [, opening = '', word] = /^([¿¡]?)(\p{Ll}+)(?=[\s,!?:'’]|\.?$)/u.exec(prose) ?? []
-  if (!word || !/^\p{Lu}\p{Ll}/u.test(source.prose) || style().dropsCapitals) return prose
+  if (!word || !/^(?:\p{Lu}|A |I[ '’])\p{Ll}/u.test(source.prose) || style().dropsCapitals) return prose
   // A name such as "npm" may have moved to the front.
   const isName = source.words.includes(word, scriptOf(brief.locale) === 'Latn' ? 1 : 0)
-  if (isName || CALENDAR_NAME.test(source.prose)) return prose
+  // A capital would make another unit of "ms" or "m".
+  const isSymbol = prose.length <= 3 && source.prose.length >= 2 * prose.length
+  if (isName || isSymbol || CALENDAR_NAME.test(source.prose)) return prose
 
-  const letters = languageOf(brief.locale) === 'nl' && word.startsWith('ij') ? 2 : 1
-  return opening + upper(word.slice(0, letters)) + prose.slice(opening.length + letters)
+  const first = word.slice(0, language === 'nl' && word.startsWith('ij') ? 2 : 1)
+  // Greek drops its accents only where a whole word is in capitals.
+  const capital = language === 'el' ? first.toUpperCase() : upper(first)
+
+  return capital.length === first.length ? opening + capital + prose.slice(opening.length + first.length) : prose
 }
 
 function withoutAddedStop(prose: string, { source }: Rendering, style: () => Style): string {
   if (!/[.。]$/.test(prose) || !/[\p{L}\d]$/u.test(source.prose) || /[.!?。] /.test(source.prose)) return prose
+
+  if (prose.endsWith('.') && (SHORTENED.test(source.prose) || /\p{L}\. \S+$/u.test(prose))) return prose
 
   // The stop after a short word may be an abbreviation's.
   const shortest = source.words.length > 3 ? 5 : 7
@@ -119,9 +131,10 @@ function withEllipsis(prose: string, { source }: Rendering, style: () => Style):
   return ellipsis ? prose.replace(/(?<![.…])(?:…{1,2}|\.\.\.)$/, ellipsis) : prose
 }
 
-function withQuotes(prose: string, _: Rendering, style: () => Style): string {
+function withQuotes(prose: string, { source }: Rendering, style: () => Style): string {
   const marks = prose.match(/["“”„«»]/g)?.length
-  const quotes = marks && style().quotes
+  // A text about quotation marks shows the ones to type.
+  const quotes = marks && !/\bquot(?:e|ation)/i.test(source.prose) && style().quotes
   // Every mark must belong to a plain pair, which those of nested quotations and inches do not.
   if (!quotes || prose.match(QUOTATION)?.length !== marks / 2) return prose
 
@@ -133,13 +146,22 @@ function withQuotes(prose: string, _: Rendering, style: () => Style): string {
 }
 
 /** As French has before `?`, `!`, `;` and `:`. */
-function withSpaces(prose: string, _: Rendering, style: () => Style): string {
+function withSpaces(prose: string, { source }: Rendering, style: () => Style): string {
   if (!/[?!;:]/.test(prose)) return prose
 
-  return prose.replace(SPACED_MARK, (whole, _space: string, mark: string) => {
+  return prose.replace(SPACED_MARK, (whole, space: string, mark: string, at: number) => {
     const wanted = mark === ':' ? style().spaceBeforeColon : style().spaceBeforeMark
-    return wanted ? wanted + mark : whole
+    return wanted && (space || !isLiteral(prose, at, source.prose)) ? wanted + mark : whole
   })
+}
+
+/** Whether the mark at this place came over from the source with its word, as in "Yahoo! Mail", "C:" or "tag:". */
+function isLiteral(prose: string, at: number, source: string): boolean {
+  const [word] = /[\p{L}-]+.$/u.exec(prose.slice(Math.max(0, at - 40), at + 1)) ?? []
+  const [next] = /^ [\p{L}\d]+/u.exec(prose.slice(at + 1)) ?? []
+  if (!word || !next || !source.includes(word)) return false
+
+  return /^\p{Ll}|^..$/u.test(word) || source.includes(word + next)
 }
 
 function withWideMarks(prose: string, _: Rendering, style: () => Style): string {
