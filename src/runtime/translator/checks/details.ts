@@ -8,7 +8,8 @@ import { EMAIL_ADDRESS, LINK_TARGET } from './wording.js'
 const TYPOGRAPHIC_ENTITY =
   /^&(amp|nbsp|thinsp|shy|quot|apos|[lr][sda]quo|[bs][db]quo|[mn]dash|hellip|#0?3[49]|#x2[27]|#160|#x?a0|#82\d\d|#x20\w\w);$/i
 const NO_BREAK_SPACE = /^&(nbsp|#160|#x?a0|#8239);$/i
-const HOST = /(?<![\w@./-])(?:www\.[\w.-]+\w|[a-z][\w-]+\.(?:com|org|net|io|dev|app))(?:\/[\w./#-]*\w)?(?![\w-])/g
+const HOST =
+  /(?<![\w@./-])(?:www\.[\w.-]+\w|[a-z][\w-]+(?:\.[\w-]+){0,4}\.(?:com|org|net|io|dev|app))(?:\/[\w./#-]*\w)?(?![\w-])/g
 const MAY_HOLD_ADDRESS = /@|\.[a-z]|\]\(/
 
 export function findChangedDetail(rendering: Rendering): Doubt | undefined {

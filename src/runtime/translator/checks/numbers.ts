@@ -10,9 +10,15 @@ const SAID_IN_WORDS = new Set(['0', '1', '2'])
 const HOUR = /\b(\d{1,2})(?::\d\d)? ?[ap]\.?m\b/gi
 /** Chinese, Japanese and Korean count in ten thousands, and the languages of India in lakhs. */
 const LARGE_UNIT = /\p{Nd}\s?(?:[百千万萬億亿천만억]|लाख|करोड़|lakh|crore)/u
+const NEGATIVE = /(?<=^|[\s(])[-−]\d+/
+/** From zero to ten. */
+const HAN_NUMERALS = '零一二三四五六七八九十'
 
 export function findChangedNumber({ source, reply }: Rendering): Doubt | undefined {
   if (!DIGIT.test(source.prose)) return undefined
+
+  const unsigned = lostSignIn(source.prose, reply.prose)
+  if (unsigned) return changed(unsigned)
 
   const [wanted, found] = [numbersIn(source.prose.replace(/\b3rd.party/gi, '')), numbersIn(reply.prose)]
   if (wanted.toSorted().join(' ') === found.toSorted().join(' ')) return undefined
@@ -22,7 +28,7 @@ export function findChangedNumber({ source, reply }: Rendering): Doubt | undefin
   const isAmong = (number: string, others: readonly string[]): boolean =>
     others.includes(number) ||
     others.some((other) => isSameNumber(number, other, isRescaled)) ||
-    hasPiecesAmong(number, others)
+    hasPiecesAmong(number, others === found ? wanted : found, others)
 
   const added = found.filter((number) => !isAmong(number, wanted))
   const lost = wanted.find((number) => {
@@ -31,10 +37,22 @@ export function findChangedNumber({ source, reply }: Rendering): Doubt | undefin
     if (hours.includes(Number.parseInt(number, 10))) return !isHourAmong(Number.parseInt(number, 10), found)
     if (number === '00' && hours.length > 0) return false
 
-    return !SAID_IN_WORDS.has(number) || added.length > 0
+    const numeral = HAN_NUMERALS[Number(number)]
+    const isInWords = SAID_IN_WORDS.has(number) || (numeral !== undefined && reply.prose.includes(numeral))
+    return !isInWords || added.length > 0
   })
 
-  return lost ? { kind: 'changed-number', reason: `the number ${lost} must stay as it is` } : undefined
+  return lost ? changed(lost) : undefined
+}
+
+function changed(number: string): Doubt {
+  return { kind: 'changed-number', reason: `the number ${number} must stay as it is` }
+}
+
+/** Right-to-left text may have the sign after the digits. */
+function lostSignIn(source: string, reply: string): string | undefined {
+  const hasSign = /[-−–‑－]\s?\p{Nd}|\p{Nd}[-−]/u.test(reply)
+  return hasSign ? undefined : source.match(NEGATIVE)?.[0]
 }
 
 function timesIn(numbers: readonly string[], number: string): number {
@@ -68,11 +86,20 @@ function plain(number: string): string {
   return marked.replace(/^0+(?=\d)/, '').replace(/\.0+$/, '')
 }
 
-/** A date, a time or a list may be one number in one language and several in another. */
-function hasPiecesAmong(number: string, others: readonly string[]): boolean {
+/**
+ * A date, a time or a list may be one number in one language and several in another. `beside` are all the numbers of
+ * the text that `number` is from.
+ */
+function hasPiecesAmong(number: string, beside: readonly string[], others: readonly string[]): boolean {
   const piecesOf = (own: string): number[] => own.split(/\D/).map(Number)
   const isList = (own: string): boolean => !/\D\d{3}$/.test(own) || /\D\d{4}/.test(own)
-  const pieces = others.filter(isList).flatMap(piecesOf)
+  const known = beside.flatMap(piecesOf)
+
+  // Only a date has the same pieces in another order, and only an hour gains or loses twelve.
+  const isRegrouped = (other: string): boolean =>
+    (piecesOf(other).length !== piecesOf(number).length || !/\D/.test(other) || /\d{4}/.test(other)) &&
+    piecesOf(other).every((piece) => known.some((own) => own === piece || Math.abs(own - piece) === 12))
+  const pieces = others.filter((other) => isList(other) && isRegrouped(other)).flatMap(piecesOf)
 
   return isList(number) && piecesOf(number).every((piece) => pieces.includes(piece))
 }

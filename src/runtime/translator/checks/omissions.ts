@@ -20,9 +20,11 @@ const FEWEST_SAMPLES = 10
 
 /** The least share of its usual size that a translation has: with all its sentences, with some joined, and with fewer. */
 const LEAST_SHARE = { whole: 0.4, joined: 0.72, fewer: 0.9 }
+const INCOMPLETE: Doubt = { kind: 'incomplete', reason: 'it leaves something out; translate every sentence' }
 
 export function findOmission({ source, reply, brief, habits }: Rendering): Doubt | undefined {
   const usual = (locale: string): number => USUAL_SIZES[languageOf(locale)] ?? USUAL_SIZE
+  if (source.words.length > 1 && /^[.…?-]+$/.test(reply.prose)) return INCOMPLETE
   if (source.size < 16 || reply.size > 1.25 * source.size) return undefined
 
   const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0
@@ -36,9 +38,7 @@ export function findOmission({ source, reply, brief, habits }: Rendering): Doubt
   const least = lacking <= 0 ? LEAST_SHARE.whole : mayBeJoined ? LEAST_SHARE.joined : LEAST_SHARE.fewer
   const ratio = habits.learn(sizeRatioOf) ?? usual(brief.locale) / usual(brief.sourceLocale)
 
-  return reply.size < least * ratio * source.size
-    ? { kind: 'incomplete', reason: 'it leaves something out; translate every sentence' }
-    : undefined
+  return reply.size < least * ratio * source.size ? INCOMPLETE : undefined
 }
 
 /** The median, over the longer texts. */

@@ -16,6 +16,14 @@ const FREE_WORD = /^[("'“‘«¿¡*_]*([\p{L}\p{M}]+)(?:['’-][\p{L}\p{M}]+)*
 const NAME_OR_PATTERN = /.\p{Lu}|^[a-z]{2}$|^(.)\1*$/u
 const QUOTED =
   /"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\p{L})['‘][^'’]*['’](?!\p{L})|\([^()]*\)|（[^（）]*）/gu
+/** A whole sentence of a few plain words. */
+const SHORT_SENTENCE = /(?<=^|[.!?] )\p{Lu}\p{Ll}*(?: [\p{Ll}'’]+){1,3}[.!?](?= |$)/gu
+/** As "Beauty and the Beast". */
+const TITLE = /(?<= )\p{Lu}\p{L}+(?: \p{Ll}{1,4}){1,2} \p{Lu}\p{L}+/gu
+/** Common in English, and hardly words of another language. */
+const ENGLISH_WORDS = new Set(
+  'the this that these you your with from and not cannot could should would been have has please which'.split(' '),
+)
 
 export function findUntranslated(rendering: Rendering): Doubt | undefined {
   const { brief } = rendering
@@ -23,7 +31,9 @@ export function findUntranslated(rendering: Rendering): Doubt | undefined {
   if (brief.instructions || languageOf(brief.locale) === languageOf(brief.sourceLocale)) return undefined
 
   const isSame = isEcho(rendering)
-  const isLeft = isSame ? needsTranslating(rendering) : hasLeftOver(rendering)
+  const isLeft = isSame
+    ? needsTranslating(rendering)
+    : [hasLeftOver, keepsShortSentence, isReworded].some((test) => test(rendering))
   if (!isLeft) return undefined
 
   const language = languageName(brief.locale) ?? brief.locale
@@ -68,6 +78,25 @@ function hasLeftOver({ source, reply, brief }: Rendering): boolean {
       return isProse && repeated.includes(` ${run.join(' ')} `)
     }),
   )
+}
+
+/** One that is too short for `hasLeftOver`, among others that were translated. */
+function keepsShortSentence({ source, reply, brief }: Rendering): boolean {
+  if (!/[.!?] /.test(source.prose) || reply.prose.includes(source.prose)) return false
+
+  const sentences = withoutKeptTerms(source.prose, brief).replace(QUOTED, GAP).match(SHORT_SENTENCE) ?? []
+  return sentences.some((sentence) => reply.prose.includes(sentence))
+}
+
+/** Whether an English source has come back in other English words. */
+function isReworded({ source, reply, brief }: Rendering): boolean {
+  const count = (words: readonly string[]): number => new Set(words.filter((word) => ENGLISH_WORDS.has(word))).size
+  if (languageOf(brief.sourceLocale) !== 'en' || count(reply.words) < 2) return false
+  if (reply.prose.includes(source.prose)) return false
+
+  const own = withoutKeptTerms(reply.prose, brief).replace(QUOTED, GAP).replace(TITLE, GAP)
+  const words = freeWordsIn(own).filter((word, index) => index === 0 || isLowerCase(word))
+  return count(words.map((word) => word.toLowerCase())) >= Math.max(2, words.length / 4)
 }
 
 /** A quick test that nearly every real translation fails. */
