@@ -21,7 +21,7 @@ export async function planLocale(
   inspected: readonly Inspection[],
   targets: readonly Target[],
 ): Promise<Task[]> {
-  const { destination, selection, findings } = input
+  const { destination, selection } = input
   const memory = new Memory()
   const wanted = new Set(
     busy.flatMap(({ units }) =>
@@ -30,24 +30,10 @@ export async function planLocale(
   )
 
   if (wanted.size > 0) {
-    const read = new Set(inspected.map(({ target }) => target))
-    const others: Target[] = []
-    let hasCached = false
-
-    for (const target of targets.filter((own) => !read.has(own))) {
-      const samples = findings.samplesOf(target)
-      const isRead = (!samples && others.length < UNCACHED_FILES) || mayHoldAny(destination, target, wanted)
-
-      if (isRead) others.push(target)
-      else if (samples) memory.learnSamples(target, samples)
-      hasCached ||= Boolean(samples?.length)
-    }
-
-    const donors = [...inspected, ...(await inspectAll(input, others, []))]
+    const { donors, hasCached } = await readForMemory(input, memory, inspected, targets, wanted)
     if (!hasCached) assertKnownLocale(donors)
 
     const leftBehind = targets[0]?.neighbours.leftBehind().filter((own) => mayHoldAny(destination, own, wanted)) ?? []
-    for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
     for (const donor of await inspectAll(input, leftBehind, [])) memory.learnOfMoved(donor)
   }
 
@@ -59,6 +45,33 @@ export async function planLocale(
 
   for (const inspection of busy) await loadSyntax(inspection)
   return tasksOf(busy, memory, await referencesFor(input, busy), selection.refresh)
+}
+
+/** Learns from all of a locale's `targets`. One that holds none of the `wanted` sources is taken from the cache. */
+export async function readForMemory(
+  input: PlanInput,
+  memory: Memory,
+  inspected: readonly Inspection[],
+  targets: readonly Target[],
+  wanted: ReadonlySet<string>,
+): Promise<{ donors: Inspection[]; hasCached: boolean }> {
+  const read = new Set(inspected.map(({ target }) => target))
+  const others: Target[] = []
+  let hasCached = false
+
+  for (const target of targets.filter((own) => !read.has(own))) {
+    const samples = input.findings.samplesOf(target)
+    const isRead = (!samples && others.length < UNCACHED_FILES) || mayHoldAny(input.destination, target, wanted)
+
+    if (isRead) others.push(target)
+    else if (samples) memory.learnSamples(target, samples)
+    hasCached ||= Boolean(samples?.length)
+  }
+
+  const donors = [...inspected, ...(await inspectAll(input, others, []))]
+  for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
+
+  return { donors, hasCached }
 }
 
 /** Looks at the lockfile alone, which is far cheaper than parsing the source and the output. */

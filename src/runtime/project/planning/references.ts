@@ -13,13 +13,14 @@ export type References = Map<InspectedUnit, Message['reference']>
 /** People's labels in one target, by their unit's identity. */
 type Labels = Map<string, string>
 
-/** Each is read once, however many locales consult it. */
-const labelsByTarget = new WeakMap<Target, Promise<Labels>>()
+/** Each is read once for a plan, however many locales consult it. A service's targets outlive what is in their files. */
+const labelsByPlan = new WeakMap<PlanInput, Map<Target, Promise<Labels>>>()
 const siblingsByTargets = new WeakMap<readonly Target[], Map<string, Target[]>>()
 
 /** For each label that is to be translated, from the first of the named locales that has it. */
 export async function referencesFor(input: PlanInput, inspections: readonly Inspection[]): Promise<References> {
   const references: References = new Map()
+  const labelsByTarget = getOrCreate(labelsByPlan, input, () => new Map<Target, Promise<Labels>>())
 
   for (const { target, units } of inspections.filter(({ target }) => target.policy.referenceLocales.length > 0)) {
     let open = units.filter(({ unit, decision }) => decision.action === 'translate' && !isSentence(unit))

@@ -74,16 +74,23 @@ export function tasksOf(
       target,
       document: target.lock,
       brief: target.policy.brief,
-      habits: memory.habits,
       outputExists: Boolean(output),
-      title: titleOf(inspection),
-      address: work.messages.length > 0 ? memory.examples.addressFor(target) : undefined,
+      ...fileContextOf(inspection, memory, work.messages.length > 0),
       settlesTerms: true,
       ...work,
       displaces: displaced.filter((text) => !moving.has(identityOfText(text))),
       waitsFor: [...(receivers.get(target.lock) ?? [])],
     }
   })
+}
+
+/** What holds for all of a file's messages. */
+export function fileContextOf(
+  inspection: Inspection,
+  { habits, examples }: Memory,
+  asksAny: boolean,
+): Pick<Assignment, 'habits' | 'title' | 'address'> {
+  return { habits, title: titleOf(inspection), address: asksAny ? examples.addressFor(inspection.target) : undefined }
 }
 
 function isAsked({ decision }: InspectedUnit, donor: Donor | undefined): boolean {

@@ -7,8 +7,10 @@ import { askingByChannel, channelsOf } from '../../project/channels.js'
 import { resultsOf } from '../../project/delivery/deliver.js'
 import { isPersons } from '../../project/locks/lockfile.js'
 import type { Text } from '../../project/planning/decide.js'
+import { FindingsCache } from '../../project/planning/findings-cache.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
 import { distinct } from '../../project/planning/plan.js'
+import { withContext } from '../../project/planning/redo-context.js'
 import { messageFor, type Task, type UnitMessage } from '../../project/planning/tasks.js'
 import { openTranslator } from '../../translator/open-translator.js'
 import type { UnitTranslator } from '../../translator/unit-translator.js'
@@ -34,7 +36,8 @@ export async function redo(workspace: Workspace, input: RedoInput): Promise<Revi
 
   const project = await openReview(workspace, input, { readOnly: true })
   const outcome: ReviewOutcome = { units: [], refused: [], problems: [] }
-  const tasks = await tasksFor(project, input, outcome)
+  const planning = { ...project, findings: new FindingsCache(workspace, project), signal: workspace.signal }
+  const tasks = await withContext(planning, await tasksFor(project, input, outcome))
   const channels = channelsOf(
     tasks.map(({ target }) => target),
     (await workspace.registry()).providers,
