@@ -91,6 +91,17 @@ describe('a rejected file', () => {
     expect(sim.ledger.billed[1]!.body.messages[1]!.content).toContain(`${GERMAN}:9:msgstr "Ópén"`)
   })
 
+  it("is repaired with the project's terms in view", async () => {
+    const { sim, run } = await catalogProject(['Quit the editor', 'Quit'], {
+      settings: { validation: NO_ACCENTS },
+      files: existing,
+      provider: { answer: plainRepairs },
+    })
+    await run()
+
+    expect(JSON.stringify(sim.ledger.billed.find(isRepair)!.body.messages)).toContain('Beenden')
+  })
+
   it("has all of this run's units repaired when the output points at none, with secrets removed", async () => {
     const validation = shell('! grep -q é "$L10N_TARGET_PATH" || { cat key; exit 1; }')
     const { sim, project, run, german } = await catalogProject(['Cat', 'Open', 'Quit'], {

@@ -122,7 +122,7 @@ export class Deliverer {
     let repairs = 0
 
     while (repairs < target.policy.repairs && rejection.byCommand?.blame !== 'command') {
-      const messages = messagesToRepair(rejection)
+      const messages = messagesToRepair(rejection, task.messages)
       if (messages.length === 0) break
 
       const repair = { attempt: ++repairs, failure: failureToShow(rejection, this.#context.targets) }

@@ -8,8 +8,12 @@ import type { RejectedFile } from './attempt.js'
 /** Shorter texts turn up in any command's output by chance, unless they are quoted. */
 const DISTINCTIVE_LENGTH = 12
 
-/** The units that the failure points at, or else all of this run's; never a person's. */
-export function messagesToRepair({ failure, inspection, units, results }: RejectedFile): UnitMessage[] {
+/** The units that the failure points at, or else all of this run's; never a person's. Each keeps the context it was `asked` with. */
+export function messagesToRepair(
+  { failure, inspection, units, results }: RejectedFile,
+  asked: readonly UnitMessage[] = [],
+): UnitMessage[] {
+  const contexts = new Map(asked.map(({ key, examples, before, reference }) => [key, { examples, before, reference }]))
   const pointedAt = unitsPointedAt(failure, inspection.target.output, units)
   const suspects = pointedAt.length > 0 ? pointedAt : units.filter(({ unit }) => results.has(unit.key))
   const before = new Map(inspection.units.map((inspected) => [inspected.unit.key, inspected]))
@@ -22,7 +26,12 @@ export function messagesToRepair({ failure, inspection, units, results }: Reject
     const mayRedo = (standing?.author.kind === 'model' && !standing.approved) || (result && inspected?.decision.partial)
 
     return inspected && mayRedo
-      ? [messageFor(inspection, inspected, { previous: result?.forms ?? unit.translation?.forms })]
+      ? [
+          messageFor(inspection, inspected, {
+            ...contexts.get(unit.key),
+            previous: result?.forms ?? unit.translation?.forms,
+          }),
+        ]
       : []
   })
 }
