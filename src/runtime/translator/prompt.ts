@@ -25,14 +25,17 @@ const INLINE_CODE = /^(?:\{[\w:-]+\})?(`+)([^`].*)\1$|^<(code|kbd|samp|var)\b[^>
 /** `rejections` are the reasons why an earlier reply was not accepted. */
 export function buildPrompt(topic: Topic, forms: readonly OpenSentence[], rejections: readonly string[] = []): Prompt {
   const { brief } = topic
+  const examples = examplesFor(forms)
   const hints = hintsFor(topic, forms, rejections)
+  // Straight after hints, a small model tends to give its items back as they are.
+  const reminder = hints && examples.length === 0 ? reminderFor(brief) : ''
   const messages: ChatMessage[] = [
     // Up to here a locale's requests are all alike, so that providers can cache them.
     { role: 'system', content: systemMessage(brief) },
     ...exampleTurn(forms[0]?.question.uses[0]?.assignment.address ?? []),
 
-    ...(hints ? [{ role: 'user' as const, content: hints }] : []),
-    ...exampleTurn(examplesFor(forms)),
+    ...(hints ? [{ role: 'user' as const, content: hints + reminder }] : []),
+    ...exampleTurn(examples),
     { role: 'user', content: JSON.stringify(forms.map((form, index) => chatItem(form, forms[index - 1]))) },
   ]
 
@@ -89,6 +92,10 @@ function systemMessage(brief: Brief): string {
   })
 }
 
+function reminderFor({ instructions, locale }: Brief): string {
+  return instructions ? '' : `\nTranslate these items to ${languageName(locale) ?? locale}:`
+}
+
 /** A plural's later forms do not repeat its context and note. */
 function chatItem({ question, index, sentence }: OpenSentence, before: OpenSentence | undefined): string | object {
   const { context, note, previous } = question.message
@@ -97,7 +104,6 @@ function chatItem({ question, index, sentence }: OpenSentence, before: OpenSente
     ...(before?.question === question ? {} : { context: context || undefined, note }),
     case: sentence.variant,
     count: sentence.plural,
-    code: codeIn(sentence),
     earlier: (!isSameForm && previous?.[index]) || undefined,
   }
   return Object.values(hints).some(Boolean) ? { text: sentence.text, ...hints } : sentence.text
@@ -127,10 +133,12 @@ function hintsFor({ brief, repair }: Topic, forms: readonly OpenSentence[], reje
   const texts = forms.map(({ sentence }) => sentence.text).join('\n')
   const kept = [...new Set(brief.glossary?.keptIn(texts).map(({ term }) => term))]
   const fixed = brief.glossary?.fixedIn(texts) ?? []
+  // Beside its item, a small model takes the code for another item.
+  const code = forms.map(({ sentence }, index) => [index + 1, codeIn(sentence)]).filter(([, own]) => own)
 
   return [
     forms.some(({ sentence }) => sentence.plural !== undefined) && 'Inflect each item for its "count".',
-    forms.some(({ sentence }) => codeIn(sentence)) && '"code" is what a tag stands for. Write the tag, not the code.',
+    code.length > 0 && `Tags that stand for code, by item: ${JSON.stringify(Object.fromEntries(code))}`,
     forms.some(({ question }) => question.message.previous) && '"earlier" is a translation that may no longer fit.',
     kept.length > 0 && `Do not translate: ${JSON.stringify(kept)}`,
     fixed.length > 0 && `Glossary: ${JSON.stringify(Object.fromEntries(fixed))}`,

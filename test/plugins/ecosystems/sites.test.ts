@@ -169,7 +169,8 @@ it('shows the model inline code, and follows a change of the base with no reques
   project.write('astro.config.mjs', "export default { base: '/boats' }")
   await project.json('translate')
 
-  expect(items).toEqual([{ text: 'Run <m1/> from <m2>home</m2>.', code: { m1: 'boat row' } }])
+  expect(items).toEqual([{ text: 'Run <m1/> from <m2>home</m2>.' }])
+  expect(provider.ledger.billed[0]!.body.messages[1]!.content).toContain('{"1":{"m1":"boat row"}}')
   expect(project.read('src/content/docs/pt-br/index.md')).toMatch(/`boat row`.*\]\(\/boats\/pt-br\/\)/)
 })
 

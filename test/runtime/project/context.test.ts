@@ -189,6 +189,13 @@ describe('a page', () => {
   })
 })
 
+it('repeats the task after hints that no example follows', async () => {
+  const { sim, run } = await catalogProject(['Open Kitebox'], { settings: { glossary: { keep: ['Kitebox'] } } })
+  await run()
+
+  expect(sim.ledger.billed[0]!.body.messages[1]!.content).toMatch(/Kitebox.*\nTranslate these items to German:$/)
+})
+
 describe('reference_locales', () => {
   const files = translated('app', { Open: 'Ouvert' }, 'fr')
 
