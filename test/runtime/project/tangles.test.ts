@@ -1,4 +1,5 @@
 // Several changes at once, each case shortened from a random history that broke a rule.
+import { rmSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { perform } from '../../../src/runtime/core/operation.js'
 import { checkProject } from '../../../src/runtime/project/survey.js'
@@ -205,4 +206,19 @@ describe('a run that is killed between two writes', () => {
 
     expect(team.project.snapshot()).toEqual(unbroken)
   })
+})
+
+it("prefers a person's sentence to the model's that a renamed file has left behind", async () => {
+  const [door, cat] = ['Open the door', 'Feed the cat']
+  const team = await adopted({ 'en/old.json': { list: [door] } })
+  rmSync(team.project.path('en/old.json'))
+  team.write({ 'en/app.json': { list: [cat, door] } })
+  await team.settle()
+
+  team.write({ 'de/app.json': { list: [team.json().list[0], 'Mach die Tür auf'] } })
+  await team.settle()
+  team.write({ 'en/app.json': { list: [door] } })
+
+  expect(await team.settle()).toEqual([])
+  expect(team.json().list).toEqual(['Mach die Tür auf'])
 })

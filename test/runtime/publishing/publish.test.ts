@@ -104,21 +104,26 @@ test('after a kill, a fresh shallow clone translates only the files that are not
 
 describe('a signal', () => {
   test('publishes what is finished', async () => {
-    const validation = ['sh', '-c', 'case "$L10N_TARGET_PATH" in *late.po) touch "$MARK"; sleep 100;; esac']
+    const validation = [
+      'sh',
+      '-c',
+      'case "$L10N_TARGET_PATH" in *late.po) touch "$MARKS/late"; sleep 100;; *) touch "$MARKS/first";; esac',
+    ]
     const marks = new Project()
+    const marked = (name: string) => vi.waitFor(() => expect(readdirSync(marks.root)).toContain(name), PATIENTLY)
     const { user, sim, proposed } = await hosted({
       'L10N.md': config({ batch: { strings: 1 }, validation }),
       'po/late.pot': pot('Wait for me'),
     })
     sim.options.answer = async ({ texts }) => {
-      if (texts.includes('Wait for me')) await vi.waitFor(() => expect(sim.ledger.answered).toBe(3), PATIENTLY)
+      if (texts.includes('Wait for me')) await marked('first')
       return undefined
     }
-    user.env.MARK = marks.path('validating')
+    user.env.MARKS = marks.root
     const before = stateOf(user)
 
     const run = user.run('translate', '--publish')
-    await vi.waitFor(() => expect(readdirSync(marks.root)).toEqual(['validating']), PATIENTLY)
+    await marked('late')
     run.kill('SIGTERM')
 
     expect((await run).exitCode).toBe(143)

@@ -73,15 +73,23 @@ function pairOff(
 
   if (seekers.length * donors.length <= MOST_PAIRS) {
     const pairs = seekers.flatMap((seeker) =>
-      donors.map((donor) => ({ seeker, donor, gap: gapBetween(seeker, donor) })),
+      donors.map((donor) => ({ seeker, donor, rank: rankOf(seeker, donor), gap: gapBetween(seeker, donor) })),
     )
-    for (const { seeker, donor } of pairs.sort((a, b) => a.gap - b.gap)) give(seeker, donor)
+    for (const { seeker, donor } of pairs.sort((a, b) => a.rank - b.rank || a.gap - b.gap)) give(seeker, donor)
     return heirs
   }
 
   for (const seeker of seekers) byId.get(seeker.identity.id)?.some((donor) => give(seeker, donor))
   for (const seeker of seekers) for (const donor of left) if (heirs.has(seeker) || give(seeker, donor)) break
   return heirs
+}
+
+/** A sentence means the same under any key, so whose it is counts for more. An archived one in doubt is a last resort. */
+function rankOf({ unit }: Seeker, donor: Donor): number {
+  if (!isSentence(unit)) return 0
+  if (!isPersons(donor)) return 2
+
+  return donor.flag && donor.note === undefined ? 1 : 0
 }
 
 /** A text that is only now losing its unit is a likelier match than one from the archive, unless that has the very key. */
