@@ -108,8 +108,8 @@ export async function amountsFor(workspace: Workspace, channel: Channel, tasks: 
     const forms = openSentences(questions)
     const { inputTokens, outputTokens } = buildPrompt(topic, forms)
 
-    // Later requests show the terms that this one settles. Their sources stand in for their translations.
-    for (const { answers, message } of questions) answers[0] ??= message.forms[0]?.text
+    // Later requests show the terms that this one settles. Each stands in as a text of about its length, and no copy.
+    for (const { answers, message } of questions) answers[0] ??= `${message.forms[0]?.text} `
     return { inputTokens, outputTokens, strings: forms.length }
   })
   const inputTokens = sum(prompts, (prompt) => prompt.inputTokens)

@@ -81,7 +81,7 @@ function givenForms({ message: { forms, given = [] } }: Question): Example[] {
 
 function examplesOf({ message, terms }: Question): Example[] {
   const settled = terms.flatMap(({ message: { forms }, answers: [translation] }) =>
-    forms[0] && translation ? [{ source: forms[0].text, translation }] : [],
+    forms[0] && translation && translation !== forms[0].text ? [{ source: forms[0].text, translation }] : [],
   )
   const [best, ...others] = message.examples ?? []
 

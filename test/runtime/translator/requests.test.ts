@@ -170,7 +170,9 @@ describe('the glossary', () => {
     })
     const { reviews, exitCode } = await run()
 
-    expect(hintsOf(sim.ledger.billed[0]!)).toBe('Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}')
+    expect(hintsOf(sim.ledger.billed[0]!)).toBe(
+      'Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}\nTranslate these items to German:',
+    )
     expect(german()['The Acme workspace']).toEqual(['Der Acme-Raum'])
     expect([exitCode, reviews]).toMatchObject([0, [{ code: 'GLOSSARY_TERM', file: GERMAN }]])
   })
@@ -190,7 +192,9 @@ describe('the glossary', () => {
     })
     await run()
 
-    expect(hintsOf(sim.ledger.billed[0]!)).toBe('Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}')
+    expect(hintsOf(sim.ledger.billed[0]!)).toBe(
+      'Do not translate: ["Acme"]\nGlossary: {"workspace":"Arbeitsbereich"}\nTranslate these items to German:',
+    )
   })
 })
 
