@@ -5,7 +5,7 @@ import type { Doubt, DoubtKind } from './checks/doubt.js'
 import type { Rejection } from './checks/model-text.js'
 import type { Sentence } from './messages/sentence.js'
 import type { OpenSentence, Question, Use } from './questions.js'
-import { CHECKPOINT_LIFETIME_MS } from './work.js'
+import { CHECKPOINT_LIFETIME_MS, type Message } from './work.js'
 
 /** After so many different doubts about one sentence, the next is kept too. */
 const MOST_DOUBTS = 2
@@ -21,6 +21,7 @@ interface History {
 export class Doubts {
   readonly #histories = new WeakMap<Sentence, History>()
   readonly #checkpointed = new WeakMap<Use, DoubtKind>()
+  readonly #flagged = new WeakSet<Message>()
 
   /** A model that always gives the same answer is not asked again. */
   constructor(readonly asksAgain: boolean) {}
@@ -46,7 +47,17 @@ export class Doubts {
 
   /** The doubt that remains about a message's translation. Without a question, checkpoints have answered all of it. */
   about(use: Use, question?: Question): DoubtKind | undefined {
-    return this.#checkpointed.get(use) ?? question?.forms.map((form) => this.#keptIn(form.sentences)).find(Boolean)
+    const kind =
+      this.#checkpointed.get(use) ?? question?.forms.map((form) => this.#keptIn(form.sentences)).find(Boolean)
+    if (kind) this.#flagged.add(use.message)
+
+    return kind
+  }
+
+  /** Takes from these questions the terms that are in doubt, since an example would spread the fault. */
+  dropDoubtedTerms(questions: readonly Question[]): void {
+    for (const question of questions)
+      question.terms = question.terms.filter(({ message }) => !this.#flagged.has(message))
   }
 
   /** To be committed together with the checkpoints of a form's text. */

@@ -111,7 +111,11 @@ export class UnitTranslator {
         for (const batch of await this.#batchesFor(wave, settle)) {
           const asking = { topic: batch.topic, rank: resolving.length, settle }
           const terms = Promise.all(batch.after.map((earlier) => started.get(earlier)))
-          const resolved = open(() => terms.then(() => this.#resolve(batch.questions, asking)))
+          const resolved = open(async () => {
+            await terms
+            this.#parts.doubts?.dropDoubtedTerms(batch.questions)
+            await this.#resolve(batch.questions, asking)
+          })
 
           started.set(batch, resolved)
           resolving.push(resolved)

@@ -233,6 +233,22 @@ describe('terms', () => {
     for (const exchange of rest.filter(({ texts }) => texts.length > 1)) expect(examplesIn(exchange)).toEqual(terms)
   })
 
+  it.each([
+    ['in one run', []],
+    ['after a stop', [{ maxTokens: 400 }]],
+  ])('are not shown when they are flagged, %s', async (_, stops) => {
+    const { sim, run } = await catalogProject(messages)
+    sim.options.answer = ({ texts }) => texts.map((text) => (text === 'Vault' ? 'Хранилище' : accent(text)))
+    for (const stop of stops) {
+      await run(stop)
+      expect(sim.strings().filter((text) => text === 'Vault')).toHaveLength(2)
+    }
+    await run()
+
+    expect(Object.assign({}, ...sim.ledger.billed.map(examplesIn))).toMatchObject({ Ledger: terms.Ledger })
+    expect(textOf(sim.ledger.billed)).not.toContain('Хранилище')
+  })
+
   it('are counted by a dry run', async () => {
     const { sim, project, run } = await catalogProject(messages)
     const { total } = await perform(project.workspace(), estimateRun, {})
