@@ -1,4 +1,5 @@
 import type { RefusedUnit, UnitText, UnitView } from '../runtime/runs/review/schemas.js'
+import { writtenKey } from '../runtime/runs/review/written-key.js'
 import { paint, printable } from './terminal.js'
 
 const COLOURS = { flagged: 'yellow', stale: 'red', missing: 'red', machine: 'cyan', approved: 'green' } as const
@@ -6,7 +7,7 @@ const COLOURS = { flagged: 'yellow', stale: 'red', missing: 'red', machine: 'cya
 export function formatUnit(unit: UnitView): string {
   const { file, line, key, state, author, reason, source, translation, note, earlier, version } = unit
   const rows = formatRows([
-    ['key', key === source ? undefined : key],
+    ['key', key === source ? undefined : writtenKey(key)],
     ['source', source],
     ['note', note],
     ['translation', translation],
@@ -23,7 +24,7 @@ export function formatUnit(unit: UnitView): string {
 /** Both versions: the unit as it is, and the text that was not written. */
 export function formatRefusedUnit({ key, text, current }: RefusedUnit): string {
   return formatRows([
-    ['key', key === current?.source ? undefined : key],
+    ['key', key === current?.source ? undefined : writtenKey(key)],
     ['source', current?.source],
     ['now', current?.translation],
     ['yours', text],

@@ -7,6 +7,7 @@ import type { Target } from '../../project/targets/target.js'
 import { UnitMatcher } from '../review/matcher.js'
 import { openReview } from '../review/open-review.js'
 import type { UnitFacts } from '../review/units.js'
+import { writtenKey } from '../review/written-key.js'
 import { LONGEST_CELL, writeCsv } from './csv.js'
 import { matchingUnits } from './matching-units.js'
 import type { ExportInput, ExportResult } from './operations.js'
@@ -82,7 +83,7 @@ function rowsOf(target: Target, { unit, identity }: InspectedUnit, facts: UnitFa
       locale,
       sourceLocale: policy.brief.sourceLocale,
       // Gettext joins a context to its message with a control character.
-      key: unit.key.replaceAll('\x04', ' | '),
+      key: writtenKey(unit.key),
       form: plural && describePluralForm(plural.label, plural.numbers),
       source: form.text,
       translation,

@@ -6,6 +6,7 @@ import { UNIT_STATES } from '../../project/planning/tally.js'
 import type { UnitFilter, UnitView } from './schemas.js'
 import type { TextColumn } from './tables/text-column.js'
 import type { Original, UnitTable } from './tables/unit-table.js'
+import { writtenKey } from './written-key.js'
 
 const LOCK_ID = /^[\da-f]{16}$/
 
@@ -21,7 +22,7 @@ export class UnitMatcher {
   readonly #searched = new Map<Original, Uint8Array>()
 
   constructor({ keys, states, search }: Pick<UnitFilter, 'keys' | 'states' | 'search'>) {
-    const globs = keys.filter((key) => key.includes('*'))
+    const globs = keys.filter((key) => key.includes('*')).map(writtenKey)
 
     this.wantsState = UNIT_STATES.map((state) => states.length === 0 || states.includes(state))
     this.#keys = new Set(keys)
@@ -35,7 +36,7 @@ export class UnitMatcher {
 
   /** Whether the filter has the whole key, and not only a pattern that takes it in. */
   names(key: string): boolean {
-    return this.#keys.has(key) || (this.#hasIds && this.#keys.has(digest(key)))
+    return this.#keys.has(key) || this.#keys.has(writtenKey(key)) || (this.#hasIds && this.#keys.has(digest(key)))
   }
 
   /** Has 1 for each row that matches, whatever its state. */
@@ -76,7 +77,7 @@ export class UnitMatcher {
   }
 
   matchesKey(key: string): boolean {
-    return this.#keys.size === 0 || this.names(key) || this.#patterns.some((pattern) => pattern.test(key))
+    return this.#keys.size === 0 || this.names(key) || this.#patterns.some((pattern) => pattern.test(writtenKey(key)))
   }
 }
 

@@ -1,9 +1,12 @@
 import { rmSync } from 'node:fs'
+import { stripVTControlCharacters } from 'node:util'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { formatUnit } from '../../../../src/cli/print-units.js'
 import { digest } from '../../../../src/runtime/core/digest.js'
 import { perform } from '../../../../src/runtime/core/operation.js'
 import { listUnits } from '../../../../src/runtime/runs/review/operations.js'
 import { TextColumn } from '../../../../src/runtime/runs/review/tables/text-column.js'
+import { catalogProject } from '../../../support/catalogs.js'
 import { seededRandom } from '../../../support/simulator.js'
 import { reviewing } from './desk.js'
 
@@ -103,4 +106,14 @@ it('a column finds just the rows that hold a text', () => {
     expect(texts.map((_, row) => column.at(row))).toEqual(texts)
     expect([...column.search(new RegExp(wanted, 'gu'))]).toEqual(texts.map((own) => Number(own.includes(wanted))))
   }
+})
+
+it('finds a message with a context by its key as that is printed', async () => {
+  const { project } = await catalogProject([{ id: 'Open', context: 'door' }, { id: 'Open', context: 'shop' }, 'Open'])
+  const find = async (key: string) => (await perform(project.workspace(), listUnits, { keys: [key] })).units
+  const [door] = await find('door*')
+  const printed = /key +(.*)/.exec(stripVTControlCharacters(formatUnit(door)))![1]
+
+  expect(printed).toBe('door | Open')
+  for (const key of [printed, door.key, 'door | *']) expect(await find(key)).toEqual([door])
 })
