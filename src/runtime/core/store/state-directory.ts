@@ -4,7 +4,7 @@ import { UsageError } from '../../contracts/index.js'
 import { readIfPresent } from '../files/atomic.js'
 
 const IGNORE_ALL = '*\n'
-const OWN_NAME = /^(\.gitignore|state\.db.*|audio|undo|rescued|lost\+found)$/
+const OWN_NAME = /^(\.gitignore|state\.db.*|audio|browsers|undo|rescued|lost\+found)$/
 
 /** Makes the state folder, private and invisible to git. A folder that holds someone else's files is not taken over. */
 export function ensureStateDirectory(directory: string): void {

@@ -35,6 +35,13 @@ export function openApiDocument(operations: readonly Operation[], version: strin
     },
     paths: {
       ...Object.fromEntries(paths),
+      '/api/sign-in': {
+        post: {
+          operationId: 'signIn',
+          summary: "Trades the token for a browser's key, which stands in for it on every other route for a week",
+          responses: responses('application/json', jsonSchemaOf(z.object({ key: z.string() }), 'output')),
+        },
+      },
       '/api/events': {
         get: {
           operationId: 'events',

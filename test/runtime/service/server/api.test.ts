@@ -59,13 +59,14 @@ it('describes every route in OpenAPI, and offers the same operations over MCP', 
   const { project } = await catalogProject(['Open'])
   const { api } = await serve(project)
   const client = await mcpClient(project)
-  const { paths } = await api('openapi.json')
+  const { '/api/sign-in': signIn, ...paths } = (await api('openapi.json')).paths
   const { tools } = await client.listTools()
 
   expect(paths['/api/sessions/append'].post.requestBody.content['application/json'].schema.required).toEqual([
     'session',
     'turns',
   ])
+  expect(signIn.post.responses[200].content['application/json'].schema.required).toEqual(['key'])
   expect(tools).toHaveLength(Object.values<{ post?: object }>(paths).filter(({ post }) => post).length)
 
   expect(await client.callTool({ name: 'runs_start' })).toMatchObject({
