@@ -1,7 +1,7 @@
 // What Coverage says of a project's files.
 import { expect, it } from 'vitest'
 import { perform } from '../../src/runtime/core/operation.js'
-import { editUnits } from '../../src/runtime/runs/review/operations.js'
+import { approveUnits, editUnits } from '../../src/runtime/runs/review/operations.js'
 import { BRANCH, hosted, MESSAGES, pot, SOURCE } from '../runtime/publishing/hosted.js'
 import { accessibilityFaults, PHONE } from '../support/browser.js'
 import { catalog, catalogProject, GERMAN, numbered } from '../support/catalogs.js'
@@ -74,6 +74,17 @@ it('shows what awaits review, and leads to it', async () => {
   expect(await tiles.getByRole('link', { name: '2 to review' }).getAttribute('href')).toContain('state=flagged')
   expect(await tiles.innerText()).not.toContain('translated')
   expect(await page.locator('.cell').innerText()).toBe('2 to review')
+})
+
+it("counts a model's unread text as the review screen does", async () => {
+  const { project, run } = await catalogProject(['Open', 'Close', 'Save'])
+  await run()
+  await perform(project.workspace(), approveUnits, { keys: ['Save'] })
+  const { page, tiles } = await openCoverage(project)
+
+  await tiles.getByRole('link', { name: '2 to review' }).click()
+  await page.getByRole('button', { name: 'To review 2', pressed: true }).waitFor()
+  expect(await page.locator('.unit-source').allInnerTexts()).toEqual(['Open', 'Close'])
 })
 
 it('shows the work on the translation branch, and adds to it there', async () => {

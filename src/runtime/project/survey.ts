@@ -38,7 +38,14 @@ const placeSchema = z.object({
 
 export const surveySchema = z.object({
   coverage: z.array(coverageSchema),
-  files: z.array(coverageSchema.extend({ ...placeSchema.shape, broken: z.number(), syntax: z.string().optional() })),
+  files: z.array(
+    coverageSchema.extend({
+      ...placeSchema.shape,
+      machine: z.number().describe("A model's texts that are neither approved nor flagged"),
+      broken: z.number(),
+      syntax: z.string().optional(),
+    }),
+  ),
   unreadable: z
     .array(placeSchema.extend({ file: z.string().optional().describe('The one that a problem names') }))
     .describe('Targets that are in no count, because one of their files cannot be read'),

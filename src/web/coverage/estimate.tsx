@@ -36,7 +36,7 @@ function SingleEstimate({ locale, branch, onClose }: EstimatePanelProps): VNode 
   return (
     <section class="card panel" aria-label="Estimate">
       <h2 ref={title} tabIndex={-1}>
-        Translate what is missing or stale{locale && ` in ${localeLabel(locale)}`}
+        Translate what is missing or outdated{locale && ` in ${localeLabel(locale)}`}
       </h2>
       <Show loaded={loaded}>{(estimate) => <Amounts estimate={estimate} branch={branch} />}</Show>
       <div class="toolbar">

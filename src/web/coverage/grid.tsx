@@ -16,6 +16,8 @@ import {
   type LocaleTotal,
   needsAttention,
   rowsOf,
+  TO_REVIEW,
+  toReview,
 } from './rows.js'
 
 interface GridProps {
@@ -96,9 +98,9 @@ function cellOf(cell: GridCell | undefined, branch: boolean): VNode {
     )
   }
 
-  const { output: file, locale, translated, units, flagged } = cell
+  const { output: file, locale, translated, units } = cell
   const { tone, text, state } = lookOf(cell)
-  const title = `${file}: ${count(translated)} of ${count(units)} translated, ${count(flagged)} to review`
+  const title = `${file}: ${count(translated)} of ${count(units)} translated, ${count(toReview(cell))} to review`
 
   return (
     <a class={`cell ${tone}`} href={linkToUnits({ file, locale, state, branch })} title={title}>
@@ -111,7 +113,7 @@ function cellOf(cell: GridCell | undefined, branch: boolean): VNode {
 function lookOf(cell: CountedFile): { tone: string; text: string; state?: string } {
   if (cell.broken > 0) return { tone: 'bad', text: `${count(cell.broken)} broken` }
   if (isPending(cell)) return { tone: cell.translated > 0 ? 'busy' : '', text: percentOf(cell) }
-  if (cell.flagged > 0) return { tone: 'warn', text: `${count(cell.flagged)} to review`, state: 'flagged' }
+  if (cell.flagged > 0) return { tone: 'warn', text: `${count(toReview(cell))} to review`, state: TO_REVIEW }
 
   return { tone: 'good', text: percentOf(cell) }
 }

@@ -14,7 +14,10 @@ export function FileProblems({ status, locale, isBranch: publish }: FileProblems
   const listed = (problems: readonly ListedProblem[]): ListedProblem[] =>
     problems.filter((problem) => isInLocale(problem, locale)).map((problem) => ({ ...problem, publish }))
 
-  const broken = status.problems.filter(({ code }) => code === 'TRANSLATION_BROKEN')
+  const broken = status.problems
+    .filter(({ code }) => code === 'TRANSLATION_BROKEN')
+    // The service's hint is for someone with the file open. Here the cure is the link to the string.
+    .map((problem) => (problem.key === undefined ? problem : { ...problem, hint: undefined }))
   const unreadable = status.problems.filter(({ code }) => code !== 'TRANSLATION_BROKEN')
   const outOfDate = status.outOfDate.map(({ output, locale, newest }) => ({
     code: 'CATALOG_OUT_OF_DATE',

@@ -12,7 +12,7 @@ export interface GridRow {
   cells: Map<string, GridCell>
 }
 
-export type Amounts = Pick<CountedFile, 'units' | 'translated' | 'missing' | 'stale' | 'flagged' | 'broken'>
+export type Amounts = Pick<CountedFile, 'units' | 'translated' | 'missing' | 'stale' | 'flagged' | 'machine' | 'broken'>
 
 export interface LocaleTotal extends Amounts {
   locale: string
@@ -21,6 +21,9 @@ export interface LocaleTotal extends Amounts {
 
 export const isCounted = (cell: GridCell): cell is CountedFile => 'units' in cell
 export const isPending = ({ translated, units }: Amounts): boolean => translated < units
+/** As the review screen and `check --require-approved` count it. */
+export const toReview = ({ flagged, machine }: Amounts): number => flagged + machine
+export const TO_REVIEW = 'flagged,machine'
 
 export function needsAttention(cell: GridCell): boolean {
   return !isCounted(cell) || isPending(cell) || cell.broken + cell.flagged > 0
@@ -53,6 +56,7 @@ export function totalsOf({ files, unreadable }: ProjectStatus): LocaleTotal[] {
       missing: total('missing'),
       stale: total('stale'),
       flagged: total('flagged'),
+      machine: total('machine'),
       broken: total('broken'),
       unreadable: cells.length - counted.length,
     }

@@ -4,7 +4,7 @@ import type { RunProgress } from '../../runtime/core/run/run.js'
 import { percentOf } from '../../runtime/publishing/markdown.js'
 import { count, counted, localeLabel } from '../parts/index.js'
 import { linkToUnits } from '../shell/address.js'
-import { isInLocale, isPending, type LocaleTotal } from './rows.js'
+import { isInLocale, isPending, type LocaleTotal, TO_REVIEW, toReview } from './rows.js'
 
 interface TilesProps {
   totals: readonly LocaleTotal[]
@@ -42,7 +42,10 @@ function Tile({ total, underWay, isBranch: branch }: TileProps): VNode {
 
   const linkFor = (amount: number, state: string, words: string): VNode | false =>
     amount > 0 && (
-      <a href={linkToUnits({ locale, state, branch })} class={state === 'flagged' ? 'toned warn' : 'muted'}>
+      <a
+        href={linkToUnits({ locale, state, branch })}
+        class={state === TO_REVIEW && flagged > 0 ? 'toned warn' : 'muted'}
+      >
         {count(amount)} {words}
       </a>
     )
@@ -60,12 +63,12 @@ function Tile({ total, underWay, isBranch: branch }: TileProps): VNode {
             {count(underWay.translated)} of {count(underWay.total)} in this run
           </span>
         ) : (
-          [linkFor(missing, 'missing', 'missing'), linkFor(stale, 'stale', 'stale')]
+          [linkFor(missing, 'missing', 'missing'), linkFor(stale, 'stale', 'outdated')]
         )}
-        {linkFor(flagged, 'flagged', 'to review')}
         {broken > 0 && <span class="toned bad">{count(broken)} broken</span>}
         {unreadable > 0 && <span class="toned bad">{counted(unreadable, 'file')} unreadable</span>}
         {isDone && <span class="muted">all {count(units)} translated</span>}
+        {linkFor(toReview(total), TO_REVIEW, 'to review')}
       </small>
     </li>
   )

@@ -19,9 +19,20 @@ export interface Counts {
 export interface Tally extends Counts {
   /** Made by another model or under other guidance. */
   refreshable: number
+  /** A model's texts that are neither approved nor flagged. */
+  machine: number
 }
 
-export const NO_UNITS: Tally = { units: 0, translated: 0, missing: 0, stale: 0, flagged: 0, extra: 0, refreshable: 0 }
+export const NO_UNITS: Tally = {
+  units: 0,
+  translated: 0,
+  missing: 0,
+  stale: 0,
+  flagged: 0,
+  extra: 0,
+  refreshable: 0,
+  machine: 0,
+}
 
 export function stateOf({ state, flag, origin }: Decision): UnitState {
   if (state !== 'translated') return state
@@ -34,11 +45,13 @@ export function tallyOf({ units, reading }: Pick<Examination, 'units' | 'reading
   const tally = { ...NO_UNITS, extra: reading.extras?.length ?? 0 }
 
   for (const { unit, decision } of units) {
-    if (stateOf(decision) === 'flagged') tally.flagged++
+    const state = stateOf(decision)
+    if (state === 'flagged') tally.flagged++
     if (unit.verbatim) continue
 
     tally.units++
     tally[decision.state]++
+    if (state === 'machine') tally.machine++
     if (decision.refreshable) tally.refreshable++
   }
   return tally
