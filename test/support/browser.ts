@@ -1,9 +1,13 @@
 import axe from 'axe-core'
 import { execaSync } from 'execa'
 import { type Browser, chromium, type Page } from 'playwright-core'
-import { afterAll, onTestFinished } from 'vitest'
+import { afterAll, onTestFinished, vi } from 'vitest'
 
 export const PHONE = { width: 390, height: 780 }
+
+// These limits only end a hang. A busy machine makes a browser ten times slower, and a busy page rests up to 15 s between looks.
+const STEP_TIMEOUT_MS = 180_000
+vi.setConfig({ testTimeout: 600_000 })
 
 // The tests of one file share a browser. Each has storage of its own.
 let launched: Promise<Browser> | undefined
@@ -21,7 +25,7 @@ export async function browse(link: string, viewport = { width: 1280, height: 800
   const requested: string[] = []
   const errors: Error[] = []
   context.on('request', (request) => requested.push(request.url())).on('weberror', (own) => errors.push(own.error()))
-  context.setDefaultTimeout(60_000)
+  context.setDefaultTimeout(STEP_TIMEOUT_MS)
 
   async function openTab(address: string) {
     const page = await context.newPage()

@@ -127,7 +127,9 @@ it('shows coverage and runs as they change, and says when it is not signed in', 
   await page.getByRole('button', { name: 'Start' }).click()
   await row.getByText('100%').nth(1).waitFor()
   await page.getByRole('link', { name: 'Runs' }).click()
-  await page.getByRole('row').nth(1).getByRole('link').click()
+  const completed = page.getByRole('row', { name: 'completed' })
+  await completed.nth(1).waitFor()
+  await completed.first().getByRole('link').click()
 
   expect(await page.getByRole('row', { name: 'po/fr/app.po' }).innerText()).toContain('written')
   expect(errors).toEqual([])
