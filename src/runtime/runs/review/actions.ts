@@ -5,7 +5,7 @@ import type { Text } from '../../project/planning/decide.js'
 import { EarlierTexts, sourceBefore } from '../../project/planning/earlier-texts.js'
 import type { Flag } from '../../project/planning/flags.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
-import { whyUnsound } from '../../project/syntax/faults.js'
+import { faultIn, whyUnsound } from '../../project/syntax/faults.js'
 import { transcriptStates } from '../../project/transcript-state.js'
 import { applyAction, applyInTarget, asApproved, type ReviewAction, type ReviewOutcome, review } from './apply.js'
 import { approveInLock } from './approve-in-lock.js'
@@ -16,10 +16,12 @@ import type { ActionInput, ReviewResult, UnapproveInput } from './schemas.js'
 import { viewOfSubtitles } from './units.js'
 
 export function approve(workspace: Workspace, input: ActionInput): Promise<ReviewResult> {
-  const action: ReviewAction = (_, inspected, { isNamed }) => {
+  const action: ReviewAction = (inspection, inspected, { isNamed }) => {
     // A text that is out of date is accepted only when it is asked for.
     const isAskedFor = isNamed || input.states.length > 0
-    return inspected.decision.state === 'translated' || isAskedFor ? approvalOf(inspected) : undefined
+    const approval = inspected.decision.state === 'translated' || isAskedFor ? approvalOf(inspected) : undefined
+
+    return approval && (unreportedError(inspection, inspected) ?? approval)
   }
 
   return review(workspace, input, async (editor, outcome) => {
@@ -41,6 +43,21 @@ export function approvalOf({ unit, decision }: InspectedUnit): Text | undefined 
   if (!origin || origin.author.kind === 'pseudo' || !isWhole || (accepted && !flag)) return undefined
 
   return { forms, author: origin.author.kind === 'model' ? origin.author : PERSON, approved: true }
+}
+
+/** An approval waives what `check` reports. That skips stale and fuzzy texts, so nobody has been told of their errors. */
+function unreportedError({ target }: Inspection, { unit, decision }: InspectedUnit): Objection | undefined {
+  const { translation, verbatim } = unit
+  if (!translation || verbatim || !(translation.draft || decision.state === 'stale')) return undefined
+
+  const fault = faultIn(target, unit, { forms: translation.forms })
+  if (fault?.severity !== 'error') return undefined
+
+  return {
+    code: 'TRANSLATION_BROKEN',
+    message: `This text does not fit its source: ${fault.reason}.`,
+    hint: 'Write the translation with `dragoman review edit`.',
+  }
 }
 
 /** Returns the choice without the subtitles that it names. */
