@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { accessibilityFaults, PHONE } from '../support/browser.js'
 import { catalog, catalogProject, GERMAN, SOURCE, translationsIn } from '../support/catalogs.js'
+import { barrier } from '../support/provider.js'
 import { serve } from '../support/service.js'
 import { allSaved, arrivedAt, currentRow, holdRequests, openReview, typeOver } from './review-page.js'
 
@@ -160,4 +161,28 @@ it("shows what a changed source did to a person's text, and restores it in every
     'Retirer cet article',
   ])
   expect(errors).toEqual([])
+})
+
+it('says why a redo failed, and lets the reviewer decide while the model is silent', async () => {
+  const { project, sim, run, german } = await catalogProject(['Open the door', 'Close it'])
+  await run()
+  const { page, errors } = await openReview(project)
+  const note = page.getByRole('textbox', { name: 'Note for the model' })
+
+  sim.options.answer = () => ({ status: 503 })
+  await page.keyboard.type('rShorter\n')
+  await page.getByText(/“Open the door” is not redone.*503/).waitFor()
+
+  const model = barrier()
+  sim.options.answer = model.wait
+  await page.keyboard.type('n\nk')
+  await model.reached
+  await page.getByRole('button', { name: 'Stop waiting' }).click()
+  expect(await note.inputValue()).toBe('Shorter')
+
+  await note.press('Enter')
+  await page.keyboard.type('ke')
+  await typeOver(page, 'Tür auf')
+  await allSaved(page)
+  expect([german()['Open the door'], errors]).toEqual([['Tür auf'], []])
 })

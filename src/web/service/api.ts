@@ -78,8 +78,12 @@ export async function request(
   return response
 }
 
-export async function call<Of extends Route>(route: Of, input: RouteInput<Of>): Promise<RouteResult<Of>> {
-  const response = await request(route, { method: 'POST', body: JSON.stringify(input) })
+export async function call<Of extends Route>(
+  route: Of,
+  input: RouteInput<Of>,
+  signal?: AbortSignal,
+): Promise<RouteResult<Of>> {
+  const response = await request(route, { method: 'POST', body: JSON.stringify(input), signal })
   return response.json().catch(unreachable)
 }
 

@@ -1,9 +1,10 @@
 // `review redo`. The model is asked with no lease held, so that a reviewer can go on meanwhile. Its answers are then
 // written as an edit is: only where the unit is still as it was.
-import { UsageError } from '../../contracts/index.js'
+import { DragomanError, UsageError } from '../../contracts/index.js'
 import { toProblem } from '../../core/problems.js'
+import type { Holdup } from '../../core/reporter.js'
 import type { Workspace } from '../../core/workspace.js'
-import { askingByChannel, channelsOf } from '../../project/channels.js'
+import { askingByChannel, type Channel, channelsOf } from '../../project/channels.js'
 import { resultsOf } from '../../project/delivery/deliver.js'
 import { isPersons } from '../../project/locks/lockfile.js'
 import type { Text } from '../../project/planning/decide.js'
@@ -14,9 +15,9 @@ import { withContext } from '../../project/planning/redo-context.js'
 import { messageFor, type Task, type UnitMessage } from '../../project/planning/tasks.js'
 import { openTranslator } from '../../translator/open-translator.js'
 import type { UnitTranslator } from '../../translator/unit-translator.js'
-import { checkAccess } from '../access.js'
+import { findAccessFault } from '../access.js'
 import { applyAction, inspectChosen, type ReviewAction, type ReviewOutcome, withRefusals } from './apply.js'
-import { type ChosenUnit, chooseUnits, type Objection, refusalOf } from './choose.js'
+import { type ChosenUnit, chooseUnits, MOVED_ON, type Objection, refusalOf } from './choose.js'
 import { openReview, type ReviewedProject } from './open-review.js'
 import type { RedoInput, ReviewResult, UnitPlace, UnitView } from './schemas.js'
 
@@ -24,6 +25,10 @@ interface RedoTask extends Task {
   /** One for each message. */
   chosen: ChosenUnit[]
 }
+
+/** For a reviewer who does not wait: enough to get over one dropped connection or a short pause. */
+const BRIEF_ATTEMPTS = 2
+const BRIEF_WAIT_MS = 10_000
 
 const PSEUDO: Objection = {
   code: 'PSEUDO_MODEL',
@@ -43,14 +48,15 @@ export async function redo(workspace: Workspace, input: RedoInput): Promise<Revi
     (await workspace.registry()).providers,
   )
   const byChannel = askingByChannel(tasks, channels)
-  await checkAccess(workspace, byChannel.keys())
+  const accessFault = await findAccessFault(workspace, byChannel.keys())
+  if (accessFault) throw accessFault
 
   const translators = new Map<UnitTranslator, RedoTask[]>()
   const answers = new Map<string, { current: UnitView; text: Text }>()
 
   try {
     for (const [channel, own] of byChannel) {
-      const translator = await openTranslator(workspace, { ...channel, signal: workspace.signal, download: true })
+      const translator = await openForRedo(workspace, channel, input)
       translators.set(translator, own as RedoTask[])
 
       for (const answer of await ask(translator, project, own as RedoTask[], outcome))
@@ -58,7 +64,12 @@ export async function redo(workspace: Workspace, input: RedoInput): Promise<Revi
     }
     workspace.signal.throwIfAborted()
 
-    const write: ReviewAction = (_, inspected, { current }) => replacing(inspected, answers.get(nameOf(current))?.text)
+    const write: ReviewAction = (_, inspected, { current }) => {
+      const answer = answers.get(nameOf(current))
+      // An approval leaves the version as it is.
+      const isApprovedMeanwhile = current.state === 'approved' && answer?.current.state !== 'approved'
+      return isApprovedMeanwhile ? MOVED_ON : replacing(inspected, answer?.text)
+    }
     const units = Array.from(answers.values(), ({ current: { file, locale, key, version } }) => ({
       file,
       locale,
@@ -76,6 +87,29 @@ export async function redo(workspace: Workspace, input: RedoInput): Promise<Revi
   } finally {
     for (const translator of translators.keys()) await translator.close()
   }
+}
+
+async function openForRedo(workspace: Workspace, channel: Channel, { wait }: RedoInput): Promise<UnitTranslator> {
+  const { signal, reporter, clock } = workspace
+  const options = { ...channel, signal, download: true }
+  if (wait) return openTranslator(workspace, options)
+
+  function giveUpIfLong(_: string, holdup: Holdup | undefined): void {
+    const waitMs = (holdup?.until ?? 0) - clock.now()
+    if (!holdup || holdup.code === 'REPLY_AWAITED' || waitMs <= BRIEF_WAIT_MS) return
+
+    const hint = `Ask again in ${Math.ceil(waitMs / 1000)} seconds.`
+    translator.halt(new DragomanError(holdup.code, holdup.message, { hint }))
+  }
+
+  const watched = workspace.withSignal(signal, {
+    info: (message) => reporter.info(message),
+    warn: (message) => reporter.warn(message),
+    progress: (progress) => reporter.progress(progress),
+    heldUp: giveUpIfLong,
+  })
+  const translator = await openTranslator(watched, { ...options, attempts: BRIEF_ATTEMPTS })
+  return translator
 }
 
 function assertNarrowed({ units, paths, locales, keys, states, search }: RedoInput): void {

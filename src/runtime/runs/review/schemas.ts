@@ -107,6 +107,7 @@ export const unapproveInputSchema = actionInputSchema.extend({
 
 export const redoInputSchema = actionInputSchema.extend({
   note: z.string().max(2000).optional().describe('What the model should do differently'),
+  wait: z.boolean().default(true).describe('If false, a provider that is down or busy is not waited for'),
 })
 
 export const editInputSchema = unitFilterSchema.extend({

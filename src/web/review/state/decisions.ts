@@ -40,7 +40,14 @@ export class Decisions {
   }
 
   send(action: ReviewAction): void {
-    this.dismissRefusal(action.unit)
+    const { kind, unit } = action
+    this.dismissRefusal(unit)
+
+    // A person's later decision does not queue behind a model.
+    if (kind !== 'redo') {
+      if (this.drafts.of(unit)?.kind === 'redo' && !this.openDraftOf(unit)) this.drafts.delete(unit)
+      this.outbox.stopWaitingForRedo(unit)
+    }
     this.outbox.add(action)
   }
 

@@ -5,7 +5,7 @@ import { readDraft, writeDraft } from '../../parts/index.js'
 import { call, isConnectionProblem, problemOf } from '../../service/api.js'
 import { pause } from '../../service/connection.js'
 import { Signal } from '../../service/signal.js'
-import { idOf, placeOf, type UnitView } from '../units.js'
+import { idOf, placeOf, type UnitPlace, type UnitView } from '../units.js'
 
 export interface ReviewAction {
   kind: 'approve' | 'unapprove' | 'edit' | 'restore' | 'redo'
@@ -35,7 +35,7 @@ export class Outbox {
   readonly #storageName: string
   readonly #publish: boolean
   readonly #settle: (action: ReviewAction, outcome: ActionOutcome) => void
-  readonly #sending = new Set<ReviewAction>()
+  readonly #sending = new Map<ReviewAction, AbortController>()
 
   constructor(storageName: string, publish: boolean, settle: (action: ReviewAction, outcome: ActionOutcome) => void) {
     this.#storageName = `${storageName} outbox`
@@ -47,6 +47,17 @@ export class Outbox {
 
   add(action: ReviewAction): void {
     this.pending.value = [...this.pending.value, action]
+    this.#sendNext()
+  }
+
+  /** The service goes on with one that it has got, and writes its text only if nobody has decided otherwise. */
+  stopWaitingForRedo(place: UnitPlace): void {
+    const redos = this.pending.value.filter(({ kind, unit }) => kind === 'redo' && idOf(unit) === idOf(place))
+    if (redos.length === 0) return
+
+    for (const redo of redos) this.#sending.get(redo)?.abort()
+    this.pending.value = this.pending.value.filter((action) => !redos.includes(action))
+    if (this.pending.value.length === 0) this.isWaiting.value = false
     this.#sendNext()
   }
 
@@ -74,14 +85,17 @@ export class Outbox {
   }
 
   async #send(batch: [ReviewAction, ...ReviewAction[]]): Promise<void> {
-    for (const action of batch) this.#sending.add(action)
+    const waiting = new AbortController()
+    for (const action of batch) this.#sending.set(action, waiting)
 
-    const answer = await this.#deliver(batch)
+    const answer = await this.#deliver(batch, waiting.signal)
+    for (const action of batch) this.#sending.delete(action)
+    if (!answer) return
+
     const settled = batch.map((action) => ({ action, outcome: outcomeOf(action, answer) }))
     const rest = this.pending.value.filter((action) => !batch.includes(action))
 
     for (const { action, outcome } of settled) {
-      this.#sending.delete(action)
       for (const later of rest) later.unit = rebased(later.unit, action, outcome)
     }
     this.pending.value = rest
@@ -91,9 +105,15 @@ export class Outbox {
     this.#sendNext()
   }
 
-  async #deliver(batch: [ReviewAction, ...ReviewAction[]]): Promise<ReviewResult | Problem> {
+  /** Undefined once the signal has ended the wait. */
+  async #deliver(
+    batch: [ReviewAction, ...ReviewAction[]],
+    signal: AbortSignal,
+  ): Promise<ReviewResult | Problem | undefined> {
     for (;;) {
-      const answer = await request(batch, this.#publish).catch(problemOf)
+      const answer = await request(batch, this.#publish, signal).catch(problemOf)
+      if (signal.aborted) return undefined
+
       this.isWaiting.value = 'code' in answer && (isConnectionProblem(answer) || answer.code === 'INTERRUPTED')
       if (!this.isWaiting.value) return answer
 
@@ -108,7 +128,11 @@ export function rebased(seen: UnitView, action: ReviewAction, { unit, refusal }:
   return isOwnChange && idOf(seen) === idOf(unit) && seen.version === action.unit.version ? unit : seen
 }
 
-function request(batch: [ReviewAction, ...ReviewAction[]], publish: boolean): Promise<ReviewResult> {
+function request(
+  batch: [ReviewAction, ...ReviewAction[]],
+  publish: boolean,
+  signal: AbortSignal,
+): Promise<ReviewResult> {
   const [{ kind, texts }] = batch
   const referenceTo = (unit: UnitView) => ({ ...placeOf(unit), version: unit.version })
   const units = batch.map(({ unit }) => referenceTo(unit))
@@ -125,7 +149,7 @@ function request(batch: [ReviewAction, ...ReviewAction[]], publish: boolean): Pr
         units: batch.map(({ unit }) => ({ ...referenceTo(unit), flag: unit.flag })),
       })
     case 'redo':
-      return call('review/redo', { publish, units, note: texts?.[0]?.trim() || undefined })
+      return call('review/redo', { publish, units, note: texts?.[0]?.trim() || undefined, wait: false }, signal)
     default:
       return call(`review/${kind}`, { publish, units })
   }

@@ -81,6 +81,12 @@ export class Reviewer {
     this.#openDraft('redo')
   }
 
+  /** The note comes back into the editor. */
+  stopWaiting(unit: UnitView): void {
+    this.decisions.outbox.stopWaitingForRedo(unit)
+    this.focusRequest.value = 'row'
+  }
+
   restore(): void {
     const unit = this.current
     if (!unit || !canRestore(unit)) return

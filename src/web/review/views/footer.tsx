@@ -62,7 +62,10 @@ function savingState({ decisions, publish }: Reviewer): string {
   const { pending, isWaiting, problems } = decisions.outbox
   const amount = count(pending.value.length)
 
-  if (pending.value.length > 0) return isWaiting.value ? `${amount} waiting to be saved` : `Saving ${amount}…`
+  if (pending.value.length > 0) {
+    if (isWaiting.value) return `${amount} waiting to be saved`
+    return pending.value.every(({ kind }) => kind === 'redo') ? `Redoing ${amount}…` : `Saving ${amount}…`
+  }
   if (decisions.unsaved.length + problems.value.length > 0) return 'Not all saved'
   return publish ? 'All saved to the branch' : 'All saved'
 }
@@ -74,7 +77,8 @@ function Unfinished({ reviewer, unit, isFirst }: { reviewer: Reviewer; unit: Uni
   return (
     <div class={`notice toolbar ${refusal ? 'bad' : 'warn'}`} role={refusal ? 'alert' : undefined}>
       <p class="spacer">
-        <bdi>{nameOf(unit)}</bdi> is not saved. {refusal && refusalNotice(refusal).message}{' '}
+        <bdi>{nameOf(unit)}</bdi> {draft?.kind === 'redo' ? 'is not redone' : 'is not saved'}.{' '}
+        {refusal && refusalNotice(refusal).message}{' '}
         {draft && (
           <bdi class="muted" {...textAttributes(draft.kind === 'edit' ? unit.locale : undefined)}>
             {draft.texts.join(' · ')}

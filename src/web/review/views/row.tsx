@@ -65,6 +65,7 @@ function Row({ reviewer, unit, isCurrent, isGone, children }: RowProps): VNode {
       <div class="unit-translation">
         {draft?.kind !== 'edit' && <Translation reviewer={reviewer} unit={unit} />}
         {draft && <Editor key={draft.kind} reviewer={reviewer} unit={unit} draft={draft} />}
+        {isRedoing && isCurrent && !draft && <RedoWait reviewer={reviewer} unit={unit} />}
         {unit.reason && <small class="warn reason">{unit.reason}</small>}
         {refused && <RefusalOfAction reviewer={reviewer} refused={refused} />}
         {isGone && !draft?.refusal && !refused && (
@@ -86,6 +87,21 @@ function Translation({ reviewer, unit }: { reviewer: Reviewer; unit: UnitView })
         <Forms text={unit.translation} locale={unit.locale} variables={unit.variables} plurals={unit.plurals} />
       )}
     </div>
+  )
+}
+
+function RedoWait({ reviewer, unit }: { reviewer: Reviewer; unit: UnitView }): VNode {
+  const problem = {
+    message: 'Waiting for the model.',
+    hint: 'Its text replaces this one when it comes, unless you have edited or approved it by then.',
+  }
+
+  return (
+    <Notice tone="busy" problem={problem}>
+      <button type="button" onClick={({ detail }) => detail <= 1 && reviewer.stopWaiting(unit)}>
+        Stop waiting
+      </button>
+    </Notice>
   )
 }
 

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest'
-import { catalog, msgfmtErrors } from '../../../support/catalogs.js'
+import { perform } from '../../../../src/runtime/core/operation.js'
+import { approveUnits } from '../../../../src/runtime/runs/review/operations.js'
+import { catalog, catalogProject, GERMAN, msgfmtErrors } from '../../../support/catalogs.js'
 import { changedLines, reviewing } from './desk.js'
 
 const ARCHIVE = '.dragoman/archive/en/app.json/de.jsonl'
@@ -190,6 +192,16 @@ describe('a redo', () => {
     expect((await desk.redo({ keys: ['door'] })).units).toMatchObject([{ translation: 'Mach auf die Tür' }])
   })
 
+  it('says why the provider cannot be asked, rather than wait for it', async () => {
+    const desk = await reviewing({ 'en/app.json': { door: DOOR } })
+    desk.sim.options.answer = () => ({ status: 429, headers: { 'retry-after': '600' } })
+    const refusal = { code: 'PROVIDER_RATE_LIMITED', hint: expect.stringMatching(/^Ask again in \d+ seconds/) }
+
+    // The second is held back before it is sent.
+    expect((await desk.redo({ keys: ['door'], wait: false })).refused).toMatchObject([refusal])
+    expect((await desk.redo({ keys: ['door'], wait: false })).refused).toMatchObject([refusal])
+  })
+
   it('keeps the text when the model fails, and needs a filter', async () => {
     const desk = await reviewing({ 'en/app.json': { door: DOOR } })
     const before = desk.project.snapshot()
@@ -214,6 +226,34 @@ describe('an approval', () => {
     await desk.unapprove({ units: [unit] })
 
     expect([desk.project.snapshot(), await desk.list()]).toEqual([before, listed])
+  })
+
+  it('is refused for a stale text that would break the program', async () => {
+    const desk = await reviewing({ 'en/app.json': { bye: 'Bye, {name}' }, 'de/app.json': { bye: 'Tschüs, {name}' } })
+    desk.write({ 'en/app.json': { bye: 'Bye, {user}' } })
+    const before = desk.project.snapshot()
+
+    expect((await desk.approve({ states: ['stale'] })).refused).toMatchObject([{ code: 'TRANSLATION_BROKEN' }])
+    expect(desk.project.snapshot()).toEqual(before)
+  })
+
+  it('leaves the fuzzy mark on a text that would break the program', async () => {
+    const fuzzy = (id: string, text: string) => ({ id, text, comments: ['#, fuzzy, c-format'] })
+    const { project } = await catalogProject(
+      [
+        { id: 'Open %s', comments: ['#, c-format'] },
+        { id: 'Close %s', comments: ['#, c-format'] },
+      ],
+      {
+        files: { [GERMAN]: catalog([fuzzy('Open %s', '%d öffnen'), fuzzy('Close %s', '%s schließen')]) },
+      },
+    )
+
+    expect(await perform(project.workspace(), approveUnits, { keys: ['Open %s', 'Close %s'] })).toMatchObject({
+      units: [{ key: 'Close %s' }],
+      refused: [{ key: 'Open %s', code: 'TRANSLATION_BROKEN' }],
+    })
+    expect(project.read(GERMAN)).toContain('#, fuzzy, c-format\nmsgid "Open %s"')
   })
 
   it('that is taken back leaves no text of another source passing as current', async () => {

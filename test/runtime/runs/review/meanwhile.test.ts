@@ -57,6 +57,21 @@ describe('a unit that has moved on', () => {
 
     expect([(await redoing).refused, desk.json().door]).toMatchObject([[{ code: 'EDIT_CONFLICT' }], 'Tür auf'])
   })
+
+  it('keeps a text that was approved while the model worked on a redo', async () => {
+    const desk = await reviewing({ 'en/app.json': SOURCE })
+    const { door } = desk.json()
+    const model = barrier()
+    desk.sim.options.answer = () => model.wait().then(() => ['Mach die Tür auf'])
+
+    const redoing = desk.redo({ keys: ['door'] })
+    await model.reached
+    await desk.approve({ keys: ['door'] })
+    model.open()
+
+    expect((await redoing).refused).toMatchObject([{ code: 'EDIT_CONFLICT', current: { state: 'approved' } }])
+    expect(desk.json().door).toBe(door)
+  })
 })
 
 describe('during a run', () => {
