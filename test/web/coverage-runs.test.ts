@@ -158,3 +158,19 @@ it('says when a continuation starts, and what keeps it from starting', async () 
   await button('Cancel').click()
   await button('Translate now').waitFor()
 })
+
+it("quotes a person's replaced text as it was written", async () => {
+  const { project, run } = await catalogProject([], {
+    settings: { sources: { 'en.json': '{locale}.json' } },
+    files: { 'en.json': '{ "how": "This is how" }', 'de.json': '{ "how": "So geht`s" }' },
+  })
+  await run()
+  project.edit('en.json', 'This is how', 'This is the way')
+  await run()
+  const { page, goTo } = await openCoverage(project)
+
+  await goTo('Runs')
+  await page.getByRole('link', { name: /^Run / }).first().click()
+  await page.getByText('1 thing to look at').click()
+  expect(await page.getByText('It was:').innerText()).toBe('It was: So geht`s')
+})

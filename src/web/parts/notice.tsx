@@ -3,10 +3,18 @@ import type { Problem } from '../../runtime/contracts/index.js'
 import { isConnectionProblem } from '../service/api.js'
 import type { Loaded } from '../service/live.js'
 
+/** Up to the first colon outside backticks. What follows may be a user's text, as in "It was: …". */
+const OWN_WORDS = /^(?:`[^`]*`|(?!: )[^`])*/
+
 /** Shows `backticked` words of Dragoman's own hints as code. */
 export function Hint({ text }: { text: string }): VNode {
+  const [own = ''] = OWN_WORDS.exec(text) ?? []
+
   return (
-    <p class="muted">{text.split('`').map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
+    <p class="muted">
+      {own.split('`').map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}
+      {text.slice(own.length)}
+    </p>
   )
 }
 
