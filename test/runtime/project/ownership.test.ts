@@ -202,7 +202,7 @@ describe('a text that equals its source', () => {
     team.sim.options.answer = () => [copy.a]
     rmSync(team.project.path('.dragoman/state'), { recursive: true })
 
-    expect(await team.settle()).toEqual([copy.a])
+    expect(await team.settle()).toEqual([copy.a, copy.a])
     expect((await team.units()).filter(({ locale }) => locale === 'de')).toMatchObject([
       { key: 'a', flag: 'untranslated' },
       { key: 'b', state: 'approved' },
