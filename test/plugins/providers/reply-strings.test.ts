@@ -64,7 +64,7 @@ it.each([
   '["a", 2]',
   '["a", null]',
   '[["a"]]',
-  '[{"translation":"a"}]',
+  '[{"source":"a"}]',
   '{"source":["a"],"target":["b"]}',
   '{"0":"a"}',
   '["Write ```[]```',

@@ -145,7 +145,7 @@ describe('code escapes and numbers what the model wrote', () => {
     ['Hallo {{{.V}}}', 'the translation has {{{.V}}} in place of {{.V}}'],
     ['Hallo {{.V}} {0}', 'the translation adds {0}'],
   ])('refuses %j in the words of the reply', (reply, reason) => {
-    expect(answer('Hi {{.V}}', reply, { syntax: 'go-template' })).toEqual({ code: 'variables', reason })
+    expect(answer('Hi {{.V}}', reply, { syntax: 'go-template' })).toEqual({ code: 'variables', reason, text: reply })
   })
 })
 
