@@ -1,18 +1,18 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo } from 'preact/hooks'
-import { Empty } from '../parts/index.js'
+import { Empty, KeysDialog } from '../parts/index.js'
 import { useQuery } from '../service/live.js'
 import { useSignal, useSignals } from '../service/signal.js'
 import { useAddress } from '../shell/address.js'
 import { filterOf } from './filter.js'
 import { listenToKeys } from './keyboard/listen.js'
+import { EDITOR_KEYS, SHORTCUTS } from './keyboard/shortcuts.js'
 import { Reviewer } from './state/reviewer.js'
 import { withUnit } from './state/rows.js'
 import { Details } from './views/details.js'
 import { Exchange } from './views/exchange.js'
 import { Filters, Progress, StateFilter } from './views/filters.js'
 import { Footer } from './views/footer.js'
-import { Help } from './views/help.js'
 import { UnitGroups } from './views/list.js'
 import { ListNotices } from './views/list-notices.js'
 import { isWide } from './views/screen-width.js'
@@ -55,7 +55,7 @@ export function ReviewView(): VNode {
       </div>
 
       <Footer reviewer={reviewer} />
-      <Help />
+      <KeysDialog shortcuts={SHORTCUTS} editorKeys={[...EDITOR_KEYS, { key: 'Tab', label: 'next plural form' }]} />
     </div>
   )
 }

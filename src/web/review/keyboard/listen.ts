@@ -1,11 +1,8 @@
 // Turns keys into actions. Those that come while the list is loading are held, and played when it is there.
-import { isComposing } from '../../parts/index.js'
+import { isForList, runShortcut, shortcutOf, TEXT_FIELD } from '../../parts/index.js'
 import { address } from '../../shell/address.js'
 import type { Reviewer } from '../state/reviewer.js'
-import { shortcutOf } from './shortcuts.js'
-
-const TEXT_FIELD = 'textarea, input'
-const HAS_OWN_KEYS = `${TEXT_FIELD}, select, dialog`
+import { SHORTCUTS } from './shortcuts.js'
 
 /** Returns the function that stops it. */
 export function listenToKeys(reviewer: Reviewer): () => void {
@@ -17,8 +14,8 @@ export function listenToKeys(reviewer: Reviewer): () => void {
     if (!isForList(event)) return
 
     if (rows.isSettled) {
-      act(reviewer, event)
-    } else if (event.key.length === 1 || event.key === 'Backspace' || shortcutOf(event)) {
+      runShortcut(SHORTCUTS, event, reviewer)
+    } else if (event.key.length === 1 || event.key === 'Backspace' || shortcutOf(SHORTCUTS, event)) {
       event.preventDefault()
       if (!rows.loaded.value.problem && !event.repeat) held.push(event)
     }
@@ -52,28 +49,6 @@ export function listenToKeys(reviewer: Reviewer): () => void {
   }
 }
 
-function isForList(event: KeyboardEvent): boolean {
-  const target = event.target as Element
-  const isPressingControl = ['Enter', ' '].includes(event.key) && target.closest('a, button, summary')
-  const hasModifier = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph')
-
-  return !(
-    event.defaultPrevented ||
-    hasModifier ||
-    isComposing(event) ||
-    isPressingControl ||
-    target.closest(HAS_OWN_KEYS)
-  )
-}
-
-function act(reviewer: Reviewer, event: KeyboardEvent): void {
-  const shortcut = shortcutOf(event)
-  if (!shortcut) return
-
-  event.preventDefault()
-  if (shortcut.repeats || !event.repeat) shortcut.run(reviewer)
-}
-
 function focusedField(): Element | undefined {
   return document.activeElement?.closest(TEXT_FIELD) ?? undefined
 }
@@ -83,7 +58,7 @@ function play(reviewer: Reviewer, event: KeyboardEvent): void {
   const field = focusedField()
   const { key, shiftKey } = event
 
-  if (!field) act(reviewer, event)
+  if (!field) runShortcut(SHORTCUTS, event, reviewer)
   else if (key.length === 1) document.execCommand('insertText', false, key)
   else if (key === 'Backspace') document.execCommand('delete')
   else if (key === 'Enter' && shiftKey) document.execCommand('insertLineBreak')

@@ -1,17 +1,15 @@
 import type { VNode } from 'preact'
-import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks'
-import { count, isComposing, localeLabel } from '../../parts/index.js'
+import { useMemo, useRef } from 'preact/hooks'
+import { count, localeLabel, Pills, SearchField } from '../../parts/index.js'
 import type { RouteResult } from '../../service/api.js'
-import { type AddressParameters, address, positionParameters, setParameters, useAddress } from '../../shell/address.js'
+import { type AddressParameters, positionParameters, setParameters, useAddress } from '../../shell/address.js'
 import { filterOf } from '../filter.js'
-import { SEARCH_FIELD } from '../keyboard/shortcuts.js'
 import type { Reviewer } from '../state/reviewer.js'
 import type { UnitPage } from '../state/rows.js'
 import { STATE_LABELS } from '../units.js'
 
 type Counts = UnitPage['counts']
 
-const TYPING_PAUSE_MS = 250
 const STATE_CHOICES: [label: string, states: (keyof Counts)[]][] = [
   ['All', []],
   ['To review', ['flagged', 'machine']],
@@ -36,7 +34,15 @@ export function Filters({ reviewer, choices }: { reviewer: Reviewer; choices?: R
 
   return (
     <>
-      <Search reviewer={reviewer} search={parameters.search ?? ''} />
+      <SearchField
+        placeholder="Search keys, sources and translations"
+        value={parameters.search ?? ''}
+        onSearch={(search) => setFilter({ search })}
+        onLeave={() => returnToList(reviewer)}
+        onFocus={() => {
+          reviewer.focusRequest.value = undefined
+        }}
+      />
       <Choice
         reviewer={reviewer}
         name="locale"
@@ -111,49 +117,6 @@ function Choice({ reviewer, name, label, none, values, labelOf }: ChoiceProps): 
   )
 }
 
-function Search({ reviewer, search }: { reviewer: Reviewer; search: string }): VNode {
-  const field = useRef<HTMLInputElement>(null)
-  const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined)
-
-  useEffect(() => () => clearTimeout(timer.current), [])
-  useLayoutEffect(() => {
-    if (field.current && field.current.value !== search) field.current.value = search
-  }, [search])
-
-  function apply(): void {
-    clearTimeout(timer.current)
-    const typed = field.current?.value
-    if (typed !== undefined && typed !== (address.value.parameters.search ?? '')) setFilter({ search: typed })
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event) || !['Enter', 'Escape', 'ArrowDown'].includes(event.key)) return
-
-    event.preventDefault()
-    apply()
-    returnToList(reviewer)
-  }
-
-  return (
-    <input
-      ref={field}
-      id={SEARCH_FIELD}
-      type="search"
-      dir="auto"
-      placeholder="Search keys, sources and translations"
-      aria-label="Search"
-      onKeyDown={onKeyDown}
-      onFocus={() => {
-        reviewer.focusRequest.value = undefined
-      }}
-      onInput={() => {
-        clearTimeout(timer.current)
-        timer.current = setTimeout(apply, TYPING_PAUSE_MS)
-      }}
-    />
-  )
-}
-
 export function StateFilter({ reviewer, counts }: { reviewer: Reviewer; counts: Counts | undefined }): VNode {
   const chosen = filterOf(useAddress().parameters).states
   const isOffered = STATE_CHOICES.some(([, states]) => states.join() === chosen.join())
@@ -162,21 +125,19 @@ export function StateFilter({ reviewer, counts }: { reviewer: Reviewer; counts: 
     : [...STATE_CHOICES, [chosen.map((state) => STATE_LABELS[state]).join(', '), chosen] as const]
 
   return (
-    <fieldset class="states" aria-label="State">
-      {choices.map(([label, states]) => (
-        <button
-          key={label}
-          type="button"
-          aria-pressed={states.join() === chosen.join()}
-          onClick={() => {
-            setFilter({ state: states.join() })
-            returnToList(reviewer)
-          }}
-        >
-          {label} {counts && <span>{count(sumOf(counts, states))}</span>}
-        </button>
-      ))}
-    </fieldset>
+    <Pills
+      label="State"
+      choices={choices.map(([label, states]) => ({
+        label,
+        value: states.join(),
+        amount: counts && sumOf(counts, states),
+      }))}
+      chosen={chosen.join()}
+      onChoose={(state) => {
+        setFilter({ state })
+        returnToList(reviewer)
+      }}
+    />
   )
 }
 

@@ -1,14 +1,11 @@
 // Stays in view under the list: what is not saved, the keys, and how far the saving is.
 import type { VNode } from 'preact'
-import { useLayoutEffect, useState } from 'preact/hooks'
-import { count, Notice, Notices, textAttributes } from '../../parts/index.js'
-import { SHORTCUTS, showHelp } from '../keyboard/shortcuts.js'
+import { count, KeyLine, Notice, Notices, textAttributes } from '../../parts/index.js'
+import { EDITOR_KEYS, SHORTCUTS } from '../keyboard/shortcuts.js'
 import type { Reviewer } from '../state/reviewer.js'
 import { idOf, nameOf, type UnitView } from '../units.js'
-import { EDITOR_KEYS } from './help.js'
 import { refusalNotice } from './refusal.js'
 
-const LIST_KEYS = SHORTCUTS.flatMap(({ keys: [key], label }) => (label ? [{ key, label }] : []))
 const SERVICE_AWAY = {
   message: 'Your changes are kept in this browser for now.',
   hint: 'They are saved when `dragoman serve` runs again.',
@@ -16,7 +13,6 @@ const SERVICE_AWAY = {
 
 export function Footer({ reviewer }: { reviewer: Reviewer }): VNode {
   const { isWaiting, problems } = reviewer.decisions.outbox
-  const keys = useIsTyping() ? EDITOR_KEYS : LIST_KEYS
 
   return (
     <footer class="review-footer">
@@ -29,33 +25,12 @@ export function Footer({ reviewer }: { reviewer: Reviewer }): VNode {
       </div>
 
       <div class="toolbar">
-        <ul class="keys muted">
-          {keys.map(({ key, label }) => (
-            <li key={key}>
-              <kbd>{key}</kbd> {label}
-            </li>
-          ))}
-        </ul>
-        <button type="button" class="link" onClick={showHelp}>
-          All keys <kbd>?</kbd>
-        </button>
+        <KeyLine shortcuts={SHORTCUTS} editorKeys={EDITOR_KEYS} />
         <span class="spacer" />
         <span role="status">{savingState(reviewer)}</span>
       </div>
     </footer>
   )
-}
-
-function useIsTyping(): boolean {
-  const [isTyping, setIsTyping] = useState(false)
-
-  useLayoutEffect(() => {
-    const follow = ({ target }: Event): void => setIsTyping(target instanceof HTMLTextAreaElement)
-    document.addEventListener('focusin', follow)
-    return () => document.removeEventListener('focusin', follow)
-  }, [])
-
-  return isTyping
 }
 
 function savingState({ decisions, publish }: Reviewer): string {
