@@ -11,7 +11,7 @@ import { prepareWorkingTree } from '../../src/runtime/project/prepare.js'
 import { faultIn, loadSyntax } from '../../src/runtime/project/syntax/faults.js'
 import { Habits } from '../../src/runtime/translator/checks/habits.js'
 import { findTags, withoutLinkAttributes } from '../../src/runtime/translator/checks/markup.js'
-import { ExampleIndex } from '../../src/runtime/translator/example-index.js'
+import { exampleFinder } from '../../src/runtime/translator/example-finder.js'
 import { prepareForm } from '../../src/runtime/translator/messages/prepared-form.js'
 import type { Sentence } from '../../src/runtime/translator/messages/sentence.js'
 import type { Assignment, Example, Message } from '../../src/runtime/translator/work.js'
@@ -63,8 +63,8 @@ export async function readPlaylists(root: string, options: { most: number; learn
     }
 
     const sources = playlist.messages.map(({ forms }) => forms[0]!.text)
-    const index = new ExampleIndex(samples, sources)
-    for (const [at, message] of playlist.messages.entries()) message.examples = index.relatedTo(sources[at]!)
+    const find = exampleFinder(samples, sources)
+    for (const [at, message] of playlist.messages.entries()) message.examples = find(sources[at]!)
     for (const { source, translation } of samples) habits.add(source, translation)
 
     if (playlist.messages.length > 0) playlists.push(playlist)

@@ -78,10 +78,10 @@ export function checkReply(
 
 /** Typography is never the reason why a text fails, as it would be with a stop that passes a limit on length. */
 function acceptRetouched(own: ReplyString, rendering: Rendering, checks: readonly Check[]): Answer {
-  const { brief } = rendering
+  const { brief, note } = rendering
   const { question, index } = own.open
   // What people or their validation ask for counts for more than a habit.
-  const isTold = question.uses[0]?.assignment.repair || [brief.guidance, question.message.note].some(speaksOfTypography)
+  const isTold = question.uses[0]?.assignment.repair || [brief.guidance, note].some(speaksOfTypography)
   const parts = isTold ? own.parts : withTypography(own.parts, rendering)
   if (parts === own.parts || lostTermIn(spelledOut(parts), own.open, brief)) return accept(own, brief, checks)
 
@@ -109,7 +109,7 @@ function readString(given: string, open: OpenSentence): ReplyString {
 
 function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Rendering {
   const { sentence, question, index } = open
-  const { forms, previous, previousSource, examples } = question.message
+  const { forms, previous, previousSource, examples, note } = question.message
   const translation = previous?.[index]
   const source = previousSource?.[Math.min(index, previousSource.length - 1)]
   const isWhole = question.forms[index]?.sentences.length === 1
@@ -120,6 +120,8 @@ function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Renderin
     brief,
     habits: question.uses[0]?.assignment.habits ?? NO_HABITS,
     examples,
+    address: question.uses[0]?.assignment.address,
+    note,
     update:
       translation && source && isWhole
         ? {

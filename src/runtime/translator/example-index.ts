@@ -76,15 +76,22 @@ export class ExampleIndex<Entry extends { source: string; byModel?: boolean }> {
     return related
   }
 
+  /** The earliest of them. */
+  entriesWith(stem: string): Entry[] {
+    return (this.#places.get(stem) ?? []).map((place) => this.#entries[place] as Entry)
+  }
+
+  /** In how many entries a word is. For a common one, it is an estimate. */
+  frequencyOf(stem: string): number {
+    return this.#frequencies.get(stem) ?? this.#places.get(stem)?.length ?? 1
+  }
+
   /** From 0 to 1, for each word and each pair of words. */
   #weigh(stems: readonly string[]): Map<string, number> {
     const { length } = this.#entries
     const weights = new Map<string, number>()
 
-    for (const stem of stems) {
-      const frequency = this.#frequencies.get(stem) ?? this.#places.get(stem)?.length ?? 1
-      weights.set(stem, Math.log(1 + length / frequency) / Math.log(1 + length))
-    }
+    for (const stem of stems) weights.set(stem, Math.log(1 + length / this.frequencyOf(stem)) / Math.log(1 + length))
     for (const pair of pairsOf(stems))
       weights.set(pair, PAIR_WEIGHT * sum(pair.split(' '), (stem) => weights.get(stem) ?? 0))
 

@@ -5,6 +5,10 @@ import { UNSPACED_LETTER } from '../contracts/writing-systems.js'
 const STEM_LETTERS = 6
 /** Tags, addresses, entities and the usual shapes of variables. */
 export const NOT_WORDS = /<[^<>]*>|\w+:\/\/\S+|&\w+;|\{+[^{} ]*\}+|\{\{[^{}]*\}\}|%\(\w+\)\w|[%$][\w$.@#]+|(?<!\w):\w+/g
+/** Common in English, and hardly words of another language. */
+export const ENGLISH_WORDS = new Set(
+  'the this that these you your with from and not cannot could should would been have has please which'.split(' '),
+)
 const WORD = /\p{L}[\p{L}\p{M}]*/gu
 const UNSPACED_RUN = new RegExp(`((?:${UNSPACED_LETTER.source}|[ー\\p{M}])+)`, 'u')
 

@@ -10,15 +10,16 @@ import { accent, respell } from '../../support/simulator.js'
 
 interface Setting extends Partial<Message> {
   from?: string
+  guidance?: string
   /** People's translations, by source. */
   people?: Record<string, string>
 }
 
-function ask(sources: string[], locale: string, { from = 'en', people = {}, ...hints }: Setting) {
+function ask(sources: string[], locale: string, { from = 'en', guidance = '', people = {}, ...hints }: Setting) {
   const habits = new Habits()
   for (const [source, translation] of Object.entries(people)) habits.add(source, translation)
 
-  const brief = { sourceLocale: from, locale, guidance: '' }
+  const brief = { sourceLocale: from, locale, guidance }
   const messages = sources.map((text) => ({ forms: [{ text }], syntax: syntaxNamed({}), ...hints }))
   const { questions } = gatherTopics(usesOf({ document: '', brief, habits, messages }, ''), new Map())[0]!
 
@@ -173,6 +174,48 @@ describe('a reply', () => {
   it("is doubted when it is a longer example's translation", () => {
     const examples = [{ source: 'Could not paste from the clipboard', translation: 'Aus der Ablage ging nichts' }]
     expect(kept('de', 'Could not paste', examples[0]!.translation, { examples }).doubt).toBe('copied-example')
+  })
+
+  it("is doubted when it is an example's translation and lacks the term for the word that differs", () => {
+    const examples = [
+      { source: 'Turn left', translation: 'Links abbiegen' },
+      { source: 'right', translation: 'rechts' },
+    ]
+
+    expect(kept('de', 'Turn right', 'Links abbiegen', { examples }).doubt).toBe('copied-example')
+    expect(kept('de', 'Go left', 'Links abbiegen', { examples }).doubt).toBeUndefined()
+  })
+})
+
+describe('the form of address', () => {
+  const saying = (translation: string, count = 4) =>
+    Object.fromEntries(Array.from({ length: count }, (_, at) => [`${translation.length} your list ${at}`, translation]))
+  const du = saying('Das ist deine Liste')
+
+  it.each([
+    ['de', 'Das ist deine Liste', 'Please choose a folder', 'Bitte wählen Sie einen Ordner', 'wrong-address'],
+    ['de', 'Das ist deine Liste', 'Your folder is full', 'Ihr Ordner ist voll', 'wrong-address'],
+    ['de', 'Das ist deine Liste', 'Their folder is full', 'Ihr Ordner ist voll', undefined],
+    ['de', 'Das ist deine Liste', 'Your folder is full', 'Dein Ordner ist voll', undefined],
+    ['de-CH', 'Das ist Ihre Liste', 'Your folder is full', 'Dein Ordner ist voll', 'wrong-address'],
+    ['fr', 'Voici ta liste', 'Your folder is full', 'Votre dossier est plein', 'wrong-address'],
+    ['fr', 'Voici ta liste', 'New appointment', 'Nouveau rendez-vous', undefined],
+    ['fr', 'Voici votre liste', 'Change the tone', 'Changer le ton', undefined],
+    ['es', 'Esta es tu lista', 'Your folder is full', 'Su carpeta está llena', 'wrong-address'],
+    ['es', 'Esta es tu lista', 'You see its folder', 'Ves su carpeta', undefined],
+    ['ru', 'Это ваш список', 'Your folder is full', 'Твоя папка заполнена', 'wrong-address'],
+    ['zh-CN', '这是你的列表', 'Your folder is full', '您的文件夹已满', 'wrong-address'],
+  ])('in %s, where people write %j, for %j as %j: %s', (locale, usual, source, reply, doubt) => {
+    expect(kept(locale, source, reply, { people: saying(usual) }).doubt).toBe(doubt)
+  })
+
+  it.each([
+    ['people have written little', { people: saying('Das ist deine Liste', 3) }],
+    ['people use both', { people: { ...du, ...saying('Das ist Ihre Liste', 1) } }],
+    ['the guidance names the other', { people: du, guidance: 'Use "Sie".' }],
+    ['the note asks for a tone', { people: du, note: 'A formal letter' }],
+  ])('is free where %s', (_, setting) => {
+    expect(kept('de', 'Your folder is full', 'Ihr Ordner ist voll', setting).doubt).toBeUndefined()
   })
 })
 

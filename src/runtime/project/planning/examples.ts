@@ -1,6 +1,6 @@
 // One locale's translations from across the project, as examples for the model.
 import { getOrCreate } from '../../core/collections.js'
-import { ExampleIndex } from '../../translator/example-index.js'
+import { exampleFinder } from '../../translator/example-finder.js'
 import type { Example } from '../../translator/work.js'
 import type { Target } from '../targets/target.js'
 import { showingAddress } from './address.js'
@@ -22,12 +22,12 @@ export class Examples {
 
   /** `texts` are all that will be asked about. */
   finderFor(texts: readonly string[]): ExampleFinder {
-    const indexes = new Map<string, ExampleIndex<Sample>>()
+    const finders = new Map<string, (text: string) => Example[]>()
 
     return (target, text) =>
-      getOrCreate(indexes, audienceOf(target), () => {
-        return new ExampleIndex(this.#visibleTo(target, () => true).sort(peoplesAndShortestFirst), texts)
-      }).relatedTo(text)
+      getOrCreate(finders, audienceOf(target), () => {
+        return exampleFinder(this.#visibleTo(target, () => true).sort(peoplesAndShortestFirst), texts)
+      })(text)
   }
 
   /** Folders with other guidance may well address their readers in another way, and a model may have got it wrong. */

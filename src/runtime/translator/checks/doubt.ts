@@ -19,6 +19,7 @@ export const DOUBT_REASONS = {
   'changed-address': 'A link or an e-mail address differs from the source.',
   incomplete: 'The translation seems to leave out part of its source.',
   'copied-example': 'The model gave the translation of a similar text.',
+  'wrong-address': 'The translation does not address the reader as the rest of the project does.',
   'not-updated': 'The source changed, and the model gave the earlier translation again.',
 }
 
@@ -38,6 +39,9 @@ export interface Rendering {
   habits: Habits
   /** The project's related translations, which the model was shown. */
   examples?: readonly Example[]
+  /** Those that were shown for the form of address. */
+  address?: readonly Example[]
+  note?: string
   /** Where the source has changed since the translation that the model was shown. Nothing in these is masked. */
   update?: { earlier: Example; now: Example }
 }

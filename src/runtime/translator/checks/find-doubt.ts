@@ -1,4 +1,5 @@
 import { findAddedQuotes, findCommentary, findStrayCode } from './additions.js'
+import { findWrongAddress } from './address.js'
 import { findChangedDetail } from './details.js'
 import type { Doubt, Rendering } from './doubt.js'
 import { findCopiedExample, findNotUpdated } from './given-back.js'
@@ -17,6 +18,7 @@ const CHECKS = [
   findCommentary,
   findChangedDetail,
   findOmission,
+  findWrongAddress,
 ]
 
 export function findDoubt(rendering: Rendering): Doubt | undefined {

@@ -7,6 +7,8 @@ const FILLERS = new Set(['a', 'an', 'the', 'please', 'that'])
 /** In a shorter word, one letter makes another word: "now" and "not". */
 const SHORTEST_RESPELT = 5
 const FEWEST_WORDS_APART = 3
+/** Enough to find a term that is inflected. */
+const TERM_LETTERS = 4
 
 export function findNotUpdated({ update }: Rendering): Doubt | undefined {
   if (!update) return undefined
@@ -18,14 +20,22 @@ export function findNotUpdated({ update }: Rendering): Doubt | undefined {
     : undefined
 }
 
-/** Two wordings of about the same length may rightly share a translation. */
-export function findCopiedExample({ source, reply, examples }: Rendering): Doubt | undefined {
-  const isCopied = examples?.some(
-    (example) =>
-      example.translation === reply.text &&
-      Math.abs(tokensOf(example.source).length - tokensOf(source.text).length) >= FEWEST_WORDS_APART,
-  )
-  return isCopied ? { kind: 'copied-example', reason: 'it is the translation of another text' } : undefined
+/** Two wordings of about the same length may rightly share a translation, unless it lacks one of the project's terms. */
+export function findCopiedExample({ source, reply, examples = [] }: Rendering): Doubt | undefined {
+  const copied = examples.find(({ translation }) => translation === reply.text)
+  if (!copied) return undefined
+
+  const [own, others] = [tokensOf(source.text), tokensOf(copied.source)]
+  const lacksTerm = examples.some((term) => {
+    const word = term.source.toLowerCase()
+    const isOwnWord = own.length > 1 && own.includes(word) && !others.includes(word)
+
+    return isOwnWord && !reply.text.toLowerCase().includes(term.translation.toLowerCase().slice(0, TERM_LETTERS))
+  })
+
+  return lacksTerm || Math.abs(others.length - own.length) >= FEWEST_WORDS_APART
+    ? { kind: 'copied-example', reason: 'it is the translation of another text' }
+    : undefined
 }
 
 function tokensOf(text: string): string[] {

@@ -25,6 +25,11 @@ export class Habits {
     return getOrCreate(this.#learnt, study, () => study(this.#samples)) as Habit
   }
 
+  /** How many samples show a trait. Each trait is counted once. */
+  count<Trait extends object>(trait: Trait, isShownBy: (trait: Trait, sample: Example) => boolean): number {
+    return getOrCreate(this.#learnt, trait, () => this.#samples.filter((own) => isShownBy(trait, own)).length) as number
+  }
+
   /** How often people have translated a word of the source language, and how often they have left it as it is. */
   treatmentOf(word: string): Treatment {
     return getOrCreate(this.#learnt, word, () => treatmentIn(this.#samples, word)) as Treatment

@@ -1,6 +1,7 @@
 // Finds text that was left in the source language.
 import { languageName, languageOf } from '../../contracts/index.js'
 import { countDenseLetters } from '../../contracts/writing-systems.js'
+import { ENGLISH_WORDS } from '../words.js'
 import type { Doubt, Rendering } from './doubt.js'
 import { GAP } from './wording.js'
 
@@ -20,10 +21,6 @@ const QUOTED =
 const SHORT_SENTENCE = /(?<=^|[.!?] )\p{Lu}\p{Ll}*(?: [\p{Ll}'’]+){1,3}[.!?](?= |$)/gu
 /** As "Beauty and the Beast". */
 const TITLE = /(?<= )\p{Lu}\p{L}+(?: \p{Ll}{1,4}){1,2} \p{Lu}\p{L}+/gu
-/** Common in English, and hardly words of another language. */
-const ENGLISH_WORDS = new Set(
-  'the this that these you your with from and not cannot could should would been have has please which'.split(' '),
-)
 
 export function findUntranslated(rendering: Rendering): Doubt | undefined {
   const { brief } = rendering
