@@ -46,8 +46,13 @@ export function placeOnSpeech(text: string, samples: Int16Array): Segment[] {
   return segmentsOf(align(words, heard) ?? spread(words, whole))
 }
 
+/** Each with the punctuation and the space that follow it. */
+export function splitIntoWords(text: string): string[] {
+  return (text.match(WORD) ?? []).flatMap(splitUnspaced)
+}
+
 function wordsOf(text: string): Word[] {
-  return (text.match(WORD) ?? []).flatMap(splitUnspaced).map((word) => {
+  return splitIntoWords(text).map((word) => {
     const letters = word.match(/[\p{L}\p{N}]/gu)?.length ?? 0
     const dense = word.match(DENSE_CHARACTER)?.length ?? 0
 

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { UsageError } from '../../../runtime/contracts/index.js'
-import type { Dimensions } from './network/architecture.js'
+import { areCounts } from '../../embedded/safetensors.js'
+import type { AlignmentHead, Dimensions } from './network/architecture.js'
 
 export const CHECKPOINT_FILES = [
   'config.json',
@@ -55,4 +56,21 @@ export function readDimensions(folder: string): Dimensions {
   }
 
   return dimensions
+}
+
+/**
+ * The heads that the checkpoint lists, or else all in the later half of the decoder. A distilled model may have kept its
+ * teacher's list, which names layers that it lacks.
+ */
+export function readAlignmentHeads(folder: string, { decoderLayers, heads }: Dimensions): AlignmentHead[] {
+  const listed = readJson<{ alignment_heads?: unknown }>(folder, 'generation_config.json').alignment_heads
+  const exists = (entry: unknown): entry is AlignmentHead =>
+    areCounts(entry) && entry.length === 2 && (entry[0] as number) < decoderLayers && (entry[1] as number) < heads
+  if (Array.isArray(listed) && listed.length > 0 && listed.every(exists)) return listed
+
+  const all = Array.from(
+    { length: decoderLayers * heads },
+    (_, at): AlignmentHead => [Math.floor(at / heads), at % heads],
+  )
+  return all.filter(([layer]) => layer >= Math.floor(decoderLayers / 2))
 }

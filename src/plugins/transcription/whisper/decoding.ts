@@ -1,14 +1,30 @@
 // Greedy decoding under Whisper's grammar: a timestamp, text, a later timestamp, and so on until the end token.
 
+import { alignTokens } from './alignment.js'
 import type { TextDecoding } from './network/network.js'
 import type { Vocabulary } from './vocabulary.js'
+import { type HeardWord, wordsOf } from './words.js'
 
 /** Text between two frames of the encoder's input. */
 export interface Phrase {
   start: number
   end: number
   tokens: number[]
+  /** Timed by the decoder's attention, which is more exact than the phrase's timestamps and may disagree with them. */
+  words: HeardWord[]
 }
+
+/** A phrase as it is decoded, with the step that chose its first word. */
+type Draft = Omit<Phrase, 'words'> & { firstStep: number }
+
+interface Choice {
+  token: number
+  logProbability: number
+  /** Among the tokens of its own kind. That a phrase might have ended instead casts no doubt on a word. */
+  probability: number
+}
+
+type Step = Choice & { attention: Float32Array }
 
 export interface Decoded {
   phrases: Phrase[]
@@ -47,20 +63,19 @@ export async function decodeGreedily(
 ): Promise<Decoded> {
   const { endOfText, firstTimestamp } = vocabulary
   const limit = Math.min(CONTEXT_TOKENS - prefix.length, SPARE_TOKENS + frames * MOST_TOKENS_PER_FRAME)
-  const phrases: Phrase[] = []
+  const phrases: Draft[] = []
   const text: number[] = []
-  let open: Phrase | undefined
-  let logProbability = 0
-  let count = 0
+  const steps: Step[] = []
+  let open: Draft | undefined
 
   const finish = (looped: boolean): Decoded => ({
-    phrases: open?.tokens.length ? [...phrases, open] : phrases,
+    phrases: withWords(open?.tokens.length ? [...phrases, open] : phrases, steps, frames, vocabulary),
     looped,
-    meanLogProbability: logProbability / count,
+    meanLogProbability: steps.reduce((total, step) => total + step.logProbability, 0) / steps.length,
   })
 
-  for (let pending = prefix; count < limit; ) {
-    const logits = await advance(pending)
+  for (let pending = prefix; steps.length < limit; ) {
+    const { logits, attention } = await advance(pending)
     applyGrammar(logits, vocabulary, open, phrases.at(-1))
 
     let choice = choose(logits, firstTimestamp)
@@ -72,15 +87,14 @@ export async function decodeGreedily(
 
     const { token } = choice
     const frame = (token - firstTimestamp) * FRAMES_PER_TIMESTAMP
-    logProbability += choice.logProbability
-    count++
+    steps.push({ ...choice, attention })
     pending = [token]
 
     // Whatever begins after the audio has ended is invented.
     if (token === endOfText || (!open && frame >= frames)) return finish(false)
 
     if (!open) {
-      open = { start: frame, end: frames, tokens: [] }
+      open = { start: frame, end: frames, tokens: [], firstStep: steps.length }
     } else if (token < endOfText) {
       open.tokens.push(token)
       text.push(token)
@@ -91,6 +105,22 @@ export async function decodeGreedily(
   }
 
   return finish(true)
+}
+
+function withWords(drafts: Draft[], steps: Step[], frames: number, vocabulary: Vocabulary): Phrase[] {
+  // A timestamp is as long as one of the encoder's positions.
+  const positions = Math.floor(frames / FRAMES_PER_TIMESTAMP)
+  const starts = alignTokens(
+    steps.map(({ attention }) => attention),
+    positions,
+  )
+  const frameOf = (step: number): number => (starts[step] ?? positions) * FRAMES_PER_TIMESTAMP
+  const timed = steps.map((step, index) => ({ ...step, start: frameOf(index), end: frameOf(index + 1) }))
+
+  return drafts.map(({ firstStep, ...phrase }) => ({
+    ...phrase,
+    words: wordsOf(timed.slice(firstStep, firstStep + phrase.tokens.length), vocabulary),
+  }))
 }
 
 /** Whether the tokens end in one run said over and over. */
@@ -133,7 +163,7 @@ export function summarise(
   return { best, greatest, logSum: greatest + Math.log(sum) }
 }
 
-function applyGrammar(logits: Float32Array, vocabulary: Vocabulary, open?: Phrase, previous?: Phrase): void {
+function applyGrammar(logits: Float32Array, vocabulary: Vocabulary, open?: Draft, previous?: Draft): void {
   const { endOfText, firstTimestamp } = vocabulary
   const timestampAt = (frame: number): number => firstTimestamp + frame / FRAMES_PER_TIMESTAMP
 
@@ -150,12 +180,19 @@ function applyGrammar(logits: Float32Array, vocabulary: Vocabulary, open?: Phras
 }
 
 /** The probability of a timestamp is spread over many tokens, so their sum is compared with the best text token. */
-function choose(logits: Float32Array, firstTimestamp: number): { token: number; logProbability: number } {
+function choose(logits: Float32Array, firstTimestamp: number): Choice {
   const text = summarise(logits, 0, firstTimestamp)
   const time = summarise(logits, firstTimestamp)
 
-  if (time.logSum > text.greatest) return { token: time.best, logProbability: time.greatest - time.logSum }
+  if (time.logSum > text.greatest) {
+    const logProbability = time.greatest - time.logSum
+    return { token: time.best, logProbability, probability: Math.exp(logProbability) }
+  }
 
   const { logSum } = summarise(Float32Array.of(text.logSum, time.logSum))
-  return { token: text.best, logProbability: text.greatest - logSum }
+  return {
+    token: text.best,
+    logProbability: text.greatest - logSum,
+    probability: Math.exp(text.greatest - text.logSum),
+  }
 }

@@ -8,7 +8,7 @@ import { CHECKPOINT_FILES, type CheckpointFile, unusableCheckpoint } from './che
 import type { WhisperTasks } from './whisper.worker.js'
 
 /** Rename it whenever the graphs or the quantisation change. */
-export const CONVERTED_FOLDER = 'onnx-int8-2'
+export const CONVERTED_FOLDER = 'onnx-int8-3'
 
 /** OpenAI's own weights. */
 export const SIZES: readonly ModelSpec[] = [

@@ -61,7 +61,7 @@ export async function read(
   const { prompt, forbidLoops } = options
   const beginDecoding = await network.encode(excerpt.features(options.window))
 
-  const impression = firstImpression(await beginDecoding()([startOfTranscript]), vocabulary)
+  const impression = firstImpression((await beginDecoding()([startOfTranscript])).logits, vocabulary)
   const language = options.language ?? impression.language
   const languageToken = languages.get(language)
 

@@ -18,10 +18,12 @@ import { extent, type FrameSpan, gaps, lengthOf, totalLength, within } from './s
 import { detectSpeech, quietestFrame } from './speech-detection.js'
 import { fitToSpeech, missedStretches } from './timing.js'
 import { knownLanguage, type Vocabulary } from './vocabulary.js'
+import { type HeardWord, placeWords } from './words.js'
 
 interface TimedText extends FrameSpan {
   text: string
   tokenCount: number
+  words: HeardWord[]
 }
 
 /** Speech on either side of such a pause is read apart, so that no segment stays on screen across it. */
@@ -56,7 +58,17 @@ export async function recognise(model: Model, request: ChunkRequest): Promise<Ch
 
   const seconds = (frame: number): number => frame / FRAMES_PER_SECOND
   return {
-    segments: texts.map(({ start, end, text }) => ({ start: seconds(start), end: seconds(end), text })),
+    segments: texts.map(({ start, end, text, words }) => ({
+      start: seconds(start),
+      end: seconds(end),
+      text,
+      words: words.map((word) => ({
+        ...word,
+        text: word.text.trim(),
+        start: seconds(word.start),
+        end: seconds(word.end),
+      })),
+    })),
     language: texts.length > 0 ? (request.language ?? recogniser.language) : undefined,
   }
 }
@@ -154,10 +166,11 @@ class Recogniser {
 
   #texts({ phrases }: Hypothesis, excerpt: Excerpt): TimedText[] {
     return phrases
-      .map(({ start, end, tokens }) => ({
+      .map(({ start, end, tokens, words }) => ({
         start: excerpt.source(start),
         end: excerpt.source(end),
         tokenCount: tokens.length,
+        words: placeWords(words, (frame) => excerpt.source(frame), this.#speech),
         text: this.model.vocabulary.decode(tokens).replaceAll('\uFFFD', '').trim(),
       }))
       .filter((phrase) => letters([phrase]) !== '')

@@ -9,7 +9,7 @@ import { convertModel } from '../../embedded/convert.js'
 import { serveTasks } from '../../embedded/model-process.js'
 import { loadOnnxRuntime } from '../../embedded/onnx-runtime.js'
 import { MalformedWeights } from '../../embedded/safetensors.js'
-import { readDimensions, unusableCheckpoint } from './checkpoint.js'
+import { readAlignmentHeads, readDimensions, unusableCheckpoint } from './checkpoint.js'
 import { buildDecoder, buildEncoder } from './network/architecture.js'
 import { loadNetwork } from './network/network.js'
 import type { Model } from './reading.js'
@@ -46,7 +46,7 @@ function convert({ checkpoint, output }: { checkpoint: string; output: string })
   try {
     convertModel(checkpoint, output, (published, { encoder, decoder }) => {
       buildEncoder(encoder, published, dimensions)
-      buildDecoder(decoder, published, dimensions)
+      buildDecoder(decoder, published, dimensions, readAlignmentHeads(checkpoint, dimensions))
     })
   } catch (error) {
     throw error instanceof MalformedWeights ? unusableCheckpoint(checkpoint, error.message) : error

@@ -107,6 +107,21 @@ describe('a folder as the model', () => {
     expect(resaved.modelFingerprint).not.toBe(engine.modelFingerprint)
   })
 
+  it('times words when it lists no alignment heads', async () => {
+    const generation = JSON.parse(readFileSync(join(downloaded, 'generation_config.json'), 'utf8'))
+    const folder = copyOfTiny({ 'generation_config.json': JSON.stringify({ ...generation, alignment_heads: null }) })
+    const startsBy = async (model: string) => {
+      const { segments } = await (await engineForTest(model)).transcribe(short, NEVER)
+      return segments.flatMap(({ words = [] }) => words.map(({ start }) => start))
+    }
+
+    const listed = await startsBy('tiny')
+    expect(listed).toHaveLength(6)
+    expect(await startsBy(folder)).toEqual(
+      listed.map((start) => expect.toSatisfy((own) => Math.abs(own - start) < 0.2)),
+    )
+  })
+
   it.each([
     ['it has no tokenizer.json', { 'tokenizer.json': null }],
     ['config.json is not JSON', { 'config.json': '{' }],

@@ -51,7 +51,7 @@ async function run(sounds: [number, number][], replies: string[], terms: string[
           const logits = new Float32Array(vocabulary.firstTimestamp + 1501).fill(-30)
           logits[vocabulary.endOfText] = -10
           logits[script[step++] ?? vocabulary.endOfText] = 0
-          return logits
+          return { logits, attention: new Float32Array(0) }
         }
       }
     },

@@ -12,6 +12,9 @@ export interface Dimensions {
   decoderLayers: number
 }
 
+/** A head of the decoder whose attention to the audio follows the words as they are said. */
+export type AlignmentHead = [layer: number, head: number]
+
 /** In: `features` [1, melBands, frames]. Out: `audio_keys.N` and `audio_values.N` for each decoder layer. */
 export function buildEncoder(graph: Graph, checkpoint: SafetensorsFile, dimensions: Dimensions): void {
   const { heads, melBands } = dimensions
@@ -52,9 +55,14 @@ function project(attention: Layers, input: string): string[] {
 
 /**
  * In: new `tokens`, their `positions`, the encoder's outputs, and `past.keys.N` and `past.values.N` of earlier tokens.
- * Out: `logits` for the token after the last, and `keys.N` and `values.N` of all tokens so far.
+ * Out: `logits` and `attention` [time] for the token after the last, and `keys.N` and `values.N` of all tokens so far.
  */
-export function buildDecoder(graph: Graph, checkpoint: SafetensorsFile, dimensions: Dimensions): void {
+export function buildDecoder(
+  graph: Graph,
+  checkpoint: SafetensorsFile,
+  dimensions: Dimensions,
+  alignmentHeads: AlignmentHead[],
+): void {
   const { heads } = dimensions
   const decoder = new Layers(graph, checkpoint, 'model.decoder')
   const vocabulary = quantised(graph, decoder.read('embed_tokens.weight'))
@@ -66,15 +74,26 @@ export function buildDecoder(graph: Graph, checkpoint: SafetensorsFile, dimensio
     graph.apply('Gather', [decoder.exact('embed_positions.weight'), positions]),
   ])
 
+  const aligning: string[] = []
+
   for (let index = 0; index < dimensions.decoderLayers; index++) {
     const layer = decoder.within(`layers.${index}`)
     state = layer.attention('self_attn', state, (attention, input) => attendToText(attention, input, heads, index))
-    state = layer.attention('encoder_attn', state, (attention, input) => attendToAudio(attention, input, heads, index))
+    state = layer.attention('encoder_attn', state, (attention, input) => {
+      const { attended, shares } = attendToAudio(attention, input, heads, index)
+      const listed = alignmentHeads.filter(([layer]) => layer === index).map(([, head]) => head)
+      if (listed.length > 0) aligning.push(graph.apply('Gather', [shares, graph.integers(...listed)]))
+
+      return attended
+    })
     state = layer.feedForward(state)
   }
 
-  const last = graph.apply('Gather', [state, graph.integers(-1)], { axis: 1 })
-  graph.output('logits', multiply(graph, decoder.normalise('layer_norm', last), vocabulary))
+  const ofLastToken = (value: string): string => graph.apply('Gather', [value, graph.integers(-1)], { axis: 1 })
+  graph.output('logits', multiply(graph, decoder.normalise('layer_norm', ofLastToken(state)), vocabulary))
+
+  const shares = ofLastToken(graph.apply('Concat', aligning, { axis: 0 }))
+  graph.output('attention', graph.apply('ReduceMean', [shares, graph.integers(0, 1)], { keepdims: 0 }))
 }
 
 function attendToText(attention: Layers, input: string, heads: number, layer: number): string {
@@ -97,7 +116,13 @@ function attendToText(attention: Layers, input: string, heads: number, layer: nu
   return attended
 }
 
-function attendToAudio(attention: Layers, input: string, heads: number, layer: number): string {
+/** `shares` is [heads, tokens, time]: how each head divides its attention. */
+function attendToAudio(
+  attention: Layers,
+  input: string,
+  heads: number,
+  layer: number,
+): { attended: string; shares: string } {
   const { graph } = attention
   const keys = graph.input(`audio_keys.${layer}`, ElementType.float32, [heads, HEAD_WIDTH, 'time'])
   const values = graph.input(`audio_values.${layer}`, ElementType.float32, [heads, 'time', HEAD_WIDTH])
@@ -105,5 +130,5 @@ function attendToAudio(attention: Layers, input: string, heads: number, layer: n
   const queries = attention.splitHeads(attention.linear('q_proj', input), heads)
   const shares = graph.apply('Softmax', [graph.apply('MatMul', [queries, keys])])
 
-  return attention.joinHeads(graph.apply('MatMul', [shares, values]), heads)
+  return { attended: attention.joinHeads(graph.apply('MatMul', [shares, values]), heads), shares }
 }

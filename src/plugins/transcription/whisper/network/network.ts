@@ -6,8 +6,15 @@ import { buildSpectrogram, type Spectrogram } from './spectrogram.js'
 
 type Tensors = Record<string, OnnxRuntime.Tensor>
 
-/** Feeds the decoder more tokens, and returns the logits of the one to follow. */
-export type TextDecoding = (tokens: number[]) => Promise<Float32Array>
+/** What the decoder expects of the next token. */
+export interface Prediction {
+  logits: Float32Array
+  /** How much the alignment heads attend to each of the encoder's positions. */
+  attention: Float32Array
+}
+
+/** Feeds the decoder more tokens. */
+export type TextDecoding = (tokens: number[]) => Promise<Prediction>
 
 /** Encoded audio. Each call begins another decoding of it. */
 export type EncodedAudio = () => TextDecoding
@@ -53,7 +60,7 @@ export async function loadNetwork(
       for (const name of cacheNames) feeds[`past.${name}`] = outputs[name] ?? emptyCache
 
       outputs = await decoder.run(feeds)
-      return outputs.logits?.data as Float32Array
+      return { logits: outputs.logits?.data as Float32Array, attention: outputs.attention?.data as Float32Array }
     }
   }
 
