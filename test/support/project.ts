@@ -11,7 +11,7 @@ import { Workspace, type WorkspaceOptions } from '../../src/runtime/core/workspa
 export const CLI = fileURLToPath(new URL('../../bin/run.js', import.meta.url))
 
 const INHERITED =
-  /^(PATH|HOME|TMPDIR|XDG_CACHE_HOME|DRAGOMAN_CACHE_DIR|HF_ENDPOINT|NODE_EXTRA_CA_CERTS|npm_config_registry)$/
+  /^(PATH|HOME|TMPDIR|XDG_CACHE_HOME|DRAGOMAN_CACHE_DIR|HF_ENDPOINT|PIP_INDEX_URL|NODE_EXTRA_CA_CERTS|npm_config_registry)$/
 
 /** No real key, no CI variables and none of the developer's git settings. */
 export const CLEAN_ENV: Record<string, string | undefined> = {

@@ -68,6 +68,8 @@ export interface TranscriptionPlugin {
   /** May download the model, but loads it only for the first chunk that needs it. */
   open(options: EngineOptions): Promise<TranscriptionEngine>
   models?: readonly ModelSpec[]
+  /** What a model in a folder of the user's needs in the cache, for `models pull`. The path is absolute. */
+  folderModel?(folder: string, signal: AbortSignal): Promise<ModelSpec>
 }
 
 export interface TranscriptionEntry {

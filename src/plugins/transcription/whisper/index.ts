@@ -12,7 +12,7 @@ import { CONVERTED_FOLDER, folderModel, SIZES, whisperProcess } from './models.j
 /** Raise it with any change that could turn the same audio into other text. */
 const REVISION = 1
 
-export const whisper: TranscriptionPlugin = { open, models: SIZES }
+export const whisper: TranscriptionPlugin = { open, models: SIZES, folderModel }
 
 async function open({ model: name, models, threads, signal }: EngineOptions): Promise<TranscriptionEngine> {
   const size = SIZES.find(({ id }) => id === `whisper/${name.toLowerCase()}`)

@@ -5,6 +5,7 @@ import { DragomanError, type ModelConversion, type ModelSpec } from '../../../ru
 import { ModelProcess } from '../../embedded/model-process.js'
 import { ONNX_RUNTIME_PACKAGES } from '../../embedded/onnx-runtime.js'
 import { CHECKPOINT_FILES, type CheckpointFile, unusableCheckpoint } from './checkpoint.js'
+import { SILERO_WHEEL } from './silero.js'
 import type { WhisperTasks } from './whisper.worker.js'
 
 /** Rename it whenever the graphs or the quantisation change. */
@@ -56,6 +57,7 @@ export async function folderModel(folder: string, signal: AbortSignal): Promise<
     revision: hash.digest('hex'),
     files: [],
     packages: ONNX_RUNTIME_PACKAGES,
+    wheels: [SILERO_WHEEL],
     conversion: conversion(folder),
   }
 }
@@ -73,6 +75,7 @@ function size(
     revision,
     files: Object.entries(files).map(([path, [bytes, sha256]]) => ({ path, bytes, sha256 })),
     packages: ONNX_RUNTIME_PACKAGES,
+    wheels: [SILERO_WHEEL],
     conversion: conversion(),
   }
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { open, rm } from 'node:fs/promises'
-import { interceptors } from 'undici'
+import { type Dispatcher, interceptors } from 'undici'
 import { type Clock, DragomanError, type Environment } from '../../contracts/index.js'
 import { PROXY_CURE, proxyRefusal, Routes } from '../../contracts/routes.js'
 import { explain } from '../../core/problems.js'
@@ -42,7 +42,11 @@ export class Downloader {
     const { item, source, path } = transfer
     const resumed = sizeOf(path) > 0
 
-    await this.#receiveWithRetries(transfer)
+    await this.#withRetries(
+      source,
+      () => this.#receive(transfer),
+      () => sizeOf(path),
+    )
     if (await hasRightHash(path, item, this.#signal)) return
 
     await rm(path)
@@ -54,18 +58,33 @@ export class Downloader {
     })
   }
 
+  /** A web page, with the address that redirects led to. */
+  page(source: Source): Promise<{ html: string; url: URL }> {
+    return this.#withRetries(source, async () => {
+      const response = await this.#get(source, { accept: 'text/html' })
+      await assertSuccess(response)
+
+      const { history } = response.context as { history?: URL[] }
+      return { html: await response.body.text(), url: history?.at(-1) ?? source.url }
+    })
+  }
+
   [Symbol.asyncDispose](): Promise<void> {
     return this.#routes.close()
   }
 
-  async #receiveWithRetries(transfer: Transfer): Promise<void> {
-    const { item, source, path } = transfer
-    let furthest = sizeOf(path)
+  /** Tries again after a failure that may pass. `received` tells how far the attempts have come. */
+  async #withRetries<Result>(
+    source: Source,
+    attempt: () => Promise<Result>,
+    received = (): number => 0,
+  ): Promise<Result> {
+    let furthest = received()
     let failures = 0
 
-    while (sizeOf(path) < item.bytes) {
+    for (;;) {
       try {
-        await this.#receive(transfer)
+        return await attempt()
       } catch (cause) {
         this.#signal.throwIfAborted()
         if (explain(cause)) throw cause
@@ -76,8 +95,8 @@ export class Downloader {
           throw new DragomanError('MODEL_DOWNLOAD_FAILED', message, { hint: PROXY_CURE, cause })
         }
 
-        if (sizeOf(path) > furthest) failures = 0
-        furthest = Math.max(furthest, sizeOf(path))
+        if (received() > furthest) failures = 0
+        furthest = Math.max(furthest, received())
 
         const now = this.#clock.now()
         const dueAt = cause instanceof Refusal ? undefined : nextRetryAt(RETRIES, ++failures, now)
@@ -93,30 +112,28 @@ export class Downloader {
     }
   }
 
-  async #receive({ item, source, path, onProgress }: Transfer): Promise<void> {
-    const held = sizeOf(path)
-    const agent = this.#routes.to(source.url).compose(interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
-    const { statusCode, headers, body } = await agent.request({
+  #get({ url, authorization }: Source, headers: Record<string, string>): Promise<Dispatcher.ResponseData> {
+    const agent = this.#routes.to(url).compose(interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
+
+    return agent.request({
       method: 'GET',
-      origin: source.url.origin,
-      path: source.url.pathname,
-      headers: {
-        'user-agent': 'dragoman',
-        ...(source.authorization && { authorization: source.authorization }),
-        ...(held > 0 && { range: `bytes=${held}-` }),
-      },
+      origin: url.origin,
+      path: url.pathname + url.search,
+      headers: { 'user-agent': 'dragoman', ...(authorization && { authorization }), ...headers },
       headersTimeout: 5 * STALL_MS,
       bodyTimeout: STALL_MS,
       signal: this.#signal,
     })
+  }
 
-    if (statusCode >= 300) {
-      await body.dump()
-      if (statusCode === RANGE_NOT_SATISFIABLE) await rm(path, { force: true })
+  async #receive({ item, source, path, onProgress }: Transfer): Promise<void> {
+    const held = sizeOf(path)
+    if (held >= item.bytes) return
 
-      const mayPass = statusCode >= 500 || [408, 429, RANGE_NOT_SATISFIABLE].includes(statusCode)
-      throw new (mayPass ? Error : Refusal)(`the server answered ${statusCode}`)
-    }
+    const response = await this.#get(source, held > 0 ? { range: `bytes=${held}-` } : {})
+    const { statusCode, headers, body } = response
+    if (statusCode === RANGE_NOT_SATISFIABLE) await rm(path, { force: true })
+    await assertSuccess(response)
 
     // A server that ignores the range sends the file from its start.
     let received = statusCode === PARTIAL_CONTENT ? held : 0
@@ -139,11 +156,19 @@ export class Downloader {
   }
 }
 
+async function assertSuccess({ statusCode, body }: Dispatcher.ResponseData): Promise<void> {
+  if (statusCode < 300) return
+  await body.dump()
+
+  const mayPass = statusCode >= 500 || [408, 429, RANGE_NOT_SATISFIABLE].includes(statusCode)
+  throw new (mayPass ? Error : Refusal)(`the server answered ${statusCode}`)
+}
+
 function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0
 }
 
 /** Without any credentials. */
-function addressOf({ url }: Source): string {
+export function addressOf({ url }: Source): string {
   return url.origin + url.pathname
 }

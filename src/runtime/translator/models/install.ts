@@ -1,7 +1,8 @@
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { unzipSync } from 'fflate'
 import { extract } from 'tar'
-import type { RuntimePackage } from '../../contracts/index.js'
+import type { Environment, ModelSpec, PythonWheel, RuntimePackage } from '../../contracts/index.js'
 import { sum } from '../../core/collections.js'
 import { tryFileLock } from '../../core/files/file-lock.js'
 import { renameInBackground } from '../../core/files/rename.js'
@@ -9,7 +10,8 @@ import { waitFor } from '../../core/wait.js'
 import { Downloader } from './download.js'
 import type { Download, ModelLayout } from './layout.js'
 import { megabytes, type StoreContext } from './model-store.js'
-import { hubSource, registrySource } from './sources.js'
+import { wheelSource } from './python-index.js'
+import { hubSource, registrySource, type Source } from './sources.js'
 
 /** Downloads and converts what the cache lacks. Processes take turns, and one that is killed leaves its part to the next. */
 export async function install(context: StoreContext, layout: ModelLayout, signal: AbortSignal): Promise<void> {
@@ -54,7 +56,7 @@ async function downloadAll(
   for (const item of items) {
     const target = layout.pathOf(item)
     const path = `${target}.part`
-    const source = 'path' in item ? hubSource(env, model, item) : registrySource(env, item)
+    const source = await sourceOf(item, model, env, downloader)
 
     await mkdir(dirname(target), { recursive: true })
     await downloader.download({ item, source, path, onProgress })
@@ -63,11 +65,18 @@ async function downloadAll(
       await renameInBackground(path, target, signal)
       await layout.markVerified(item)
     } else {
-      await buildFolder(target, signal, (output) => unpack(item, path, output))
+      await buildFolder(target, signal, (output) =>
+        'filename' in item ? unpackWheel(item, path, output) : unpackTarball(item, path, output),
+      )
       await rm(path)
     }
     finished += item.bytes
   }
+}
+
+async function sourceOf(item: Download, model: ModelSpec, env: Environment, downloader: Downloader): Promise<Source> {
+  if ('path' in item) return hubSource(env, model, item)
+  return 'filename' in item ? wheelSource(env, item, downloader) : registrySource(env, item)
 }
 
 /** The folder gets its name only once it is complete. */
@@ -84,7 +93,16 @@ async function buildFolder(
   await renameInBackground(output, target, signal)
 }
 
-function unpack({ wants }: RuntimePackage, tarball: string, output: string): Promise<void> {
+function unpackTarball({ wants }: RuntimePackage, tarball: string, output: string): Promise<void> {
   const filter = (path: string): boolean => wants?.(path.slice(path.indexOf('/') + 1)) ?? true
   return extract({ file: tarball, cwd: output, strip: 1, strict: true, preserveOwner: false, filter })
+}
+
+async function unpackWheel({ members }: PythonWheel, wheel: string, output: string): Promise<void> {
+  const files = unzipSync(await readFile(wheel), { filter: ({ name }) => members.includes(name) })
+
+  for (const [name, bytes] of Object.entries(files)) {
+    await mkdir(dirname(join(output, name)), { recursive: true })
+    await writeFile(join(output, name), bytes, { flush: true })
+  }
 }

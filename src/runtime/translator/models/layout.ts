@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { ModelFile, ModelSpec, RuntimePackage } from '../../contracts/index.js'
+import type { ModelFile, ModelSpec, PythonWheel, RuntimePackage } from '../../contracts/index.js'
 import { digest } from '../../core/digest.js'
 import { readIfPresent } from '../../core/files/atomic.js'
 import { hashFile } from '../../core/files/hash-file.js'
 
-export type Download = ModelFile | RuntimePackage
+export type Download = ModelFile | RuntimePackage | PythonWheel
 
 /** Where one model's parts are in the cache, and which are there. A part has its final name only once it is whole. */
 export class ModelLayout {
@@ -24,11 +24,19 @@ export class ModelLayout {
   }
 
   pathOf(item: Download): string {
-    return 'path' in item ? join(this.directory, item.path) : join(this.packagesDirectory, item.name)
+    if ('path' in item) return join(this.directory, item.path)
+    if ('filename' in item)
+      return join(this.cache, 'wheels', `${item.name}-${digest([item.sha256, ...item.members].join())}`)
+    return join(this.packagesDirectory, item.name)
+  }
+
+  /** The downloads that are unpacked, each into a folder that models share. */
+  get archives(): (RuntimePackage | PythonWheel)[] {
+    return [...this.model.packages, ...(this.model.wheels ?? [])]
   }
 
   async missingDownloads(signal: AbortSignal): Promise<Download[]> {
-    const missing: Download[] = this.model.packages.filter((item) => !existsSync(this.pathOf(item)))
+    const missing: Download[] = this.archives.filter((item) => !existsSync(this.pathOf(item)))
 
     for (const file of this.model.files) {
       if (!(await this.#isIntact(file, signal))) missing.push(file)

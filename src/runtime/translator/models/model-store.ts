@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import envPaths from 'env-paths'
 import { DragomanError, type InstalledModel, type ModelSpec, type ModelStore } from '../../contracts/index.js'
 import { sum } from '../../core/collections.js'
@@ -33,7 +33,7 @@ export function openModelStore(context: StoreContext, { download = true } = {}):
       return {
         directory: layout.directory,
         fingerprint: fingerprint(model.files.map(({ path, sha256 }) => [path, sha256])),
-        packages: Object.fromEntries(model.packages.map(({ name }) => [name, join(layout.packagesDirectory, name)])),
+        packages: Object.fromEntries(layout.archives.map((item) => [item.name, layout.pathOf(item)])),
       }
     },
   }

@@ -1,8 +1,10 @@
+import { resolve } from 'node:path'
 import * as z from 'zod'
 import { type ModelSpec, UsageError } from '../../contracts/index.js'
 import { sum } from '../../core/collections.js'
 import { defineOperation } from '../../core/operation.js'
 import type { Workspace } from '../../core/workspace.js'
+import { isModelFolder } from './folder.js'
 import { ModelLayout } from './layout.js'
 import { cacheDirectory, openModelStore } from './model-store.js'
 
@@ -44,7 +46,9 @@ export const pullModels = defineOperation({
 
   async run(workspace, { ids }) {
     const known = await knownModels(workspace)
-    const chosen = ids.length > 0 ? [...new Set(ids)].map((id) => find(known, id)) : configured(workspace, known)
+    const chosen = await (ids.length > 0
+      ? Promise.all([...new Set(ids)].map((id) => find(workspace, known, id)))
+      : configured(workspace, known))
     const store = openModelStore(workspace)
 
     for (const { spec } of chosen) await store.ensure(spec, workspace.signal)
@@ -65,16 +69,28 @@ async function knownModels(workspace: Workspace): Promise<KnownModel[]> {
   return [...(await modelsOf('translation', providers)), ...(await modelsOf('transcription', transcription))]
 }
 
-function find(known: KnownModel[], id: string): KnownModel {
-  const model = known.find(({ spec }) => spec.id === id)
+/** The model that an id such as `whisper/./my-model` names. A relative path starts at `base`. */
+async function inFolder(workspace: Workspace, id: string, base: string): Promise<KnownModel | undefined> {
+  const [, engine, path = ''] = /^([^/]+)\/(.+)$/.exec(id) ?? []
+  if (!isModelFolder(path)) return undefined
+
+  const plugin = await (await workspace.registry()).transcription.find(({ name }) => name === engine)?.load()
+  const spec = await plugin?.folderModel?.(resolve(base, path), workspace.signal)
+  return spec && { kind: 'transcription', spec }
+}
+
+async function find(workspace: Workspace, known: KnownModel[], id: string): Promise<KnownModel> {
+  const model = known.find(({ spec }) => spec.id === id) ?? (await inFolder(workspace, id, workspace.cwd))
   if (model) return model
 
   throw new UsageError('MODEL_UNSUPPORTED', `There is no embedded model named "${id}".`, { hint: choices(known) })
 }
 
-function configured(workspace: Workspace, known: KnownModel[]): KnownModel[] {
+async function configured(workspace: Workspace, known: KnownModel[]): Promise<KnownModel[]> {
   const { model, transcription } = workspace.settings()
   const chosen = known.filter(({ spec }) => spec.id === model || spec.id === transcription?.model)
+  const own = await inFolder(workspace, transcription?.model ?? '', workspace.root)
+  if (own) chosen.push(own)
   if (chosen.length > 0) return chosen
 
   throw new UsageError('USAGE', 'Name a model to download: no L10N.md here names an embedded one.', {
@@ -98,7 +114,7 @@ async function describe(workspace: Workspace, chosen: KnownModel[]): Promise<Mod
       description: spec.description,
       repository: spec.repository,
       downloaded: missing.length === 0,
-      bytes: sum([...spec.files, ...spec.packages], (item) => item.bytes),
+      bytes: sum([...spec.files, ...layout.archives], (item) => item.bytes),
       missingBytes: sum(missing, (item) => item.bytes),
       directory: layout.directory,
     }

@@ -48,7 +48,7 @@ export function registrySource(env: Environment, { name, version }: RuntimePacka
   }
 }
 
-function baseUrl(text: string, setting: string): URL {
+export function baseUrl(text: string, setting: string): URL {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
     throw new UsageError('CONFIG_INVALID', `${setting} is not a web address.`, {
       hint: 'Write it in full, starting with https://.',
@@ -57,7 +57,7 @@ function baseUrl(text: string, setting: string): URL {
   return new URL(text.replace(/\/?$/, '/'))
 }
 
-function basicAuthorization({ username, password }: URL): string | undefined {
+export function basicAuthorization({ username, password }: URL): string | undefined {
   if (!username && !password) return undefined
   return `Basic ${Buffer.from(querystring.unescape(`${username}:${password}`)).toString('base64')}`
 }

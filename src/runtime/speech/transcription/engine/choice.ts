@@ -10,10 +10,9 @@ import {
 } from '../../../contracts/index.js'
 import { projectPath } from '../../../core/files/inside.js'
 import { CONFIG_FILE, type Workspace } from '../../../core/workspace.js'
+import { isModelFolder } from '../../../translator/models/folder.js'
 import { type ResolvedModel, resolveModel } from '../../../translator/providers/model.js'
 import type { EngineChoice, JobSettings } from '../../transcripts/job-tables.js'
-
-const RELATIVE = /^\.\.?([\\/]|$)/
 
 /** What a person has asked for. The language may be a locale, or `auto`. */
 export type RequestedEngine = Partial<EngineChoice>
@@ -37,7 +36,7 @@ export async function preferenceOf(workspace: Workspace, requested: RequestedEng
 
   // A model's folder is stored relative to the project, so that the job can go on from any working folder.
   const folder = projectPath(workspace.root, resolve(workspace.cwd, engine.model))
-  const model = `${engine.name}/${isAbsolute(folder) || RELATIVE.test(folder) ? folder : `./${folder}`}`
+  const model = `${engine.name}/${isModelFolder(folder) ? folder : `./${folder}`}`
   return { requested: { ...requested, model }, configured }
 }
 
@@ -72,7 +71,7 @@ export function locatedModel(workspace: Workspace, engine: ResolvedModel<Transcr
 
 /** What looks like a path in the name of a server's model is the server's own business. */
 export function namesFolder({ entry, model }: ResolvedModel<TranscriptionEntry>): boolean {
-  return !entry.custom && !entry.keyVariable && (RELATIVE.test(model) || isAbsolute(model))
+  return !entry.custom && !entry.keyVariable && isModelFolder(model)
 }
 
 /** The ISO 639 code of a locale. Undefined stands for detection. */
