@@ -64,7 +64,7 @@ it('takes words back across a shortened pause, and leaves none lying over it', (
 })
 
 it('gives the times at which the real model hears words, inside a sentence and after a shortened pause', async () => {
-  const parts = ['The train to London', 'leaves at seven', 'from the second platform.']
+  const parts = ['The train to London', 'will leave at seven', 'from the second platform.']
   const { samples, times } = narrate(parts, 1.5)
   const { segments } = await (await engineForTest('tiny')).transcribe({ samples, language: 'en' }, NEVER)
   const words = segments.flatMap((segment) => segment.words ?? [])
@@ -72,8 +72,10 @@ it('gives the times at which the real model hears words, inside a sentence and a
   expect(words.map(({ text }) => text).join(' ')).toBe(segments.map(({ text }) => text).join(' '))
   expect(words.every(({ start, end, confidence = 0 }) => start < end && confidence > 0 && confidence <= 1)).toBe(true)
 
-  for (const [index, opening] of ['the', 'leaves', 'from'].entries()) {
-    const word = words.find(({ text }) => text.toLowerCase() === opening)
-    expect(Math.abs(word!.start - times[index]!.start)).toBeLessThan(0.15)
+  for (const time of times) {
+    const spoken = words.filter(({ start, end }) => end > time.start && start < time.end)
+    expect(spoken.length).toBeGreaterThanOrEqual(3)
+    expect(Math.abs(spoken[0]!.start - time.start)).toBeLessThan(0.15)
+    expect(Math.abs(spoken.at(-1)!.end - time.end)).toBeLessThan(0.25)
   }
 })
