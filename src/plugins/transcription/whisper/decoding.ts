@@ -1,7 +1,7 @@
 // Greedy decoding under Whisper's grammar: a timestamp, text, a later timestamp, and so on until the end token.
 
 import { alignTokens } from './alignment.js'
-import type { TextDecoding } from './network/network.js'
+import { FRAMES_PER_POSITION, type TextDecoding } from './network/network.js'
 import type { Vocabulary } from './vocabulary.js'
 import { type HeardWord, wordsOf } from './words.js'
 
@@ -108,13 +108,12 @@ export async function decodeGreedily(
 }
 
 function withWords(drafts: Draft[], steps: Step[], frames: number, vocabulary: Vocabulary): Phrase[] {
-  // A timestamp is as long as one of the encoder's positions.
-  const positions = Math.floor(frames / FRAMES_PER_TIMESTAMP)
+  const positions = Math.floor(frames / FRAMES_PER_POSITION)
   const starts = alignTokens(
     steps.map(({ attention }) => attention),
     positions,
   )
-  const frameOf = (step: number): number => (starts[step] ?? positions) * FRAMES_PER_TIMESTAMP
+  const frameOf = (step: number): number => (starts[step] ?? positions) * FRAMES_PER_POSITION
   const timed = steps.map((step, index) => ({ ...step, start: frameOf(index), end: frameOf(index + 1) }))
 
   return drafts.map(({ firstStep, ...phrase }) => ({

@@ -55,6 +55,7 @@ function project(attention: Layers, input: string): string[] {
 
 /**
  * In: new `tokens`, their `positions`, the encoder's outputs, and `past.keys.N` and `past.values.N` of earlier tokens.
+ * `audio_mask` [time] is added to the scores of attention to the audio.
  * Out: `logits` and `attention` [time] for the token after the last, and `keys.N` and `values.N` of all tokens so far.
  */
 export function buildDecoder(
@@ -69,6 +70,7 @@ export function buildDecoder(
 
   const tokens = graph.input('tokens', ElementType.int32, ['tokens'])
   const positions = graph.input('positions', ElementType.int32, ['tokens'])
+  graph.input('audio_mask', ElementType.float32, ['time'])
   let state = graph.apply('Add', [
     decoder.lookUp(tokens, vocabulary),
     graph.apply('Gather', [decoder.exact('embed_positions.weight'), positions]),
@@ -128,7 +130,8 @@ function attendToAudio(
   const values = graph.input(`audio_values.${layer}`, ElementType.float32, [heads, 'time', HEAD_WIDTH])
 
   const queries = attention.splitHeads(attention.linear('q_proj', input), heads)
-  const shares = graph.apply('Softmax', [graph.apply('MatMul', [queries, keys])])
+  const scores = graph.apply('Add', [graph.apply('MatMul', [queries, keys]), 'audio_mask'])
+  const shares = graph.apply('Softmax', [scores])
 
   return { attended: attention.joinHeads(graph.apply('MatMul', [shares, values]), heads), shares }
 }

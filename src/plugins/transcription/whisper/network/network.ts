@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { OnnxRuntime } from '../../../embedded/onnx-runtime.js'
+import type { FrameSpan } from '../spans.js'
 import type { Dimensions } from './architecture.js'
 import { HEAD_WIDTH } from './layers.js'
 import { buildSpectrogram, type Spectrogram } from './spectrogram.js'
@@ -16,15 +17,21 @@ export interface Prediction {
 /** Feeds the decoder more tokens. */
 export type TextDecoding = (tokens: number[]) => Promise<Prediction>
 
-/** Encoded audio. Each call begins another decoding of it. */
-export type EncodedAudio = () => TextDecoding
+/** Encoded audio. Each call begins another decoding of it, which may be limited to some frames of the encoder's input. */
+export type EncodedAudio = (heard?: FrameSpan[]) => TextDecoding
 
 export interface Network {
   spectrogram(samples: Int16Array): Promise<Spectrogram>
   encode(features: Float32Array): Promise<EncodedAudio>
 }
 
+/** The encoder has one position for this many frames of its input. */
+export const FRAMES_PER_POSITION = 2
+
 const FULL_SCALE = 32_768
+
+/** A score this low gets no attention. */
+const UNHEARD = -10_000
 
 /** Runs the graphs that `convertModel` wrote to the folder. */
 export async function loadNetwork(
@@ -74,8 +81,19 @@ export async function loadNetwork(
     },
 
     async encode(features) {
-      const audio = await encoder.run({ features: new Tensor(features, [1, bands, features.length / bands]) })
-      return () => beginDecoding(audio)
+      const frames = features.length / bands
+      const audio = await encoder.run({ features: new Tensor(features, [1, bands, frames]) })
+
+      return (heard = [{ start: 0, end: frames }]) =>
+        beginDecoding({ ...audio, audio_mask: new Tensor(maskOf(heard, frames)) })
     },
   }
+}
+
+function maskOf(heard: FrameSpan[], frames: number): Float32Array {
+  const positionOf = (frame: number): number => Math.ceil(frame / FRAMES_PER_POSITION)
+  const mask = new Float32Array(positionOf(frames)).fill(UNHEARD)
+
+  for (const { start, end } of heard) mask.fill(0, positionOf(start), positionOf(end))
+  return mask
 }
