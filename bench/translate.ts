@@ -9,6 +9,7 @@ import { gptPo } from './peers/gpt-po.js'
 import { i18nAiTranslate } from './peers/i18n-ai-translate.js'
 import { lingo } from './peers/lingo.js'
 import { type Measurement, measure, type Scenario } from './peers/measure.js'
+import { measureStopping } from './peers/stopping.js'
 import { table } from './peers/table.js'
 import { install } from './peers/tool.js'
 import { loadWorkload } from './peers/workload.js'
@@ -20,6 +21,7 @@ const SCENARIOS: Record<string, Scenario> = {
   headers: { title: '600 requests a minute, stated in headers', provider: { ...LATENCY, rpm: 600, hint: 'openai' } },
   tpm: { title: '200,000 tokens a minute', provider: { ...LATENCY, tpm: 200_000 } },
   idle: { title: 'Nothing to do', provider: {}, idle: true },
+  stop: { title: 'Ctrl-C at the height of the run', provider: LATENCY },
 }
 
 const TOOLS = Object.fromEntries(
@@ -39,7 +41,7 @@ FOLDER holds English .po or .pot files; without it, catalogs are generated. Need
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    scenarios: { type: 'string', default: 'open,rpm,tpm,idle' },
+    scenarios: { type: 'string', default: 'open,rpm,tpm,idle,stop' },
     tools: { type: 'string', default: 'dragoman,dragoman-64,i18n-ai-translate,lingo.dev,gpt-po' },
     cap: { type: 'string', default: '150' },
     peers: { type: 'string' },
@@ -84,6 +86,13 @@ async function main(root: string): Promise<void> {
   if (peers.length > 0 && isOnline && (await rerunIsolated(peersFolder))) return
 
   for (const scenario of scenarios) {
+    if (scenario === SCENARIOS.stop) {
+      const { line, isMet } = await measureStopping(dragoman, scenario, mkdtempSync(join(root, 'stop-')), bench)
+      console.log(`\n## ${scenario.title}\n\n${line}`)
+      if (!isMet) process.exitCode = 1
+      continue
+    }
+
     const rows: Measurement[] = []
 
     for (const tool of tools) {

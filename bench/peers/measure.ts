@@ -17,6 +17,8 @@ export interface Scenario {
   provider: Partial<SimulatorOptions>
   /** Measures a run that follows a complete one. */
   idle?: boolean
+  /** Measures a run that follows one which got Ctrl-C at this request. Both are billed. */
+  stopAfter?: number
 }
 
 export interface Bench {
@@ -41,7 +43,7 @@ export interface Measurement extends Timing, Score {
   outputTokens: number
 }
 
-async function runJob(job: Job, folder: string, url: string, capSeconds: number): Promise<Timing> {
+async function runJob(job: Job, folder: string, url: string, capSeconds: number, ctrlC?: AbortSignal): Promise<Timing> {
   const memoryFile = join(folder, 'memory.log')
   // The whole environment: no real key, no proxy, no telemetry.
   const env = {
@@ -69,9 +71,13 @@ async function runJob(job: Job, folder: string, url: string, capSeconds: number)
   setMaxListeners(0, cancelSignal)
   writeFileSync(memoryFile, '')
   const startedAt = performance.now()
-  const results = await pLimit(job.atOnce ?? Infinity).map(job.processes, (args) =>
-    cancelSignal.aborted ? undefined : execa(process.execPath, args, { ...options, killSignal: 'SIGKILL' }),
-  )
+  const results = await pLimit(job.atOnce ?? Infinity).map(job.processes, (args) => {
+    if (cancelSignal.aborted) return undefined
+
+    const child = execa(process.execPath, args, { ...options, killSignal: 'SIGKILL' })
+    ctrlC?.addEventListener('abort', () => child.kill('SIGINT'))
+    return child
+  })
   const seconds = (performance.now() - startedAt) / 1000
 
   appendFileSync(join(folder, 'output.log'), results.map((result) => result?.all ?? '').join('\n'))
@@ -92,6 +98,12 @@ export async function measure(tool: Tool, scenario: Scenario, folder: string, be
   const job = await tool.prepare({ folder, workload, url, rpm: options.rpm, tpm: options.tpm, installed })
 
   try {
+    if (scenario.stopAfter) {
+      const ctrlC = new AbortController()
+      options.answer = () => void (ledger.billed.length === scenario.stopAfter && ctrlC.abort())
+      await runJob(job, folder, url, capSeconds, ctrlC.signal)
+    }
+
     let timing = await runJob(job, folder, url, capSeconds)
 
     if (scenario.idle) {

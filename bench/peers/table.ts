@@ -5,7 +5,7 @@ const OUTPUT_WEIGHT = 4
 /** A peer that leaves more than a few plurals undone sets no standard. */
 const NEARLY_COMPLETE = 0.99
 
-const costOf = ({ inputTokens, outputTokens }: Measurement): number => inputTokens + OUTPUT_WEIGHT * outputTokens
+export const costOf = ({ inputTokens, outputTokens }: Measurement): number => inputTokens + OUTPUT_WEIGHT * outputTokens
 const percent = (part: number, whole: number): string => (whole ? `${((100 * part) / whole).toFixed(1)}%` : '-')
 const ratio = (value: number, base: number | undefined): string => (base ? (value / base).toFixed(2) : '-')
 

@@ -1,14 +1,14 @@
 import { Command, Errors } from '@oclif/core'
 import type * as z from 'zod'
 import { builtin } from '../plugins/builtin.js'
-import { type DragomanError, ExitCode, type Problem, UsageError } from '../runtime/contracts/index.js'
+import { ExitCode, type Problem, UsageError } from '../runtime/contracts/index.js'
 import { suggestionFor } from '../runtime/core/config/near-misses.js'
 import { type Operation, perform } from '../runtime/core/operation.js'
 import { explain, toProblem } from '../runtime/core/problems.js'
 import { secretsOf } from '../runtime/core/process/secrets.js'
 import { createRegistry } from '../runtime/core/registry.js'
 import { Workspace } from '../runtime/core/workspace.js'
-import { stopSignal } from './signals.js'
+import { StopSignals } from './signals.js'
 import { formatProblem, printable } from './terminal.js'
 import { TerminalReporter } from './terminal-reporter.js'
 
@@ -17,7 +17,7 @@ export abstract class BaseCommand extends Command {
   static override enableJsonFlag = true
 
   protected readonly reporter = new TerminalReporter(process.stderr)
-  readonly #interruption = new AbortController()
+  protected readonly stopSignals = new StopSignals(this.reporter)
   #workspace: Workspace | undefined
 
   protected get workspace(): Workspace {
@@ -26,7 +26,7 @@ export abstract class BaseCommand extends Command {
       env: process.env,
       plugins: [builtin],
       reporter: this.reporter,
-      signal: stopSignal(this.#interruption.signal),
+      signal: this.stopSignals.listen(),
     })
     return this.#workspace
   }
@@ -36,11 +36,6 @@ export abstract class BaseCommand extends Command {
     input: z.input<Input>,
   ): Promise<z.output<Result>> {
     return perform(this.workspace, operation, input)
-  }
-
-  /** Stops the work, as SIGINT and SIGTERM do. */
-  protected interrupt(reason: DragomanError): void {
-    this.#interruption.abort(reason)
   }
 
   /** Prints on stdout, unless `--json` was given. Pass text that is not Dragoman's own through `printable`. */

@@ -34,7 +34,7 @@ export abstract class JobCommand extends BaseCommand {
     const exit = ExitCode.terminated
     const hint = 'Finished work is saved. Run the command again to go on.'
     setTimeout(() => {
-      this.interrupt(new DragomanError('INTERRUPTED', `Stopped after ${formatDuration(ms)}.`, { exit, hint }))
+      this.stopSignals.abort(new DragomanError('INTERRUPTED', `Stopped after ${formatDuration(ms)}.`, { exit, hint }))
       setTimeout(() => process.exit(exit), GRACE_MS).unref()
     }, ms).unref()
   }
@@ -42,17 +42,11 @@ export abstract class JobCommand extends BaseCommand {
   /** Turns the first Ctrl-C into Stop. The next one interrupts, as usual. */
   protected stopOnCtrlC(): AbortSignal {
     const stop = new AbortController()
-    // Making the workspace installs the usual handler.
-    this.workspace.signal.throwIfAborted()
-    const usual = process.listeners('SIGINT')
 
-    process.on('SIGINT', (name) => {
-      if (stop.signal.aborted) for (const handle of usual) handle(name)
-      else this.reporter.info('Stopped. Finishing the transcript; Ctrl-C again leaves that for later.')
+    this.stopSignals.divertCtrlC(() => {
+      this.reporter.info('Stopped. Finishing the transcript; Ctrl-C again leaves that for later.')
       stop.abort()
     })
-    for (const handle of usual) process.off('SIGINT', handle)
-
     return stop.signal
   }
 

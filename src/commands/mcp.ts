@@ -1,5 +1,6 @@
 import { BaseCommand } from '../cli/base-command.js'
-import { DragomanError, ExitCode } from '../runtime/contracts/index.js'
+import { type DragomanError, ExitCode } from '../runtime/contracts/index.js'
+import { StopRequest } from '../runtime/core/process/stop-request.js'
 import { serveMcp } from '../runtime/service/server/mcp.js'
 
 export default class Mcp extends BaseCommand {
@@ -9,9 +10,10 @@ export default class Mcp extends BaseCommand {
 
   async run(): Promise<void> {
     await this.parse(Mcp)
-    const clientGone = new DragomanError('INTERRUPTED', 'The client has left.', { exit: ExitCode.done })
+    const onClientGone = (): void =>
+      this.stopSignals.abort(new StopRequest('The client has left.', { exit: ExitCode.done }))
 
-    await serveMcp(this.workspace, this.config.version, () => this.interrupt(clientGone))
+    await serveMcp(this.workspace, this.config.version, onClientGone)
     process.exitCode = (this.workspace.signal.reason as DragomanError).exit
   }
 }

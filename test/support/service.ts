@@ -26,7 +26,7 @@ export async function serve(project: Project, earlier?: { url: string }) {
     return await child
   }
 
-  return { url, token, link, headers, api, stop }
+  return { child, url, token, link, headers, api, stop }
 }
 
 export async function mcpClient(project: Project, options?: ClientOptions) {

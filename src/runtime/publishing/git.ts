@@ -4,6 +4,7 @@ import { GitError, GitPluginError, type SimpleGit, type SimpleGitOptions, simple
 import { DragomanError, type Environment } from '../contracts/index.js'
 import { queryGit } from '../core/files/listing.js'
 import type { Secrets } from '../core/process/secrets.js'
+import { StopRequest } from '../core/process/stop-request.js'
 
 export interface GitOptions {
   input?: string | Buffer
@@ -13,7 +14,7 @@ export interface GitOptions {
   silenceMs?: number
 }
 
-/** A process ends two seconds after a stop signal. Git gets this much of them, and the rest is for recording the run. */
+/** A stopped process ends two seconds after its last reply. Git gets this much, and the rest is for recording the run. */
 const GRACE_MS = 1400
 const ALWAYS = ['core.hooksPath=/dev/null', 'gc.auto=0', 'maintenance.auto=false', 'log.showSignature=false']
 const UNATTENDED = {
@@ -36,8 +37,17 @@ export function deadlineAfter(stop: AbortSignal): AbortSignal {
   if (known) return known
 
   const controller = new AbortController()
-  const start = (): void => void setTimeout(() => controller.abort(stop.reason), GRACE_MS).unref()
-  if (stop.aborted) start()
+  const abort = (): void => controller.abort(stop.reason)
+
+  async function start(): Promise<void> {
+    if (stop.reason instanceof StopRequest) {
+      stop.reason.urgent.addEventListener('abort', abort)
+      await stop.reason.collected
+    }
+    setTimeout(abort, GRACE_MS).unref()
+  }
+
+  if (stop.aborted) void start()
   else stop.addEventListener('abort', start)
 
   deadlines.set(stop, controller.signal)

@@ -50,7 +50,7 @@ export interface TranslatorParts {
   doubts?: Doubts
   meter: Meter
   price?: ProviderSettings['price']
-  /** Aborts requests in flight. */
+  /** The sender's. Once it is aborted, no more requests are prepared. */
   signal: AbortSignal
   fence?: Fence
   /** Runs just before each request is sent. It may throw to stop the translator. */
@@ -104,7 +104,10 @@ export class UnitTranslator {
 
     try {
       for (const wave of wavesOf(assignments)) {
-        if (this.#parts.signal.aborted) break
+        if (this.#parts.signal.aborted) {
+          this.halt(this.#parts.signal.reason)
+          break
+        }
 
         const started = new Map<Batch, Promise<void>>()
 
@@ -213,8 +216,8 @@ export class UnitTranslator {
 
     // A request keeps its place among those in flight until it is saved, so that a crash cannot cost more than them.
     const { answers } = await this.#parts.sender
-      .send({ inputTokens, outputTokens, cap, rank }, async () => {
-        const reply = await this.#call(prompt, forms.length)
+      .send({ inputTokens, outputTokens, cap, rank }, async (signal) => {
+        const reply = await this.#call(prompt, forms.length, signal)
         return { answers: await this.#checkAndSave(reply, forms, topic), usage: reply.usage, limits: reply.limits }
       })
       .catch((error) => ({ answers: checkReply(asUnusable(error), forms, topic.brief, []) }))
@@ -284,8 +287,12 @@ export class UnitTranslator {
     )
   }
 
-  async #call({ request, inputTokens, outputTokens }: Prompt, strings: number): Promise<TranslationReply> {
-    const { provider, meter, price, signal, beforeRequest } = this.#parts
+  async #call(
+    { request, inputTokens, outputTokens }: Prompt,
+    strings: number,
+    signal: AbortSignal,
+  ): Promise<TranslationReply> {
+    const { provider, meter, price, beforeRequest } = this.#parts
     await beforeRequest?.()
     const release = meter.reserve(inputTokens + outputTokens)
     const reply = await provider.translate(request, signal).finally(release)

@@ -24,9 +24,8 @@ async function withHeldRequest() {
 describe('in the middle of a request', () => {
   it.each([
     ['SIGKILL', undefined],
-    ['SIGINT', 130],
     ['SIGTERM', 143],
-  ] as const)('%s costs only what was in flight', async (signal, exitCode) => {
+  ] as const)('%s costs only the request that is never answered', async (signal, exitCode) => {
     const { sim, project, run, held, child } = await withHeldRequest()
     child.kill(signal)
     expect((await child).exitCode).toBe(exitCode)

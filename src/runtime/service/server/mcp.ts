@@ -60,7 +60,7 @@ function sendProgress(call: ServerContext['mcpReq'], progress: CallProgress): vo
   call.notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {})
 }
 
-/** The same workspace for one call, which its cancellation stops as Ctrl-C stops a command. */
+/** The same workspace for one call, which its cancellation stops at once. */
 function stoppedBy(cancellation: AbortSignal, workspace: Workspace, reporter: Reporter): Workspace {
   const cancelled = new AbortController()
   const signal = AbortSignal.any([workspace.signal, cancelled.signal])

@@ -10,6 +10,7 @@ import {
 } from '../../contracts/index.js'
 import { fingerprint } from '../../core/digest.js'
 import type { Workspace } from '../../core/workspace.js'
+import { collectingReplies } from './collect-replies.js'
 import { explainingWaits } from './wait-notices.js'
 
 const DEFAULT_ATTEMPTS = 8
@@ -28,7 +29,10 @@ export interface Account {
  * are still waiting reject with its error, while those in flight go on.
  */
 export interface Sender {
-  send<Result extends Metered>(request: Omit<PacedRequest, 'signal'>, call: () => Promise<Result>): Promise<Result>
+  send<Result extends Metered>(
+    request: Omit<PacedRequest, 'signal'>,
+    call: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result>
   /** Rejects the requests that are waiting, and all later ones. */
   halt(reason: unknown): void
   heldBackBy: Pacer['heldBackBy']
@@ -38,7 +42,7 @@ export interface Sender {
 }
 
 export interface SenderOptions {
-  /** Stops the requests that are waiting. Calls in flight watch a signal of their own. */
+  /** Stops the requests that are waiting, and the calls in flight. After a `StopRequest`, hosted ones may finish. */
   signal: AbortSignal
   /** Overrides the provider's `attempts`. */
   attempts?: number
@@ -54,7 +58,9 @@ export async function openSender(workspace: Workspace, account: Account, options
   const attempts = options.attempts ?? account.settings.attempts ?? DEFAULT_ATTEMPTS
   const sender = retryingSender(pacer, workspace.clock, attempts, options.signal)
 
-  return account.endpoint ? explainingWaits(sender, account, workspace) : sender
+  if (!account.endpoint) return sender
+
+  return explainingWaits(collectingReplies(sender, options.signal), account, workspace)
 }
 
 export function retryingSender(pacer: Pacer, clock: Clock, attempts: number, stop: AbortSignal): Sender {
@@ -84,7 +90,7 @@ export function retryingSender(pacer: Pacer, clock: Clock, attempts: number, sto
 
       for (;;) {
         try {
-          return await pacer.attempt({ ...request, overtaken, signal }, call)
+          return await pacer.attempt({ ...request, overtaken, signal }, () => call(stop))
         } catch (error) {
           if (!(error instanceof ProviderError) || error.code === 'PROVIDER_REQUEST_TOO_LARGE') throw error
 

@@ -79,7 +79,7 @@ export function explainingWaits(
 
     send(request, call) {
       open++
-      return sender.send(request, () => watched(call)).finally(() => open--)
+      return sender.send(request, (signal) => watched(() => call(signal))).finally(() => open--)
     },
 
     close() {

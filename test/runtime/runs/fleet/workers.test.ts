@@ -147,14 +147,18 @@ describe('a distributed run', () => {
 })
 
 describe('the branch ends as after a clean run', () => {
-  it.each(['SIGKILL', 'SIGTERM'] as const)('when a worker gets %s', async (signal) => {
-    const { sim, first, worker, runId, ended, content, cache } = await halfWay()
+  it.each([
+    ['SIGKILL', 2],
+    ['SIGTERM', 0],
+  ] as const)('when a worker gets %s', async (signal, paidTwice) => {
+    const { sim, gate, first, worker, runId, ended, content, cache } = await halfWay()
     first.child.kill(signal)
+    if (signal === 'SIGTERM') await first.says('Nothing new is sent').then(gate.open)
     await first.child
     worker()
 
     expect(await ended(runId)).toMatchObject({ status: 'completed', summary: { coverage: [{ missing: 0 }] } })
-    expect([sim.strings().length, content()]).toEqual([STRINGS + 2, await ofCleanRun()])
+    expect([sim.strings().length, content()]).toEqual([STRINGS + paidTwice, await ofCleanRun()])
     expect(readdirSync(join(cache, 'clones'))).toHaveLength(1)
   })
 

@@ -110,9 +110,9 @@ async function transcribePending(
   const { settings } = await resolveEngine(workspace, model)
   const sender = await openSender(workspace, { modelId: model, endpoint, secret, settings }, { signal })
   const infer: Infer = (request) =>
-    sender.send({ inputTokens: 0, outputTokens: 0, rank: 0 }, () => {
+    sender.send({ inputTokens: 0, outputTokens: 0, rank: 0 }, (abandoned) => {
       assertAllowed(endpoint)
-      return stopwatch.time(() => engine.transcribe(request, signal))
+      return stopwatch.time(() => engine.transcribe(request, abandoned))
     })
 
   async function resultOf(entry: Listed): Promise<ChunkResult> {
@@ -142,6 +142,8 @@ async function transcribePending(
       samplesLeft -= entry.samples
       progress.show(total - pending.length + position + 1, total, samplesLeft)
     }
+    // The last reply may have been collected after a stop. The later stages are then left for the next attempt.
+    signal.throwIfAborted()
   } finally {
     await sender.close()
   }
