@@ -7,6 +7,7 @@ import type { Project } from '../support/project.js'
 import { barrier } from '../support/provider.js'
 import { serve } from '../support/service.js'
 import { type Answer, accent } from '../support/simulator.js'
+import { concatenate, silence, tone } from '../support/speech.js'
 import { Studio, until } from '../support/transcription.js'
 
 type Child = ReturnType<Project['run']>
@@ -148,7 +149,8 @@ it("a session keeps a turn's translation that was on its way", async () => {
 it('hosted transcription keeps the chunk that was on its way, and sends no other', async () => {
   const gate = barrier()
   const { url, received } = await httpServer(() => gate.wait().then(() => ({ body: { text: 'Hello.' } })))
-  const studio = new Studio([1, 2])
+  const studio = new Studio()
+  studio.addChunks([concatenate(tone(1), silence(1)), concatenate(silence(1), tone(1))])
   Object.assign(studio.env, { OPENAI_BASE_URL: url, OPENAI_API_KEY: 'sk-test-key' })
   const transcribe = () => studio.run('transcribe', 'audio', '--model', 'openai/gpt-transcribe')
 
