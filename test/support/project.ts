@@ -84,6 +84,8 @@ export class Project {
       env: this.env,
       extendEnv: false,
       reject: false,
+      // execa would follow SIGTERM with SIGKILL while the command still waits for replies.
+      forceKillAfterDelay: false,
     })
     onTestFinished(() => void child.kill('SIGKILL'))
     return child
