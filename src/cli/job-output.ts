@@ -3,10 +3,10 @@ import { clockTime } from '../runtime/speech/transcripts/timestamps.js'
 import { counted, formatDuration, formatTable, grouped, printable } from './terminal.js'
 
 /** Such as "paused in transcribing (CHUNK_CHANGED)". */
-export function stateOf({ status, stage, reason, endChunk }: JobView): string {
+export function stateOf({ status, stage, reason, endChunk, cutOff }: JobView): string {
   if (status === 'complete' || status === 'superseded') return status
 
-  const open = endChunk === null ? ', open' : ''
+  const open = endChunk === null ? `, ${cutOff ? 'cut off' : 'open'}` : ''
   return `${status === 'running' ? stage : `${status} in ${stage}`}${open}${reason ? ` (${reason.code})` : ''}`
 }
 

@@ -1,6 +1,7 @@
 import { sum } from '../runtime/core/collections.js'
+import type { StoredHoldup } from '../runtime/core/holdups.js'
 import type { RunResult } from '../runtime/core/run/result.js'
-import type { Coverage, Publication, RunProblem, RunProgress, RunWait, Summary } from '../runtime/core/run/run.js'
+import type { Coverage, Publication, RunProblem, RunProgress, Summary } from '../runtime/core/run/run.js'
 import { percentOf } from '../runtime/publishing/markdown.js'
 import type { Estimate } from '../runtime/runs/estimate.js'
 import { counted, formatDuration, formatTable, grouped, paint, printable } from './terminal.js'
@@ -81,7 +82,7 @@ export function formatProgress({ units, files }: RunProgress): string {
   return `${strings}; ${grouped(files.saved)} of ${counted(files.total, 'file')} saved`
 }
 
-export function formatWait({ message, hint, until }: RunWait): string {
+export function formatWait({ message, hint, until }: StoredHoldup): string {
   return [message, hint, until && `Next try: ${until}`].filter(Boolean).join(' ')
 }
 

@@ -143,7 +143,7 @@ it('shows a job with its chunks, and plays its recording on from one chunk to th
   await page.getByRole('heading', { name: 'No files to translate' }).or(page.getByRole('alert')).waitFor()
 
   await page.getByRole('link', { name: 'Transcription' }).click()
-  await page.getByText('2/2').waitFor()
+  await page.getByText('complete', { exact: true }).waitFor()
   expect(await accessibilityFaults(page)).toEqual([])
   await page.getByRole('link', { name: 'audio' }).click()
   await page.getByRole('button', { name: 'Play turn 1' }).click()

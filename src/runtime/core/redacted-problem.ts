@@ -5,7 +5,10 @@ import type { Workspace } from './workspace.js'
 
 /** Fit to store or send: without any key. It needs no readable L10N.md, whose fault may be the very problem. */
 export function redactedProblem(workspace: Workspace, error: unknown): Problem {
-  const problem = toProblem(error)
+  return redacted(workspace, toProblem(error))
+}
+
+export function redacted<Told extends Problem>(workspace: Workspace, problem: Told): Told {
   return { ...problem, message: secretsOf(workspace.env, workspace.builtinRegistry()).redact(problem.message) }
 }
 

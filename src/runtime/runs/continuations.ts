@@ -1,8 +1,9 @@
 import { type DragomanError, ExitCode } from '../contracts/index.js'
 import { getOrCreate } from '../core/collections.js'
+import type { StoredHoldup } from '../core/holdups.js'
 import { redactedProblem } from '../core/redacted-problem.js'
 import type { RunResult } from '../core/run/result.js'
-import type { Run, RunWait } from '../core/run/run.js'
+import type { Run } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
 import { summaryOf } from '../project/summary.js'
 import { isActive, untilDueMs } from './chain.js'
@@ -45,7 +46,7 @@ export async function continueDueRuns(workspace: Workspace, options: RunOptions)
 }
 
 /** It has no time: the run starts when a process looks at it that has what this one lacks. */
-function waitBehind(workspace: Workspace, obstacle: DragomanError): RunWait {
+function waitBehind(workspace: Workspace, obstacle: DragomanError): StoredHoldup {
   const { hint = '', ...problem } = redactedProblem(workspace, obstacle)
   return { ...problem, hint: `${hint} \`dragoman recover\` or a new \`dragoman serve\` then continues the run.`.trim() }
 }

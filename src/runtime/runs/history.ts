@@ -1,7 +1,8 @@
 // The stored runs of one project, and the changes of state that they go through.
 import { UsageError } from '../contracts/index.js'
+import type { StoredHoldup } from '../core/holdups.js'
 import { type Lease, Leases } from '../core/lease.js'
-import type { Run, RunStatus, RunWait, Selection } from '../core/run/run.js'
+import type { Run, RunStatus, Selection } from '../core/run/run.js'
 import { scopeOf } from '../core/run/scope.js'
 import type { Scope, SharedStores } from '../core/store/stores.js'
 import type { Workspace } from '../core/workspace.js'
@@ -125,7 +126,7 @@ export class RunHistory {
   }
 
   /** Records why a continuation that is due cannot start. */
-  async holdBack(scheduled: Run, waiting: RunWait): Promise<void> {
+  async holdBack(scheduled: Run, waiting: StoredHoldup): Promise<void> {
     await this.stores.runs.update(this.scope, { run: { ...scheduled, waiting }, from: ['scheduled'] })
   }
 

@@ -1,7 +1,7 @@
 // Keeps a running run's progress in its record, where every process can read it.
-import type { Holdup, Progress, Reporter } from '../core/reporter.js'
-import type { Run, RunProgress, RunWait, Selection } from '../core/run/run.js'
-import { isoTime } from './chain.js'
+import { notingHoldups, type StoredHoldup } from '../core/holdups.js'
+import type { Reporter } from '../core/reporter.js'
+import type { Run, RunProgress, Selection } from '../core/run/run.js'
 import type { OwnedRun, RunHistory } from './history.js'
 
 /** Each write waits for the disk. */
@@ -14,8 +14,8 @@ export class ProgressRecorder {
   selection: Selection
   readonly #history: RunHistory
   readonly #owned: OwnedRun
-  readonly #holdups = new Map<string, Holdup>()
   readonly #timer = setInterval(() => this.#write(), WRITE_EVERY_MS).unref()
+  #waiting: StoredHoldup | undefined
   #written: string
   #isWriting = false
 
@@ -28,30 +28,18 @@ export class ProgressRecorder {
 
   /** A reporter that passes everything on, and notes what holds the run up. */
   listeningTo(reporter: Reporter): Reporter {
-    return {
-      info: (message) => reporter.info(message),
-      warn: (message) => reporter.warn(message),
-      heldUp: (subject, holdup) => this.#note(subject, holdup),
-      progress: (progress) => {
-        if (progress.unit === 'bytes') this.#note(progress.label, downloadOf(progress))
-        reporter.progress(progress)
-      },
-    }
+    return notingHoldups(reporter, (holdup) => {
+      this.#waiting = holdup
+    })
   }
 
   stop(): void {
     clearInterval(this.#timer)
   }
 
-  #note(subject: string, holdup: Holdup | undefined): void {
-    if (holdup) this.#holdups.set(subject, holdup)
-    else this.#holdups.delete(subject)
-  }
-
   async #write(): Promise<void> {
     const { run, lease } = this.#owned
-    const [holdup] = this.#holdups.values()
-    const now: Run = { ...run, selection: this.selection, progress: this.progress, waiting: holdup && waitOf(holdup) }
+    const now: Run = { ...run, selection: this.selection, progress: this.progress, waiting: this.#waiting }
     const text = JSON.stringify(now)
     // Writes must not pile up while the database is away.
     if (this.#isWriting || text === this.#written) return
@@ -66,13 +54,4 @@ export class ProgressRecorder {
       this.#isWriting = false
     }
   }
-}
-
-function waitOf({ until, ...reason }: Holdup): RunWait {
-  return { ...reason, until: until === undefined ? undefined : isoTime(Math.ceil(until / 1000) * 1000) }
-}
-
-function downloadOf({ label, done, total }: Progress): Holdup | undefined {
-  const message = `Downloading ${label}: ${Math.floor((100 * done) / total)}%.`
-  return done < total ? { code: 'DOWNLOADING', message } : undefined
 }

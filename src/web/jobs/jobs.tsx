@@ -1,69 +1,137 @@
+// The Transcription screen: a new job from a file, and every job so far.
 import type { VNode } from 'preact'
+import { languageName } from '../../runtime/contracts/locale.js'
+import type { JobView } from '../../runtime/speech/transcription/operations/views.js'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
-import { ActionButton, Badge, Empty, Notice, Show, Table, When } from '../parts/index.js'
-import { call, type RouteResult } from '../service/api.js'
+import { count, Empty, Pills, SearchField, Show, When } from '../parts/index.js'
+import type { RouteResult } from '../service/api.js'
 import { useQuery } from '../service/live.js'
+import { goTo, linkTo, setParameters, useAddress } from '../shell/address.js'
+import { JobState } from './job-state.js'
+import { NewJob } from './new-job.js'
+
+type Counts = RouteResult<'jobs/list'>['counts']
+
+interface StatusFilter {
+  value: string
+  label: string
+  status?: JobView['status'][]
+}
+
+const PAGE = 50
+const ALL: StatusFilter = { value: '', label: 'All' }
+const FILTERS: StatusFilter[] = [
+  ALL,
+  { value: 'help', label: 'Need help', status: ['paused', 'waiting'] },
+  { value: 'active', label: 'Under way', status: ['queued', 'running', 'interrupted'] },
+  { value: 'complete', label: 'Complete', status: ['complete'] },
+  { value: 'cancelled', label: 'Cancelled', status: ['cancelled'] },
+]
 
 export function JobsView(): VNode {
+  const { search = '', state, skip } = useAddress().parameters
+  const filter = FILTERS.find(({ value }) => value === state) ?? ALL
+  const offset = /^\d{1,9}$/.test(skip ?? '') ? Number(skip) : 0
+  const loaded = useQuery('jobs/list', { search, status: filter.status, offset, limit: PAGE })
+  const counts = loaded.value?.counts
+  const hasJobs = search !== '' || (counts !== undefined && amountOf(ALL, counts) > 0)
+
   return (
-    <Show loaded={useQuery('jobs/list', { limit: 100 })}>
-      {({ jobs }) =>
-        jobs.length === 0 ? (
-          <Empty
-            title="Nothing has been transcribed"
-            hint="Start with `dragoman transcribe talk.mp4` or `dragoman record`."
-          />
-        ) : (
-          <>
-            <h1>Transcription</h1>
-            <Table headings={['Session', 'Status', 'Chunks', 'Audio', 'Model', 'Started', 'Actions']}>
-              {jobs.map((job) => (
-                <JobRow key={job.id} job={job} />
-              ))}
-            </Table>
-          </>
-        )
-      }
-    </Show>
+    <>
+      <h1>Transcription</h1>
+      <NewJob />
+      <search class="toolbar job-filters">
+        <SearchField
+          placeholder="Search sessions, files and models"
+          value={search}
+          onSearch={(typed) => setParameters({ search: typed, skip: undefined })}
+        />
+        <Pills
+          label="State"
+          choices={FILTERS.map((one) => ({ ...one, amount: counts && amountOf(one, counts) }))}
+          chosen={filter.value}
+          onChoose={(value) => setParameters({ state: value, skip: undefined })}
+        />
+      </search>
+      <Show loaded={loaded}>
+        {({ jobs, counts }) =>
+          jobs.length === 0 ? (
+            <NoJobs isFiltered={hasJobs} />
+          ) : (
+            <>
+              <ul class="card jobs" aria-label="Jobs">
+                {jobs.map((job) => (
+                  <JobRow key={job.id} job={job} />
+                ))}
+              </ul>
+              <Pager offset={offset} total={amountOf(filter, counts)} />
+            </>
+          )
+        }
+      </Show>
+    </>
   )
 }
 
-function JobRow({ job }: { job: RouteResult<'jobs/list'>['jobs'][number] }): VNode {
-  const { id, status, chunksDone, chunksTotal } = job
+function amountOf({ status }: StatusFilter, counts: Counts): number {
+  const amounts = status ? status.map((name) => counts[name] ?? 0) : Object.values(counts)
+  return amounts.reduce((total, amount) => total + amount, 0)
+}
+
+function NoJobs({ isFiltered }: { isFiltered: boolean }): VNode {
+  if (!isFiltered) {
+    return <Empty title="Nothing has been transcribed" hint="Choose a file above, or record with `dragoman record`." />
+  }
 
   return (
-    <tr>
-      <td>
-        <a href={`#/sessions/${job.sessionId}`} dir="auto">
-          {job.sessionName}
+    <Empty title="No job matches" hint="Try other words, or another state.">
+      <a href={linkTo('jobs')}>Show all jobs</a>
+    </Empty>
+  )
+}
+
+function JobRow({ job }: { job: JobView }): VNode {
+  const { sessionId, sessionName, sourceName, audioMs, language, model, createdAt } = job
+
+  return (
+    <li>
+      <div>
+        <a href={linkTo(`sessions/${sessionId}`)}>
+          <bdi>{sessionName}</bdi>
         </a>
-        <small class="muted">{id}</small>
-      </td>
-      <td>
-        <Badge state={status} />
-        {job.stage !== 'complete' && <small class="muted">{job.stage}</small>}
-        <Notice problem={job.reason} />
-      </td>
-      <td>
-        <progress value={chunksDone} max={chunksTotal || 1} aria-label="Chunks" />
         <small class="muted">
-          {chunksDone}/{chunksTotal}
-          {job.endChunk === null && ', still recording'}
+          <bdi>{sourceName}</bdi> · <bdi>{clockTime(audioMs)}</bdi>
+          {language && ` · ${languageName(language) ?? language}`}
         </small>
-      </td>
-      <td>{clockTime(job.audioMs)}</td>
-      <td>{job.model}</td>
-      <td>
-        <When at={job.createdAt} />
-      </td>
-      <td>
-        {['paused', 'cancelled', 'interrupted'].includes(status) && (
-          <ActionButton label="Retry" work={() => call('jobs/retry', { id })} />
-        )}
-        {['queued', 'running', 'waiting'].includes(status) && (
-          <ActionButton label="Cancel" work={() => call('jobs/cancel', { id })} />
-        )}
-      </td>
-    </tr>
+        <small class="muted">
+          <When at={createdAt} /> · {model}
+        </small>
+      </div>
+      <JobState job={job} />
+    </li>
+  )
+}
+
+function Pager({ offset, total }: { offset: number; total: number }): VNode | null {
+  const { parameters } = useAddress()
+  if (total <= PAGE && offset === 0) return null
+
+  function showFrom(first: number): void {
+    goTo(linkTo('jobs', { ...parameters, skip: first > 0 ? String(first) : undefined }))
+    scrollTo(0, 0)
+  }
+
+  return (
+    <nav class="toolbar show-more" aria-label="Pages">
+      <button type="button" disabled={offset === 0} onClick={() => showFrom(offset - PAGE)}>
+        Newer
+      </button>
+      <span class="muted">
+        {count(offset + 1)} to {count(Math.min(offset + PAGE, total))} of {count(total)}
+      </span>
+      <button type="button" disabled={offset + PAGE >= total} onClick={() => showFrom(offset + PAGE)}>
+        Older
+      </button>
+    </nav>
   )
 }

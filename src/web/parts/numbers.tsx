@@ -8,6 +8,12 @@ export const count = (amount: number): string => amount.toLocaleString('en')
 export const counted = (amount: number, one: string, many = `${one}s`): string =>
   `${count(amount)} ${amount === 1 ? one : many}`
 
+/** Such as "150 MB" or "1.2 GB". */
+export function fileSize(bytes: number): string {
+  if (bytes >= 1e9) return `${Number((bytes / 1e9).toFixed(1))} GB`
+  return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`
+}
+
 export function When({ at }: { at: string }): VNode {
   return (
     <time dateTime={at}>{new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</time>

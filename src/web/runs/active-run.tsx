@@ -1,7 +1,7 @@
 // A run that is under way or waiting: how far it is, what holds it up, and Cancel.
 import type { VNode } from 'preact'
-import type { RunProgress, RunWait } from '../../runtime/core/run/run.js'
-import { ActionButton, Countdown, count, counted, Hint } from '../parts/index.js'
+import type { RunProgress } from '../../runtime/core/run/run.js'
+import { ActionButton, count, counted, toneOfWait, Wait } from '../parts/index.js'
 import { call } from '../service/api.js'
 import type { ListedRun } from './activity.js'
 import { describeSelection, RunLink } from './wording.js'
@@ -11,10 +11,9 @@ export function ActiveRun({ run }: { run: ListedRun }): VNode {
   const isScheduled = status === 'scheduled'
   const waiting =
     run.waiting ?? (isScheduled ? { code: '', message: 'An earlier run ended early.', until: dueAt } : undefined)
-  const isTroubled = waiting && !['REPLY_AWAITED', 'DOWNLOADING', 'LOCALE_BUSY'].includes(waiting.code)
 
   return (
-    <section class={`active-run card ${isTroubled ? 'warn' : 'busy'}`} aria-label="Current run">
+    <section class={`active-run card ${toneOfWait(waiting)}`} aria-label="Current run">
       <div class="heading">
         <div class="spacer">
           <h2 aria-live="polite">{isScheduled ? 'Waiting to continue' : stageOf(progress)}</h2>
@@ -25,7 +24,7 @@ export function ActiveRun({ run }: { run: ListedRun }): VNode {
         <ActionButton label="Cancel" work={() => call('runs/cancel', { id })} />
       </div>
       {!isScheduled && <Counts progress={progress} />}
-      {waiting && <Wait waiting={waiting} isScheduled={isScheduled} />}
+      {waiting && <Wait waiting={waiting} next={isScheduled ? 'It continues' : undefined} />}
     </section>
   )
 }
@@ -58,23 +57,6 @@ function Counts({ progress }: { progress: RunProgress | undefined }): VNode {
           {count(files.saved)} of {counted(files.total, 'file')} saved{failed(files.failed)}
         </span>
       </p>
-    </div>
-  )
-}
-
-function Wait({ waiting, isScheduled }: { waiting: RunWait; isScheduled: boolean }): VNode {
-  const { code, message, hint, until } = waiting
-  const next = isScheduled ? 'It continues' : code === 'REPLY_AWAITED' ? 'Without one, it asks again' : 'Next try'
-
-  return (
-    <div class="notice">
-      <p role="status">{message}</p>
-      {hint && <Hint text={hint} />}
-      {until && (
-        <p class="muted">
-          {next} <Countdown to={until} />.
-        </p>
-      )}
     </div>
   )
 }

@@ -7,7 +7,9 @@ import type * as runs from '../../runtime/runs/operations.js'
 import type * as review from '../../runtime/runs/review/operations.js'
 import type * as status from '../../runtime/runs/status.js'
 import type * as sessions from '../../runtime/speech/sessions/operations.js'
+import type * as choices from '../../runtime/speech/transcription/operations/choices.js'
 import type * as jobs from '../../runtime/speech/transcription/operations/jobs.js'
+import type * as recordings from '../../runtime/speech/transcription/operations/recordings.js'
 
 interface Operations {
   'project/status': typeof status.projectStatus
@@ -30,6 +32,10 @@ interface Operations {
   'jobs/list': typeof jobs.listJobs
   'jobs/retry': typeof jobs.retryJob
   'jobs/cancel': typeof jobs.cancelJob
+  'jobs/restart': typeof jobs.restartTranscription
+  'jobs/choices': typeof choices.transcriptionChoices
+  'recordings/repair': typeof recordings.repairRecording
+  'recordings/finish': typeof recordings.finishOpenRecording
   'sessions/list': typeof sessions.listSessions
   'sessions/show': typeof sessions.showSession
   'sessions/set': typeof sessions.setSession

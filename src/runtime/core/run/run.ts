@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { storedHoldupSchema } from '../holdups.js'
 import { problemSchema } from '../problems.js'
 
 /** What a run was asked to do. A continuation inherits it. */
@@ -112,10 +113,6 @@ const runProgressSchema = z.object({
     .describe('A file is saved once it is whole and has been accepted'),
 })
 
-const runWaitSchema = problemSchema.extend({
-  until: z.iso.datetime().optional().describe('When it is tried again, if that is known'),
-})
-
 export const runSchema = z.object({
   id: z.string(),
   status: runStatusSchema,
@@ -134,7 +131,7 @@ export const runSchema = z.object({
   reason: problemSchema.optional(),
   summary: summarySchema.optional(),
   progress: runProgressSchema.optional().describe('While it is running, once it has a plan'),
-  waiting: runWaitSchema.optional().describe('Why a run that is running or scheduled stands still'),
+  waiting: storedHoldupSchema.optional().describe('Why a run that is running or scheduled stands still'),
   /** Set when workers share the run. Each part is a chain of runs, with the coverage that it began from and the part that it waits for. */
   parts: z.array(z.object({ id: z.string(), before: coverageSchema, after: z.string().optional() })).optional(),
 })
@@ -146,6 +143,5 @@ export type Publication = z.output<typeof publicationSchema>
 export type Summary = z.output<typeof summarySchema>
 export type RunProblem = z.output<typeof runProblemSchema>
 export type RunProgress = z.output<typeof runProgressSchema>
-export type RunWait = z.output<typeof runWaitSchema>
 export type RunStatus = z.output<typeof runStatusSchema>
 export type Run = z.output<typeof runSchema>

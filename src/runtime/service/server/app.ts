@@ -18,9 +18,10 @@ import { sameOriginOnly, tokenRequired } from './access.js'
 import { audioInput, clipAt } from './audio.js'
 import { isBrowserKey, issueBrowserKey } from './browser-keys.js'
 import { streamEvents } from './events.js'
-import { openApiDocument, queryReader, routeOf } from './openapi.js'
+import { openApiDocument, queryReader, routeOf, UPLOAD_ROUTE } from './openapi.js'
 import { performRemotely, servedOperations } from './operations.js'
 import type { UnderWay } from './under-way.js'
+import { receiveUpload } from './upload.js'
 
 export interface AppOptions {
   token: string
@@ -86,6 +87,8 @@ export function createApp(workspace: Workspace, { token, version, controller, un
     if (readQuery) app.get(routeOf(operation), (context) => answer(context, readQuery(context.req.queries())))
   }
 
+  app.post(UPLOAD_ROUTE, async (context) => context.json(await underWay.track(receiveUpload(workspace, context.req))))
+
   const readAudioQuery = queryReader(audioInput)
   app.get('/api/audio', async (context) => {
     const { wav, startMs, endMs } = await underWay.track(
@@ -122,6 +125,9 @@ export function createApp(workspace: Workspace, { token, version, controller, un
 }
 
 function limitBody(context: Context, next: Next): ReturnType<MiddlewareHandler> {
+  // This would hold a body of unknown length in memory. An upload counts its own bytes.
+  if (context.req.path === UPLOAD_ROUTE) return next()
+
   const maxSize = context.req.path === routeOf(importUnits) ? LARGEST_IMPORT : LARGEST_BODY
   return bodyLimit({ maxSize, onError: () => refuseLargeBody(maxSize) })(context, next)
 }

@@ -1,8 +1,12 @@
 import * as z from 'zod'
 import type { Operation } from '../../core/operation.js'
 import { problemSchema } from '../../core/problems.js'
+import { startTranscription } from '../../speech/transcription/operations/jobs.js'
+import { LARGEST_UPLOAD, uploadInput } from '../../speech/transcription/operations/upload.js'
 import { audioInput } from './audio.js'
 import { jsonSchemaOf } from './operations.js'
+
+export const UPLOAD_ROUTE = '/api/jobs/upload'
 
 export function routeOf({ name }: Operation): string {
   return `/api/${name.replaceAll('.', '/')}`
@@ -40,6 +44,16 @@ export function openApiDocument(operations: readonly Operation[], version: strin
           operationId: 'signIn',
           summary: "Trades the token for a browser's key, which stands in for it on every other route for a week",
           responses: responses('application/json', jsonSchemaOf(z.object({ key: z.string() }), 'output')),
+        },
+      },
+      [UPLOAD_ROUTE]: {
+        post: {
+          operationId: 'jobs.upload',
+          tags: ['jobs'],
+          summary: `Queues the transcription of the audio or video file in the body, of up to ${LARGEST_UPLOAD / 1e9} GB`,
+          parameters: parametersOf(uploadInput),
+          requestBody: { content: { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } } },
+          responses: responses('application/json', jsonSchemaOf(startTranscription.result, 'output')),
         },
       },
       '/api/events': {

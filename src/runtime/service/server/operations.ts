@@ -13,6 +13,7 @@ import { reviewOperations } from '../../runs/review/operations.js'
 import { projectStatus } from '../../runs/status.js'
 import { sessionOperations } from '../../speech/sessions/operations.js'
 import { namesFolder, resolveEngine } from '../../speech/transcription/engine/choice.js'
+import { transcriptionChoices } from '../../speech/transcription/operations/choices.js'
 import { jobOperations } from '../../speech/transcription/operations/jobs.js'
 import { recordingOperations } from '../../speech/transcription/operations/recordings.js'
 import { listModels } from '../../translator/models/operations.js'
@@ -25,6 +26,7 @@ export const remoteOperations: readonly Operation[] = [
   ...evaluationOperations,
   ...reviewOperations,
   ...jobOperations,
+  transcriptionChoices,
   ...recordingOperations,
   ...sessionOperations,
   listModels,
@@ -52,10 +54,17 @@ export async function performRemotely(workspace: Workspace, operation: Operation
   if (typeof parsed.path === 'string') parsed.path = resolve(root, inside(parsed.path))
   if (Array.isArray(parsed.paths)) parsed.paths = parsed.paths.map(inside)
   if (typeof parsed.model === 'string' && operation.name.startsWith('jobs.')) {
-    const engine = await resolveEngine(workspace, parsed.model)
-    if (namesFolder(engine)) parsed.model = `${engine.name}/${resolve(root, inside(engine.model))}`
+    parsed.model = await modelInside(workspace, parsed.model)
   }
   return operation.run(workspace, parsed)
+}
+
+/** Refuses a transcription model whose folder is outside the project. */
+export async function modelInside(workspace: Workspace, model: string): Promise<string> {
+  const { root } = workspace
+  const engine = await resolveEngine(workspace, model)
+
+  return namesFolder(engine) ? `${engine.name}/${resolve(root, pathInside(root, engine.model))}` : model
 }
 
 function pathInside(root: string, path: string): string {

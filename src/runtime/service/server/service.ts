@@ -13,7 +13,7 @@ import { continueDueRuns } from '../../runs/continuations.js'
 import { prepareForReview } from '../../runs/review/open-review.js'
 import { failureWarning } from '../../speech/tracks/automation/warning.js'
 import { type ControllerEvent, TranslationController } from '../../speech/tracks/controller/index.js'
-import { resumeTranscription } from '../../speech/transcription/jobs/resume.js'
+import { runDueJobs, tidyAfterJobs } from '../../speech/transcription/jobs/resume.js'
 import { cleanUp } from '../clean-up.js'
 import { createApp } from './app.js'
 import { UnderWay } from './under-way.js'
@@ -42,7 +42,8 @@ export async function startService(
   const underWay = new UnderWay()
 
   // The port comes first, so that a service that cannot start has begun no work.
-  const server = createServer()
+  // Node's limit of five minutes for a request would cut off an upload through a slow tunnel.
+  const server = createServer({ requestTimeout: 0 })
   await listen(server, port)
   const starting = TranslationController.start(workspace)
   const listener = starting.then((controller) =>
@@ -72,9 +73,10 @@ export async function startService(
       }))
         reporter.info(`Run ${runId}: ${status}${status === 'scheduled' ? `. ${reason?.message}` : ''}`)
     }),
-    repeat(workspace, SECOND / 2, async () => {
-      for (const { id, status } of await resumeTranscription(workspace)) reporter.info(`Job ${id}: ${status}`)
-    }),
+    repeat(workspace, SECOND / 2, () =>
+      runDueJobs(workspace, ({ id, status }) => reporter.info(`Job ${id}: ${status}`)),
+    ),
+    repeat(workspace, SECOND / 2, () => tidyAfterJobs(workspace)),
     // Whatever stops this is met again, and told, when a reviewer asks.
     prepareForReview(workspace).catch(() => {}),
     repeat(workspace, 300 * SECOND, () => retryPushes(workspace)),

@@ -1,5 +1,6 @@
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 import type { Problem } from '../../contracts/index.js'
+import type { StoredHoldup } from '../../core/holdups.js'
 import { recordings, type TimedText } from './tables.js'
 
 export const STAGES = ['transcribing', 'publishing', 'polishing', 'incorporating', 'complete'] as const
@@ -59,6 +60,10 @@ export const jobs = sqliteTable(
     stage: text('stage').$type<Stage>().notNull(),
     status: text('status').$type<Status>().notNull(),
     reason: text('reason', { mode: 'json' }).$type<Reason>(),
+    /** Why it stands still. It counts only while the job is running. */
+    waiting: text('waiting', { mode: 'json' }).$type<StoredHoldup>(),
+    /** A person has asked for its model, so `serve` and `recover` may download that. */
+    mayDownload: integer('may_download', { mode: 'boolean' }).notNull().default(false),
     /** The token of the owner's lease. */
     attemptId: text('attempt_id'),
     /** The job's place in the queue: the lowest goes first. */

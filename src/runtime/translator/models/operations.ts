@@ -56,6 +56,11 @@ export const pullModels = defineOperation({
   },
 })
 
+export async function embeddedModels(workspace: Workspace, kind: KnownModel['kind']): Promise<ModelsResult['models']> {
+  const chosen = (await knownModels(workspace)).filter((model) => model.kind === kind)
+  return (await describe(workspace, chosen)).models
+}
+
 async function knownModels(workspace: Workspace): Promise<KnownModel[]> {
   const { providers, transcription } = await workspace.registry()
   const modelsOf = async (

@@ -71,7 +71,19 @@ export function locatedModel(workspace: Workspace, engine: ResolvedModel<Transcr
 
 /** What looks like a path in the name of a server's model is the server's own business. */
 export function namesFolder({ entry, model }: ResolvedModel<TranscriptionEntry>): boolean {
-  return !entry.custom && !entry.keyVariable && isModelFolder(model)
+  return !isServer(entry) && isModelFolder(model)
+}
+
+export function isServer({ custom, keyVariable }: TranscriptionEntry): boolean {
+  return Boolean(custom || keyVariable)
+}
+
+/** Such a model leaves this machine's processor free. One that cannot be found is reported when a job opens it. */
+export function runsOnServer(workspace: Workspace, model: string): Promise<boolean> {
+  return resolveEngine(workspace, model).then(
+    ({ entry }) => isServer(entry),
+    () => false,
+  )
 }
 
 /** The ISO 639 code of a locale. Undefined stands for detection. */

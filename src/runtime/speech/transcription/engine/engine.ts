@@ -2,6 +2,7 @@
 import type { ModelStore, TranscriptionEngine } from '../../../contracts/index.js'
 import { getOrCreate } from '../../../core/collections.js'
 import { fingerprint } from '../../../core/digest.js'
+import type { Reporter } from '../../../core/reporter.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { locatedModel, resolveEngine } from './choice.js'
 
@@ -10,6 +11,8 @@ export interface EngineRequest {
   threads: number
   download: boolean
   signal: AbortSignal
+  /** Is told of a download. The workspace's by default. */
+  reporter?: Reporter
   assertAllowed?(endpoint: URL): void
 }
 
@@ -64,11 +67,11 @@ export async function discardEngine(workspace: Workspace): Promise<void> {
 export async function openEngine(workspace: Workspace, request: EngineRequest): Promise<TranscriptionEngine> {
   const engine = await resolveEngine(workspace, request.model)
   const { name, settings, entry } = engine
-  const { threads, download, signal, assertAllowed } = request
+  const { threads, download, signal, reporter, assertAllowed } = request
   const models: ModelStore = {
     async ensure(spec, abort) {
       const { openModelStore } = await import('../../../translator/models/model-store.js')
-      return openModelStore(workspace, { download }).ensure(spec, abort)
+      return openModelStore(workspace.withSignal(signal, reporter), { download }).ensure(spec, abort)
     },
   }
 

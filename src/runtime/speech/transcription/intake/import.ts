@@ -23,6 +23,7 @@ import { discardedAudio, recordings } from '../../transcripts/tables.js'
 import { clockTime } from '../../transcripts/timestamps.js'
 import { addRange, type JobSpec } from '../jobs/create.js'
 import { whileAwake } from '../jobs/keep-awake.js'
+import { restoreChunks } from '../stages/broken-chunks.js'
 import { addToManifest, type Listed } from '../stages/manifest.js'
 import { donorFor, knownRecording, type MediaInput } from './input.js'
 import { inheritLocalOnly } from './privacy.js'
@@ -31,6 +32,8 @@ export interface Intake {
   session?: string
   order: JobSpec
   signal: AbortSignal
+  /** The file is a copy that will not last, of one with this name. */
+  uploadedAs?: string
 }
 
 const REPORT_EVERY_MS = 5000
@@ -38,7 +41,7 @@ const REPORT_EVERY_MS = 5000
 /** The recording of a media file. A file that is new is cut into chunks, and gets its job. */
 export async function importFile(workspace: Workspace, input: MediaInput, intake: Intake): Promise<Recording> {
   const database = await workspace.database()
-  const { session, signal } = intake
+  const { session, signal, uploadedAs } = intake
   const { size, mtimeNs, ctimeNs, ino } = input.stats
   const sourceStamp = fingerprint(input.path, `${size} ${mtimeNs} ${ctimeNs} ${ino}`)
 
@@ -47,7 +50,8 @@ export async function importFile(workspace: Workspace, input: MediaInput, intake
   const known = knownRecording(database, sourceKey, session)
   if (known) {
     inheritLocalOnly(workspace, database, known.sessionId, input.path)
-    if (!stamped)
+    if (uploadedAs !== undefined) await restoreChunks(workspace, database, { ...known, source: input.path }, signal)
+    else if (!stamped)
       database.update(recordings).set({ source: input.path, sourceStamp }).where(eq(recordings.id, known.id)).run()
     return known
   }
@@ -63,7 +67,7 @@ async function cutAndCommit(
   workspace: Workspace,
   database: Database,
   source: { source: string; sourceKey: string; sourceStamp: string },
-  { session, order, signal }: Intake,
+  { session, order, signal, uploadedAs }: Intake,
 ): Promise<Recording> {
   const { clock } = workspace
   const id = newId('rec')
@@ -80,10 +84,11 @@ async function cutAndCommit(
       database.delete(discardedAudio).where(eq(discardedAudio.recordingId, id)).run()
 
       const donorId = donorFor(database, source.sourceKey)
-      const suggestedName = basename(source.source, extname(source.source))
+      const name = uploadedAs ?? source.source
+      const suggestedName = basename(name, extname(name))
       const recording = addRecording(
         database,
-        { id, kind: 'import', ...source },
+        { id, kind: 'import', ...source, source: name },
         { session, suggestedName },
         clock.now(),
       )

@@ -24,6 +24,8 @@ export interface TranscribeOptions extends JobRequest {
   unattended?: boolean
   /** Leaves the work to `serve` or `recover`. */
   queueOnly?: boolean
+  /** The file is a copy that will not last, of one with this name. */
+  uploadedAs?: string
 }
 
 /** Returns the recording's last job. Unless that is complete, the transcript is not. */
@@ -39,7 +41,7 @@ export async function transcribePath(
   const order = await orderOf(workspace, options)
   const recording = input.stats.isDirectory()
     ? await adoptFolder(workspace, input.path, order, session, signal)
-    : await importFile(workspace, input, { session, order, signal })
+    : await importFile(workspace, input, { session, order, signal, uploadedAs: options.uploadedAs })
   const database = await workspace.database()
   const trigger = options.unattended ? 'recovery' : 'person'
   if (trigger === 'person') dropRefusedChoice(workspace, database, recording.id, order)

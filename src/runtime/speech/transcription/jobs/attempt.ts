@@ -1,5 +1,7 @@
 import { DragomanError } from '../../../contracts/index.js'
+import { notingHoldups, type StoredHoldup } from '../../../core/holdups.js'
 import type { Lease } from '../../../core/lease.js'
+import { redacted } from '../../../core/redacted-problem.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import { assertHeld } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
@@ -23,9 +25,12 @@ export class Attempt {
   readonly signal: AbortSignal
   /** Times inference. Each result takes its share, and what is left over was spent in vain. */
   readonly stopwatch = new Stopwatch()
+  /** The workspace for calls to a model. What holds them up is stored in the job, where every process can read it. */
+  readonly watched: Workspace
 
   readonly #stale = new AbortController()
   readonly #watch: NodeJS.Timeout
+  #storedHoldup = JSON.stringify(null)
 
   constructor(
     readonly workspace: Workspace,
@@ -35,6 +40,10 @@ export class Attempt {
     interruption: AbortSignal,
   ) {
     this.signal = AbortSignal.any([interruption, lease.signal, this.#stale.signal])
+    this.watched = workspace.withSignal(
+      workspace.signal,
+      notingHoldups(workspace.reporter, (holdup) => this.#storeHoldup(holdup)),
+    )
     this.#watch = setInterval(() => this.#lookForLoss(), WATCH_MS).unref()
   }
 
@@ -63,6 +72,18 @@ export class Attempt {
 
   end(): void {
     clearInterval(this.#watch)
+  }
+
+  #storeHoldup(holdup: StoredHoldup | undefined): void {
+    const text = JSON.stringify(holdup ?? null)
+    if (text === this.#storedHoldup) return
+
+    try {
+      this.commit('any', () => ({ waiting: holdup ? redacted(this.workspace, holdup) : null }))
+      this.#storedHoldup = text
+    } catch {
+      // The job's own next commit meets the same fault, and reports it.
+    }
   }
 
   #lookForLoss(): void {

@@ -6,6 +6,7 @@ import type { Reason } from '../../transcripts/job-tables.js'
 import { requireRecording } from '../../transcripts/recordings.js'
 import { choose, type Preference } from '../engine/choice.js'
 import { setEditsAside } from '../stages/edits.js'
+import type { JobSpec } from './create.js'
 import {
   finishedRanges,
   isHeld,
@@ -62,7 +63,7 @@ export function requeue(
     // Retrying is how a person says that they have reviewed the move.
     const { sessionId } = job.reason?.code === 'MEMBERSHIP_CHANGED' ? requireRecording(database, job.recordingId) : job
 
-    const values = { reason: null, attemptId, ticket, recoveries, sessionId, timingIncomplete }
+    const values = { reason: null, waiting: null, attemptId, ticket, recoveries, sessionId, timingIncomplete }
     return updateJob(database, id, { ...values, status: 'queued' }, now)
   })
 }
@@ -71,7 +72,7 @@ export function requeue(
 export async function queueForLater(
   workspace: Workspace,
   job: TranscriptionJob,
-  preference?: Preference,
+  order?: JobSpec,
 ): Promise<TranscriptionJob> {
   const database = await workspace.database()
   const hasOwner = await workspace.leases.isHeld(jobLease(job.id))
@@ -81,9 +82,14 @@ export async function queueForLater(
     const isOwned = latest.attemptId !== null && (hasOwner || latest.attemptId !== job.attemptId)
     if (isOwned || isOver(latest)) return latest
 
-    if (preference) updateJob(database, job.id, applyPreference(latest, preference), workspace.clock.now())
+    if (order) updateJob(database, job.id, applyPreference(latest, order), workspace.clock.now())
+    if (order?.download) allowDownload(workspace, database, job.id)
     return requeue(workspace, database, job.id, 'person', null)
   })
+}
+
+export function allowDownload(workspace: Workspace, database: Database, id: string): void {
+  updateJob(database, id, { mayDownload: true }, workspace.clock.now())
 }
 
 export function allowOverwrite(workspace: Workspace, database: Database, id: string): void {

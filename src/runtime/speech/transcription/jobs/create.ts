@@ -25,21 +25,27 @@ import {
 
 export interface JobRequest extends RequestedEngine {
   threads?: number
+  /** Lets `serve` or `recover` download the job's model. */
+  download?: boolean
 }
 
 /** All that a new job needs from outside the database, gathered before its transaction. */
 export interface JobSpec extends Preference {
   threads: number
   vocabulary: string[]
+  download?: boolean
 }
 
 type Placement = Pick<TranscriptionJob, 'kind' | 'generation' | 'firstChunk' | 'endChunk'> & { donorId?: string }
 
-export async function orderOf(workspace: Workspace, { model, language, threads }: JobRequest): Promise<JobSpec> {
+export async function orderOf(workspace: Workspace, request: JobRequest): Promise<JobSpec> {
+  const { model, language, threads, download } = request
+
   return {
     ...(await preferenceOf(workspace, { model, language })),
     threads: threads ?? chooseThreads(),
     vocabulary: await glossaryTerms(workspace),
+    download,
   }
 }
 
@@ -69,6 +75,7 @@ export function restartJob(workspace: Workspace, database: Database, jobId: stri
     const { firstChunk, kind } = requireJob(database, jobId)
     const generations = jobsOf(database, recording.id).filter((job) => job.firstChunk === firstChunk)
     const newest = generations.at(-1) as TranscriptionJob
+    if (newest.id !== jobId && isUnderWayAs(newest, order)) return newest
     if (unfinishedJob(database, recording.id)?.firstChunk !== firstChunk) assertComplete(database, recording.id)
 
     // The last range takes in the chunks as they are now. An import's length is known, and must not shrink.
@@ -82,6 +89,12 @@ export function restartJob(workspace: Workspace, database: Database, jobId: stri
     const placement = { kind, generation: newest.generation + 1, firstChunk, endChunk, donorId }
     return insertJob(workspace, database, recording.id, order, placement, newest)
   })
+}
+
+/** A request that comes twice must not throw away what the first has begun. */
+function isUnderWayAs({ status, settings }: TranscriptionJob, order: JobSpec): boolean {
+  const { model, language } = choose(order, settings)
+  return (status === 'queued' || status === 'running') && model === settings.model && language === settings.language
 }
 
 /** Gives an open job its end. */
@@ -135,6 +148,7 @@ function insertJob(
       ticket: nextTicket(database),
       settings,
       threads: order.threads,
+      mayDownload: order.download,
       language: settings.language,
       headVersionId: newestRawVersionId(database, recordingId),
       createdAt: now,

@@ -137,11 +137,12 @@ async function runStages(
   { trigger, preference, live = false, counts }: Ownership,
 ): Promise<TranscriptionJob> {
   const { workspace, database, signal } = attempt
-  const download = trigger !== 'recovery'
+  const download = trigger !== 'recovery' || attempt.current().job.mayDownload
+  // The model decides whether the job has to wait for a turn, so it is settled first.
+  if (preference) attempt.commit('any', (job) => applyPreference(job, preference))
 
   async function begin(): Promise<void> {
     const { id } = attempt.commit('any', (job) => ({
-      ...(preference && applyPreference(job, preference)),
       status: 'running',
       recoveries: job.recoveries + (counts ? 1 : 0),
     }))

@@ -1,28 +1,30 @@
-import { desc, eq, sql } from 'drizzle-orm'
+import { eq, sql } from 'drizzle-orm'
 import * as z from 'zod'
 import { UsageError } from '../../../contracts/index.js'
+import { groupBy } from '../../../core/collections.js'
 import { goingOnWith } from '../../../core/interruption.js'
 import { defineOperation, type Operation } from '../../../core/operation.js'
 import { transact } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
-import { chunks, jobs } from '../../transcripts/job-tables.js'
+import { chunks, STATUSES } from '../../transcripts/job-tables.js'
 import { millisecondsOf } from '../../transcripts/recordings.js'
-import { requireSession } from '../../transcripts/sessions.js'
-import { recordings } from '../../transcripts/tables.js'
 import { transcribePath } from '../intake/transcribe.js'
-import { allowOverwrite, queueForLater } from '../jobs/claim.js'
+import { allowDownload, allowOverwrite, queueForLater } from '../jobs/claim.js'
 import { orderOf, restartJob } from '../jobs/create.js'
 import { isOver, requireJob, type TranscriptionJob, updateJob } from '../jobs/rows.js'
 import { runJob } from '../jobs/run-job.js'
+import { searchJobs } from '../jobs/search.js'
 import { skipBrokenChunks } from '../stages/broken-chunks.js'
-import { type JobView, jobSchema, viewJob } from './views.js'
+import { jobSchema, viewJob } from './views.js'
 
 const id = z.string().describe("The job's id")
 const jobResult = z.object({ job: jobSchema })
+const download = z.boolean().default(false).describe('Let serve or recover download the model, if need be')
 const engineFields = {
   model: z.string().optional().describe('Such as whisper/base'),
   language: z.string().optional().describe('A code such as en, or auto'),
   threads: z.int().positive().max(1024).optional(),
+  download,
 }
 
 export const waitSchema = z
@@ -65,23 +67,33 @@ export const listJobs = defineOperation({
   name: 'jobs.list',
   description: 'Lists transcription jobs, newest first',
   writes: false,
-  input: z.object({ session: z.string().optional(), limit: z.int().positive().default(50) }),
-  result: z.object({ jobs: z.array(jobSchema) }),
+  input: z.object({
+    session: z.string().optional(),
+    search: z
+      .string()
+      .optional()
+      .describe("Words of the session's name or title, the file's name, the model or the id"),
+    status: z.array(z.enum(STATUSES)).optional().describe('A job whose process was killed counts as running'),
+    offset: z.int().min(0).default(0),
+    limit: z.int().positive().default(50),
+  }),
+  result: z.object({
+    jobs: z.array(jobSchema),
+    counts: z.partialRecord(z.enum(STATUSES), z.number()).describe('Of all that match the session and the search'),
+  }),
 
-  async run(workspace, { session, limit }) {
-    if (!workspace.hasDatabase() && session === undefined) return { jobs: [] }
+  async run(workspace, { session, search, status, offset, limit }) {
+    if (!workspace.hasDatabase() && session === undefined) return { jobs: [], counts: {} }
 
     const database = await workspace.database()
-    const rows = database
-      .select({ job: jobs })
-      .from(jobs)
-      .innerJoin(recordings, eq(recordings.id, jobs.recordingId))
-      .where(session === undefined ? undefined : eq(recordings.sessionId, requireSession(database, session).id))
-      .orderBy(desc(jobs.sequence))
-      .limit(limit)
-      .all()
+    const found = searchJobs(database, { session, search })
+    const byStatus = groupBy(found, (job) => job.status)
+    const shown = found.filter((job) => status?.includes(job.status) ?? true).slice(offset, offset + limit)
 
-    return { jobs: await Promise.all(rows.map(({ job }): Promise<JobView> => viewJob(workspace, database, job))) }
+    return {
+      jobs: await Promise.all(shown.map((job) => viewJob(workspace, database, requireJob(database, job.id)))),
+      counts: Object.fromEntries(Array.from(byStatus, ([name, { length }]) => [name, length])),
+    }
   },
 })
 
@@ -128,6 +140,7 @@ export const retryJob = defineOperation({
     id,
     overwrite: z.boolean().default(false).describe("Replace a person's edits, which are kept as a version"),
     skipBroken: z.boolean().default(false).describe('Go on without chunks whose sound is lost, and mark each gap'),
+    download,
     wait: waitSchema,
   }),
   result: jobResult,
@@ -140,6 +153,7 @@ export const retryJob = defineOperation({
         hint: `\`dragoman recordings show ${job.recordingId}\` lists the recording's jobs.`,
       })
     }
+    if (input.download) allowDownload(workspace, database, job.id)
     if (input.overwrite) allowOverwrite(workspace, database, job.id)
     if (input.skipBroken) await skipBrokenChunks(workspace, database, job.id)
 

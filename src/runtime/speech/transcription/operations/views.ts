@@ -1,12 +1,15 @@
 // Jobs and recordings as every operation returns them.
+import { basename } from 'node:path'
 import { eq } from 'drizzle-orm'
 import * as z from 'zod'
+import { storedHoldupSchema } from '../../../core/holdups.js'
 import { problemSchema } from '../../../core/problems.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { STAGES, STATUSES } from '../../transcripts/job-tables.js'
 import {
   audioFolder,
+  audioLease,
   millisecondsOf,
   type Recording,
   requireRecording,
@@ -14,18 +17,24 @@ import {
 } from '../../transcripts/recordings.js'
 import { requireSession } from '../../transcripts/sessions.js'
 import { turns } from '../../transcripts/tables.js'
-import { currentJob, jobLease, type TranscriptionJob, tallyOf } from '../jobs/rows.js'
+import { currentJob, isOver, jobLease, type TranscriptionJob, tallyOf } from '../jobs/rows.js'
+
+const RECORDING_KINDS = ['import', 'folder', 'capture'] as const
 
 export const jobSchema = z.object({
   id: z.string(),
   recordingId: z.string(),
   sessionId: z.string(),
   sessionName: z.string(),
+  recordingKind: z.enum(RECORDING_KINDS),
+  sourceName: z.string().describe("The name of the recording's file, folder or input"),
   kind: z.enum(['first', 'append']),
   generation: z.number(),
   stage: z.enum(STAGES),
   status: z.enum(STATUSES),
   reason: problemSchema.extend({ exit: z.number() }).nullable().describe('Why it is paused'),
+  waiting: storedHoldupSchema.nullable().describe('Why it stands still, though it is running'),
+  cutOff: z.boolean().describe('It is open, but nothing records for it any more'),
   firstChunk: z.number(),
   endChunk: z.number().nullable().describe('One past the last chunk; null while the job is open'),
   chunksDone: z.number(),
@@ -46,7 +55,7 @@ export const recordingSchema = z.object({
   id: z.string(),
   sessionId: z.string(),
   sessionName: z.string(),
-  kind: z.enum(['import', 'folder', 'capture']),
+  kind: z.enum(RECORDING_KINDS),
   source: z.string(),
   folder: z.string().describe('Where its chunks are'),
   durationMs: z.number().describe('Of the audio that has been transcribed'),
@@ -59,7 +68,8 @@ export type JobView = z.output<typeof jobSchema>
 export type RecordingView = z.output<typeof recordingSchema>
 
 export async function viewJob(workspace: Workspace, database: Database, job: TranscriptionJob): Promise<JobView> {
-  const session = requireSession(database, requireRecording(database, job.recordingId).sessionId)
+  const recording = requireRecording(database, job.recordingId)
+  const session = requireSession(database, recording.sessionId)
   const { done, total, samples, workMs } = tallyOf(database, job)
   const hasDied = job.status === 'running' && !(await workspace.leases.isHeld(jobLease(job.id)))
 
@@ -68,7 +78,11 @@ export async function viewJob(workspace: Workspace, database: Database, job: Tra
     ...job,
     sessionId: session.id,
     sessionName: session.name,
+    recordingKind: recording.kind,
+    sourceName: basename(recording.source),
     status: hasDied ? 'interrupted' : job.status,
+    waiting: job.status === 'running' && !hasDied ? job.waiting : null,
+    cutOff: await isCutOff(workspace, job, recording),
     chunksDone: done,
     chunksTotal: total,
     model: job.settings.model,
@@ -78,6 +92,12 @@ export async function viewJob(workspace: Workspace, database: Database, job: Tra
     createdAt: new Date(job.createdAt).toISOString(),
     updatedAt: new Date(job.updatedAt).toISOString(),
   })
+}
+
+/** `record` holds the lease of its audio. `transcribe --follow` holds only that of its job. */
+async function isCutOff({ leases }: Workspace, job: TranscriptionJob, recording: Recording): Promise<boolean> {
+  if (job.endChunk !== null || isOver(job)) return false
+  return !(await leases.isHeld(recording.kind === 'capture' ? audioLease(recording.id) : jobLease(job.id)))
 }
 
 export async function viewRecording(

@@ -20,7 +20,7 @@ export async function polishVersion(
   save: (segments: TimedText[]) => TranscriptionJob,
 ): Promise<TranscriptionJob> {
   const { workspace, database, signal } = attempt
-  const rewriter = await openRewriter(workspace, 'polish', {
+  const rewriter = await openRewriter(attempt.watched, 'polish', {
     signal,
     download,
     checkpoints: draftsOf(database, raw.jobId, () => attempt.current()),

@@ -8,10 +8,9 @@ import { samplesOf } from '../../audio/wav.js'
 import { isLocalOnly } from '../../tracks/settings.js'
 import { resolveEngine } from '../engine/choice.js'
 import { decodeChunk, type Infer } from '../engine/decode.js'
-import { discardEngine, sharedEngine } from '../engine/engine.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { JobProgress } from '../jobs/progress.js'
-import { awaitTurn } from '../jobs/queue.js'
+import { type EngineOpener, inTurn } from '../jobs/queue.js'
 import { type TranscriptionJob, tallyOf } from '../jobs/rows.js'
 import { type Listed, pendingChunks, readListed, registerChunks } from './manifest.js'
 import { assertIdentity, type ChunkResult, commitResult, donatedResult, identityOf } from './results.js'
@@ -35,14 +34,14 @@ export async function transcribeChunks(attempt: Attempt, options: TranscribingOp
   const { done, total } = tallyOf(database, claimed)
   if (total > 0) progress.show(done, total)
 
-  await inTurn(attempt, async () => {
+  await inTurn(attempt, async (open) => {
     await options.begin()
     const { job, folder } = await registerChunks(attempt)
     const pending = pendingChunks(database, job.id)
 
     // An open job tries its engine at once, so that a wrong key does not come to light only with the first chunk.
     if (pending.length > 0 || job.endChunk === null)
-      await transcribePending(attempt, folder, pending, progress, options)
+      await transcribePending(attempt, open, folder, pending, progress, options)
   })
 
   for (;;) {
@@ -50,7 +49,7 @@ export async function transcribeChunks(attempt: Attempt, options: TranscribingOp
     const pending = pendingChunks(database, job.id)
 
     if (pending.length > 0) {
-      await inTurn(attempt, () => transcribePending(attempt, folder, pending, progress, options))
+      await inTurn(attempt, (open) => transcribePending(attempt, open, folder, pending, progress, options))
     } else if (job.endChunk !== null) {
       return attempt.commit('transcribing', () => ({ stage: 'publishing', recoveries: 0 }))
     } else if (options.live) {
@@ -65,18 +64,6 @@ export async function transcribeChunks(attempt: Attempt, options: TranscribingOp
   }
 }
 
-async function inTurn(attempt: Attempt, work: () => Promise<void>): Promise<void> {
-  await using _turn = await awaitTurn(attempt)
-
-  try {
-    await work()
-  } catch (error) {
-    // Its call may still be running, or it may be broken. The next job waits for it and opens another.
-    void discardEngine(attempt.workspace)
-    throw error
-  }
-}
-
 /** Returns when the folder is worth another look, and at once when the job is sealed. */
 async function waitForAudio(attempt: Attempt): Promise<void> {
   for (let polls = 0; polls < POLLS_A_LISTING && attempt.current().job.endChunk === null; polls++) {
@@ -86,12 +73,13 @@ async function waitForAudio(attempt: Attempt): Promise<void> {
 
 async function transcribePending(
   attempt: Attempt,
+  open: EngineOpener,
   folder: ChunkFolder,
   pending: readonly Listed[],
   progress: JobProgress,
   { download }: TranscribingOptions,
 ): Promise<void> {
-  const { workspace, database, signal, stopwatch } = attempt
+  const { workspace, watched, database, signal, stopwatch } = attempt
   let { job } = attempt.current()
   const { model, vocabulary } = job.settings
 
@@ -100,7 +88,14 @@ async function transcribePending(
       assertLocal(model, endpoint)
   }
 
-  const engine = await sharedEngine(workspace, { model, threads: job.threads, download, signal, assertAllowed })
+  const engine = await open({
+    model,
+    threads: job.threads,
+    download,
+    signal,
+    reporter: watched.reporter,
+    assertAllowed,
+  })
   const identity = identityOf(engine, job)
   assertIdentity(job, identity)
 
@@ -108,7 +103,7 @@ async function transcribePending(
   assertAllowed(endpoint)
 
   const { settings } = await resolveEngine(workspace, model)
-  const sender = await openSender(workspace, { modelId: model, endpoint, secret, settings }, { signal })
+  const sender = await openSender(watched, { modelId: model, endpoint, secret, settings }, { signal })
   const infer: Infer = (request) =>
     sender.send({ inputTokens: 0, outputTokens: 0, rank: 0 }, (abandoned) => {
       assertAllowed(endpoint)

@@ -1,0 +1,42 @@
+// Why work stands still, in a form that is stored for other processes to show.
+import * as z from 'zod'
+import { problemSchema } from './problems.js'
+import type { Holdup, Progress, Reporter } from './reporter.js'
+
+export const storedHoldupSchema = problemSchema.extend({
+  until: z.iso.datetime().optional().describe('When it is tried again, if that is known'),
+})
+
+export type StoredHoldup = z.output<typeof storedHoldupSchema>
+
+/** A reporter that passes everything on, and tells `listener` what has held the work up for longest. */
+export function notingHoldups(reporter: Reporter, listener: (holdup: StoredHoldup | undefined) => void): Reporter {
+  const holdups = new Map<string, Holdup>()
+
+  function note(subject: string, holdup: Holdup | undefined): void {
+    if (holdup) holdups.set(subject, holdup)
+    else holdups.delete(subject)
+
+    const [oldest] = holdups.values()
+    listener(oldest && storable(oldest))
+  }
+
+  return {
+    info: (message) => reporter.info(message),
+    warn: (message) => reporter.warn(message),
+    heldUp: note,
+    progress: (progress) => {
+      if (progress.unit === 'bytes') note(progress.label, downloadOf(progress))
+      reporter.progress(progress)
+    },
+  }
+}
+
+function storable({ until, ...reason }: Holdup): StoredHoldup {
+  return { ...reason, until: until === undefined ? undefined : new Date(Math.ceil(until / 1000) * 1000).toISOString() }
+}
+
+function downloadOf({ label, done, total }: Progress): Holdup | undefined {
+  const message = `Downloading ${label}: ${Math.floor((100 * done) / total)}%.`
+  return done < total ? { code: 'DOWNLOADING', message } : undefined
+}
