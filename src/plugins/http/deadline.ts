@@ -4,28 +4,34 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1
 /** One listener on a caller's signal serves all of its requests, of which there may be hundreds at once. */
 const followers = new WeakMap<AbortSignal, Set<AbortController>>()
 
-function followersOf(signal: AbortSignal): Set<AbortController> {
-  const known = followers.get(signal)
-  if (known) return known
+function abortFollowers(this: AbortSignal): void {
+  for (const controller of followers.get(this) ?? []) controller.abort(this.reason)
+}
 
-  const controllers = new Set<AbortController>()
-  followers.set(signal, controllers)
-  signal.addEventListener('abort', () => {
-    for (const controller of controllers) controller.abort(signal.reason)
-  })
-  return controllers
+function follow(signal: AbortSignal, controller: AbortController): void {
+  const controllers = followers.get(signal) ?? new Set()
+  if (controllers.size === 0) signal.addEventListener('abort', abortFollowers)
+  followers.set(signal, controllers.add(controller))
+}
+
+/** Node never frees a signal from `AbortSignal.any` that still has a listener. */
+function unfollow(signal: AbortSignal, controller: AbortController): void {
+  const controllers = followers.get(signal)
+  controllers?.delete(controller)
+  if (controllers?.size === 0) signal.removeEventListener('abort', abortFollowers)
 }
 
 /** A signal that aborts with the caller's, or when time is up. */
 export class Deadline {
   readonly #controller = new AbortController()
-  readonly #siblings: Set<AbortController>
+  readonly #caller: AbortSignal
   readonly #timer: NodeJS.Timeout
   readonly signal = this.#controller.signal
 
   constructor(caller: AbortSignal, ms: number, late: () => Error) {
     caller.throwIfAborted()
-    this.#siblings = followersOf(caller).add(this.#controller)
+    this.#caller = caller
+    follow(caller, this.#controller)
     this.#timer = setTimeout(() => this.#controller.abort(late()), Math.min(ms, LONGEST_TIMER_MS)).unref()
   }
 
@@ -39,6 +45,6 @@ export class Deadline {
 
   release(): void {
     clearTimeout(this.#timer)
-    this.#siblings.delete(this.#controller)
+    unfollow(this.#caller, this.#controller)
   }
 }

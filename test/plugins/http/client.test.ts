@@ -45,7 +45,7 @@ describe('sending', () => {
     await wave(50)
 
     expect(server.connections()).toBe(200)
-    expect(getEventListeners(request.signal, 'abort')).toHaveLength(1)
+    expect(getEventListeners(request.signal, 'abort')).toHaveLength(0)
   })
 
   it("sends Node's own FormData", async () => {
