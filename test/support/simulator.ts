@@ -151,6 +151,8 @@ function exchangeOf(body: ChatBody): Exchange {
 
 const emptyLedger = () => ({
   requests: 0,
+  /** Admitted requests whose client left before the reply. */
+  abandoned: 0,
   throttled: 0,
   faults: 0,
   answered: 0,
@@ -251,6 +253,7 @@ export async function startSimulator(given: Partial<SimulatorOptions> = {}) {
     }
 
     ledger.billed.push(exchange)
+    response.on('close', () => response.writableEnded || ledger.abandoned++)
     ledger.peakInFlight = Math.max(ledger.peakInFlight, ++inFlight)
     try {
       await answer(response, exchange, (await options.answer?.(exchange)) ?? { content: drafted }, input)

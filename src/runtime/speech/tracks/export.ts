@@ -1,7 +1,7 @@
 import type { CueLimits } from '../../contracts/cue-limits.js'
 import { DragomanError } from '../../contracts/index.js'
 import type { Database } from '../../core/store/sqlite/database.js'
-import { recordingOffsetsMs } from '../transcripts/recordings.js'
+import { timelineOf } from '../transcripts/recordings.js'
 import { renderTranscript, type TranscriptFormat } from '../transcripts/render.js'
 import { readTurns, type Turn } from '../transcripts/sessions.js'
 import { shifted } from '../transcripts/words.js'
@@ -74,7 +74,7 @@ type Placed = Pick<Turn, 'startMs' | 'endMs' | 'words' | 'recordingId'>
 
 /** Times a turn as if the session's recordings were played one after another. */
 function oneTimeline(database: Database, sessionId: string): <Own extends Placed>(turn: Own) => Own {
-  const offsets = recordingOffsetsMs(database, sessionId)
+  const offsets = new Map(timelineOf(database, sessionId).map(({ id, offsetMs }) => [id, offsetMs]))
 
   return (turn) => shifted(turn, offsets.get(turn.recordingId ?? '') ?? 0)
 }

@@ -4,6 +4,7 @@ import { and, desc, eq, inArray, sql } from 'drizzle-orm'
 import { type Problem, UsageError } from '../../contracts/index.js'
 import { livenessOf, thisProcess } from '../../core/process/owner.js'
 import type { Database } from '../../core/store/sqlite/database.js'
+import { finderBy } from '../../core/store/sqlite/prepared.js'
 import { type JobStatus, translationJobs } from './tables.js'
 
 export type TranslationJob = typeof translationJobs.$inferSelect
@@ -30,9 +31,7 @@ export function createJob(
     .get()
 }
 
-export function findJob(database: Database, id: string): TranslationJob | undefined {
-  return database.select().from(translationJobs).where(eq(translationJobs.id, id)).get()
-}
+export const findJob = finderBy(translationJobs, translationJobs.id)
 
 export function requireJob(database: Database, sessionId: string, id: string): TranslationJob {
   const job = findJob(database, id)

@@ -85,9 +85,9 @@ async function runInTurn(
     jobId,
     lease,
     overrides,
-    signal: AbortSignal.any([signal, lease.signal]),
+    signal,
     download: true,
-    isWanted: () => findJob(database, jobId)?.status === 'running',
+    isCancelled: () => findJob(database, jobId)?.status !== 'running',
     onProgress: (done, total) => reporter.progress({ label: `${name} → ${language}`, done, total }),
   }
 

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util'
 import { languageName, localeKey, UsageError } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import type { Brief } from '../../core/config/brief.js'
+import type { Lease } from '../../core/lease.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import { transactUnder } from '../../core/store/sqlite/leases.js'
-import type { Fence } from '../../core/store/stores.js'
 import type { Workspace } from '../../core/workspace.js'
 import { DOUBT_REASONS } from '../../translator/checks/doubt.js'
 import { loadProseSyntax } from '../../translator/messages/unit-syntax.js'
@@ -19,6 +19,7 @@ import type { LoadedModels } from './controller/loaded-models.js'
 import { briefFor, readDefaults } from './defaults.js'
 import { addToJob, updateJob } from './jobs.js'
 import { isNative, type OpenSentence, openSentences, sharesOf } from './open-sentences.js'
+import { PassAbort } from './pass-abort.js'
 import { textBefore } from './preceding.js'
 import { type OwnSettings, readOwnSettings } from './settings.js'
 import {
@@ -46,7 +47,7 @@ const NO_CHECKPOINTS: TranslatorParts['checkpoints'] = {
 export interface PassOptions {
   sessionId: string
   jobId: string
-  lease: Fence
+  lease: Lease
   signal: AbortSignal
   download: boolean
   /** For each request; the provider's own setting by default. */
@@ -55,10 +56,14 @@ export interface PassOptions {
   models?: LoadedModels
   /** Take the place of the session's settings. */
   overrides?: OwnSettings
-  /** False once the job is cancelled, or its work is no longer its own. */
-  isWanted(): boolean
+  /** Once this is true, the requests that are out are aborted. */
+  isCancelled(): boolean
+  /** Whether the work is no longer this job's own. Replies that come soon are still saved. */
+  isSuperseded?(): boolean
   /** Subscribes to commits, so that a pass that waits for its provider notices a cancellation. Returns the unsubscription. */
   onCommit?(listener: () => void): () => void
+  /** Called as each request is sent. */
+  onRequest?(): void
   onProgress?(done: number, total: number): void
 }
 
@@ -88,13 +93,16 @@ export async function runPass(workspace: Workspace, database: Database, options:
     return { ending: 'done', through: await pass.run().finally(() => pass.close()) }
   } catch (error) {
     if (error instanceof Stop) return { ending: error.ending }
-    return { ending: options.signal.aborted ? 'interrupted' : 'failed', error, choice: pass.choice }
+
+    const isInterrupted = options.signal.aborted || options.lease.signal.aborted
+    return { ending: isInterrupted ? 'interrupted' : 'failed', error, choice: pass.choice }
   }
 }
 
 class Pass {
   choice: TranslatorChoice | undefined
 
+  readonly #abort: PassAbort
   #translator: UnitTranslator | undefined
   #unsubscribe: (() => void) | undefined
   #arrived: TrackEntry[] = []
@@ -104,7 +112,9 @@ class Pass {
     private readonly workspace: Workspace,
     private readonly database: Database,
     private readonly options: PassOptions,
-  ) {}
+  ) {
+    this.#abort = new PassAbort([options.signal, options.lease.signal])
+  }
 
   async run(): Promise<number> {
     const { sessionId, jobId } = this.options
@@ -135,15 +145,16 @@ class Pass {
 
   async close(): Promise<void> {
     this.#unsubscribe?.()
+    this.#abort.close()
     await this.#translator?.close()
   }
 
   /** Runs before a provider is chosen and before each request. Any change of the choice, `local_only` included, stops the pass. */
   async #check(): Promise<TranslatorChoice> {
-    const { sessionId, overrides, signal, isWanted } = this.options
+    const { sessionId, overrides, isCancelled, isSuperseded } = this.options
     const { providers } = await this.workspace.registry()
-    signal.throwIfAborted()
-    if (!isWanted()) throw new Stop('unwanted')
+    this.#abort.signal.throwIfAborted()
+    if (isCancelled() || isSuperseded?.()) throw new Stop('unwanted')
 
     const own = { ...readOwnSettings(this.database, sessionId), ...overrides }
     const choice = choose(own, { defaults: readDefaults(this.workspace), providers, env: this.workspace.env })
@@ -154,7 +165,7 @@ class Pass {
   }
 
   async #open(): Promise<UnitTranslator> {
-    const { signal, download, attempts, models, onCommit } = this.options
+    const { download, attempts, models, onCommit, onRequest } = this.options
     const { openTranslator } = await import('../../translator/open-translator.js')
     const { providers } = await this.workspace.registry()
     const { modelId, provider, providerSettings = {}, localOnly } = await this.#check()
@@ -165,14 +176,24 @@ class Pass {
       localOnly,
       download,
       attempts,
-      signal,
+      signal: this.#abort.signal,
       checkpoints: NO_CHECKPOINTS,
-      beforeRequest: async () => void (await this.#check()),
+      beforeRequest: () => this.#check().then(() => onRequest?.()),
     })
 
-    const recheck = (): void => void this.#check().catch((error) => translator.halt(error))
+    const recheck = (): void => void this.#stopIfOutdated(translator)
     this.#unsubscribe = onCommit ? onCommit(recheck) : watchCommits(this.database, recheck)
     return translator
+  }
+
+  async #stopIfOutdated(translator: UnitTranslator): Promise<void> {
+    try {
+      if (this.options.isCancelled()) this.#abort.now(new Stop('unwanted'))
+      await this.#check()
+    } catch (error) {
+      translator.halt(error)
+      this.#abort.afterLastReplies(error)
+    }
   }
 
   async #translate(page: Turn[], track: Track, brief: Brief): Promise<void> {

@@ -111,14 +111,19 @@ export function millisecondsOf(samples: number): number {
   return Math.round((samples * 1000) / SAMPLE_RATE)
 }
 
-/** When each recording begins, by id, if a session's recordings are played one after another. */
-export function recordingOffsetsMs(database: Database, sessionId: string): Map<string, number> {
-  const offsets = new Map<string, number>()
+export interface PlacedRecording {
+  id: string
+  offsetMs: number
+  durationMs: number
+}
+
+/** A session's recordings, as if they were played one after another. */
+export function timelineOf(database: Database, sessionId: string): PlacedRecording[] {
   let samples = 0
 
-  for (const { id } of recordingsOf(database, sessionId)) {
-    offsets.set(id, millisecondsOf(samples))
+  return recordingsOf(database, sessionId).map(({ id }) => {
+    const offsetMs = millisecondsOf(samples)
     samples += transcribedSamples(database, id)
-  }
-  return offsets
+    return { id, offsetMs, durationMs: millisecondsOf(samples) - offsetMs }
+  })
 }

@@ -1,5 +1,8 @@
 import type { TimedWord } from './tables.js'
 
+/** A word of lower confidence is marked for a person to check. */
+export const DOUBTFUL_BELOW = 0.5
+
 interface Timed {
   startMs: number | null
   endMs: number | null

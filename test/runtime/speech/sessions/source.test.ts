@@ -5,7 +5,7 @@ import { wavOf } from '../../../../src/runtime/contracts/index.js'
 import { deleteSession } from '../../../../src/runtime/speech/sessions/deletion.js'
 import { appendTurns, correctTurn, spliceTurns } from '../../../../src/runtime/speech/sessions/source.js'
 import { moveToSession, removeRecording } from '../../../../src/runtime/speech/transcription/operations/recordings.js'
-import { recordingOffsetsMs } from '../../../../src/runtime/speech/transcripts/recordings.js'
+import { timelineOf } from '../../../../src/runtime/speech/transcripts/recordings.js'
 import {
   countTurns,
   createSession,
@@ -73,7 +73,7 @@ test('a recording takes its turns along when it moves, and its audio when it is 
 
   await studio.perform(moveToSession, { id: talk.recordingId, session: 'audio' })
   expect(await studio.texts()).toEqual(said(1, 2, 3))
-  expect([...recordingOffsetsMs(database, folder.sessionId).values()]).toEqual([0, 2000])
+  expect(timelineOf(database, folder.sessionId).map(({ offsetMs }) => offsetMs)).toEqual([0, 2000])
 
   await studio.perform(removeRecording, { id: folder.recordingId })
   expect(await studio.query('select position, text from turns')).toEqual([{ position: 1, text: 'Chunk 3.' }])

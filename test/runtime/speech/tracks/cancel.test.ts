@@ -17,7 +17,7 @@ async function waiting() {
 }
 
 describe('cancelling', () => {
-  it('a running job sends nothing more, saves the reply that was out, and drops the marks it had gathered', async () => {
+  it('a running job aborts the request that is out, sends nothing more, and drops the marks it had gathered', async () => {
     const desk = await Desk.withTalk({}, ONE_AT_A_TIME)
     await desk.serve()
     const request = desk.holdRequest()
@@ -26,12 +26,28 @@ describe('cancelling', () => {
     await desk.append('Gathered')
 
     await desk.perform(cancelSession, { jobId: (await desk.automation()).job_id })
-    request.open()
+    await until(() => desk.provider.ledger.abandoned === 1)
     await desk.settle(600_000)
 
     expect(await desk.state()).toBe('cancelled')
-    expect(await desk.jobs()).toMatchObject([{ status: 'cancelled', translated: 8 }])
+    expect(await desk.jobs()).toMatchObject([{ status: 'cancelled', translated: 0 }])
     expect(desk.provider.ledger.requests).toBe(1)
+  })
+
+  it('is not what a retry does to a running job, whose reply is still saved', async () => {
+    const desk = await Desk.withTalk()
+    await desk.serve()
+    const request = desk.holdRequest()
+    await desk.append('Hello')
+    await request.reached
+
+    await desk.set({ auto_translate: true })
+    await desk.tick()
+    request.open()
+    await desk.settle()
+
+    expect(await desk.translations()).toEqual([accent('Hello')])
+    expect(desk.provider.ledger).toMatchObject({ requests: 1, abandoned: 0 })
   })
 
   it('work that waits for a slot drops it', async () => {

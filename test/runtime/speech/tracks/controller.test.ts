@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events'
 import { describe, expect, it, vi } from 'vitest'
 import { appendToSession, cancelSession, repairProvider } from '../../../../src/runtime/speech/sessions/operations.js'
 import { TranslationController } from '../../../../src/runtime/speech/tracks/controller/index.js'
@@ -134,6 +135,41 @@ describe('the controller', () => {
       ])
     },
   )
+
+  it.each([
+    ['hang', () => new Promise<never>(() => {})],
+    ['are told to wait', () => ({ status: 429, headers: { 'retry-after': '300' } })],
+  ])('holds no session up behind a dozen that %s', async (_, answer) => {
+    const desk = await Desk.open({ sessions: AUTOMATIC })
+    desk.provider.options.answer = answer
+    await populate(desk, 12, 'pending')
+    await desk.create('talk', { translation_model: 'hosted/large' })
+    await desk.serve()
+    await until(async () => {
+      await desk.tick(1000)
+      return (await desk.query("select 1 from translation_automation where state = 'pending'")).length === 0
+    })
+
+    await desk.append('Hello')
+    await until(async () => (await desk.state()) === 'completed')
+    expect(await desk.translations()).toEqual([accent('Hello')])
+  })
+
+  it('leaves no listener on the signals of its passes', async () => {
+    const desk = await Desk.withTalk()
+    await desk.serve()
+    const added = vi.spyOn(AbortSignal.prototype, 'addEventListener')
+    await desk.append('Hello')
+    await desk.settle()
+
+    const signals = new Set(added.mock.contexts as AbortSignal[])
+    added.mockRestore()
+    // A request's own signal has a handler, and is freed with the request.
+    expect([...signals].filter((signal) => getEventListeners(signal, 'abort').length > 0 && !signal.onabort)).toEqual(
+      [],
+    )
+    expect(signals.size).toBeGreaterThan(2)
+  })
 
   it('scans by index, without reading turns or idle sessions', async () => {
     const desk = await Desk.open({ sessions: AUTOMATIC })

@@ -17,7 +17,10 @@ import { basisOf, readSurroundings, unpauseWhereFixed } from './unpause.js'
 /** After this many passes a job gives up its slot, so that a busy session cannot starve the others. */
 const PASSES_A_JOB = 4
 
-export type AutomaticOptions = Pick<PassOptions, 'signal' | 'download' | 'models' | 'onCommit' | 'onProgress'>
+export type AutomaticOptions = Pick<
+  PassOptions,
+  'signal' | 'download' | 'models' | 'onCommit' | 'onRequest' | 'onProgress'
+>
 
 interface Admitted {
   workspace: Workspace
@@ -75,10 +78,9 @@ async function admit({ workspace, database, sessionId, jobId, lease }: Admitted)
 
 async function runPasses(job: Admitted, options: AutomaticOptions): Promise<void> {
   const { workspace, database, sessionId, jobId, lease } = job
-  const signal = AbortSignal.any([options.signal, lease.signal])
-  const isWanted = (): boolean =>
-    state.isRunBy(readAutomation(database, sessionId), jobId) &&
-    isAutomatic(workspace, readOwnSettings(database, sessionId))
+  const isCancelled = (): boolean =>
+    findJob(database, jobId)?.status !== 'running' || !isAutomatic(workspace, readOwnSettings(database, sessionId))
+  const isSuperseded = (): boolean => !state.isRunBy(readAutomation(database, sessionId), jobId)
 
   for (let passes = 1, goesOn = true; goesOn; passes++) {
     // One request attempt: the schedule does the waiting between attempts, which then holds no slot.
@@ -87,11 +89,11 @@ async function runPasses(job: Admitted, options: AutomaticOptions): Promise<void
       sessionId,
       jobId,
       lease,
-      signal,
-      isWanted,
+      isCancelled,
+      isSuperseded,
       attempts: 1,
     })
-    goesOn = await settle(job, result, passes < PASSES_A_JOB && !signal.aborted)
+    goesOn = await settle(job, result, passes < PASSES_A_JOB && !options.signal.aborted && !lease.signal.aborted)
   }
 }
 

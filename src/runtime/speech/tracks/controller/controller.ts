@@ -19,7 +19,7 @@ import { localControllers, SERVICE_LEASE } from './presence.js'
 const REVIEW_MS = 1000
 
 export interface ControllerOptions {
-  /** Jobs at once; 4 by default. */
+  /** Jobs at once; 100 by default. */
   slots?: number
 }
 

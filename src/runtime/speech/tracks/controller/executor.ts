@@ -7,7 +7,12 @@ import { PAGE_ROWS, readDue } from '../automation/records.js'
 import { passLease, type TranslationJob } from '../jobs.js'
 import { LoadedModels } from './loaded-models.js'
 
-const DEFAULT_SLOTS = 4
+/** A job mostly waits for its provider, so there are enough for those that hang to hold up no other. */
+const MOST_SLOTS = 100
+/** Jobs that have sent nothing yet. More of them would only queue for the provider's pacing. */
+const STARTING_AT_ONCE = 4
+/** A job that has not sent a request by then is held back by its provider, and the next one may have another. */
+const LONGEST_START_MS = 1000
 
 export interface ExecutorOptions extends AutomaticOptions {
   /** Jobs at once. */
@@ -26,6 +31,8 @@ export class Executor {
   readonly #slots: number
   /** By session. The lease that a reservation takes is its token: whatever it writes later is checked against that. */
   readonly #reservations = new Map<string, Promise<void>>()
+  /** By session, when each job began that has sent nothing yet. */
+  readonly #starting = new Map<string, number>()
   #page: string[] = []
   /** Where the round has got to. Undefined between rounds. */
   #after: string | undefined
@@ -38,7 +45,7 @@ export class Executor {
     this.#database = database
     this.models = new LoadedModels(workspace.clock)
     this.#options = { ...options, models: this.models }
-    this.#slots = Math.min(options.slots ?? DEFAULT_SLOTS, PAGE_ROWS / 2)
+    this.#slots = Math.min(options.slots ?? MOST_SLOTS, MOST_SLOTS)
   }
 
   /** How many sessions it holds in memory. */
@@ -60,7 +67,7 @@ export class Executor {
 
   #fill(): void {
     try {
-      while (this.#reservations.size < this.#slots && !this.#options.signal.aborted) {
+      while (this.#hasRoom() && !this.#options.signal.aborted) {
         const sessionId = this.#next()
         if (sessionId === undefined) return
         if (!this.#reservations.has(sessionId)) this.#reservations.set(sessionId, this.#run(sessionId))
@@ -68,6 +75,13 @@ export class Executor {
     } catch (error) {
       this.#options.onError(error)
     }
+  }
+
+  #hasRoom(): boolean {
+    const now = this.#workspace.clock.now()
+    const starting = [...this.#starting.values()].filter((since) => now - since < LONGEST_START_MS)
+
+    return this.#reservations.size < this.#slots && starting.length < STARTING_AT_ONCE
   }
 
   #next(): string | undefined {
@@ -87,17 +101,22 @@ export class Executor {
 
   async #run(sessionId: string): Promise<void> {
     const { onJob, onError } = this.#options
+    const onRequest = (): void => {
+      if (this.#starting.delete(sessionId)) this.#fill()
+    }
+    this.#starting.set(sessionId, this.#workspace.clock.now())
 
     try {
       // Jobs that need no request would otherwise follow each other without ever letting the event loop turn.
       await setImmediate()
       const lease = await this.#workspace.leases.tryAcquire(passLease(sessionId))
-      const job = lease && (await runAutomaticJob(this.#workspace, sessionId, lease, this.#options))
+      const job = lease && (await runAutomaticJob(this.#workspace, sessionId, lease, { ...this.#options, onRequest }))
       if (job) onJob?.(job)
     } catch (error) {
       onError(error)
     }
 
+    this.#starting.delete(sessionId)
     this.#reservations.delete(sessionId)
     this.#lastServed = sessionId
     this.#fill()
