@@ -1,4 +1,5 @@
 import { FormatError, type Span } from '../../runtime/contracts/index.js'
+import { matchesOf } from './patterns.js'
 
 /** Without its line break. */
 export interface Line extends Span {
@@ -44,7 +45,7 @@ export function indentAt(text: string, offset: number): string | undefined {
 
 /** The lines of a span that are not empty. */
 export function linesIn(text: string, { start, end }: Span): Line[] {
-  return Array.from(text.slice(start, end).matchAll(/[^\r\n]+/g), ({ 0: line, index }) => ({
+  return matchesOf(text.slice(start, end), /[^\r\n]+/g).map(({ 0: line, index }) => ({
     start: start + index,
     end: start + index + line.length,
     text: line,

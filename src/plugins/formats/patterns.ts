@@ -7,9 +7,17 @@ export function matchAt(pattern: RegExp, text: string, offset: number): RegExpEx
   return pattern.exec(text)
 }
 
+/** For a pattern that has the `g` flag and matches no empty text. `matchAll` takes far longer on a short text. */
+export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match)
+
+  return matches
+}
+
 /** Masks every match of a pattern that has the `g` flag. */
 export function masksOf(text: string, pattern: RegExp): Span[] | undefined {
-  const masks = [...text.matchAll(pattern)].map(({ index, 0: found }) => ({ start: index, end: index + found.length }))
+  const masks = matchesOf(text, pattern).map(({ index, 0: found }) => ({ start: index, end: index + found.length }))
   return masks.length > 0 ? masks : undefined
 }
 

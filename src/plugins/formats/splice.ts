@@ -6,6 +6,8 @@ export interface Edit extends Span {
 
 /** Applies edits that do not overlap. Insertions at one offset keep their given order, before a replacement there. */
 export function applyEdits(text: string, edits: readonly Edit[]): string {
+  if (edits.length === 0) return text
+
   const pieces: string[] = []
   let offset = 0
 

@@ -153,7 +153,9 @@ function matchSlots<S extends Slot>(
     if (found === undefined) return { ...source, omitted: unchanged }
 
     const { slot: place, wording } = found
-    if (wording.ids.has(source.id)) return { ...source, place }
+    // Nearly every slot ends here, and spreading an object is slow.
+    if (wording.ids.has(source.id))
+      return { slot: source.slot, key: source.key, id: source.id, content: source.content, place }
 
     // An untranslated copy of the source. Its links differ from the target's own, so it would pass for a translation.
     const { text, localText, verbatim } = source.slot

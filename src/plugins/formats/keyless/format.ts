@@ -31,12 +31,24 @@ export interface KeylessDialect<S extends Slot>
 /** Prose has no interpolation: what looks like a variable in it is text, and real syntax is masked. */
 const NO_VARIABLES: VariableSyntax = { printf: 'off', braces: 'off' }
 
+function isTooLong({ text, verbatim }: Slot): boolean {
+  return !verbatim && Buffer.byteLength(text) > LIMITS.stringBytes
+}
+
 export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Format<Page<S>> {
   const { normalise = unwrapped, checkTranslation, findFaults, findLayouts, isStale = () => false } = dialect
 
+  /** A pair is often written straight after it is read. Keeping more than the latest would take much memory. */
+  let latest = new WeakMap<Pair<Page<S>>, Aligned<S>>()
+
   function aligned(pair: Pair<Page<S>>): Aligned<S> {
+    const known = latest.get(pair)
+    if (known) return known
+
     const { source, target } = dialect.prepare?.(pair) ?? pair
-    return { source, target, alignment: align(source, target, pair.locked) }
+    const pages = { source, target, alignment: align(source, target, pair.locked) }
+    latest = new WeakMap([[pair, pages]])
+    return pages
   }
 
   return {
@@ -48,10 +60,12 @@ export function keylessFormat<S extends Slot>(dialect: KeylessDialect<S>): Forma
     parse(text, file) {
       refuseTooManyLines(text)
       const page = dialect.parse(text, file)
-      const slots = page.blocks.flatMap((block) => block.slots)
-      const long = slots.find((slot) => !slot.verbatim && Buffer.byteLength(slot.text) > LIMITS.stringBytes)
+      const long = page.blocks.find(({ slots }) => slots.some(isTooLong))?.slots.find(isTooLong)
 
-      refuseTooMany('passages', slots.length)
+      refuseTooMany(
+        'passages',
+        page.blocks.reduce((count, { slots }) => count + slots.length, 0),
+      )
       if (long) throw tooLong(text, long.start)
       return page
     },

@@ -9,6 +9,7 @@ import {
   type SourceText,
   type TargetBlock,
   textOf,
+  unpairedBeside,
 } from './recognise.js'
 import { bestPairs, pairingCost } from './sequence.js'
 
@@ -158,6 +159,8 @@ export class Matcher<S extends Slot> {
 
   private findReplacements(): void {
     const { source, locked } = this.known
+    if (source.every((block) => block.locked)) return
+
     const memoOf = (previous: SourceBlock | undefined, next: SourceBlock) =>
       orderMemo(previous?.signature ?? PAGE_START, next.signature)
     const current = new Set(source.map((block) => locked.idOf(memoOf(source[block.index - 1], block).key)))
@@ -187,14 +190,15 @@ export class Matcher<S extends Slot> {
   private pairUniqueContents(): void {
     const holders = new Map<SourceText, TargetBlock[]>()
     const counts = new Map<object, number>()
-    const slots = this.targets
-      .filter(isKeyless)
-      .flatMap((target) => target.slots.map(({ wording }) => ({ target, wording })))
-    for (const { wording } of slots) counts.set(wording, (counts.get(wording) ?? 0) + 1)
+    const targets = this.targets.filter(isKeyless)
+    for (const { slots } of targets)
+      for (const { wording } of slots) counts.set(wording, (counts.get(wording) ?? 0) + 1)
 
-    for (const { target, wording } of slots) {
-      if (counts.get(wording) !== 1 || wording.ids.size !== 1) continue
-      for (const content of wording.contents.keys()) holders.set(content, [...(holders.get(content) ?? []), target])
+    for (const target of targets) {
+      for (const { wording } of target.slots) {
+        if (counts.get(wording) !== 1 || wording.ids.size !== 1) continue
+        for (const content of wording.contents.keys()) holders.set(content, [...(holders.get(content) ?? []), target])
+      }
     }
 
     for (const source of this.known.source.filter(isKeyless)) {
@@ -205,16 +209,9 @@ export class Matcher<S extends Slot> {
   }
 
   private pairRun(sourceIndex: number, targetIndex: number, step: 1 | -1): void {
-    const sources: SourceBlock[] = []
-    const targets: TargetBlock[] = []
-    const { source } = this.known
-
-    for (let next = source[sourceIndex + step]; next && !next.target; next = source[next.index + step]) {
-      sources.push(next)
-    }
-    for (let next = this.targets[targetIndex + step]; next && !next.source; next = this.targets[next.index + step]) {
-      targets.push(next)
-    }
+    const sources = unpairedBeside(this.known.source, sourceIndex, step)
+    const targets = unpairedBeside(this.targets, targetIndex, step)
+    if (sources.length === 0 || targets.length === 0) return
 
     this.budget -= pairingCost(sources.length, targets.length)
     if (this.budget < 0) {
@@ -285,7 +282,7 @@ export class Matcher<S extends Slot> {
     }
 
     let found = false
-    for (const source of this.known.source.filter(isKeyless)) {
+    for (const source of strays.size > 0 ? this.known.source.filter(isKeyless) : []) {
       const [first] = source.slots
       if (isProven(source) || first === undefined) continue
 

@@ -72,8 +72,13 @@ export function titleOf({ blocks, fields }: Page): string | undefined {
   return block?.slots.find(({ verbatim }) => !verbatim)?.text
 }
 
+/** A block whose slots all stay is the same object, so that what is known of it still holds. */
 export function mapSlots<S extends Slot>(page: Page<S>, change: (slot: S) => S): Page<S> {
-  return { ...page, blocks: page.blocks.map((block) => ({ ...block, slots: block.slots.map(change) })) }
+  const blocks = page.blocks.map((block) => {
+    const slots = block.slots.map(change)
+    return slots.every((slot, at) => slot === block.slots[at]) ? block : { ...block, slots }
+  })
+  return { ...page, blocks }
 }
 
 export function fingerprintOf(text: string): string {

@@ -57,18 +57,68 @@ export interface SourceBlock<S extends Slot = Slot> extends Placed<S> {
   target?: TargetBlock<S>
 }
 
-export interface TargetBlock<S extends Slot = Slot> extends Placed<S> {
-  slots: TargetSlot<S>[]
-  /** An earlier run saw a person add it. */
-  knownInsertion: boolean
+export class TargetBlock<S extends Slot = Slot> implements Placed<S> {
+  profile?: Profile
   source?: SourceBlock<S>
+  private isInsertion?: boolean
+  /** Before any further pieces were joined to it. */
+  private readonly asRead: Block<S>
+
+  constructor(
+    public block: Block<S>,
+    public index: number,
+    public slots: TargetSlot<S>[],
+    private readonly locked: Locked,
+  ) {
+    this.asRead = block
+  }
+
+  /** An earlier run saw a person add it. Few blocks are ever asked. */
+  get knownInsertion(): boolean {
+    this.isInsertion ??= isLocked(this.locked, insertionMemo(textOf(this.asRead)))
+    return this.isInsertion
+  }
 }
 
 const MOST_FIRST_IDS = 32
 
+/** What depends only on a source's block, and so serves every locale and every reading. */
+interface Naming {
+  contentKeys: string[]
+  signature: string
+}
+
+const namings = new WeakMap<Block, Naming>()
+
+function namingOf(block: Block): Naming {
+  let naming = namings.get(block)
+  if (naming) return naming
+
+  const contentKeys = block.slots.map(contentKey)
+  naming = { contentKeys, signature: fingerprintOf(contentKeys.join()) }
+  namings.set(block, naming)
+  return naming
+}
+
 export function cachedProfile(placed: SourceBlock | TargetBlock): Profile {
   placed.profile ??= profileOf(textOf(placed.block))
   return placed.profile
+}
+
+/** The run of blocks without a partner that follows the one at `index`, or with a `step` of -1 leads up to it. */
+export function unpairedBeside<Own extends SourceBlock | TargetBlock>(
+  blocks: readonly Own[],
+  index: number,
+  step: 1 | -1 = 1,
+): Own[] {
+  const run: Own[] = []
+  for (let next = blocks[index + step]; next && !partnerOf(next); next = blocks[next.index + step]) run.push(next)
+
+  return run
+}
+
+function partnerOf(block: SourceBlock | TargetBlock): SourceBlock | TargetBlock | undefined {
+  return block instanceof TargetBlock ? block.source : block.target
 }
 
 export function textOf({ slots }: Block): string {
@@ -119,12 +169,8 @@ export class Recogniser<S extends Slot> {
   }
 
   targetBlock(block: Block<S>, index: number): TargetBlock<S> {
-    return {
-      block,
-      index,
-      slots: block.slots.map((slot) => ({ slot, wording: this.wordingOf(slot.text) })),
-      knownInsertion: isLocked(this.locked, insertionMemo(textOf(block))),
-    }
+    const slots = block.slots.map((slot) => ({ slot, wording: this.wordingOf(slot.text) }))
+    return new TargetBlock(block, index, slots, this.locked)
   }
 
   wordingOf(text: string): TargetText {
@@ -139,7 +185,8 @@ export class Recogniser<S extends Slot> {
       const content = this.contentsById.get(id)
       if (content) wording.contents.set(content, id)
     }
-    wording.firstIds = [...[...wording.contents.keys()].map(({ id }) => id), ...goneIds].slice(0, MOST_FIRST_IDS)
+    for (const { id } of wording.contents.keys()) wording.firstIds.push(id)
+    wording.firstIds = wording.firstIds.concat(goneIds).slice(0, MOST_FIRST_IDS)
     this.wordings.set(text, wording)
     return wording
   }
@@ -161,11 +208,11 @@ export class Recogniser<S extends Slot> {
   }
 
   private sourceBlock(block: Block<S>, index: number): SourceBlock<S> {
-    const contentKeys = block.slots.map(contentKey)
+    const { contentKeys, signature } = namingOf(block)
     const slots = contentKeys.map((name, at): SourceSlot<S> => {
       const content = this.contentOf(name)
       const key = unitKey(name, ++content.inSource)
-      const id = this.locked.idOf(key)
+      const id = key === name ? content.id : this.locked.idOf(key)
 
       this.contentsById.set(id, content)
       this.currentIds.add(id)
@@ -173,7 +220,7 @@ export class Recogniser<S extends Slot> {
     })
 
     const locked = slots.every(({ content }) => content.inLock > 0)
-    return { block, index, slots, signature: fingerprintOf(contentKeys.join()), locked, oldNeighbours: 0 }
+    return { block, index, slots, signature, locked, oldNeighbours: 0 }
   }
 
   private contentOf(name: string): SourceText {

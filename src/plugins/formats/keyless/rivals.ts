@@ -1,5 +1,5 @@
 // A paragraph that a person adds where a new one belongs may be its translation, or a note of their own.
-import type { SourceBlock, TargetBlock } from './recognise.js'
+import { type SourceBlock, type TargetBlock, unpairedBeside } from './recognise.js'
 import { isFreshPiece } from './splits.js'
 
 /** The new paragraphs of both files that stand in one gap and have not been paired. */
@@ -10,18 +10,12 @@ export function findRivals(
   const rivals = new Set<SourceBlock | TargetBlock>()
 
   for (const anchor of [undefined, ...sources.filter(({ target }) => target)]) {
-    const added = runFrom(targets, (anchor?.target?.index ?? -1) + 1, ({ source }) => !source).filter(isFreshPiece)
+    const added = unpairedBeside(targets, anchor?.target?.index ?? -1).filter(isFreshPiece)
     if (added.length === 0) continue
 
-    const unpaired = runFrom(sources, (anchor?.index ?? -1) + 1, ({ target }) => !target)
+    const unpaired = unpairedBeside(sources, anchor?.index ?? -1)
     const missing = unpaired.filter(({ block, locked }) => block.splittable && !locked)
     if (missing.length > 0) for (const block of [...missing, ...added]) rivals.add(block)
   }
   return rivals
-}
-
-function runFrom<Item>(items: readonly Item[], start: number, holds: (item: Item) => boolean): Item[] {
-  let end = start
-  while (end < items.length && holds(items[end] as Item)) end++
-  return items.slice(start, end)
 }

@@ -1,7 +1,7 @@
 // A paragraph that a person split is still one unit, whose translation is all its pieces.
 import { completeness, profileOf } from './likeness.js'
 import type { Block, Slot } from './page.js'
-import { cachedProfile, type Recogniser, type TargetBlock } from './recognise.js'
+import { cachedProfile, type Recogniser, type TargetBlock, type TargetText } from './recognise.js'
 
 const MOST_PIECES = 6
 /** By how much a further piece must improve a pair's fit. Below that, it is an insertion. */
@@ -14,16 +14,18 @@ function piecesText(pieces: readonly Block[], joint: string): string {
   return pieces.map(({ slots }) => slots[0]?.text).join(joint)
 }
 
-function join<S extends Slot>(pieces: readonly Block<S>[]): Block<S> {
+function joinInto<S extends Slot>(target: TargetBlock<S>, pieces: readonly Block<S>[], wording: TargetText): void {
   const [first, last] = [pieces[0] as Block<S>, pieces.at(-1) as Block<S>]
   const slot = { ...(first.slots[0] as S), end: last.slots[0]?.end ?? last.end, text: piecesText(pieces, '\n\n') }
 
-  return { ...first, end: last.end, slots: [slot] }
+  target.block = { ...first, end: last.end, slots: [slot] }
+  target.slots = [{ slot, wording }]
+  target.profile = undefined
 }
 
 /** A paragraph that a person has written since the last run. */
 export function isFreshPiece(target: TargetBlock | undefined): target is TargetBlock {
-  return target?.block.splittable === true && !target.knownInsertion && target.slots[0]?.wording.ids.size === 0
+  return target?.block.splittable === true && target.slots[0]?.wording.ids.size === 0 && !target.knownInsertion
 }
 
 /** The target's blocks, with neighbours joined where the lockfile has them as one translation. */
@@ -33,7 +35,7 @@ export function joinLockedSplits<S extends Slot>(blocks: readonly Block<S>[], kn
 
   const joined: TargetBlock<S>[] = []
   for (let at = 0; at < targets.length; at++) {
-    let target = targets[at] as TargetBlock<S>
+    const target = targets[at] as TargetBlock<S>
 
     for (let count = 2; count <= MOST_PIECES && blocks[at + count - 1]?.splittable && blocks[at]?.splittable; count++) {
       if (!targets.slice(at, at + count).some(isFreshPiece)) break
@@ -42,12 +44,12 @@ export function joinLockedSplits<S extends Slot>(blocks: readonly Block<S>[], kn
       const wording = JOINTS.map((joint) => known.wordingOf(piecesText(pieces, joint))).find(({ ids }) => ids.size > 0)
       if (wording === undefined) continue
 
-      const block = join(pieces)
-      target = { ...target, block, slots: block.slots.map((slot) => ({ slot, wording })) }
+      joinInto(target, pieces, wording)
       at += count - 1
       break
     }
-    joined.push({ ...target, index: joined.length })
+    target.index = joined.length
+    joined.push(target)
   }
   return joined
 }
@@ -77,9 +79,7 @@ export function joinEditedSplits<S extends Slot>(targets: readonly TargetBlock<S
     if (pieces.length === 1) continue
 
     const { wording } = target.slots[0] as TargetBlock<S>['slots'][number]
-    target.block = join(pieces)
-    target.slots = target.block.slots.map((slot) => ({ slot, wording }))
-    target.profile = undefined
+    joinInto(target, pieces, wording)
   }
 
   const kept = targets.filter((target) => !absorbed.has(target))

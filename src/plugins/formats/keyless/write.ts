@@ -4,7 +4,7 @@ import { applyEdits, type Edit } from '../splice.js'
 import { type Alignment, type BlockMatch, isRebuilt, type SlotMatch } from './align.js'
 import { withLead } from './field-lines.js'
 import type { Block, Page, Slot } from './page.js'
-import type { TargetBlock } from './recognise.js'
+import { type TargetBlock, unpairedBeside } from './recognise.js'
 
 /** Gives the characters that stand for `text` in `host`, a slot of either file. */
 export type Speller<S extends Slot> = (text: string, host: S, match: SlotMatch<S>) => string
@@ -72,16 +72,17 @@ function outputOrder<S extends Slot>(alignment: Alignment<S>): (BlockMatch<S> | 
   const paired = blocks.filter(({ source }) => source.target)
   if (movedBy === 'person') paired.sort((a, b) => (a.source.target?.index ?? 0) - (b.source.target?.index ?? 0))
 
-  return [undefined, ...paired].flatMap((match) => {
-    const added: BlockMatch<S>[] = []
-    for (let at = (match?.source.index ?? -1) + 1; blocks[at] && !blocks[at]?.source.target; at++) {
-      if (!blocks[at]?.omitted) added.push(blocks[at] as BlockMatch<S>)
-    }
+  const sources = blocks.map(({ source }) => source)
+  const order: (BlockMatch<S> | TargetBlock<S>)[] = []
 
-    const inserted: TargetBlock<S>[] = []
-    for (let at = (match?.source.target?.index ?? -1) + 1; targets[at] && !targets[at]?.source; at++) {
-      if (!dropped.has(targets[at] as TargetBlock<S>)) inserted.push(targets[at] as TargetBlock<S>)
-    }
+  for (const match of [undefined, ...paired]) {
+    const added = unpairedBeside(sources, match?.source.index ?? -1)
+      .map(({ index }) => blocks[index] as BlockMatch<S>)
+      .filter(({ omitted }) => !omitted)
+    const inserted = unpairedBeside(targets, match?.source.target?.index ?? -1).filter((own) => !dropped.has(own))
+
+    if (match) order.push(match)
+    if (added.length + inserted.length === 0) continue
 
     // More rows or items belong with the earlier ones, not after a person's remark on them.
     const kind = match?.source.block.kind
@@ -90,8 +91,9 @@ function outputOrder<S extends Slot>(alignment: Alignment<S>): (BlockMatch<S> | 
     const [firstAdded, laterAdded] = splitWhile(added, ({ source }) => continues(source))
     const [firstInserted, laterInserted] = splitWhile(inserted, continues)
 
-    return [match ? [match] : [], firstInserted, firstAdded, laterInserted, laterAdded].flat()
-  })
+    for (const run of [firstInserted, firstAdded, laterInserted, laterAdded]) for (const own of run) order.push(own)
+  }
+  return order
 }
 
 function splitWhile<T>(items: T[], holds: (item: T) => boolean): [T[], T[]] {

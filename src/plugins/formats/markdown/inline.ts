@@ -8,7 +8,7 @@ import { exposeValues } from './attributes.js'
 import { INLINE_STAND_IN } from './directives.js'
 import { decodingNeighbours, unescapingLineStarts, unescapingPipes } from './escapes.js'
 import { LITERAL_ELEMENT, TagPairer } from './html.js'
-import { editMasked, type MarkdownSlot, proseSlot, type SlotRole, unindenting } from './slot.js'
+import { editMasked, type MarkdownSlot, maskAt, proseSlot, type SlotRole, unindenting } from './slot.js'
 
 /** Where a node stands. */
 export interface NodeContext {
@@ -134,15 +134,20 @@ export function inlineSlot(
   const references: Edit[] = []
   collect(nodes, place, masks, references)
 
-  const relative = <T extends Span>(spans: T[]): T[] =>
-    spans
-      .filter(({ end }) => end <= span.end)
-      .map((each) => ({ ...each, start: each.start - span.start, end: each.end - span.start }))
-  let form = editMasked(place.file.slice(span.start, span.end), relative(masks), relative(references))
+  const isInside = ({ end }: Span): boolean => end <= span.end
+  let form = {
+    text: place.file.slice(span.start, span.end),
+    masks: masks.filter(isInside).map((mask) => maskAt(mask, mask.start - span.start, mask.end - span.start)),
+  }
   const apply = (edits: Edit[]): void => {
     if (edits.length > 0) form = editMasked(form.text, form.masks, edits)
   }
 
+  apply(
+    references
+      .filter(isInside)
+      .map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text })),
+  )
   if (/[\r\n]/.test(form.text)) apply(unindenting(form.text, place.quotes))
   if (role === 'text') apply(outside(form.masks, unescapingLineStarts(form.text)))
   if (role === 'cell') apply(outside(form.masks, unescapingPipes(form.text)))

@@ -5,6 +5,7 @@ import type { Form, Pair, Span } from '../../../runtime/contracts/index.js'
 import { isSourceLocale } from '../keyless/layouts.js'
 import { mapSlots, type Page } from '../keyless/page.js'
 import { translatedFolder } from '../paths.js'
+import { matchesOf } from '../patterns.js'
 import type { Edit } from '../splice.js'
 import { type Localising, settingEdit } from './settings.js'
 import { editMasked, type MarkdownSlot } from './slot.js'
@@ -40,9 +41,10 @@ function rebaser(
   const isContentFolder = `/${folder}`.includes('/content/')
 
   return (link, isImport) => {
+    if (NOT_RELATIVE.test(link)) return link
+
     const [path = ''] = link.split(/[#?]/, 1)
     const original = posix.join(from, path)
-    if (NOT_RELATIVE.test(link)) return link
 
     // Without an extension, a link is one of the site's routes, and an import is a module.
     const isRoute = /^(|\.html)$/.test(posix.extname(path)) && !isImport
@@ -73,23 +75,23 @@ type Rebase = ReturnType<typeof rebaser>
 
 function referencesIn(slot: MarkdownSlot): Reference[] {
   const spans: readonly Span[] = slot.masks ?? [{ start: 0, end: slot.text.length }]
+  const references: Reference[] = []
 
-  return spans.flatMap(({ start, end }) => {
+  for (const { start, end } of slot.literal ? [] : spans) {
     const piece = slot.text.slice(start, end)
-    if (slot.literal || CODE.test(piece)) return []
 
-    return [...piece.matchAll(PATHS)].map(({ 0: markup, indices }) => {
+    for (const { 0: markup, indices } of CODE.test(piece) ? [] : matchesOf(piece, PATHS)) {
       const [from = 0, to = 0] = indices?.slice(1).find(Boolean) ?? []
-      return { start: start + from, end: start + to, markup, link: piece.slice(from, to) }
-    })
-  })
+      references.push({ start: start + from, end: start + to, markup, link: piece.slice(from, to) })
+    }
+  }
+  return references
 }
 
 function editsOf(references: readonly Reference[], change: (reference: Reference) => string): Edit[] {
-  return references.flatMap((reference) => {
-    const text = change(reference)
-    return text === reference.link ? [] : { start: reference.start, end: reference.end, text }
-  })
+  return references
+    .map((reference) => ({ start: reference.start, end: reference.end, text: change(reference) }))
+    .filter(({ text }, at) => text !== references[at]?.link)
 }
 
 const isImport = ({ markup }: Reference): boolean => /^(from|import|require)/.test(markup)

@@ -49,6 +49,10 @@ export interface Leaf extends Span {
   setting?: Setting
 }
 
+export function maskAt({ side }: Mask, start: number, end: number): Mask {
+  return side ? { start, end, side } : { start, end }
+}
+
 /** Applies edits to a text, and moves its masks with them. Both lists are in order. */
 export function editMasked(
   text: string,
@@ -66,14 +70,14 @@ export function editMasked(
 
   return {
     text: applyEdits(text, edits),
-    masks: masks.map((mask) => ({ ...mask, start: moved(mask.start), end: moved(mask.end) })),
+    masks: masks.map((mask) => maskAt(mask, moved(mask.start), moved(mask.end))),
   }
 }
 
 export function unmasked(text: string, masks: readonly Mask[]): string {
   return applyEdits(
     text,
-    masks.map((mask) => ({ ...mask, text: ' ' })),
+    masks.map(({ start, end }) => ({ start, end, text: ' ' })),
   )
 }
 

@@ -93,7 +93,9 @@ export function parsePieces(
   flavour: Flavour,
   lineAt: (offset: number) => number,
 ): Subtree[] {
-  const defined = new Set(lines.flatMap((line) => DEFINITION.exec(line.text)?.[1] ?? []).map(normalLabel))
+  const defined = new Set(
+    (text.includes(']:') ? lines : []).flatMap((line) => DEFINITION.exec(line.text)?.[1] ?? []).map(normalLabel),
+  )
   const pieces: Subtree[] = []
   let start = lines[0]?.start ?? text.length
   let open = freshPiece()
