@@ -77,8 +77,8 @@ it.each([
   ['%d files in %s', '5,6,25', '<x i="0">5</x> files in <x i="1">%s</x>'],
   ['{name} has {count}', '0,5', '<x i="0">{name}</x> has <x i="1">5</x>'],
   ['%(size)s bytes', '0', '<x i="0">0</x> bytes'],
-  ['{a} of {b}', '2', '<x i="0">{a}</x> of <x i="1">{b}</x>'],
-])('shows the number of the plural form %j only where it is clear which variable holds it', (text, plural, xml) => {
+  ['{a} of {b}', '2', '<x i="0">2</x> of <x i="1">2</x>'],
+])('shows the number of the plural form %j in each variable that may hold it', (text, plural, xml) => {
   const marked = mark(item(text, { plural }))
 
   expect(marked.xml).toBe(xml)

@@ -36,6 +36,21 @@ it('sends the messages and a strict schema, and nothing that a reasoning model r
   expect(bodies()).toEqual([{ model: 'gpt-5', messages: request.messages, response_format, reasoning_effort: 'none' }])
 })
 
+it.each([
+  ['ollama/qwen3', 4096, 'PROVIDER_REQUEST_TOO_LARGE'],
+  ['ollama/qwen3', 900, 'PROVIDER_REQUEST_TOO_LARGE'],
+  ['ollama/qwen3', 5003, undefined],
+  ['my-server/qwen3', 4096, undefined],
+])('%s, having read %i tokens of a long request, fails with %s', async (id, prompt_tokens, code) => {
+  const { translate } = await served(id, () => ({ body: { ...OK.body, usage: { prompt_tokens } } }))
+  const error = await translate(requestFor(['Save the file. '.repeat(1400), 'Open'])).then(
+    () => undefined,
+    (thrown) => thrown,
+  )
+
+  expect(error?.code).toBe(code)
+})
+
 describe('the count in the schema', () => {
   const isCounted = (body: object) => JSON.stringify(body).includes('minItems')
 

@@ -3,7 +3,7 @@ import type { XmlElement } from '@rgrove/parse-xml'
 import type { Rewrite } from '../keyed/syntax.js'
 import { breakBefore, elementsOf, innerOf, setAttribute, setContent } from '../keyed/xml.js'
 import type { Edit } from '../splice.js'
-import { readText, spellText } from './text.js'
+import { readText, shorterVariantsIn, spellText } from './text.js'
 import type { QtNode } from './tree.js'
 
 const STEP = '    '
@@ -25,7 +25,9 @@ export function messageEdits(rewrite: Rewrite<QtNode>): Edit[] {
   const type = rewrite.draft || !forms.every(Boolean) ? ' type="unfinished"' : ''
   const translation = `<translation${type}>${content}</translation>`
 
-  const draft = keepDraft && !isCopy ? message.texts.filter(Boolean).join(' / ') : ''
+  // The archive gets only the full text of several length variants.
+  const earlier = [...(keepDraft ? message.texts : []), ...shorterVariantsIn(message.translation)]
+  const draft = isCopy ? '' : earlier.filter(Boolean).join(' / ')
   const comment = parts.find(({ name }) => name === 'translatorcomment')
   const newComment =
     draft && !comment ? `<translatorcomment>Draft: ${spellText(draft)}</translatorcomment>${lineBreak}` : ''

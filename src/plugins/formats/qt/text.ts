@@ -18,6 +18,13 @@ export function readText(element: XmlElement | undefined): string {
   return text
 }
 
+/** All but the first of each form's length variants. */
+export function shorterVariantsIn(translation: XmlElement | undefined): string[] {
+  return [translation, ...elementsOf(translation, 'numerusform')].flatMap((form) =>
+    elementsOf(form, 'lengthvariant').slice(1).map(readText),
+  )
+}
+
 export function spellText(text: string): string {
   return text
     .replace(/[&<>]/g, escapeXml)

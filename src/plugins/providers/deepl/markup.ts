@@ -30,15 +30,13 @@ export interface Marked {
 const escapeXml = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 
-/** The variable that holds a plural form's number, where only one can be meant. */
-function counterOf({ keep }: RequestItem): string | undefined {
+/** The variables that may hold a plural form's number. If each shows it, the words agree whichever it is. */
+function countersOf({ keep }: RequestItem): string[] {
   const variables = keep.flatMap(({ placeholder }) => (placeholder?.kind === 'variable' ? [placeholder] : []))
   const counts = variables.filter((variable) => variable.counts)
   const named = counts.filter(({ id }) => !/^\d/.test(id))
 
-  return [named, counts, variables]
-    .map((candidates) => [...new Set(candidates.map(({ spelling }) => spelling))])
-    .find((spellings) => spellings.length === 1)?.[0]
+  return ([named, counts].find(({ length }) => length > 0) ?? variables).map(({ spelling }) => spelling)
 }
 
 /** Zero has wording of its own in many languages, so it stands for a form only when nothing else does. */
@@ -54,12 +52,13 @@ export function mark(item: RequestItem): Marked {
 
   // Shown a real number in the variable's place, DeepL can inflect the words around it for this plural form.
   const sample = item.plural && sampleOf(item.plural)
-  const counter = sample ? counterOf(item) : undefined
+  const shownFor = (text: string): string =>
+    sample ? countersOf(item).reduce((shown, counter) => shown.replace(counter, sample), text) : text
 
   const parts = piecesOf(item).flatMap((piece, place, pieces) => {
     if (piece.kept && !NOT_XML.test(piece.text)) {
       const lead = / \p{Quotation_Mark}?$/u.exec(pieces[place - 1]?.text ?? '')?.[0]
-      return tag(piece.text, sample && counter ? piece.text.replace(counter, sample) : piece.text, lead)
+      return tag(piece.text, shownFor(piece.text), lead)
     }
     if (piece.kept) return tag(piece.text, '')
 

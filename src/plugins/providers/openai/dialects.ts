@@ -20,6 +20,8 @@ export interface ChatDialect {
   countsItems: boolean
   /** For a server whose own defaults do not suit translation. */
   sampling?: Fields
+  /** It cuts a request down to its context without saying so. */
+  cutsRequests?: boolean
 }
 
 /** Families that do not reason, unless the name goes on to say so. */
@@ -56,7 +58,7 @@ const DIALECTS = new Map<string, Partial<ChatDialect>>([
     },
   ],
   // Without these, Ollama's /v1 sets both to 1, whatever the model's own settings are.
-  ['ollama', { efforts: ['none', 'low'], sampling: { temperature: 0.3, top_p: 0.9 } }],
+  ['ollama', { efforts: ['none', 'low'], sampling: { temperature: 0.3, top_p: 0.9 }, cutsRequests: true }],
 ])
 
 /** Azure and OpenAI's fine-tuned models rule out a count in the schema, and these others do not document one. */

@@ -7,6 +7,7 @@ import { type Fields, requestOptions, withOptions } from '../common/request-opti
 import { RequestShape } from '../common/request-shape.js'
 import { chatFields, firstShape, plainerShape } from './chat-request.js'
 import { assertCompletion, outcomeOf, outcomeOfRejection, usageOf } from './completion.js'
+import { assertReadWhole } from './cut-requests.js'
 import { CAP_FIELDS, dialectOf } from './dialects.js'
 
 function connect(connection: ConnectOptions): Provider {
@@ -46,6 +47,7 @@ function connect(connection: ConnectOptions): Provider {
     async translate(request, signal) {
       const cap = caps.for(request)
       const reply = await shapes.send((shape) => complete(chatFields(request, cap, shape, dialect), signal))
+      if (dialect.cutsRequests) assertReadWhole(request, reply.usage)
 
       caps.learn(cap, reply)
       return reply

@@ -73,6 +73,17 @@ describe('Qt', () => {
     ])
   })
 
+  it('keeps the shorter length variants of a text that it replaces', () => {
+    const variants = '<lengthvariant>Zacumuj łódź</lengthvariant><lengthvariant>Cumuj</lengthvariant>'
+    const target = catalog('pl', message('Moor', `<translation variants="yes">${variants}</translation>`))
+    const written = host().write(catalog('en', message('Moor')), target, () => ({ forms: ['Przybij'] }))!
+
+    expect(changedLines(target, written).added).toEqual([
+      '        <translatorcomment>Draft: Cumuj</translatorcomment>',
+      '        <translation>Przybij</translation>',
+    ])
+  })
+
   it('translates the first of two messages that are alike', () => {
     const source = catalog('en', message('Moor'), message('Moor'))
 
