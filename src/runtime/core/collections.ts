@@ -35,3 +35,19 @@ export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value
   if (values) values.push(value)
   else map.set(key, [value])
 }
+
+/** Grouping a list takes about as long as this many searches through it. */
+const SEARCHES_BEFORE_GROUPING = 8
+
+/** Finds the items with a key. A list that is asked only a few times is not worth grouping. */
+export function finderBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): (key: Key) => readonly Item[] {
+  let groups: Map<Key, Item[]> | undefined
+  let searches = 0
+
+  return (key) => {
+    if (++searches <= SEARCHES_BEFORE_GROUPING) return items.filter((item) => keyOf(item) === key)
+
+    groups ??= groupBy(items, keyOf)
+    return groups.get(key) ?? []
+  }
+}

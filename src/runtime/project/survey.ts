@@ -170,7 +170,7 @@ async function survey(
 
     await loadSyntax(inspection)
     const findings = findingsOf(inspection)
-    cache.set(target, evidenceOf(inspection), findings)
+    cache.set(target, evidenceOf(inspection, findings), findings)
     return findings
   }
 

@@ -67,6 +67,7 @@ function holding({ unit, identity }: InspectedUnit, { forms }: Orphan, { lock }:
     textHash: lock.hashOf(forms),
     unit: { ...unit, translation: { forms } },
     identity,
+    lines: [],
     decision: { action: 'keep', state: 'translated' },
   }
 }

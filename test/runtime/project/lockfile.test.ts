@@ -76,6 +76,7 @@ describe('the text of a lockfile', () => {
           const own = {
             unit: { key: 'key', line: 1, forms: [{ text: 'new source' }], translation: { forms: [onDisk] } },
             identity,
+            lines: entries,
           }
           const decision = decide(own, {
             lineage: new Lineage(new Lock(entries), [own], []),

@@ -17,6 +17,10 @@ function unitsIn(slot: WantedEntry<unknown>): Unit[] {
 }
 
 export function straysAmong<Node>(entries: readonly Entry<Node>[], slots: readonly WantedEntry<Node>[]): Entry<Node>[] {
+  // Mostly the target has its source's order, and nothing else.
+  const inOrder = slots.reduce((count, { found }) => count + Number(found === entries[count]), 0)
+  if (inOrder >= entries.length) return []
+
   const used = new Set<string>()
 
   for (const slot of slots) {

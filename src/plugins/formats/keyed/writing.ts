@@ -121,13 +121,12 @@ export class Writer<Node> {
   private frameFor(model: Entry<Node>, found: Entry<Node>, shift: Shift): Frame {
     if (!found.children?.length) return borrowFrame(this.source, model, this.target, found, shift)
 
+    const ownGap = usualGapIn(this.target.text, found)
+    if (ownGap !== undefined) return frameOf(this.target.text, found, ownGap)
+
     const sourceGap = usualGapIn(this.source.text, model)
     const fitting = sourceGap?.includes('\n') && indentOf(this.target.text, found) !== undefined
-    return frameOf(
-      this.target.text,
-      found,
-      usualGapIn(this.target.text, found) ?? (fitting ? shift(sourceGap ?? '') : undefined),
-    )
+    return frameOf(this.target.text, found, fitting ? shift(sourceGap ?? '') : undefined)
   }
 
   /** A copy of the source's entry, with the translations in it. */
@@ -186,12 +185,16 @@ export class Writer<Node> {
 
     const { text } = inSource ? this.source : this.target
     const siblings = base.children ?? []
-    const existing = siblings.flatMap((entry, index) => {
+    const pieces = followers.get(undefined) ?? []
+
+    for (const [index, entry] of siblings.entries()) {
       const piece = pieceOf(text, siblings, index, bodyOf(entry, tasks.get(entry)))
       if (inSource && piece.gap) piece.gap = shift(piece.gap)
-      return [piece].concat(followers.get(entry) ?? [])
-    })
-    return (followers.get(undefined) ?? []).concat(existing)
+
+      pieces.push(piece)
+      for (const follower of followers.get(entry) ?? []) pieces.push(follower)
+    }
+    return pieces
   }
 
   private editsFor({ change, model, key }: Task<Node>, entry: Entry<Node>, file: string, shift: Shift): Edit[] {

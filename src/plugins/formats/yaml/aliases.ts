@@ -9,14 +9,18 @@ import type { YamlEntry, YamlNode } from './tree.js'
 const MERGE = '<<'
 const MAX_REPEATED = 100_000
 
-function usedAnchors({ root }: Outline<YamlNode>): Set<string> {
+function usedAnchors({ text, root }: Outline<YamlNode>): Set<string> {
   const used = new Set<string>()
+  if (!text.includes('*')) return used
+
   for (const { node } of descendants(root)) if (node.repeats?.node.anchor) used.add(node.repeats.node.anchor)
   return used
 }
 
 /** An alias cannot be written while the entry that it repeats has no translation. */
 export function lacksAnchor(written: string, source: Outline<YamlNode>): boolean {
+  if (!written.includes('*')) return false
+
   const namesBy = (pattern: RegExp): Set<string> => new Set(written.match(pattern))
   const [aliases, anchors] = [namesBy(/(?<=\*)[^\s,\]}]+/g), namesBy(/(?<=&)[^\s,\]}]+/g)]
 

@@ -1,36 +1,27 @@
 // Builds a target's new output, lockfile and archive from the results in hand, and checks the output by reading it back.
-import { isAscii } from 'node:buffer'
-import { type Change, DragomanError, FormatError, type Unit } from '../../contracts/index.js'
-import { encodeText, type TextStyle } from '../../core/files/text.js'
+import { DragomanError } from '../../contracts/index.js'
 import { archivePath, type Displaced, withArchived } from '../locks/archive.js'
-import {
-  formatInterimLock,
-  formatLock,
-  hashTranslation,
-  isPersons,
-  type LockEntry,
-  lockHolds,
-  MARKED,
-} from '../locks/lockfile.js'
-import { isBlank } from '../planning/copies.js'
-import { isSentenceCopied } from '../planning/decide.js'
+import { formatInterimLock, formatLock, hashTranslation, isSameText, lockHolds } from '../locks/lockfile.js'
 import { displacedTexts, droppedOrphans, identityOfText, isReplaced } from '../planning/displaced.js'
 import { type Evidence, evidenceOf, type Findings } from '../planning/findings-cache.js'
-import { bearsMark } from '../planning/flags.js'
 import {
   type Examination,
   type InspectedUnit,
   type Inspection,
   type Inspector,
   isOutputSettled,
-  isVariant,
   needsTidying,
+  type ParsedFile,
   parseFile,
 } from '../planning/inspect.js'
-import { linesAfterWriting, linesWhileWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
+import { inOrderOf, linesWhileWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
 import { tallyOf } from '../planning/tally.js'
-import type { Result, Results } from '../planning/tasks.js'
+import type { Results } from '../planning/tasks.js'
+import type { Target } from '../targets/target.js'
 import type { Delivery } from './destination.js'
+import { readBack } from './read-back.js'
+import { type Revision, revisionOf } from './revision.js'
+import { type WayToWrite, wayToWrite } from './ways-to-write.js'
 
 export interface Candidate {
   /** Undefined when there is nothing to write. */
@@ -65,43 +56,41 @@ export async function assemble(
   inspection: Inspection,
   results: Results,
 ): Promise<Candidate | undefined> {
-  const isReview = results.size > 0 && [...results.values()].every(({ over }) => over)
-  if (!isReview) return assembleBy(written, inspector, inspection, results)
-  if (isOnlyApproval(inspection, results)) return assembleBy(asItIs, inspector, inspection, results)
+  const way = wayToWrite(inspection, results)
+  if (!way.fallback) return assembleBy(way, inspector, inspection, results)
 
-  // A reviewer's text is written with the rest of the file only where it cannot be written alone.
-  const alone = await assembleBy(writtenAlone, inspector, inspection, results).catch((error) => {
+  const candidate = await assembleBy(way, inspector, inspection, results).catch((error) => {
     if (!(error instanceof StructureError)) throw error
   })
-  return alone ?? assembleBy(written, inspector, inspection, results)
+  return candidate ?? assembleBy(way.fallback, inspector, inspection, results)
 }
 
-type Writer = (inspection: Inspection, changes: ReadonlyMap<string, Change>) => Promise<Buffer | undefined>
-
 async function assembleBy(
-  write: Writer,
+  way: WayToWrite,
   inspector: Inspector,
   inspection: Inspection,
   results: Results,
 ): Promise<Candidate | undefined> {
-  const { target, units } = inspection
-  const texts = textsToWrite(inspection, results, write !== written)
-  const changed = new Set([...texts.keys()].filter((key) => results.has(key)))
-  if (texts.size === 0 && !needsTidying(inspection))
-    return { ...candidateOf(inspection, inspection), changed, archived: [] }
+  const { target, format, source } = inspection
+  const revision = revisionOf(inspection, results, way)
+  if (revision.texts.size === 0 && !needsTidying(inspection))
+    return { ...candidateOf(inspection, inspection), changed: new Set(), archived: [] }
 
-  const changes = new Map<string, Change>()
-  for (const { unit, decision } of units) {
-    const text = texts.get(unit.key)
-    if (text) changes.set(unit.key, changeOf(unit, text, decision.keepDraft))
-  }
-
-  const bytes = await write(inspection, changes)
+  const bytes = await way.write(inspection, revision.changes)
   if (!bytes) return undefined
 
-  const after = await readBack(inspector, inspection, bytes, texts, changes).catch((error) => {
-    throw error instanceof DragomanError ? new StructureError(error, target.output) : error
-  })
+  const earlier = target.format.holdsAllLocales ? source : undefined
+  const output = await checkingStructure(target, () => parseFile(format, bytes, target.output, target.locale, earlier))
+  return candidateFrom(inspector, revision, output)
+}
+
+/** `written` is the output with the revision in it. */
+export async function candidateFrom(inspector: Inspector, revision: Revision, written: ParsedFile): Promise<Candidate> {
+  const { inspection, texts, changed } = revision
+  const { target } = inspection
+  const { bytes } = written
+  const after = await checkingStructure(target, () => readBack(inspector, revision, written))
+
   const archived = textsToArchive(inspection, after, texts)
   const path = archivePath(target)
   const archive = archived.length > 0 ? withArchived(inspector.files.read(path), archived) : undefined
@@ -114,141 +103,11 @@ async function assembleBy(
   }
 }
 
-/** Accepting texts as they stand concerns only the lockfile, however much else in the output is pending. */
-function isOnlyApproval({ target, units }: Inspection, results: Results): boolean {
-  const staysAsItIs = ({ unit: { key, translation } }: InspectedUnit): boolean => {
-    const result = results.get(key)
-    if (!result) return true
-
-    const isSame = result.over && hashTranslation(result.over) === hashTranslation(result.forms)
-    const needsMark = bearsMark(result.flag) || (target.policy.markFuzzy && !isPersons(result))
-    return Boolean(isSame && !needsMark && !translation?.draft && !translation?.source)
-  }
-  return units.every(staysAsItIs)
-}
-
-async function asItIs({ output }: Inspection): Promise<Buffer | undefined> {
-  return output?.bytes
-}
-
-async function writtenAlone(inspection: Inspection, changes: ReadonlyMap<string, Change>): Promise<Buffer | undefined> {
-  const text = (await import('./write-alone.js')).writeAlone(inspection, changes)
-  return text === undefined ? undefined : encodeText(text, styleFor(inspection, text))
-}
-
-async function written(inspection: Inspection, changes: ReadonlyMap<string, Change>): Promise<Buffer | undefined> {
-  const text = inspection.format.write(inspection.pair, changes)
-  return text === undefined ? undefined : encodeText(text, styleFor(inspection, text))
-}
-
-function textsToWrite({ target, units }: Inspection, results: Results, keepsRest: boolean): Map<string, Result> {
-  const texts = new Map<string, Result>()
-
-  for (const inspected of units) {
-    const { unit, identity, decision } = inspected
-    const result = results.get(unit.key)
-    const applies = result && stillApplies(result, inspected)
-    if (result?.over && !applies) throw movedOn(target.output, unit)
-
-    if (applies) {
-      const isUnread = result.author.kind === 'model' && !result.approved && !result.flag
-      const isEcho = isUnread && !isVariant(target) && isSentenceCopied(unit, result.forms)
-      const flag = isEcho ? 'untranslated' : isUnread && target.policy.markFuzzy ? MARKED : undefined
-
-      texts.set(unit.key, flag ? { ...result, flag } : result)
-    } else if (decision.rewrite && !keepsRest) {
-      texts.set(unit.key, { ...decision.rewrite, identity })
-    }
-  }
-  return texts
-}
-
-/** Someone may have edited the source or the output while the model was at work. */
-function stillApplies(result: Result, { unit, identity, decision }: InspectedUnit): boolean {
-  const { action, partial, origin } = decision
-  if (result.identity.input !== identity.input || result.identity.note !== identity.note) return false
-  if (result.over) return hashTranslation(result.over) === hashTranslation(unit.translation?.forms ?? [])
-  if (partial) return partial.forms.every((text, index) => text === '' || text === result.forms[index])
-  if (unit.verbatim) return action === 'rewrite'
-
-  return action === 'translate' || (Boolean(result.repairs) && origin?.author.kind === 'model' && !origin.approved)
-}
-
-function movedOn(file: string, { translation }: Unit): DragomanError {
-  return new DragomanError('EDIT_CONFLICT', 'This translation or its source has changed meanwhile.', {
-    file,
-    line: translation?.line,
-    hint: `Nothing was changed. It is now: ${translation?.forms.join(' / ') ?? 'missing'}`,
-  })
-}
-
-function changeOf(unit: Unit, { forms, flag, over }: Result, keepDraft: boolean | undefined): Change {
-  return { forms, draft: bearsMark(flag) && !unit.verbatim, keepDraft: keepDraft && !over }
-}
-
-/** An existing file keeps its style. A new one takes its source's line ends, and the encoding that it declares or shares. */
-function styleFor({ format, source, output }: Inspection, text: string): TextStyle {
-  const shared = format.sharesEncoding && !source.style.bom ? source.style.encoding : undefined
-  if (output) return shared && isAscii(output.bytes) ? { ...output.style, encoding: shared } : output.style
-
-  const encoding = shared ?? format.encodingOf?.(Buffer.from(text)) ?? 'utf-8'
-  return { encoding, bom: /^utf-?16/i.test(encoding), crlf: source.style.crlf }
-}
-
-/** The new output as the next run will find it. Throws if it does not hold what was written. */
-async function readBack(
-  inspector: Inspector,
-  before: Inspection,
-  bytes: Buffer,
-  texts: Results,
-  changes: ReadonlyMap<string, Change>,
-): Promise<Examination> {
-  const { target, format } = before
-  const earlier = target.format.holdsAllLocales ? before.source : undefined
-  const output = parseFile(format, bytes, target.output, target.locale, earlier)
-  const source = target.source === target.output ? output : before.source
-  const after = inspector.examine({ target, format, source, output }, linesAfterWriting(before, texts))
-
-  assertReadsBack(before, after, texts)
-  await format.validate?.(after.pair, changes)
-
-  const units = after.units.map((inspected): InspectedUnit => {
-    const { unit, identity, decision } = inspected
-    const text = texts.get(unit.key)
-    if (!text || isBlank(unit)) return inspected
-
-    // A format may spell a text its own way, and the lock must know the spelling that the next run will read.
-    const { forms = [], draft } = unit.translation ?? {}
-    const [line] = after.lock.entriesOf(identity.id) as [LockEntry]
-    const flag = draft ? (text.flag ?? MARKED) : text.flag === MARKED ? undefined : text.flag
-    const origin = Object.assign(line, { translation: after.lock.hashOf(forms), flag, marked: Boolean(draft) })
-    const { refreshable } = decision
-
-    return {
-      unit,
-      identity,
-      decision: { action: 'keep', state: 'translated', origin, flag, refreshable, accepted: text.approved },
-    }
-  })
-  return { ...after, units }
-}
-
-function assertReadsBack(before: Inspection, after: Examination, texts: Results): void {
-  if (after.reading.doubt) throw new FormatError(after.reading.doubt)
-  const found = new Map(after.units.map(({ unit }) => [unit.key, unit.translation]))
-
-  for (const { unit } of before.units) {
-    const was = unit.translation
-    const now = found.get(unit.key)
-
-    if (texts.has(unit.key)) {
-      if (!now?.forms.some(Boolean) && !isBlank(unit))
-        throw new FormatError(`The translation of the unit at source line ${unit.line} cannot be read back.`)
-    } else if (was && was.draft !== 'guessed' && hashTranslation(was.forms) !== hashTranslation(now?.forms ?? [])) {
-      throw new FormatError(`The translation of the unit at source line ${unit.line} would change unasked.`, {
-        line: now?.line,
-      })
-    }
+export async function checkingStructure<Read>({ output }: Target, read: () => Read | Promise<Read>): Promise<Read> {
+  try {
+    return await read()
+  } catch (error) {
+    throw error instanceof DragomanError ? new StructureError(error, output) : error
   }
 }
 
@@ -256,7 +115,7 @@ function assertReadsBack(before: Inspection, after: Examination, texts: Results)
 function textsToArchive(before: Inspection, after: Examination, texts: Results): Displaced[] {
   const replaced = before.units.filter((inspected) => {
     const text = texts.get(inspected.unit.key)
-    return text && (text.over ? hashTranslation(text.over) !== hashTranslation(text.forms) : isReplaced(inspected))
+    return text && (text.over ? !isSameText(text.over, text.forms) : isReplaced(inspected))
   })
   const displaced = displacedTexts(before, replaced, droppedOrphans(before))
   if (displaced.length === 0) return []
@@ -283,13 +142,18 @@ function candidateOf(
   { output, archive }: Partial<Delivery> = {},
 ): Omit<Candidate, 'changed' | 'archived'> {
   const { target } = before
-  const lines = lockLinesOf(after, nextAge(before.lock))
+  const lines = inOrderOf(before.lock, lockLinesOf(after, nextAge(before.lock)))
   const isIdle = !output && lockHolds(before.lockText, lines)
 
   const entries = withSources(after, lines)
   const text = formatLock(entries)
   const interim = output ? formatInterimLock(linesWhileWriting(before), entries) : text
   const saved = { ...after, lockText: isIdle ? before.lockText : text }
+  const findings = {
+    tally: tallyOf(saved),
+    isSettled: isOutputSettled(saved),
+    outputExists: saved.output !== undefined,
+  }
 
   return {
     delivery: isIdle
@@ -297,7 +161,7 @@ function candidateOf(
       : { locale: target.locale, output, archive, lock: { path: target.lock, text, interim } },
     units: after.units,
     saved,
-    evidence: evidenceOf(saved),
-    findings: { tally: tallyOf(saved), isSettled: isOutputSettled(saved), outputExists: saved.output !== undefined },
+    evidence: evidenceOf(saved, findings),
+    findings,
   }
 }

@@ -62,6 +62,7 @@ export interface RejectedFile {
 
 /** Files that wait for the disk together share its flushes. */
 const FILES_IN_HAND = 32
+const UNITS_CHECKED_ANYWAY = 200
 
 export function unchanged(outcome: 'failed' | 'pending', ...problems: RunProblem[]): FileReport {
   return { outcome, problems, translated: 0, adopted: 0, repairs: 0, reviews: [] }
@@ -135,7 +136,7 @@ export class Attempts {
       }
     }
 
-    if (this.#context.findsFaults && candidate.findings.isSettled) {
+    if (this.#context.findsFaults && isWorthChecking(candidate)) {
       await loadSyntax(candidate.saved)
       candidate.findings.problems = problemsOf(candidate.saved)
     }
@@ -194,6 +195,11 @@ function readyOf(inspection: Inspection, candidate: Candidate): Ready {
   }
 
   return { target: inspection.target, delivery, evidence, findings, seen: inspection.output?.bytes, report }
+}
+
+/** After a small edit of a large file, checking all the rest would take longer than the edit. It waits until it is asked for. */
+function isWorthChecking({ findings, units, changed }: Candidate): boolean {
+  return findings.isSettled && units.length - changed.size <= Math.max(UNITS_CHECKED_ANYWAY, changed.size)
 }
 
 function keepStructureError(error: unknown): StructureError {

@@ -1,4 +1,5 @@
 import type { Problem } from '../../contracts/index.js'
+import { finderBy } from '../../core/collections.js'
 import { describeFlag } from '../planning/flags.js'
 import type { Inspection } from '../planning/inspect.js'
 import type { Candidate } from './assemble.js'
@@ -23,16 +24,17 @@ export function reviewsOf(inspection: Inspection, candidate: Candidate): Problem
 }
 
 function unitReviews({ target, units, lock }: Inspection, candidate: Candidate): Problem[] {
-  const before = new Map(units.map(({ unit }) => [unit.key, unit.translation]))
+  const withKey = finderBy(units, ({ unit }) => unit.key)
+  const notable = candidate.units.filter(({ unit, decision }) => decision.flag || candidate.changed.has(unit.key))
 
-  return candidate.units.flatMap(({ unit, identity, decision: { flag = '', origin } }): Problem[] => {
+  return notable.flatMap(({ unit, identity, decision: { flag = '', origin } }): Problem[] => {
     const { key, translation } = unit
     const place = { file: target.output, line: translation?.line }
     const found: Problem[] = []
 
     const code = origin?.flag === flag && origin.input === identity.input ? CODES[flag] : undefined
     if (code && !lock.entriesOf(identity.id).some((entry) => entry.flag === flag && entry.former === undefined)) {
-      const earlier = flag === 'source-changed' ? before.get(key)?.forms[0] : undefined
+      const earlier = flag === 'source-changed' ? withKey(key)[0]?.unit.translation?.forms[0] : undefined
       found.push({ ...place, code, message: describeFlag(flag), hint: earlier && `It was: ${earlier.slice(0, 200)}` })
     }
 

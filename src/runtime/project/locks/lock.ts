@@ -1,5 +1,5 @@
 import type { Format, Locked } from '../../contracts/index.js'
-import { addTo, groupBy } from '../../core/collections.js'
+import { addTo, finderBy } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
 import { hashTranslation, isLive, type LockEntry } from './lockfile.js'
 
@@ -8,11 +8,12 @@ export class Lock implements Locked {
   readonly entries: readonly LockEntry[]
   readonly #normalise: Format['normalise']
   readonly #byId = new Map<string, LockEntry[]>()
-  #byTranslation: Map<string, LockEntry[]> | undefined
+  readonly #withTranslation: (hash: string) => readonly LockEntry[]
 
   constructor(entries: readonly LockEntry[], normalise?: Format['normalise']) {
     this.entries = entries
     this.#normalise = normalise
+    this.#withTranslation = finderBy(entries, ({ translation }) => translation)
     for (const entry of entries) addTo(this.#byId, entry.id, entry)
   }
 
@@ -29,6 +30,11 @@ export class Lock implements Locked {
     return this.#byId.get(id) ?? []
   }
 
+  /** The very lists that `entriesOf` gives. */
+  entriesByUnit(): Iterable<readonly LockEntry[]> {
+    return this.#byId.values()
+  }
+
   /** Those of these lines that record this text. */
   matching(entries: readonly LockEntry[], forms: readonly string[]): LockEntry[] {
     const hashes = entries.length > 0 ? this.hashesOf(forms) : []
@@ -39,8 +45,7 @@ export class Lock implements Locked {
   translatedAs(forms: readonly string[]): LockEntry[] {
     if (this.entries.length === 0) return []
 
-    this.#byTranslation ??= groupBy(this.entries, ({ translation }) => translation)
-    return this.hashesOf(forms).flatMap((hash) => this.#byTranslation?.get(hash) ?? [])
+    return this.hashesOf(forms).flatMap(this.#withTranslation)
   }
 
   has(id: string): boolean {

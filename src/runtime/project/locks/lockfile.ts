@@ -49,7 +49,7 @@ const LINE = new RegExp(
     String.raw`(?: flag:([a-z-]+))?( flagged)?( pending)?(?: former:(\d+))?( rejected)?(?: (".*"|\[.*\]))?$`,
   's',
 )
-const IGNORED = /^(#|<{7}|={7}|>{7}|\|{7}|$)/
+const IGNORED = /^(#|<{7}|={7}|>{7}|\|{7})/
 
 export function hashInput({ forms, context }: Pick<Unit, 'forms' | 'context'>): string {
   const texts = forms.length === 1 ? forms[0]?.text : [...new Set(forms.map((form) => form.text))].join('\0')
@@ -61,6 +61,8 @@ export function hashNote({ note }: Unit): string {
 }
 
 export function hashTranslation(forms: readonly string[]): string {
+  if (forms.length === 1) return digest(forms[0] ?? '')
+
   // A locale that gains a plural form has not changed its translations.
   return digest(forms.slice(0, forms.findLastIndex(Boolean) + 1).join('\0'))
 }
@@ -68,6 +70,13 @@ export function hashTranslation(forms: readonly string[]): string {
 /** A person wrote the text, or accepted it. */
 export function isPersons({ author, approved }: Standing): boolean {
   return author.kind === 'person' || Boolean(approved)
+}
+
+export function isSameText(one: readonly string[], other: readonly string[]): boolean {
+  const covers = (forms: readonly string[], others: readonly string[]): boolean =>
+    forms.every((text, index) => text === (others[index] ?? ''))
+
+  return covers(one, other) && (other.length <= one.length || covers(other, one))
 }
 
 /** The line is of the text that the output held when the last run ended. */
@@ -87,10 +96,13 @@ export function parseLock(text: string, path: string): LockEntry[] {
     })
   }
 
-  for (const [index, raw] of text.split('\n').entries()) {
-    const line = raw.trim()
+  const lines = text.split('\n')
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index]?.trim()
+    if (!line) continue
+
     const match = LINE.exec(line)
-    if (match) entries.push(entryOf(match))
+    if (match) entries.push(new ParsedEntry(match, entries.at(-1)))
     else if (!IGNORED.test(line)) {
       throw new DragomanError('LOCK_MALFORMED', 'This lockfile line cannot be read.', {
         file: path,
@@ -105,31 +117,59 @@ export function parseLock(text: string, path: string): LockEntry[] {
 /** The readable lines of a lockfile that is not on disk to be corrected. */
 export function salvageLock(text: string): LockEntry[] {
   const matches = text.split('\n').map((line) => LINE.exec(line.trim()))
-  return matches.flatMap((match) => (match ? [entryOf(match)] : []))
+  return matches.flatMap((match) => (match ? [new ParsedEntry(match)] : []))
 }
 
 export function inputsIn(lockText: string): string[] {
   return lockText.match(/(?<=^\w{16} )\w{16}/gm) ?? []
 }
 
-function entryOf(match: RegExpExecArray): LockEntry {
-  const [, id = '', input = '', note = '', translation = '', plain, kind, model = '', guidance = '', ...state] = match
-  const [approved, flag, marked, pending, former, rejected, source] = state
+/** It remembers its line, which need not be printed again. A changed copy, made with a spread, does not. */
+class ParsedEntry implements LockEntry {
+  readonly #line: string
+  readonly id: string
+  readonly input: string
+  readonly note: string
+  readonly translation: string
+  readonly author: Author
+  readonly approved: boolean
+  readonly flag: string | undefined
+  readonly marked: boolean
+  readonly pending: boolean
+  readonly former: number | undefined
+  readonly rejected: boolean
+  readonly source: string | undefined
 
-  return {
-    id,
-    input,
-    note,
-    translation,
-    author: (kind ? { kind, model, guidance } : { kind: plain }) as Author,
-    approved: Boolean(approved),
-    flag: flag ?? (marked && MARKED),
-    marked: Boolean(marked),
-    pending: Boolean(pending),
-    former: former === undefined ? undefined : Number(former),
-    rejected: Boolean(rejected),
-    source,
+  constructor(match: RegExpExecArray, previous?: LockEntry) {
+    const { 1: id = '', 2: input = '', 3: note = '', 4: translation = '', 15: source } = match
+    const { 9: approved, 10: flag, 11: marked, 12: pending, 13: former, 14: rejected } = match
+
+    this.#line = match.input
+    this.id = id
+    this.input = input
+    this.note = note
+    this.translation = translation
+    this.author = authorOf(match, previous?.author)
+    this.approved = Boolean(approved)
+    this.flag = flag ?? (marked && MARKED)
+    this.marked = Boolean(marked)
+    this.pending = Boolean(pending)
+    this.former = former === undefined ? undefined : Number(former)
+    this.rejected = Boolean(rejected)
+    this.source = source
   }
+
+  static lineOf(entry: LockEntry): string | undefined {
+    return #line in entry ? entry.#line : undefined
+  }
+}
+
+/** Most lines have the author of the one before, and share that object. */
+function authorOf({ 5: plain, 6: kind, 7: model, 8: guidance }: RegExpExecArray, previous?: Author): Author {
+  if (plain) return plain === 'person' ? PERSON : { kind: 'copy' }
+
+  const isSame = previous && 'model' in previous && previous.kind === kind && previous.model === model
+  return isSame && previous.guidance === guidance ? previous : ({ kind, model, guidance } as Author)
 }
 
 /** A model's name as one word of a lockfile line. */
@@ -138,6 +178,10 @@ export function lockedModelName(modelId: string): string {
 }
 
 export function lineOf(entry: LockEntry): string {
+  return ParsedEntry.lineOf(entry) ?? print(entry)
+}
+
+function print(entry: LockEntry): string {
   const { author } = entry
   const words = [entry.id, entry.input, entry.note, entry.translation]
 
@@ -157,11 +201,10 @@ export function lineOf(entry: LockEntry): string {
  * neighbouring units for a conflict.
  */
 export function formatLock(entries: readonly LockEntry[]): string {
-  return joinLines(new Set(entries.map(lineOf)))
-}
+  const lines = entries.map(lineOf).sort()
+  const distinct = lines.filter((line, index) => line !== lines[index - 1])
 
-function joinLines(lines: ReadonlySet<string>): string {
-  return `${[HEADER, ...[...lines].sort()].join('\n\n')}\n`
+  return `${[HEADER, ...distinct].join('\n\n')}\n`
 }
 
 /** Whether a lockfile holds just these lines. The header does not count, so a new version alone rewrites nothing. */
@@ -174,12 +217,13 @@ export function lockHolds(lockText: string | undefined, entries: readonly LockEn
 
 /** The lock to write before an output: true of the old output and of the new one. */
 export function formatInterimLock(before: readonly LockEntry[], after: readonly LockEntry[]): string {
-  const lines = new Set(before.map(lineOf))
   const written = new Set(before)
-  const added = after.filter((entry) => !written.has(entry) && (lines.size === 0 || !lines.has(lineOf(entry))))
+  const others = after.filter((entry) => !written.has(entry))
+  const ids = new Set(others.map(({ id }) => id))
+  const lines = new Set(before.filter(({ id }) => ids.has(id)).map(lineOf))
+  const added = others.filter((entry) => lines.size === 0 || !lines.has(lineOf(entry)))
 
-  for (const entry of added) lines.add(lineOf({ ...entry, pending: true }))
-  return joinLines(lines)
+  return formatLock([...before, ...added.map((entry) => ({ ...entry, pending: true }))])
 }
 
 /** Git may check a lockfile out with CRLF, and an editor may add a byte order mark. */

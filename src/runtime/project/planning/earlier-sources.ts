@@ -21,9 +21,9 @@ export class EarlierSources {
   /** The lock's lines, with the sources of those whose text is no longer in the file. Undefined if none was found. */
   complete(examination: Examination): LockEntry[] | undefined {
     const { target, lock, units, reading } = examination
-    const changed = units.flatMap(({ identity, decision: { origin } }) =>
-      origin && origin.input !== identity.input ? origin : [],
-    )
+    const changed = units
+      .filter(({ identity, decision: { origin } }) => origin && !origin.source && origin.input !== identity.input)
+      .flatMap(({ decision }) => decision.origin ?? [])
     const gone = reading.orphans.flatMap(({ id, retired }) => (retired ? [] : lock.entriesOf(id).filter(isLive)))
     const lacking = [...changed, ...gone].filter(({ source, author }) => !source && author.kind !== 'copy')
     const wanted = new Set(lacking.map(({ input }) => input))

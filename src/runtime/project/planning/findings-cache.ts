@@ -31,13 +31,14 @@ export interface Evidence {
   /** With LF line ends. */
   lockText: string | undefined
   linksToOthers: boolean
-  /** The output's samples as JSON, which takes far less memory than they do. */
-  samples: string
+  /** The output's samples as JSON, which takes far less memory than they do. Undefined where none are kept. */
+  samples: string | undefined
 }
 
-export function evidenceOf(inspection: Inspection): Evidence {
-  const { source, output, lockText, linksToOthers } = inspection
-  const samples = JSON.stringify(samplesIn(inspection))
+export function evidenceOf(inspection: Inspection, { isSettled }: Pick<Findings, 'isSettled'>): Evidence {
+  const { target, source, output, lockText, linksToOthers } = inspection
+  // They serve the locale's other targets, and only for as long as this one has no work.
+  const samples = isSettled && !target.neighbours.isAlone ? JSON.stringify(samplesIn(inspection)) : undefined
 
   return { source: source.bytes, output: output?.bytes, lockText, linksToOthers, samples }
 }
@@ -54,6 +55,8 @@ export class FindingsCache {
   readonly #destination: Subject['destination']
   readonly #builtin: Registry
   readonly #sourceHashes = new Map<string, string>()
+  /** A source, or a catalog of all locales, is in the evidence of many targets. */
+  readonly #hashes = new WeakMap<Buffer, string>()
   /** Each locale's samples have a file of their own, which is read only when that locale has work. */
   readonly #samples = new Map<string, StateCache<string>>()
   readonly #openSamples: (locale: string) => StateCache<string>
@@ -75,7 +78,8 @@ export class FindingsCache {
     const read = (path: string): Buffer | undefined => this.#destination.read(path)
     const found = this.#cache.get(target.lock, () => {
       const source = getOrCreate(this.#sourceHashes, target.source, () => hashOf(read(target.source)))
-      const fingerprint = fingerprintOf(target, source, read(target.output), lockTextOf(read(target.lock)))
+      const output = target.output === target.source ? source : hashOf(read(target.output))
+      const fingerprint = fingerprintOf(target, source, output, lockTextOf(read(target.lock)))
 
       this.#fingerprints.set(target, fingerprint)
       return fingerprint
@@ -98,10 +102,11 @@ export class FindingsCache {
     if (!this.#isBuiltin(target) || (output && lockText === undefined)) return
 
     const neighbours = linksToOthers ? target.neighbours.identity : undefined
-    const fingerprint = fingerprintOf(target, hashOf(source), output, lockText)
+    const sourceHash = getOrCreate(this.#hashes, source, () => hashOf(source))
+    const fingerprint = fingerprintOf(target, sourceHash, output === source ? sourceHash : hashOf(output), lockText)
 
     this.#cache.set(target.lock, fingerprint, { ...findings, neighbours })
-    if (findings.isSettled) this.#samplesFor(target).set(target.lock, fingerprint, samples)
+    if (samples !== undefined) this.#samplesFor(target).set(target.lock, fingerprint, samples)
   }
 
   save(): void {
@@ -123,13 +128,8 @@ function hashOf(content: Buffer | string = ''): string {
   return hash('sha256', content, 'base64url')
 }
 
-function fingerprintOf(
-  target: Target,
-  sourceHash: string,
-  outputBytes: Buffer | undefined,
-  lockText: string | undefined,
-): string {
-  return digest(JSON.stringify([settingsOf(target), sourceHash, hashOf(outputBytes), hashOf(lockText)]))
+function fingerprintOf(target: Target, sourceHash: string, outputHash: string, lockText: string | undefined): string {
+  return digest(JSON.stringify([settingsOf(target), sourceHash, outputHash, hashOf(lockText)]))
 }
 
 /** All that an inspection depends on, apart from the target's files and neighbours. */

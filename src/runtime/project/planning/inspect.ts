@@ -18,8 +18,6 @@ import type { Destination } from '../delivery/destination.js'
 import { siteOf } from '../ecosystems/site.js'
 import { Lock } from '../locks/lock.js'
 import {
-  hashInput,
-  hashNote,
   isLive,
   type LockEntry,
   lockedModelName,
@@ -31,9 +29,11 @@ import {
 import { type Target, unitsFile } from '../targets/target.js'
 import { type Decision, decide } from './decide.js'
 import { EarlierSources } from './earlier-sources.js'
+import { Identities } from './identities.js'
+import { KeptInspections } from './kept-inspections.js'
 import { withKeySettings } from './key-settings.js'
 import { type IdentifiedUnit, Lineage } from './lineage.js'
-import { lockLinesOf } from './lock-lines.js'
+import { inOrderOf, lockLinesOf } from './lock-lines.js'
 import { flagOutdated } from './outdated-pages.js'
 import { readSiblings } from './source-siblings.js'
 import { subtitleOptions } from './subtitle-options.js'
@@ -67,6 +67,8 @@ export interface Examination extends TargetFiles {
   units: InspectedUnit[]
   /** Whether the reading depends on where other sources are translated to. */
   linksToOthers: boolean
+  /** Whether it depends on the files beside the source. */
+  readsSiblings: boolean
 }
 
 export interface Inspection extends Examination {
@@ -85,6 +87,8 @@ export class Inspector {
   readonly #sources = new Map<string, ParsedFile>()
   readonly #strayLocks = new Map<string, Lock>()
   readonly #earlierSources: EarlierSources
+  readonly #identities = new Identities()
+  readonly #kept = new KeptInspections()
 
   constructor(files: Files, providers: readonly ProviderEntry[], refresh = false) {
     this.files = files
@@ -97,10 +101,16 @@ export class Inspector {
   async inspect(target: Target, { prunes }: Pick<TargetFiles, 'prunes'> = {}): Promise<Inspection> {
     const format = withKeySettings(await target.format.load(), target, this.isPseudo(target))
     const source = inFile(target.source, () => this.#readSource(target, format))
-    const output =
-      target.output === target.source ? source : inFile(target.output, () => this.#readOutput(target, format))
-
+    const isInPlace = target.output === target.source
+    const bytes = isInPlace ? source.bytes : inFile(target.output, () => this.#readOutput(target))
     const lockText = lockTextOf(inFile(target.lock, () => this.files.read(target.lock)))
+
+    const kept = this.#kept.take(target, { source: source.bytes, output: bytes, lockText })
+    if (kept && kept.prunes === prunes) return kept
+
+    const output = isInPlace
+      ? source
+      : bytes && inFile(target.output, () => parseFile(format, bytes, target.output, target.locale))
     const files = { target, format, source, output, prunes }
     const entries = lockText === undefined ? (output && this.#lostLock(files)) || [] : parseLock(lockText, target.lock)
     const found = { ...this.examine(files, entries, true), lockText }
@@ -114,22 +124,31 @@ export class Inspector {
     return withSources || isSparedInVain ? { ...this.examine(files, withSources ?? entries), lockText } : found
   }
 
+  /** Has the next `inspect` of its target answered by this one, unless the files have changed by then. */
+  keep(inspection: Inspection): void {
+    this.#kept.keep(inspection)
+  }
+
   /** Decides about files that are already parsed. */
   examine(files: TargetFiles, entries: readonly LockEntry[], sparesVersion1 = false): Examination {
     const { target, format, source, output, prunes } = files
     const { locale, catalog, policy } = target
     const lock = new Lock(entries, format.normalise)
-    let linksToOthers = false
+    const uses = { linksToOthers: false, readsSiblings: false }
     const outputOf = (path: string): string | undefined => {
-      linksToOthers = true
+      uses.linksToOthers = true
       return target.neighbours.outputOf(path)
+    }
+    const sourceSiblings = (): string[] | undefined => {
+      uses.readsSiblings = true
+      return readSiblings(this.files, target.source)
     }
     const pair = {
       source: source.parsed,
       target: output?.parsed,
       targetPath: target.output,
       outputOf,
-      sourceSiblings: () => readSiblings(this.files, target.source),
+      sourceSiblings,
       site: siteOf(target, outputOf),
       sourceLocale: policy.brief.sourceLocale,
       locale,
@@ -145,10 +164,9 @@ export class Inspector {
       (found.units.length === 0 && found.extras?.length && !prunes)
     const reading = wouldLoseAll ? { ...found, doubt: 'the source is empty.' } : found
 
-    const identified = reading.units.map((unit): IdentifiedUnit => {
-      assertWithinLimits(unit, unitsFile(target, output !== undefined))
-      return { unit, identity: { id: lock.idOf(unit.key), input: hashInput(unit), note: hashNote(unit) } }
-    })
+    for (const unit of reading.units) assertWithinLimits(unit, unitsFile(target, output !== undefined))
+
+    const identified = this.#identities.identify(target, reading.units, lock)
     const lineage = new Lineage(lock, identified, reading)
     const circumstances = {
       lineage,
@@ -164,9 +182,10 @@ export class Inspector {
     const units = identified.map((own) => ({
       unit: own.unit,
       identity: own.identity,
+      lines: own.lines,
       decision: decide(own, circumstances),
     }))
-    return { target, format, source, output, prunes, pair, reading, lock, lineage, units, linksToOthers }
+    return { target, format, source, output, prunes, pair, reading, lock, lineage, units, ...uses }
   }
 
   isPseudo({ policy }: Target): boolean {
@@ -232,10 +251,10 @@ export class Inspector {
     return source
   }
 
-  #readOutput(target: Target, format: Format): ParsedFile | undefined {
+  #readOutput(target: Target): Buffer | undefined {
     const bytes = this.files.read(target.output)
     // An empty file is as good as none.
-    return bytes?.length ? parseFile(format, bytes, target.output, target.locale) : undefined
+    return bytes?.length ? bytes : undefined
   }
 }
 
@@ -305,5 +324,7 @@ export function isOutputSettled(examination: Examination): boolean {
 
 /** Whether a run would leave the target's files as they are. */
 export function isSettled(inspection: Inspection): boolean {
-  return isOutputSettled(inspection) && lockHolds(inspection.lockText, lockLinesOf(inspection))
+  return (
+    isOutputSettled(inspection) && lockHolds(inspection.lockText, inOrderOf(inspection.lock, lockLinesOf(inspection)))
+  )
 }

@@ -1,6 +1,7 @@
 // What the rest of a file says about one unit's text. Keys are renamed and arrays shift, in the source, in the output
 // or in both, so a text's lock line may stand under another unit's id.
 import type { Reading, Unit } from '../../contracts/index.js'
+import { finderBy, getOrCreate } from '../../core/collections.js'
 import type { Lock } from '../locks/lock.js'
 import { isLive, type LockEntry } from '../locks/lockfile.js'
 import { equalsSource } from './copies.js'
@@ -14,6 +15,8 @@ export interface Identity {
 export interface IdentifiedUnit {
   unit: Unit
   identity: Identity
+  /** The lockfile's lines under its id. */
+  lines: readonly LockEntry[]
 }
 
 /** Each answer is worked out on first use, since most runs need none. */
@@ -22,8 +25,9 @@ export class Lineage {
   readonly #units: readonly IdentifiedUnit[]
   readonly #reading: Reading
   #elsewhere: Set<LockEntry> | undefined
-  #byId: Map<string, IdentifiedUnit> | undefined
-  #arrivals: Set<string> | undefined
+  readonly #withId: (id: string) => readonly IdentifiedUnit[]
+  readonly #withInput: (input: string) => readonly IdentifiedUnit[]
+  readonly #arrivals = new Map<string, boolean>()
   #hasShifted: boolean | undefined
   #holdsPeoplesText: boolean | undefined
   #hasLostTrack: boolean | undefined
@@ -33,12 +37,13 @@ export class Lineage {
     this.#reading = reading
     this.lock = lock
     this.#units = units
+    this.#withId = finderBy(units, ({ identity }) => identity.id)
+    this.#withInput = finderBy(units, ({ identity }) => identity.input)
   }
 
   /** The unit's lines, and those of the unit that stood in its place. */
-  knownOf({ unit, identity }: IdentifiedUnit): readonly LockEntry[] {
-    const own = this.lock.entriesOf(identity.id)
-    return unit.formerId && unit.formerId !== identity.id ? [...this.lock.entriesOf(unit.formerId), ...own] : own
+  knownOf({ unit, identity, lines }: IdentifiedUnit): readonly LockEntry[] {
+    return unit.formerId && unit.formerId !== identity.id ? [...this.lock.entriesOf(unit.formerId), ...lines] : lines
   }
 
   /** The line of a text that has moved to this unit together with its source. */
@@ -63,9 +68,8 @@ export class Lineage {
     const { orphans, extras = [] } = this.#reading
     const strayTexts = (): (readonly string[])[] => [
       ...[...orphans, ...extras].flatMap(({ forms, retired }) => (retired ? [] : [forms])),
-      ...this.#units.flatMap(({ unit: { translation }, identity }) => {
-        const isOwn =
-          translation && this.lock.matching(this.lock.entriesOf(identity.id), translation.forms).some(isLive)
+      ...this.#units.flatMap(({ unit: { translation }, lines }) => {
+        const isOwn = translation && this.lock.matching(lines, translation.forms).some(isLive)
         return translation && !translation.draft && !isOwn ? [translation.forms] : []
       }),
     ]
@@ -79,14 +83,8 @@ export class Lineage {
 
   /** Whether this source text has newly appeared under some key of the file. */
   hasArrived(input: string): boolean {
-    this.#arrivals ??= new Set(
-      this.#units.flatMap(({ identity }) =>
-        this.lock.entriesOf(identity.id).some((entry) => isLive(entry) && entry.input === identity.input)
-          ? []
-          : identity.input,
-      ),
-    )
-    return this.#arrivals.has(input)
+    const isNew = ({ lines }: IdentifiedUnit): boolean => !lines.some((entry) => isLive(entry) && entry.input === input)
+    return getOrCreate(this.#arrivals, input, () => this.#withInput(input).some(isNew))
   }
 
   /** Whether someone has moved translations within the output, as when inserting an item into both files' arrays. */
@@ -144,7 +142,6 @@ export class Lineage {
   }
 
   #unitOf(id: string): IdentifiedUnit | undefined {
-    this.#byId ??= new Map(this.#units.map((own) => [own.identity.id, own]))
-    return this.#byId.get(id)
+    return this.#withId(id).at(-1)
   }
 }

@@ -20,23 +20,24 @@ export function nextAge({ entries }: Lock): number {
 export function lockLinesOf(examination: Examination, now = nextAge(examination.lock)): LockEntry[] {
   const { units, reading, lock, lineage } = examination
   const lines: LockEntry[] = []
-  const ids = new Set<string>()
+  // Each unit's lines, as the lock lists them, once they have been dealt with.
+  const seen = new Set<readonly LockEntry[]>()
 
   for (const inspected of units) {
     const { origin, provisional, adopted } = inspected.decision
     const known = lineage.knownOf(inspected)
-    ids.add(inspected.identity.id)
+    seen.add(inspected.lines)
 
     // A new text's flag cannot wait for its mark: the lines that gave rise to it are about to become former ones.
     if (provisional && !adopted) {
       lines.push(...known.filter(({ pending }) => !pending))
-      for (const { id } of known) ids.add(id)
+      for (const { id } of known) seen.add(lock.entriesOf(id))
       continue
     }
 
     if (origin) {
       lines.push(origin)
-      ids.add(origin.id)
+      if (!inspected.lines.includes(origin)) seen.add(lock.entriesOf(origin.id))
     }
     if (known.some((entry) => entry !== origin)) lines.push(...historyOf(inspected, known, now))
   }
@@ -44,10 +45,11 @@ export function lockLinesOf(examination: Examination, now = nextAge(examination.
   // An orphan keeps its line for as long as it is in the file: retired, or left for the next run by a reviewer's edit.
   const orphaned = new Set(
     reading.orphans.flatMap(({ id, forms, retired }) =>
-      retired || !ids.has(id) ? lock.matching(lock.entriesOf(id), forms) : [],
+      retired || !seen.has(lock.entriesOf(id)) ? lock.matching(lock.entriesOf(id), forms) : [],
     ),
   )
-  const gone = lock.entries.filter((entry) => !ids.has(entry.id) && !entry.pending && !orphaned.has(entry))
+  const unseen = [...lock.entriesByUnit()].filter((own) => !seen.has(own)).flat()
+  const gone = unseen.filter((entry) => !entry.pending && !orphaned.has(entry))
   const remembered = gone.filter(({ author }) => author.kind === 'person' || author.kind === 'model')
 
   return [
@@ -109,6 +111,14 @@ function latestFirst(entries: LockEntry[]): LockEntry[] {
     .filter((entry) => !seen.has(textOf(entry)) && seen.add(textOf(entry)))
 }
 
+/** The same lines, with those of the lock first and in its order. That leaves little to sort when they are printed. */
+export function inOrderOf({ entries }: Lock, lines: readonly LockEntry[]): LockEntry[] {
+  const added = new Set(lines)
+  const kept = entries.filter((entry) => added.delete(entry))
+
+  return [...kept, ...added]
+}
+
 /** Brings lines up to the current version, for a lockfile that is being written anyway. */
 export function withSources({ units, lock }: Examination, lines: readonly LockEntry[]): LockEntry[] {
   const completed = new Map<LockEntry, LockEntry>()
@@ -121,14 +131,18 @@ export function withSources({ units, lock }: Examination, lines: readonly LockEn
     if (lacksSource && forms && !omitted && !spared)
       completed.set(origin, { ...origin, translation: lock.hashOf(forms), source: encodeSource(unit.forms) })
   }
-  return lines.map((line) => completed.get(line) ?? line)
+  return completed.size > 0 ? lines.map((line) => completed.get(line) ?? line) : [...lines]
 }
 
-/** What is true of the output before a write: the lockfile's lines, and those that it has yet to record. */
-function linesBeforeWriting({ lock, units }: Examination): LockEntry[] {
-  const origins = units.flatMap(({ decision }) => (decision.origin && !decision.provisional ? decision.origin : []))
+/** What is true of the output, and the lockfile has yet to record. */
+function unrecordedOrigins(units: readonly InspectedUnit[]): LockEntry[] {
+  const origins = new Set<LockEntry>()
 
-  return [...new Set([...lock.entries.filter(({ pending }) => !pending), ...origins])]
+  for (const { decision, lines } of units) {
+    const { origin, provisional } = decision
+    if (origin && !provisional && !lines.includes(origin)) origins.add(origin)
+  }
+  return [...origins]
 }
 
 /**
@@ -140,10 +154,8 @@ export function linesWhileWriting(examination: Examination): LockEntry[] {
   const isRenumbered = ({ unit, identity }: InspectedUnit): boolean =>
     lock.entriesOf(unit.formerId ?? '').some(({ input }) => input === identity.input)
 
-  return linesBeforeWriting({
-    ...examination,
-    units: reading.keyless ? units.filter((own) => !isRenumbered(own)) : units,
-  })
+  const origins = unrecordedOrigins(reading.keyless ? units.filter((own) => !isRenumbered(own)) : units)
+  return [...lock.entries.filter(({ pending }) => !pending), ...origins]
 }
 
 /** The lines by which to read an output back once these texts are in it. Each text's own is the first of its unit. */
@@ -170,9 +182,9 @@ export function linesAfterWriting(before: Examination, texts: Results): LockEntr
 
     const old = decision.origin && decision.origin.input !== UNKNOWN_INPUT ? [decision.origin] : []
     const known = [...old, ...lineage.knownOf(inspected)]
-    if (known.length > 0) history.push(...historyOf({ unit, identity, decision: { ...decision, origin } }, known, now))
+    if (known.length > 0) history.push(...historyOf({ ...inspected, decision: { ...decision, origin } }, known, now))
   }
 
-  const others = [...new Set([...lock.entries, ...linesBeforeWriting(before)])].filter(({ id }) => !replacedIds.has(id))
+  const others = [...lock.entries, ...unrecordedOrigins(units)].filter(({ id }) => !replacedIds.has(id))
   return [...written, ...history, ...others]
 }

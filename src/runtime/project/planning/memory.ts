@@ -31,6 +31,12 @@ export class Memory {
   readonly habits = new Habits()
   readonly #byInput = new Map<string, Donor[]>()
   readonly examples = new Examples()
+  readonly #sought: ReadonlySet<string>
+
+  /** It holds donors only for the `sought` inputs. */
+  constructor(sought: ReadonlySet<string>) {
+    this.#sought = sought
+  }
 
   learn({ target, units, reading, lock, lineage }: Inspection): void {
     this.examples.add(target, samplesIn({ target, units, reading }))
@@ -94,7 +100,7 @@ export class Memory {
     const seen = new Set<string>()
 
     for (const { key, input, translation: forms, flag, approved, author } of texts) {
-      if (!input || seen.has(input + key)) continue
+      if (!input || !this.#sought.has(input) || seen.has(input + key)) continue
       seen.add(input + key)
 
       const standing = { author: author && approved ? { kind: 'model' as const, ...author } : PERSON, flag, approved }
@@ -110,7 +116,7 @@ export class Memory {
 
   #add(target: Target, entry: LockEntry, forms: readonly string[], rest: Partial<Donor>): void {
     const { id, input, note, author } = entry
-    if (author.kind === 'pseudo' || (author.kind === 'copy' && !entry.approved)) return
+    if (!this.#sought.has(input) || author.kind === 'pseudo' || (author.kind === 'copy' && !entry.approved)) return
 
     const place = { id, note, lock: target.lock, isPrivate: Boolean(target.policy.localOnly) }
     addTo(this.#byInput, input, { key: undefined, guidance: undefined, ...textOf(forms, entry), ...place, ...rest })

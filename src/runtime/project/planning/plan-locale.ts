@@ -5,9 +5,10 @@ import { archivesOf, lockOfArchive, parseArchive } from '../locks/archive.js'
 import { inputsIn } from '../locks/lockfile.js'
 import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
-import type { Inspection } from './inspect.js'
+import type { InspectedUnit, Inspection } from './inspect.js'
 import { Memory } from './memory.js'
 import { inspectAll, type PlanInput } from './plan.js'
+import { seeksText } from './recall.js'
 import { referencesFor } from './references.js'
 import { type Task, tasksOf } from './tasks.js'
 
@@ -22,12 +23,8 @@ export async function planLocale(
   targets: readonly Target[],
 ): Promise<Task[]> {
   const { destination, selection } = input
-  const memory = new Memory()
-  const wanted = new Set(
-    busy.flatMap(({ units }) =>
-      units.flatMap(({ decision, identity }) => (decision.action === 'translate' ? [identity.input] : [])),
-    ),
-  )
+  const memory = new Memory(inputsOf(busy, seeksText))
+  const wanted = inputsOf(busy, ({ decision }) => decision.action === 'translate')
 
   if (wanted.size > 0) {
     const { donors, hasCached } = await readForMemory(input, memory, inspected, targets, wanted)
@@ -43,8 +40,15 @@ export async function planLocale(
     memory.learnArchive(lock, parseArchive(destination.read(path)), privateLocks.has(lock))
   }
 
-  for (const inspection of busy) await loadSyntax(inspection)
+  for (const inspection of busy) {
+    await loadSyntax(inspection)
+    input.inspector.keep(inspection)
+  }
   return tasksOf(busy, memory, await referencesFor(input, busy), selection.refresh)
+}
+
+function inputsOf(inspections: readonly Inspection[], takes: (inspected: InspectedUnit) => boolean): Set<string> {
+  return new Set(inspections.flatMap(({ units }) => units.filter(takes).map(({ identity }) => identity.input)))
 }
 
 /** Learns from all of a locale's `targets`. One that holds none of the `wanted` sources is taken from the cache. */

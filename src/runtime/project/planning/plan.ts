@@ -61,7 +61,10 @@ export async function makePlan(
 
       if (reading.doubt) reviews.push(doubtAbout(inspection))
       else if (!isSettled(inspection)) busy.push(inspection)
-      else input.findings.set(target, evidenceOf(inspection), { tally, isSettled: true, outputExists: Boolean(output) })
+      else {
+        const findings = { tally, isSettled: true, outputExists: Boolean(output) }
+        input.findings.set(target, evidenceOf(inspection, findings), findings)
+      }
     }
 
     if (busy.length > 0)

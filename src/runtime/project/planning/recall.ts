@@ -16,7 +16,7 @@ interface Seeker extends InspectedUnit {
 const MOST_PAIRS = 10_000
 
 /** Whether a translation from elsewhere could fill the unit. A person's edit of copied text comes back too. */
-function seeksText({ unit, decision }: InspectedUnit): boolean {
+export function seeksText({ unit, decision }: InspectedUnit): boolean {
   return decision.action === 'translate' ? !decision.partial : Boolean(unit.verbatim && decision.action === 'rewrite')
 }
 

@@ -35,7 +35,7 @@ async function inOneLocale<Own extends Task>(input: PlanInput, tasks: readonly O
     return { ...inspection, units }
   })
 
-  const memory = new Memory()
+  const memory = new Memory(new Set())
   const locale = localeKey(tasks[0]?.target.locale ?? '')
   const targets = input.targets.filter((target) => localeKey(target.locale) === locale)
   await readForMemory(input, memory, inspections, targets, new Set())

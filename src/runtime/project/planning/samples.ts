@@ -17,10 +17,13 @@ const LONGEST_SOURCE = 400
 const CHOICE = /,\s*(plural|select|selectordinal)\s*,|\||->\s/
 
 export function samplesIn({ target, units, reading }: Pick<Inspection, 'target' | 'units' | 'reading'>): Sample[] {
-  return (reading.doubt ? [] : units).flatMap((inspected) => {
+  const samples: Sample[] = []
+
+  for (const inspected of reading.doubt ? [] : units) {
     const sample = sampleOf(inspected, target)
-    return sample && sample.source.length <= LONGEST_SOURCE ? [sample] : []
-  })
+    if (sample && sample.source.length <= LONGEST_SOURCE) samples.push(sample)
+  }
+  return samples
 }
 
 /** Of a plural, the last form. Undefined for a text that is stale, flagged, or made under other guidance. */
@@ -36,12 +39,16 @@ export function sampleOf({ unit, decision }: InspectedUnit, { policy }: Target):
   if (author.kind === 'pseudo') return undefined
   if (!byPerson && (author.kind !== 'model' || author.guidance !== policy.guidanceId)) return undefined
 
-  const shown = masked(form, text)
-  return shown && { ...shown, ...(form.plural && { count: form.plural }), ...(!byPerson && { byModel: true }) }
+  const sample: Sample | undefined = masked(form, text)
+  if (sample && form.plural) sample.count = form.plural
+  if (sample && !byPerson) sample.byModel = true
+  return sample
 }
 
 /** With tags for what the model is never shown. Undefined unless the translation has the same markup in the same order. */
-function masked({ text, masks = [] }: Form, translation: string): Example | undefined {
+function masked({ text, masks }: Form, translation: string): Example | undefined {
+  if (!masks?.length) return { source: text.trim(), translation: translation.trim() }
+
   const shown = { source: '', translation: '' }
   const read = { source: 0, translation: 0 }
   const tagFor = maskTags()

@@ -107,6 +107,8 @@ function divide(
 
   for (const inspected of inspection.units) {
     const { unit, identity, decision } = inspected
+    if (decision.action === 'keep') continue
+
     const donor = donors.get(inspected)
 
     if (donor?.forms.every(Boolean)) {

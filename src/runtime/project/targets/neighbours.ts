@@ -29,6 +29,7 @@ function neighboursOf(targets: readonly LoneTarget[], locksOf: (locale: string) 
       return strays
     },
     identity: digest(JSON.stringify([...outputs])),
+    isAlone: targets.length === 1,
     outputOf: (source) => outputs.get(source),
     leftBehind: () => leftBehind(targets, neighbours.strayLocks()).map((target) => ({ ...target, neighbours })),
   }

@@ -39,6 +39,8 @@ export type LoneTarget = Omit<Target, 'neighbours'>
 export interface Neighbours {
   /** Changes when a source is added, removed or written elsewhere. */
   identity: string
+  /** The locale has no other target. */
+  isAlone: boolean
   outputOf(source: string): string | undefined
   /** The lockfiles of sources that have been renamed or deleted, and those that spell the locale another way. */
   strayLocks(): readonly string[]

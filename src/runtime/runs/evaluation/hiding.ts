@@ -55,7 +55,7 @@ export class HidingInspector extends Inspector {
   }
 }
 
-function untranslated({ unit, identity }: InspectedUnit): InspectedUnit {
+function untranslated({ unit, identity, lines }: InspectedUnit): InspectedUnit {
   const action = unit.verbatim || isBlank(unit) ? 'keep' : 'translate'
-  return { unit: { ...unit, translation: undefined }, identity, decision: { action, state: 'missing' } }
+  return { unit: { ...unit, translation: undefined }, identity, lines, decision: { action, state: 'missing' } }
 }

@@ -95,8 +95,9 @@ export async function applyInTarget(
   const { target } = found
   const results = new Map<string, Result>()
   const changed: ChosenUnit[] = []
+  const current = await inspectChosen(editor, found, outcome)
 
-  for (const { inspection, inspected, unit } of await inspectChosen(editor, found, outcome)) {
+  for (const { inspection, inspected, unit } of current) {
     const text = action(inspection, inspected, unit)
     if (text && 'code' in text) outcome.refused.push(refusalOf(unit, text))
     if (!text || 'code' in text) continue
@@ -107,6 +108,7 @@ export async function applyInTarget(
   }
   if (changed.length === 0) return
 
+  if (!dryRun && current[0]) editor.inspector.keep(current[0].inspection)
   const [problem] = dryRun ? [] : await editor.trySaving(target, results)
   const table = await editor.index.noteSave(target)
 
