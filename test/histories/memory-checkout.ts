@@ -18,7 +18,7 @@ import type { Driver } from './drivers.js'
 import type { TeamFormat } from './formats.js'
 import type { Tree } from './tree.js'
 
-const NO_CACHE = { get: () => undefined, set: () => {} }
+const NO_CACHE = { get: () => undefined, set: () => {}, releaseSamples: () => {} }
 
 function destinationIn(files: Map<string, string>): Destination {
   return {

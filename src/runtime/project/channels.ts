@@ -8,6 +8,7 @@ import {
   resolveModel,
 } from '../translator/providers/model.js'
 import type { Task } from './planning/tasks.js'
+import type { Workload } from './planning/waves.js'
 import type { Target } from './targets/target.js'
 
 /** A model with the settings that it is used under. Targets that share one share their requests. */
@@ -42,7 +43,26 @@ export function channelsOf(targets: readonly Target[], providers: readonly Provi
 
 /** The tasks that have something to ask, by channel. Throws if a model does not know one of their languages. */
 export function askingByChannel(tasks: readonly Task[], channels: ReadonlyMap<Policy, Channel>): Map<Channel, Task[]> {
-  const asking = tasks.filter(({ messages }) => messages.length > 0)
+  return groupByChannel(
+    tasks.filter(({ messages }) => messages.length > 0),
+    channels,
+  )
+}
+
+/** The channels that have something to ask. Throws likewise. */
+export function channelsAsked(workloads: readonly Workload[], channels: ReadonlyMap<Policy, Channel>): Channel[] {
+  return [
+    ...groupByChannel(
+      workloads.filter(({ messages }) => messages > 0),
+      channels,
+    ).keys(),
+  ]
+}
+
+function groupByChannel<Work extends { target: Target }>(
+  asking: readonly Work[],
+  channels: ReadonlyMap<Policy, Channel>,
+): Map<Channel, Work[]> {
   const byChannel = groupBy(asking, ({ target }) => channels.get(target.policy) as Channel)
 
   for (const [{ model }, own] of byChannel) {

@@ -1,4 +1,5 @@
-// Carries out a plan: every file's requests side by side, and each file delivered as soon as it is whole.
+// Carries out a plan: a wave's requests side by side, and each file delivered as soon as it is whole.
+import pLimit from 'p-limit'
 import { getOrCreate } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
 import type { Policy } from '../core/config/policy.js'
@@ -9,15 +10,16 @@ import { Meter } from '../translator/meter.js'
 import { openTranslator } from '../translator/open-translator.js'
 import type { UnitTranslator } from '../translator/unit-translator.js'
 import type { Outcome } from '../translator/work.js'
-import { askingByChannel, type Channel } from './channels.js'
+import { askingByChannel, type Channel, channelsAsked } from './channels.js'
 import { type FileReport, unchanged } from './delivery/attempt.js'
 import { Deliverer, type DeliveryContext } from './delivery/deliver.js'
 import { adviceOnNewLocales } from './ecosystems/registration.js'
-import type { Plan } from './planning/plan.js'
+import { makePlan, type Plan } from './planning/plan.js'
 import type { Task } from './planning/tasks.js'
+import { inputFor, type Workload, workloadOf, workloadsOf } from './planning/waves.js'
 import type { Prepared } from './prepare.js'
 import { ProgressCounter } from './progress.js'
-import { summaryOf } from './summary.js'
+import { SummaryBuilder } from './summary.js'
 
 export interface ExecuteOptions extends Pick<DeliveryContext, 'signal' | 'exclusively' | 'findings'> {
   channels: ReadonlyMap<Policy, Channel>
@@ -33,79 +35,147 @@ export interface Execution {
   failures: unknown[]
 }
 
-export async function execute(
+/** The second keeps the provider busy while the first waits for its last replies and files. */
+const WAVES_AT_ONCE = 2
+
+export function execute(
   workspace: Workspace,
   prepared: Prepared,
   plan: Plan,
   options: ExecuteOptions,
 ): Promise<Execution> {
-  const { signal, fence, download, channels } = options
-  const meter = new Meter(prepared.selection.maxTokens)
-  const answers = new Map<Task, readonly Outcome[]>()
-  const reports = new Map<Task, FileReport>()
-  const deliveries: Promise<unknown>[] = []
-  const waiting: Task[] = []
-  const failures: unknown[] = []
-  const counter = new ProgressCounter(plan.tasks, workspace.reporter)
-  options.onStart?.(counter.progress)
+  return new Executor(workspace, prepared, plan, options).run()
+}
 
-  const opening = new Map<Channel, Promise<UnitTranslator>>()
-  const translatorOf = (channel: Channel): Promise<UnitTranslator> =>
-    getOrCreate(opening, channel, () => openTranslator(workspace, { ...channel, signal, fence, download, meter }))
-  const deliverer = new Deliverer({
-    ...prepared,
-    ...options,
-    workspace,
-    translatorFor: ({ policy }) => translatorOf(channels.get(policy) as Channel),
-  })
+class Executor {
+  readonly #meter: Meter
+  readonly #counter: ProgressCounter
+  readonly #summary: SummaryBuilder
+  readonly #deliverer: Deliverer
+  readonly #translators = new Map<Channel, Promise<UnitTranslator>>()
+  readonly #failures = new Set<unknown>()
+  /** The answers of the tasks that have no report yet. */
+  readonly #answers = new Map<Task, readonly Outcome[]>()
+  /** The lockfiles of the targets that this run leaves pending. */
+  readonly #unwritten = new Set<string>()
 
-  function finish(task: Task, outcomes: readonly Outcome[]): void {
-    answers.set(task, outcomes)
-
-    if (outcomes.some(({ status }) => status === 'unfinished')) reports.set(task, unchanged('pending'))
-    else if (task.waitsFor.length > 0) waiting.push(task)
-    else deliveries.push(record(task, deliverer.deliver(task, outcomes)))
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly prepared: Prepared,
+    private readonly plan: Plan,
+    private readonly options: ExecuteOptions,
+  ) {
+    this.#meter = new Meter(prepared.selection.maxTokens)
+    this.#counter = new ProgressCounter(workloadsOf(plan), workspace.reporter)
+    this.#summary = new SummaryBuilder(plan)
+    this.#deliverer = new Deliverer({
+      ...prepared,
+      ...options,
+      workspace,
+      translatorFor: ({ policy }) => this.#translatorOf(options.channels.get(policy) as Channel),
+    })
   }
 
-  async function record(task: Task, delivery: Promise<FileReport | undefined>): Promise<void> {
-    const report = await delivery.catch((error) => void failures.push(error))
-    if (!report) return
+  async run(): Promise<Execution> {
+    const { workspace, prepared, plan } = this
+    const inTurn = pLimit(WAVES_AT_ONCE)
+    this.options.onStart?.(this.#counter.progress)
+    channelsAsked(workloadsOf(plan), this.options.channels)
 
-    reports.set(task, report)
-    counter.countFile(report)
+    await Promise.all([
+      inTurn(() => this.#carryOut(plan.tasks)),
+      ...plan.laterWaves.map((wave) => inTurn(async () => this.#carryOut(await this.#tasksOf(wave)))),
+    ])
+    await Promise.all(this.#deliverer.deliverHeldBack().map(([task, delivery]) => this.#record(task, delivery)))
+    for (const [task, outcomes] of this.#answers) this.#summary.addTask(task, outcomes)
+
+    const summary = { ...this.#summary.build(), usage: this.#meter.usage }
+    for (const opened of await Promise.allSettled(this.#translators.values())) {
+      if (opened.status === 'rejected') continue
+      if (opened.value.failure) this.#failures.add(opened.value.failure)
+      if (opened.value.heldBackBy() === 'requests') summary.advice = [batchAdvice(plan.tasks)]
+      await opened.value.close()
+    }
+
+    summary.advice.push(...(await adviceOnNewLocales(workspace, prepared, plan, this.#summary.translatedTargets)))
+    return { summary, failures: [...this.#failures] }
   }
 
-  const onOutcome = (task: Task, _: number, outcome: Outcome): void => counter.countMessage(task, outcome)
-  const translating = [...askingByChannel(plan.tasks, channels)].map(([channel, tasks]) =>
-    translatorOf(channel)
-      .then((translator) => translator.translate(tasks, { onOutcome, onAssignment: finish }))
-      .catch((error) => failures.push(error)),
-  )
-  for (const task of plan.tasks) if (task.messages.length === 0) finish(task, [])
+  /** None if the wave cannot be planned, as when the run is being stopped. */
+  async #tasksOf(wave: readonly Workload[]): Promise<readonly Task[]> {
+    const { signal, findings } = this.options
 
-  await Promise.all(translating)
-  await Promise.all(deliveries)
+    try {
+      signal.throwIfAborted()
+      const plan = await makePlan(inputFor(wave, { ...this.prepared, findings, signal }))
+      const workloads = plan.tasks.map(workloadOf)
+      channelsAsked(workloads, this.options.channels)
 
-  const unwritten = new Set(
-    [...reports].flatMap(([{ target }, { outcome }]) => (outcome === 'pending' ? target.lock : [])),
-  )
-  for (const task of waiting) {
-    if (task.waitsFor.some((lock) => unwritten.has(lock))) reports.set(task, unchanged('pending'))
-    else deliveries.push(record(task, deliverer.deliver(task, answers.get(task) ?? [])))
-  }
-  await Promise.all(deliveries)
-  await Promise.all(deliverer.deliverHeldBack().map(([task, delivery]) => record(task, delivery)))
-
-  const summary = { ...summaryOf(plan, answers, reports), usage: meter.usage }
-  for (const opened of await Promise.allSettled(opening.values())) {
-    if (opened.status === 'rejected') continue
-    if (opened.value.failure) failures.push(opened.value.failure)
-    if (opened.value.heldBackBy() === 'requests') summary.advice = [batchAdvice(plan.tasks)]
-    await opened.value.close()
+      this.#counter.revise(wave, workloads)
+      this.#summary.addPlan(plan)
+      return plan.tasks
+    } catch (error) {
+      this.#failures.add(error)
+      for (const workload of wave) this.#summary.addUnplanned(workload)
+      return []
+    }
   }
 
-  summary.advice.push(...(await adviceOnNewLocales(workspace, prepared, plan, reports)))
-  return { summary, failures }
+  async #carryOut(tasks: readonly Task[]): Promise<void> {
+    const deliveries: Promise<void>[] = []
+    const waiting: Task[] = []
+
+    const deliver = (task: Task): void => {
+      deliveries.push(this.#record(task, this.#deliverer.deliver(task, this.#answers.get(task) ?? [])))
+    }
+    const onOutcome = (task: Task, _: number, outcome: Outcome): void => this.#counter.countMessage(task, outcome)
+    const onAssignment = (task: Task, outcomes: readonly Outcome[]): void => {
+      this.#answers.set(task, outcomes)
+
+      if (outcomes.some(({ status }) => status === 'unfinished')) this.#report(task, unchanged('pending'))
+      else if (task.waitsFor.length > 0) waiting.push(task)
+      else deliver(task)
+    }
+
+    const translating = [...askingByChannel(tasks, this.options.channels)].map(([channel, own]) =>
+      this.#translatorOf(channel)
+        .then((translator) => translator.translate(own, { onOutcome, onAssignment }))
+        .catch((error) => this.#failures.add(error)),
+    )
+    for (const task of tasks) if (task.messages.length === 0) onAssignment(task, [])
+
+    await Promise.all(translating)
+    await Promise.all(deliveries)
+
+    for (const task of waiting) {
+      if (task.waitsFor.some((lock) => this.#unwritten.has(lock))) this.#report(task, unchanged('pending'))
+      else deliver(task)
+    }
+    await Promise.all(deliveries)
+
+    this.options.findings.releaseSamples(tasks.map(({ target }) => target))
+  }
+
+  async #record(task: Task, delivery: Promise<FileReport | undefined>): Promise<void> {
+    const report = await delivery.catch((error) => void this.#failures.add(error))
+    if (report) this.#report(task, report)
+  }
+
+  #report(task: Task, report: FileReport): void {
+    if (report.outcome === 'pending') this.#unwritten.add(task.target.lock)
+
+    this.#counter.countFile(report)
+    this.#summary.addTask(task, this.#answers.get(task) ?? [], report)
+    this.#answers.delete(task)
+  }
+
+  #translatorOf(channel: Channel): Promise<UnitTranslator> {
+    const { signal, fence, download } = this.options
+
+    return getOrCreate(this.#translators, channel, () =>
+      openTranslator(this.workspace, { ...channel, signal, fence, download, meter: this.#meter }),
+    )
+  }
 }
 
 function batchAdvice(tasks: readonly Task[]): string {

@@ -83,7 +83,8 @@ export async function openWorkingTree(
   commandFolder = workingTreeFolder(workspace),
 ): Promise<Prepared> {
   const onDisk = workingTree(workspace.root, (await workspace.secrets()).childEnvironment)
-  const destination = { ...onDisk, read: withoutCandidates(workspace, onDisk.read) }
+  const validates = targets.some(({ policy }) => policy.validation)
+  const destination = validates ? { ...onDisk, read: withoutCandidates(workspace, onDisk.read) } : onDisk
   const inspector = new Inspector(destination, (await workspace.registry()).providers, selection.refresh)
 
   return { targets, selected, destination, commandFolder, inspector, selection }

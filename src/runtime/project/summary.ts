@@ -1,46 +1,82 @@
-import { sum } from '../core/collections.js'
+import type { Problem } from '../contracts/index.js'
 import type { FileOutcome, RunProblem, Summary } from '../core/run/run.js'
 import type { Outcome } from '../translator/work.js'
 import type { FileReport } from './delivery/attempt.js'
 import { rejectedTexts } from './delivery/rejected-texts.js'
 import { coverageOf, distinct, EMPTY_PLAN, type Plan } from './planning/plan.js'
+import type { Counts } from './planning/tally.js'
 import type { Task } from './planning/tasks.js'
+import type { Workload } from './planning/waves.js'
 import { type Target, unitsFile } from './targets/target.js'
 
-/** What has come of a plan, given the model's answers and the files that were delivered so far. */
-export function summaryOf(
-  plan: Plan = EMPTY_PLAN,
-  answers: ReadonlyMap<Task, readonly Outcome[]> = new Map(),
-  reports: ReadonlyMap<Task, FileReport> = new Map(),
-): Summary {
-  const translated = [...answers.values()].flat().filter((outcome) => outcome.status === 'translated')
-  const fromCheckpoints = translated.filter(({ fromCheckpoint }) => fromCheckpoint).length
-  const rejected = [...answers].flatMap(([task, outcomes]) => rejectedUnits(task, outcomes))
-  const ofFiles = [...reports].flatMap(([task, report]) =>
-    [...report.problems, ...unexplainedFailure(task, answers.get(task) ?? [], report)].map((problem) =>
-      placed(problem, task.target),
-    ),
-  )
-  const files = [...plan.files, ...Array.from(reports, ([task, report]) => fileOutcomeOf(task, report))]
+/** Of a plan that has not been carried out. */
+export function summaryOf(plan: Plan = EMPTY_PLAN): Summary {
+  return new SummaryBuilder(plan).build()
+}
 
-  const counts = new Map(plan.counts)
-  for (const [{ target }, report] of reports) if (report.counts) counts.set(target, report.counts)
+/** Sums up what comes of a plan. It keeps none of a task's messages. */
+export class SummaryBuilder {
+  /** Those that have been given translations. */
+  readonly translatedTargets: Target[] = []
+  readonly #counts = new Map<Target, Counts>()
+  readonly #files: FileOutcome[] = []
+  readonly #units: Summary['units']
+  readonly #plans: Pick<Plan, 'problems' | 'reviews'>[] = []
+  readonly #rejected: RunProblem[][] = []
+  readonly #ofFiles: RunProblem[][] = []
+  readonly #reviews: Problem[][] = []
 
-  return {
-    files: files.sort((a, b) => Number(a.output > b.output) - Number(a.output < b.output)),
-    coverage: coverageOf(counts),
-    units: {
-      translated: translated.length - fromCheckpoints,
-      reused: fromCheckpoints + sum([...answers.keys()], ({ reused }) => reused.size),
-      adopted: sum([...reports.values()], ({ adopted }) => adopted),
-      failed: rejected.length,
-      refreshable: plan.refreshable,
-    },
-    usage: { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 },
-    problems: distinct([...plan.problems, ...rejected, ...ofFiles]),
-    reviews: [...plan.reviews, ...[...reports.values()].flatMap(({ reviews }) => reviews)],
-    advice: [],
-    durationMs: 0,
+  constructor(plan: Plan) {
+    this.#units = { translated: 0, reused: 0, adopted: 0, failed: 0, refreshable: plan.refreshable }
+    this.addPlan(plan)
+  }
+
+  /** Of a later wave, whose files may have changed since they were first read. */
+  addPlan({ counts, files, problems, reviews }: Plan): void {
+    for (const [target, own] of counts) this.#counts.set(target, own)
+    for (const file of files) this.#files.push(file)
+    this.#plans.push({ problems, reviews })
+  }
+
+  addUnplanned({ target: { source, output, locale }, messages }: Workload): void {
+    this.#files.push({ source, output, locale, outcome: 'pending', translated: 0, pending: messages, repairs: 0 })
+  }
+
+  /** There is no report if the delivery has ended in an error of the whole run. */
+  addTask(task: Task, outcomes: readonly Outcome[], report?: FileReport): void {
+    const { target } = task
+    const rejected = rejectedUnits(task, outcomes)
+
+    for (const outcome of outcomes)
+      if (outcome.status === 'translated') this.#units[outcome.fromCheckpoint ? 'reused' : 'translated']++
+    this.#units.reused += task.reused.size
+    this.#units.failed += rejected.length
+    this.#rejected.push(rejected)
+    if (!report) return
+
+    const problems = [...report.problems, ...unexplainedFailure(task, outcomes, report)]
+    this.#ofFiles.push(problems.map((problem) => placed(problem, target)))
+    this.#reviews.push(report.reviews)
+    this.#files.push(fileOutcomeOf(task, report))
+    this.#units.adopted += report.adopted
+
+    if (report.counts) this.#counts.set(target, report.counts)
+    if (report.translated > 0) this.translatedTargets.push(target)
+  }
+
+  build(): Summary {
+    const ofPlans = this.#plans.flatMap(({ problems }) => problems)
+
+    return {
+      files: this.#files.toSorted((a, b) => Number(a.output > b.output) - Number(a.output < b.output)),
+      coverage: coverageOf(this.#counts),
+      units: { ...this.#units },
+      usage: { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 },
+      problems: distinct([...ofPlans, ...this.#rejected.flat(), ...this.#ofFiles.flat()]),
+      reviews: [...distinct(this.#plans.flatMap(({ reviews }) => reviews)), ...this.#reviews.flat()],
+      advice: [],
+      durationMs: 0,
+    }
   }
 }
 

@@ -10,6 +10,7 @@ import { askingByChannel, type Channel, channelsOf } from '../project/channels.j
 import { FindingsCache } from '../project/planning/findings-cache.js'
 import { makePlan } from '../project/planning/plan.js'
 import type { Task } from '../project/planning/tasks.js'
+import { inputFor } from '../project/planning/waves.js'
 import { transcriptStates } from '../project/transcript-state.js'
 import { planBatches } from '../translator/batches.js'
 import { costOf } from '../translator/meter.js'
@@ -60,18 +61,22 @@ export const estimateRun = defineOperation({
       workspace.reporter.warn(`${recording} has to be transcribed first, and is not counted.`)
 
     const selected = prepared.selected.filter(({ recording = '' }) => !untranscribed.has(recording))
-    const plan = await makePlan({ ...prepared, selected, findings: new FindingsCache(workspace, prepared), signal })
+    const input = { ...prepared, selected, findings: new FindingsCache(workspace, prepared), signal, inWaves: true }
+    const plan = await makePlan(input)
     const locales: Estimate['locales'] = []
+    const displaced: Estimate['displaced'] = []
 
-    for (const [channel, tasks] of askingByChannel(plan.tasks, channels)) {
-      for (const [locale, own] of groupBy(tasks, ({ target }) => target.locale)) {
-        locales.push({ locale, model: channel.model.id, ...(await amountsFor(workspace, channel, own)) })
+    async function count(tasks: readonly Task[]): Promise<void> {
+      for (const [channel, asking] of askingByChannel(tasks, channels)) {
+        for (const [locale, own] of groupBy(asking, ({ target }) => target.locale))
+          locales.push({ locale, model: channel.model.id, ...(await amountsFor(workspace, channel, own)) })
       }
+      for (const { target, displaces } of tasks)
+        for (const { key, translation } of displaces) displaced.push({ file: target.output, key, translation })
     }
 
-    const displaced = plan.tasks.flatMap(({ target, displaces }) =>
-      displaces.map(({ key, translation }) => ({ file: target.output, key, translation })),
-    )
+    await count(plan.tasks)
+    for (const wave of plan.laterWaves) await count((await makePlan(inputFor(wave, input))).tasks)
 
     return {
       total: totalOf(locales),

@@ -7,10 +7,11 @@ import { warningOf } from '../core/redacted-problem.js'
 import { type RunResult, resultOf } from '../core/run/result.js'
 import type { Run, Selection } from '../core/run/run.js'
 import type { Workspace } from '../core/workspace.js'
-import { askingByChannel } from '../project/channels.js'
+import { channelsAsked } from '../project/channels.js'
 import type { Destination } from '../project/delivery/destination.js'
 import { type Execution, execute } from '../project/execute.js'
 import { makePlan } from '../project/planning/plan.js'
+import { workloadsOf } from '../project/planning/waves.js'
 import { summaryOf } from '../project/summary.js'
 import { checkAccess } from './access.js'
 import { ACTIVE_STATUSES } from './chain.js'
@@ -24,7 +25,7 @@ const CANCELLATION_POLL_MS = 500
 
 export async function startRun(workspace: Workspace, planned: PlannedRun, options: RunOptions): Promise<RunResult> {
   // A missing key is a mistake in the command, not a run for the history.
-  await checkAccess(workspace, askingByChannel(planned.plan.tasks, planned.channels).keys())
+  await checkAccess(workspace, channelsAsked(workloadsOf(planned.plan), planned.channels))
 
   const history = await RunHistory.open(workspace)
   const owned = await history.begin(planned.prepared.selection)
@@ -137,18 +138,19 @@ async function claimAndExecute(
   options: Pick<Parameters<typeof execute>[3], 'signal' | 'fence' | 'download' | 'onStart'>,
 ): Promise<Execution> {
   const { prepared, channels, findings } = planned
-  await claims.take(planned.plan.tasks.map(({ target }) => target))
+  await claims.take(workloadsOf(planned.plan).map(({ target }) => target))
 
   if (claims.waited) await prepared.destination.refresh?.()
   const plan = claims.waited
-    ? await makePlan({ ...prepared, findings, signal: options.signal }, planned.plan)
+    ? await makePlan({ ...prepared, findings, signal: options.signal, inWaves: true }, planned.plan)
     : planned.plan
   const tasks = plan.tasks.filter(({ target }) => claims.holds(target))
+  const laterWaves = plan.laterWaves.map((wave) => wave.filter(({ target }) => claims.holds(target)))
 
   return execute(
     workspace,
     prepared,
-    { ...plan, tasks },
+    { ...plan, tasks, laterWaves },
     { ...options, channels, findings, exclusively: (target, work) => claims.exclusively(target, work) },
   )
 }

@@ -6,6 +6,7 @@ import type { Workspace } from '../core/workspace.js'
 import { channelsOf } from '../project/channels.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
 import { makePlan } from '../project/planning/plan.js'
+import { workloadsOf } from '../project/planning/waves.js'
 import { quietly } from '../project/prepare.js'
 import type { Target } from '../project/targets/target.js'
 import { findAccessFault } from './access.js'
@@ -23,8 +24,13 @@ export async function findObstacle(given: Workspace, selection: Selection): Prom
     if (!(await faultAmong(prepared.selected))) return undefined
 
     // Only a provider that has something to translate matters, and finding those takes a plan.
-    const { tasks } = await makePlan({ ...prepared, findings: new FindingsCache(workspace, prepared), signal })
-    return await faultAmong(tasks.flatMap(({ target, messages }) => (messages.length > 0 ? [target] : [])))
+    const plan = await makePlan({
+      ...prepared,
+      findings: new FindingsCache(workspace, prepared),
+      signal,
+      inWaves: true,
+    })
+    return await faultAmong(workloadsOf(plan).flatMap(({ target, messages }) => (messages > 0 ? [target] : [])))
   } catch (error) {
     signal.throwIfAborted()
     const known = explain(error)

@@ -16,6 +16,8 @@ export interface RunOptions {
   download: boolean
   /** For a service: a run that it has to stop is continued later, as if its process had died. */
   continueAfterStop?: boolean
+  /** Makes the tasks of every locale at once, however many there are. */
+  plansAll?: boolean
 }
 
 export interface PlannedRun {
@@ -31,7 +33,7 @@ export async function planRun(
   workspace: Workspace,
   selection: Selection,
   signal: AbortSignal,
-  { download }: RunOptions,
+  { download, plansAll }: RunOptions,
 ): Promise<PlannedRun> {
   const startedAt = performance.now()
   const found = await prepareRun(workspace, selection, { readOnly: false, signal })
@@ -41,7 +43,7 @@ export async function planRun(
   try {
     const { selected, ...subtitling } = await subtitleRecordings(workspace, found, { signal, download })
     const prepared = { ...found, selected }
-    const plan = await makePlan({ ...prepared, findings, signal }, subtitling)
+    const plan = await makePlan({ ...prepared, findings, signal, inWaves: !plansAll }, subtitling)
 
     findings.save()
     return { prepared, plan, channels, findings, startedAt }

@@ -1,8 +1,7 @@
-import { groupBy, sum } from '../core/collections.js'
+import { sum } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
 import { openSentences, type Question, type Topic } from './questions.js'
 import type { Term } from './terms.js'
-import type { Assignment } from './work.js'
 
 export interface Batch {
   topic: Topic
@@ -21,22 +20,6 @@ const SHORT_BYTES = 640
 
 /** How many places a batch moves up for each usual length that it has: about as many as start while that is answered. */
 const HEAD_START = 128
-
-const WAVE_MESSAGES = 10_000
-
-/** Divides a huge run, so that not all of it is prepared at once. A locale stays whole, since it shares questions. */
-export function wavesOf(assignments: readonly Assignment[]): Assignment[][] {
-  const waves: Assignment[][] = []
-
-  for (const ofLocale of groupBy(assignments, ({ brief }) => brief.locale).values()) {
-    const last = waves.at(-1)
-    const hasRoom = last && sum(last, ({ messages }) => messages.length) < WAVE_MESSAGES
-
-    if (hasRoom) waves[waves.length - 1] = last.concat(ofLocale)
-    else waves.push(ofLocale)
-  }
-  return waves
-}
 
 /** In the order to send them, which starts with the terms that others wait for. */
 export function planBatches(topics: readonly Topic[]): Batch[] {

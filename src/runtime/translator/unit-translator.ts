@@ -1,81 +1,35 @@
 // The one path from a string to its checked, saved translation: reuse, batch, pace, ask, check, split, checkpoint.
 import pLimit from 'p-limit'
-import {
-  type Check,
-  DragomanError,
-  type Provider,
-  ProviderError,
-  type ProviderSettings,
-  type TranslationReply,
-} from '../contracts/index.js'
-import { addTo } from '../core/collections.js'
-import { letOthersRun } from '../core/event-loop.js'
-import type { Checkpoint, CheckpointStore, Fence } from '../core/store/stores.js'
-import { type Batch, planBatches, wavesOf } from './batches.js'
-import { type Answer, checkReply } from './check-reply.js'
+import { Asker, type AskerParts, type Asking } from './asker.js'
+import { type Batch, planBatches } from './batches.js'
 import type { Rejection } from './checks/model-text.js'
-import type { Doubts } from './doubts.js'
-import { groupCommits } from './group-commit.js'
-import type { Meter } from './meter.js'
 import { type Listener, type Settle, trackOutcomes } from './outcomes.js'
-import { buildPrompt, type Prompt } from './prompt.js'
 import type { Sender } from './providers/sender.js'
-import {
-  gatherTopics,
-  isComplete,
-  knownForms,
-  type OpenSentence,
-  openSentences,
-  type Question,
-  type Topic,
-  usesOf,
-} from './questions.js'
+import { gatherTopics, isComplete, knownForms, type Question, usesOf } from './questions.js'
 import { type Assignment, CHECKPOINT_LIFETIME_MS, type Outcome } from './work.js'
 
 /** A message that is alone in its request is given up when it has failed this often in the same way. */
 const LONE_TRIES = 3
-/** After this many replies that gave nothing, and none that gave anything, the fault is the model's and not a string's. */
-const HOPELESS_REPLIES = 256
 /** Far more than pacing admits at once, while a huge run does not build all its requests at the start. */
 const OPEN_BATCHES = 2048
 
-export interface TranslatorParts {
-  provider: Provider
-  sender: Sender
-  checkpoints: Pick<CheckpointStore, 'find' | 'save' | 'delete'>
+export interface TranslatorParts extends AskerParts {
   /** Stands for the account, project, credential and model that the checkpoints belong to. */
   owner: string
-  checks: readonly Check[]
-  /** Undefined for a provider whose text is no translation. */
-  doubts?: Doubts
-  meter: Meter
-  price?: ProviderSettings['price']
   /** The sender's. Once it is aborted, no more requests are prepared. */
   signal: AbortSignal
-  fence?: Fence
-  /** Runs just before each request is sent. It may throw to stop the translator. */
-  beforeRequest?(): void | Promise<void>
 }
-
-interface Asking {
-  topic: Topic
-  rank: number
-  settle: Settle
-}
-
-/** The questions that a reply left open, each with the reasons. */
-type Rejected = Map<Question, Rejection[]>
 
 export class UnitTranslator {
   readonly #parts: TranslatorParts
-  readonly #save: ReturnType<typeof groupCommits>
-  /** Undefined once any reply has been of use. */
-  #uselessReplies: number | undefined = 0
+  readonly #asker: Asker
+  /** Batches are sent in the order in which they were made, whichever call of `translate` made them. */
+  #batchesMade = 0
   #failure: { error: unknown } | undefined
 
   constructor(parts: TranslatorParts) {
     this.#parts = parts
-    this.#save = groupCommits((rows) => parts.checkpoints.save(rows, parts.fence))
+    this.#asker = new Asker(parts)
   }
 
   /** The error that stopped it, if one has. Nothing more is sent after that. */
@@ -100,35 +54,22 @@ export class UnitTranslator {
   ): Promise<Outcome[][]> {
     const { settle, finish } = trackOutcomes(assignments, listener)
     const open = pLimit(OPEN_BATCHES)
-    const resolving: Promise<void>[] = []
+    const started = new Map<Batch, Promise<void>>()
 
-    try {
-      for (const wave of wavesOf(assignments)) {
-        if (this.#parts.signal.aborted) {
-          this.halt(this.#parts.signal.reason)
-          break
-        }
+    for (const batch of await this.#batchesFor(assignments, settle)) {
+      const { topic, questions, after } = batch
+      // A file that waits for its repair does not wait for the rest of the run.
+      const rank = topic.repair ? 0 : this.#batchesMade++
 
-        const started = new Map<Batch, Promise<void>>()
-
-        for (const batch of await this.#batchesFor(wave, settle)) {
-          const asking = { topic: batch.topic, rank: resolving.length, settle }
-          const terms = Promise.all(batch.after.map((earlier) => started.get(earlier)))
-          const resolved = open(async () => {
-            await terms
-            this.#parts.doubts?.dropDoubtedTerms(batch.questions)
-            await this.#resolve(batch.questions, asking)
-          })
-
-          started.set(batch, resolved)
-          resolving.push(resolved)
-        }
-        // The next wave is prepared once the last batch of this one has been opened.
-        await open(letOthersRun)
+      const resolve = async (): Promise<void> => {
+        await Promise.all(after.map((earlier) => started.get(earlier)))
+        this.#parts.doubts?.dropDoubtedTerms(questions)
+        await this.#resolve(questions, { topic, rank, settle })
       }
-    } finally {
-      await Promise.all(resolving)
+      started.set(batch, open(resolve))
     }
+
+    await Promise.all(started.values())
     return finish()
   }
 
@@ -144,6 +85,12 @@ export class UnitTranslator {
 
   /** Settles what checkpoints answer, and returns the rest. */
   async #batchesFor(assignments: readonly Assignment[], settle: Settle): Promise<Batch[]> {
+    const { signal } = this.#parts
+    if (signal.aborted) {
+      this.halt(signal.reason)
+      return []
+    }
+
     const uses = assignments.flatMap((assignment) => usesOf(assignment, this.#parts.owner))
     const keys = uses.flatMap((use) => use.checkpointKeys)
     const saved = await this.#parts.checkpoints.find(keys, CHECKPOINT_LIFETIME_MS)
@@ -170,7 +117,7 @@ export class UnitTranslator {
     try {
       for (let tries = 1; !this.#failure; tries++) {
         const wasAlone = open.length === 1
-        const rejected = await this.#ask(open, asking, rejections)
+        const rejected = await this.#asker.ask(open, asking, rejections)
 
         for (const [question, own] of wasAlone ? [] : rejected) {
           if (!own.some(isDoubt)) continue
@@ -187,7 +134,7 @@ export class UnitTranslator {
           loneFailures.set(rejection.code, (loneFailures.get(rejection.code) ?? 0) + 1)
           if (isDoubt(rejection) || loneFailures.get(rejection.code) !== LONE_TRIES) continue
 
-          await this.#giveUp(open, asking, rejection)
+          await this.#asker.giveUp(open, asking, rejection)
           break
         }
 
@@ -202,119 +149,8 @@ export class UnitTranslator {
     }
     await Promise.all(apart)
   }
-
-  /** Makes one request, saves the strings that pass, and returns why the others did not. */
-  async #ask(questions: Question[], { topic, rank, settle }: Asking, earlier: Rejection[]): Promise<Rejected> {
-    const forms = openSentences(questions)
-    const prompt = buildPrompt(
-      topic,
-      forms,
-      earlier.map(({ reason }) => reason),
-    )
-    const { inputTokens, outputTokens } = prompt
-    const cap = this.#parts.provider.countedCap?.(prompt.request)
-
-    // A request keeps its place among those in flight until it is saved, so that a crash cannot cost more than them.
-    const { answers } = await this.#parts.sender
-      .send({ inputTokens, outputTokens, cap, rank }, async (signal) => {
-        const reply = await this.#call(prompt, forms.length, signal)
-        return { answers: await this.#checkAndSave(reply, forms, topic), usage: reply.usage, limits: reply.limits }
-      })
-      .catch((error) => ({ answers: checkReply(asUnusable(error), forms, topic.brief, []) }))
-
-    const rejected = this.#settleAnswered(questions, forms, answers, settle)
-    const rejections = [...rejected.values()].flat()
-
-    this.#parts.meter.askedAgain += rejections.length
-    this.#giveUpIfHopeless(rejections[0])
-    return rejected
-  }
-
-  async #checkAndSave(reply: TranslationReply, forms: readonly OpenSentence[], { brief }: Topic): Promise<Answer[]> {
-    const { checks, doubts } = this.#parts
-    const answers = checkReply(reply, forms, brief, checks, doubts)
-    const rows = forms.flatMap((form, index) => {
-      const texts = checkpointsOf(form, answers[index])
-      return [...texts, ...(doubts?.checkpointsFor(form, texts) ?? [])]
-    })
-
-    if (rows.length > 0) await this.#save(rows)
-    return answers
-  }
-
-  /** Settles the questions that these answers complete, and returns the others. */
-  #settleAnswered(questions: Question[], forms: readonly OpenSentence[], answers: Answer[], settle: Settle): Rejected {
-    const rejected: Rejected = new Map()
-
-    for (const [place, { question, index }] of forms.entries()) {
-      const answer = answers[place]
-      if (typeof answer === 'string') question.answers[index] = answer
-      else if (answer) addTo(rejected, question, answer)
-    }
-
-    for (const question of questions) {
-      if (!isComplete(question.answers)) continue
-
-      for (const use of question.uses) {
-        const doubt = this.#parts.doubts?.about(use, question)
-        settle(use, { status: 'translated', forms: question.answers, fromCheckpoint: false, doubt })
-      }
-    }
-    return rejected
-  }
-
-  /** A reply that was only doubted is taken after all, since none of the later ones will do. */
-  async #giveUp(questions: Question[], { topic, settle }: Asking, { reason, text }: Rejection): Promise<void> {
-    const forms = openSentences(questions)
-    const strings = this.#parts.doubts?.doubtedReplies(forms)
-    if (strings) this.#settleAnswered(questions, forms, await this.#checkAndSave({ strings }, forms, topic), settle)
-
-    for (const { answers, uses } of questions) {
-      if (!isComplete(answers)) for (const use of uses) settle(use, { status: 'rejected', reason, text })
-    }
-  }
-
-  #giveUpIfHopeless(rejection: Rejection | undefined): void {
-    if (rejection?.code !== 'reply') this.#uselessReplies = undefined
-    if (this.#uselessReplies === undefined || ++this.#uselessReplies < HOPELESS_REPLIES) return
-
-    throw new DragomanError(
-      'MODEL_UNUSABLE',
-      `None of ${HOPELESS_REPLIES} replies could be used: ${rejection?.reason}.`,
-      {
-        hint: 'Choose a model that can answer in JSON, and check its `options` and the length of your guidance.',
-      },
-    )
-  }
-
-  async #call(
-    { request, inputTokens, outputTokens }: Prompt,
-    strings: number,
-    signal: AbortSignal,
-  ): Promise<TranslationReply> {
-    const { provider, meter, price, beforeRequest } = this.#parts
-    await beforeRequest?.()
-    const release = meter.reserve(inputTokens + outputTokens)
-    const reply = await provider.translate(request, signal).finally(release)
-
-    // A hosted model that reports no usage has still been paid.
-    const assumed = provider.endpoint ? { inputTokens, outputTokens } : { inputTokens: 0, outputTokens: 0 }
-    meter.record(strings, reply.usage ?? assumed, price)
-    return reply
-  }
 }
 
 function isDoubt({ code }: Rejection): boolean {
   return code === 'doubt'
-}
-
-function checkpointsOf({ question, index }: OpenSentence, text: Answer): Checkpoint[] {
-  if (typeof text !== 'string') return []
-  return question.uses.map((use) => ({ key: use.checkpointKeys[index] as string, text }))
-}
-
-/** A request that is too large is split like one whose reply was bad. Any other error is thrown on. */
-function asUnusable(error: unknown): TranslationReply {
-  if (!(error instanceof ProviderError) || error.code !== 'PROVIDER_REQUEST_TOO_LARGE') throw error
-  return { unusable: { reason: 'refused', detail: [error.message, error.hint].filter(Boolean).join(' ') } }
 }

@@ -79,12 +79,13 @@ describe('between two writes', () => {
   const keyed = (text: string) => catalog([{ id: 'key', text }, 'Quit'])
 
   it.each([
-    ['without validation', {}],
-    ['with validation', { validation: ['true'] }],
-  ])('%s, the next run ends as a clean one does and pays nothing', async (_, settings) => {
+    ['of a new output', {}, true],
+    ['without validation', {}, false],
+    ['with validation', { validation: ['true'] }, false],
+  ])('%s, the next run ends as a clean one does and pays nothing', async (_, settings, isNew) => {
     async function edited() {
       const setUp = await catalogProject([], { settings, files: { [SOURCE]: keyed('Before') } })
-      await setUp.run()
+      if (!isNew) await setUp.run()
       setUp.project.write(SOURCE, keyed('After'))
       return setUp
     }
@@ -103,7 +104,7 @@ describe('between two writes', () => {
       await run()
       expect([step, sim.strings(), project.snapshot()]).toEqual([step, [], clean.project.snapshot()])
     }
-    expect(step).toBeGreaterThan(3)
+    expect(step).toBeGreaterThan(isNew ? 2 : 3)
   })
 })
 

@@ -27,6 +27,15 @@ describe('saving', () => {
     expect(project.snapshot()).toEqual({ 'de/app.txt': 'edited', 'app.lock': 'both' })
   })
 
+  it('leaves no trace beside a file that appears while a new output waits for the disk', async () => {
+    const project = new Project()
+    const saving = saveOver(workingTree(project.root, {}), { path: 'de/app.txt', bytes: undefined }, delivery)
+    project.write('de/app.txt', 'by hand')
+
+    await expect(saving).rejects.toMatchObject({ code: 'OUTPUT_CHANGED' })
+    expect(project.snapshot()).toEqual({ 'de/app.txt': 'by hand' })
+  })
+
   it('follows no link that has appeared since the folder was read', async () => {
     const project = new Project()
     const tree = workingTree(project.root, {})

@@ -86,7 +86,6 @@ export class Attempts {
 
   /** Reads the files afresh in its turn, so that it builds on whatever has been written or edited since planning. */
   make(target: Target, results: Results, options?: { prunes: boolean }): Promise<FileReport | RejectedFile> {
-    const outputTurn = getOrCreate(this.#turnsByOutput, target.output, () => pLimit(1))
     const work = (): Promise<FileReport | RejectedFile> =>
       this.#context.exclusively(target, async (confirm) => {
         const verdict = await this.#judgingTurn(() => this.#judge(target, results, options))
@@ -96,6 +95,9 @@ export class Attempts {
         return this.save(verdict)
       })
 
+    if (!target.format.holdsAllLocales) return this.#inHand(work)
+
+    const outputTurn = getOrCreate(this.#turnsByOutput, target.output, () => pLimit(1))
     return outputTurn(() => this.#inHand(work))
   }
 

@@ -46,6 +46,8 @@ export interface Destination {
   readCommittedSource(source: string, output: string): Buffer | undefined
   /** The last version of a lockfile that has been deleted. */
   readDeletedLock(path: string): Buffer | undefined
+  /** Whether a new output has been written beside its place, and not moved there. */
+  isStaged?(path: string): boolean
   /** One that takes time calls `assertUnchanged` just before it replaces the output. */
   save(delivery: ListedDelivery, assertUnchanged: () => void): void | Promise<void>
   remove(path: string): void

@@ -1,5 +1,15 @@
+import { existsSync } from 'node:fs'
 import type { Environment } from '../../contracts/index.js'
-import { replaceOrRemove, writeAtomically, writeInBackground } from '../../core/files/atomic.js'
+import {
+  discardStaged,
+  isStaged,
+  moveStaged,
+  replaceInBackground,
+  replaceOrRemove,
+  stage,
+  writeAtomically,
+  writeInBackground,
+} from '../../core/files/atomic.js'
 import { locatorInside, resolveInside } from '../../core/files/inside.js'
 import { readLocated } from '../../core/files/text.js'
 import { findDeletedLocks } from '../locks/deleted-locks.js'
@@ -18,6 +28,8 @@ export function workingTree(root: string, env: Environment): Destination {
     readEarlier: (path) => readEarlierVersions(root, env, path),
     readCommittedSource: committedSourceReader(root, env),
 
+    isStaged: (path) => isStaged(locate(path).real),
+
     readDeletedLock(path) {
       deletedLocks ??= findDeletedLocks(root, env)
       return deletedLocks.get(path)
@@ -32,14 +44,38 @@ export function workingTree(root: string, env: Environment): Destination {
       if (localeList) writeAtomically(resolveInside(root, localeList.path), localeList.bytes)
       if (archive) await writeInBackground(resolveInside(root, archive.path), archive.bytes)
 
-      if (outputFile) {
-        await writeInBackground(lockFile, lock.interim)
-        await writeInBackground(outputFile, output.bytes, assertUnchanged)
-      }
-      await writeInBackground(lockFile, lock.text)
+      if (!outputFile) return writeInBackground(lockFile, lock.text)
+      if (!existsSync(lockFile) && !existsSync(outputFile))
+        return saveFirst(
+          { path: outputFile, bytes: output.bytes },
+          { path: lockFile, text: lock.text },
+          assertUnchanged,
+        )
+
+      await writeInBackground(lockFile, lock.interim)
+      discardStaged(outputFile)
+      await writeInBackground(outputFile, output.bytes, assertUnchanged)
+      await replaceInBackground(lockFile, lock.text)
     },
 
     remove: (path) => replaceOrRemove(resolveInside(root, path), undefined),
     finish: async () => undefined,
+  }
+}
+
+/** Needs no interim lockfile: for as long as the output is only staged, the lock's lines count as pending. */
+async function saveFirst(
+  output: { path: string; bytes: Buffer },
+  lock: { path: string; text: string },
+  assertUnchanged: () => void,
+): Promise<void> {
+  try {
+    await stage(output.path, output.bytes)
+    await writeInBackground(lock.path, lock.text)
+    moveStaged(output.path, assertUnchanged)
+  } catch (error) {
+    replaceOrRemove(lock.path, undefined)
+    discardStaged(output.path)
+    throw error
   }
 }

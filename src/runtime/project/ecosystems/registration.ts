@@ -3,9 +3,7 @@ import { localeKey, mentionsLocale, type NewLocale, type ProjectFiles } from '..
 import { groupBy } from '../../core/collections.js'
 import { listFiles } from '../../core/files/listing.js'
 import type { Workspace } from '../../core/workspace.js'
-import type { FileReport } from '../delivery/attempt.js'
 import type { Plan } from '../planning/plan.js'
-import type { Task } from '../planning/tasks.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
 import { firstWith } from './ecosystem-finder.js'
@@ -20,15 +18,13 @@ export async function adviceOnNewLocales(
   workspace: Workspace,
   { targets, destination }: Pick<Prepared, 'targets' | 'destination'>,
   { counts }: Plan,
-  reports: ReadonlyMap<Task, FileReport>,
+  translated: readonly Target[],
 ): Promise<string[]> {
   const hadTranslations = (target: Target): boolean => {
     const before = counts.get(target)
     return before ? before.missing < before.units : destination.read(target.output) !== undefined
   }
-  const started = new Set(
-    [...reports].flatMap(([{ target }, { translated }]) => (translated > 0 && !hadTranslations(target) ? target : [])),
-  )
+  const started = new Set(translated.filter((target) => !hadTranslations(target)))
   if (started.size === 0) return []
 
   const newcomers = [...groupBy(targets, programAndLocale).values()]
@@ -81,13 +77,15 @@ function howToRegister(
 
 /** The file that names the most of the locales that there were before. */
 function findList(added: Target, targets: readonly Target[], { paths, textOf }: ProjectFiles): string | undefined {
+  const code = paths.filter((path) => CODE.test(path) && ABOUT_LOCALES.test(path) && !NOT_THE_PROGRAM.test(path))
+  if (code.length === 0) return undefined
+
   const translations = new Set(targets.flatMap(({ source, output }) => [source, output]))
   const siblings = targets.filter(({ format, locale }) => format === added.format && locale !== added.locale)
   const others = [...new Set([added.policy.brief.sourceLocale, ...siblings.map(({ locale }) => locale)])]
 
-  const [best] = paths
-    .filter((path) => CODE.test(path) && ABOUT_LOCALES.test(path))
-    .filter((path) => !NOT_THE_PROGRAM.test(path) && !translations.has(path))
+  const [best] = code
+    .filter((path) => !translations.has(path))
     .map((path) => ({ path, named: others.filter((locale) => mentionsLocale(textOf(path), locale)).length }))
     .filter(({ named }) => named >= Math.max(2, others.length / 2))
     .sort((a, b) => b.named - a.named)

@@ -114,6 +114,14 @@ export class FindingsCache {
     for (const samples of this.#samples.values()) samples.save()
   }
 
+  /** Saves the samples of these targets' locales, and frees their memory. */
+  releaseSamples(targets: readonly Target[]): void {
+    for (const locale of new Set(targets.map((target) => localeKey(target.locale)))) {
+      this.#samples.get(locale)?.save()
+      this.#samples.delete(locale)
+    }
+  }
+
   #samplesFor({ locale }: Target): StateCache<string> {
     return getOrCreate(this.#samples, localeKey(locale), () => this.#openSamples(encodeURIComponent(localeKey(locale))))
   }

@@ -77,7 +77,7 @@ export interface Inspection extends Examination {
 }
 
 type Files = Pick<Destination, 'read' | 'readDeletedLock'> &
-  Partial<Pick<Destination, 'list' | 'readEarlier' | 'readCommittedSource'>>
+  Partial<Pick<Destination, 'list' | 'readEarlier' | 'readCommittedSource' | 'isStaged'>>
 
 export class Inspector {
   readonly files: Files
@@ -112,7 +112,7 @@ export class Inspector {
       ? source
       : bytes && inFile(target.output, () => parseFile(format, bytes, target.output, target.locale))
     const files = { target, format, source, output, prunes }
-    const entries = lockText === undefined ? (output && this.#lostLock(files)) || [] : parseLock(lockText, target.lock)
+    const entries = this.#entriesOf(files, lockText)
     const found = { ...this.examine(files, entries, true), lockText }
 
     const committed = entries.length === 0 ? this.#withCommittedSource(found) : undefined
@@ -208,6 +208,16 @@ export class Inspector {
       // A commit may well have held a broken file, which confirms nothing.
       return { ...found, reading: { ...reading, doubt: error.message } }
     }
+  }
+
+  #entriesOf(files: TargetFiles, lockText: string | undefined): readonly LockEntry[] {
+    const { target, output } = files
+    if (lockText === undefined) return (output && this.#lostLock(files)) || []
+
+    const entries = parseLock(lockText, target.lock)
+    // Nobody has deleted an output that a run died before putting in its place.
+    const wasNeverWritten = !output && this.files.isStaged?.(target.output)
+    return wasNeverWritten ? entries.map((entry) => ({ ...entry, pending: true })) : entries
   }
 
   /** For an output with no lockfile: the one that was deleted, or that a renaming left behind. */

@@ -1,4 +1,4 @@
-import { localeKey, type Problem } from '../../contracts/index.js'
+import { languageName, localeKey, type Problem } from '../../contracts/index.js'
 import { groupBy, sum } from '../../core/collections.js'
 import { letOthersRun } from '../../core/event-loop.js'
 import { explain } from '../../core/problems.js'
@@ -9,10 +9,13 @@ import { evidenceOf, type FindingsCache } from './findings-cache.js'
 import { type Inspection, isSettled } from './inspect.js'
 import { type Counts, type Tally, tallyOf } from './tally.js'
 import type { Task } from './tasks.js'
+import { addToWaves, expectedWorkloadOf, WAVE_MESSAGES, type Workload } from './waves.js'
 
 /** What a run would do. Making one writes nothing, and carrying it out does not change it. */
 export interface Plan {
   readonly tasks: readonly Task[]
+  /** The work of a huge run's other locales, which get their tasks when their turn comes. */
+  readonly laterWaves: readonly (readonly Workload[])[]
   /** Written before planning: the subtitles of recordings. */
   readonly files: readonly FileOutcome[]
   /** Of every selected target that could be read. */
@@ -27,9 +30,19 @@ export interface Plan {
 export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 'targets' | 'selected' | 'selection'> {
   findings: FindingsCache
   signal: AbortSignal
+  /** Allows `laterWaves`. */
+  inWaves?: boolean
 }
 
-export const EMPTY_PLAN: Plan = { tasks: [], files: [], counts: new Map(), refreshable: 0, problems: [], reviews: [] }
+export const EMPTY_PLAN: Plan = {
+  tasks: [],
+  laterWaves: [],
+  files: [],
+  counts: new Map(),
+  refreshable: 0,
+  problems: [],
+  reviews: [],
+}
 
 /** Goes one locale at a time, so that only that locale's files are in memory. `earlier` is what there is to report so far. */
 export async function makePlan(
@@ -41,6 +54,7 @@ export async function makePlan(
   const problems = [...earlier.problems]
   const reviews = [...earlier.reviews]
   const tasks: Task[][] = []
+  const laterWaves: Workload[][] = []
 
   for (const targets of groupBy(input.targets, (target) => localeKey(target.locale)).values()) {
     const unsettled = targets.filter((target) => {
@@ -67,13 +81,18 @@ export async function makePlan(
       }
     }
 
-    if (busy.length > 0)
-      tasks.push(await (await import('./plan-locale.js')).planLocale(input, busy, inspections, targets))
+    if (!busy[0]) continue
+
+    const isFull = input.inWaves && sum(tasks.flat(), ({ messages }) => messages.length) >= WAVE_MESSAGES
+    // A locale that may be a typing mistake is refused before anything is paid for.
+    if (isFull && languageName(busy[0].target.locale)) addToWaves(laterWaves, busy.map(expectedWorkloadOf))
+    else tasks.push(await (await import('./plan-locale.js')).planLocale(input, busy, inspections, targets))
   }
 
   const refreshable = sum([...counts.values()], (tally) => tally.refreshable)
   return {
     tasks: tasks.flat(),
+    laterWaves,
     files: earlier.files,
     counts,
     refreshable,

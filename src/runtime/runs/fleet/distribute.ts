@@ -30,7 +30,7 @@ export async function distribute(
   assertFleet(workspace, '--distribute')
   const [history, origin] = await Promise.all([RunHistory.open(workspace), originOf(workspace)])
 
-  const planned = await planRun(workspace, selection, workspace.signal, { download: true })
+  const planned = await planRun(workspace, selection, workspace.signal, { download: true, plansAll: true })
   const summary = await finishPlanning(planned)
   if (planned.plan.tasks.length === 0) return resultOf(summary)
 
