@@ -83,20 +83,20 @@ export interface TranscriptionEntry {
   load(): Promise<TranscriptionPlugin>
 }
 
-/** The samples as a WAV file. */
-export function wavOf(samples: Int16Array): Buffer {
+/** The samples as a WAV file. Those of several channels are interleaved. */
+export function wavOf(samples: Int16Array, channels = 1): Buffer {
   const header = Buffer.alloc(44)
 
   header.write('RIFF', 0)
   header.writeUInt32LE(36 + samples.byteLength, 4)
   header.write('WAVEfmt ', 8)
   header.writeUInt32LE(16, 16)
-  // PCM in one channel; samples and bytes a second; bytes and bits a sample.
+  // PCM; channels; samples and bytes a second; bytes and bits a sample.
   header.writeUInt16LE(1, 20)
-  header.writeUInt16LE(1, 22)
+  header.writeUInt16LE(channels, 22)
   header.writeUInt32LE(SAMPLE_RATE, 24)
-  header.writeUInt32LE(2 * SAMPLE_RATE, 28)
-  header.writeUInt16LE(2, 32)
+  header.writeUInt32LE(2 * channels * SAMPLE_RATE, 28)
+  header.writeUInt16LE(2 * channels, 32)
   header.writeUInt16LE(16, 34)
   header.write('data', 36)
   header.writeUInt32LE(samples.byteLength, 40)

@@ -17,6 +17,7 @@ export interface Chunk {
   pcm: Buffer
   /** Of `pcm` itself, so that what is checked is what is decoded. */
   hash: string
+  /** In each channel. */
   samples: number
 }
 
@@ -28,12 +29,12 @@ export function hashOfSamples(samples: Int16Array | Uint8Array): string {
   return hash('sha256', samples, 'base64url')
 }
 
-export function writeChunk(folder: string, index: number, samples: Int16Array): void {
-  writeAtomically(join(folder, chunkName(index)), wavOf(samples))
+export function writeChunk(folder: string, index: number, samples: Int16Array, channels = 1): void {
+  writeAtomically(join(folder, chunkName(index)), wavOf(samples, channels))
 }
 
 /** Fills a folder that nobody reads until this is done. Several chunks are on their way to the disk at once. */
-export async function writeChunks(folder: string, chunks: AsyncIterable<Int16Array>): Promise<void> {
+export async function writeChunks(folder: string, chunks: AsyncIterable<Int16Array>, channels = 1): Promise<void> {
   const writes: Promise<void>[] = []
   let held: Int16Array | undefined
   let index = 0
@@ -42,7 +43,7 @@ export async function writeChunks(folder: string, chunks: AsyncIterable<Int16Arr
   try {
     for await (const samples of chunks) {
       if (held) {
-        const write = writeFile(join(folder, chunkName(index++)), wavOf(held), { flush: true })
+        const write = writeFile(join(folder, chunkName(index++)), wavOf(held, channels), { flush: true })
         // A failure is thrown later, when this write is awaited.
         write.catch(() => {})
         writes.push(write)
@@ -56,12 +57,14 @@ export async function writeChunks(folder: string, chunks: AsyncIterable<Int16Arr
   }
 
   // The last one syncs the folder too, and with it all the names.
-  if (held) writeChunk(folder, index, held)
+  if (held) writeChunk(folder, index, held, channels)
 }
 
 /** A folder's chunks as they were at one moment. A folder that is missing has none. */
 export class ChunkFolder {
   readonly path: string
+  /** In each chunk. Only an import whose channels are speakers has more than one. */
+  readonly channels: number
   /** One past the highest number. */
   readonly end: number
   /** WAV files that are not named as chunks. */
@@ -69,11 +72,12 @@ export class ChunkFolder {
   readonly #names: Map<number, string[]>
   #buffer = Buffer.alloc(0)
 
-  constructor(path: string) {
+  constructor(path: string, channels = 1) {
     const names = existsSync(path) ? readdirSync(path) : []
     const chunks = names.filter((name) => CHUNK_NAME.test(name))
 
     this.path = path
+    this.channels = channels
     this.#names = groupBy(chunks.sort(), (name) => Number(CHUNK_NAME.exec(name)?.[1]))
     this.end = [...this.#names.keys()].reduce((end, index) => Math.max(end, index + 1), 0)
     this.strays = names.filter((name) => /^[^.].*\.wav$/i.test(name) && !CHUNK_NAME.test(name))
@@ -123,8 +127,8 @@ export class ChunkFolder {
 
     const file = openSync(path, 'r')
     try {
-      const pcm = pcmOfChunk(this.#buffer.subarray(0, readSync(file, this.#buffer, 0, size, 0)), path)
-      return { path, pcm, hash: hashOfSamples(pcm), samples: pcm.length / 2 }
+      const pcm = pcmOfChunk(this.#buffer.subarray(0, readSync(file, this.#buffer, 0, size, 0)), path, this.channels)
+      return { path, pcm, hash: hashOfSamples(pcm), samples: pcm.length / 2 / this.channels }
     } finally {
       closeSync(file)
     }

@@ -14,8 +14,8 @@ const SILENT_SHARE = 10 ** (-30 / 10)
 const DECIBELS_A_SECOND = 1
 
 /** The sample, from `earliest` to `latest`, at which a cut does least harm. */
-export function findPause(samples: Int16Array, earliest: number, latest: number): number {
-  const powers = framePowers(samples, FRAME)
+export function findPause(samples: Int16Array, earliest: number, latest: number, channels = 1): number {
+  const powers = framePowers(samples, FRAME * channels)
   const totals = new Float64Array(powers.length + 1)
   for (let frame = 0; frame < powers.length; frame++) totals[frame + 1] = (totals[frame] ?? 0) + (powers[frame] ?? 0)
 
@@ -36,10 +36,18 @@ export function findPause(samples: Int16Array, earliest: number, latest: number)
 
 /** Every sample ends up in exactly one chunk, wherever the stream happens to be divided. */
 export class Cutter {
-  /** It looks a little past the longest chunk, to judge a cut at its very end. */
-  readonly #samples = new Int16Array(LONGEST_CHUNK + WIDE * FRAME)
-  readonly #bytes = new Uint8Array(this.#samples.buffer)
+  readonly #channels: number
+  readonly #samples: Int16Array
+  readonly #bytes: Uint8Array
   #filled = 0
+
+  /** Several channels are interleaved, and are cut where all of them pause. */
+  constructor(channels = 1) {
+    this.#channels = channels
+    // It looks a little past the longest chunk, to judge a cut at its very end.
+    this.#samples = new Int16Array((LONGEST_CHUNK + WIDE * FRAME) * channels)
+    this.#bytes = new Uint8Array(this.#samples.buffer)
+  }
 
   /** The bytes that are in no chunk yet. */
   get pending(): Uint8Array {
@@ -59,13 +67,15 @@ export class Cutter {
   }
 
   *finish(): Generator<Int16Array> {
-    while (this.#filled >= 2) yield this.#take()
+    while (this.#filled >= 2 * this.#channels) yield this.#take()
   }
 
   #take(): Int16Array {
-    const held = this.#samples.subarray(0, this.#filled >> 1)
-    const cut = held.length > LONGEST_CHUNK ? findPause(held, EARLIEST_CUT, LONGEST_CHUNK) : held.length
-    const chunk = held.slice(0, cut)
+    const channels = this.#channels
+    const length = Math.floor(this.#filled / 2 / channels)
+    const held = this.#samples.subarray(0, length * channels)
+    const cut = length > LONGEST_CHUNK ? findPause(held, EARLIEST_CUT, LONGEST_CHUNK, channels) : length
+    const chunk = held.slice(0, cut * channels)
 
     this.#bytes.copyWithin(0, chunk.byteLength, this.#filled)
     this.#filled -= chunk.byteLength

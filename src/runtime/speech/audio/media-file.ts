@@ -2,50 +2,116 @@ import { createReadStream } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { DragomanError, UsageError } from '../../contracts/index.js'
 import type { Workspace } from '../../core/workspace.js'
+import type { ImportedSound, SoundChoice } from '../transcripts/tables.js'
 import { Cutter } from './cutter.js'
-import { beginsWithBlock, readWavHeader, type WavHeader } from './wav.js'
+import { channelOf, MIXED_BLOCK, Mixer } from './mixer.js'
+import type { SoundTrack } from './sound-track.js'
+import { beginsWithBlock, readWavHeader, samplesOf, type WavHeader } from './wav.js'
 
 const HEADER_BYTES = 64 * 1024
 const BLOCK_BYTES = 512 * 1024
 /** A program that writes WAV to a pipe cannot know the length, and puts a number at least this large instead. */
 const UNKNOWN_LENGTH = 0x7fff_0000
 
-/** The audio of any file, as chunks that are cut at pauses. Memory does not grow with its length. */
-export async function* chunksOfFile(workspace: Workspace, path: string): AsyncGenerator<Int16Array> {
-  const cutter = new Cutter()
+type WavFile = WavHeader & { endsWithSamples: boolean }
 
-  for await (const bytes of await samplesOfFile(workspace, path)) yield* cutter.push(bytes)
+export interface MediaFile extends AsyncDisposable {
+  sound: ImportedSound
+  /** Cut at pauses. Memory does not grow with their number. */
+  chunks: AsyncIterable<Int16Array>
+}
+
+export async function openMediaFile(workspace: Workspace, path: string, choice: SoundChoice): Promise<MediaFile> {
+  const track = await openTrack(workspace, path, choice.track)
+  const problem = missingChannel(path, choice, track.channels)
+  if (problem) {
+    await track[Symbol.asyncDispose]()
+    throw problem
+  }
+
+  const channels = choice.speakers ? track.channels : 1
+  return {
+    sound: { choice, channels, track: track.number, trackLanguages: track.languages },
+    chunks: cut(channels === track.channels ? track.bytes : oneChannelOf(track, choice.channel), channels),
+    [Symbol.asyncDispose]: track[Symbol.asyncDispose],
+  }
+}
+
+export async function* chunksOfFile(
+  workspace: Workspace,
+  path: string,
+  choice: SoundChoice = {},
+): AsyncGenerator<Int16Array> {
+  await using file = await openMediaFile(workspace, path, choice)
+  yield* file.chunks
+}
+
+/** The chunks of an import that has no `sound` on record, as they were cut then. */
+export async function* plainChunksOfFile(workspace: Workspace, path: string): AsyncGenerator<Int16Array> {
+  const wav = await inspectWav(path)
+  if (isReadyToCut(wav)) return yield* chunksOfFile(workspace, path)
+
+  const { plainMixOf } = await import('./sound-track.js')
+  yield* cut(plainMixOf(workspace, { path, ignoresLength: Boolean(wav?.endsWithSamples) }), 1)
+}
+
+async function openTrack(workspace: Workspace, path: string, number: number | undefined): Promise<SoundTrack> {
+  const wav = await inspectWav(path)
+
+  if (wav && isReadyToCut(wav) && (number ?? 1) === 1) {
+    const bytes = createReadStream(path, { start: wav.dataOffset, highWaterMark: BLOCK_BYTES })
+    return { channels: 1, number: 1, languages: [null], bytes, [Symbol.asyncDispose]: async () => void bytes.destroy() }
+  }
+
+  const { openSoundTrack } = await import('./sound-track.js')
+  return openSoundTrack(workspace, { path, ignoresLength: Boolean(wav?.endsWithSamples) }, number)
+}
+
+function isReadyToCut(wav: WavFile | undefined): boolean {
+  return wav?.channels === 1 && wav.isChunkEncoding && wav.endsWithSamples
+}
+
+function missingChannel(file: string, { channel, speakers }: SoundChoice, channels: number): UsageError | undefined {
+  if (speakers && channels === 1) {
+    return new UsageError('AUDIO_CHANNEL_MISSING', 'The sound has only one channel, which cannot tell speakers apart.', {
+      file,
+      hint: 'Leave out --speakers, or choose another sound track with --track.',
+    })
+  }
+  if ((channel ?? 1) <= channels) return undefined
+
+  const message = `There is no channel ${channel}: the sound has ${channels === 1 ? 'only one' : channels}.`
+  return new UsageError('AUDIO_CHANNEL_MISSING', message, { file, hint: 'Channels are counted from 1, the left.' })
+}
+
+/** The chosen channel, or else the mix. Its blocks do not depend on how the bytes arrive, so neither do hashes. */
+async function* oneChannelOf({ bytes, channels, centre }: SoundTrack, chosen?: number): AsyncGenerator<Uint8Array> {
+  const mixer = new Mixer(channels, centre)
+  const blockBytes = 2 * channels * MIXED_BLOCK
+  let held = Buffer.alloc(0)
+
+  const take = (): Uint8Array => {
+    const block = samplesOf(held.subarray(0, blockBytes))
+    held = held.subarray(blockBytes)
+    return new Uint8Array((chosen === undefined ? mixer.mix(block) : channelOf(block, chosen - 1, channels)).buffer)
+  }
+
+  for await (const more of bytes) {
+    held = Buffer.concat([held, more])
+    while (held.length >= blockBytes) yield take()
+  }
+  yield take()
+}
+
+async function* cut(stream: AsyncIterable<Uint8Array>, channels: number): AsyncGenerator<Int16Array> {
+  const cutter = new Cutter(channels)
+
+  for await (const bytes of stream) yield* cutter.push(bytes)
   yield* cutter.finish()
 }
 
-async function samplesOfFile(workspace: Workspace, path: string): Promise<AsyncIterable<Buffer>> {
-  const wav = await inspectWav(path)
-  if (wav?.isChunkFormat && wav.endsWithSamples)
-    return createReadStream(path, { start: wav.dataOffset, highWaterMark: BLOCK_BYTES })
-
-  const { decodeWithFfmpeg } = await import('./ffmpeg.js')
-  return decodeWithFfmpeg(workspace, {
-    // A playlist may name addresses, which only the user's own command may do.
-    input: [
-      '-protocol_whitelist',
-      'file',
-      ...(wav?.endsWithSamples ? ['-ignore_length', '1'] : []),
-      '-i',
-      `file:${path}`,
-    ],
-    keepTime: true,
-    failure: (said) => {
-      const [message, hint] = said.includes('does not contain any stream')
-        ? ['It has no sound track.', 'Leave it out: there is nothing to transcribe.']
-        : [`ffmpeg cannot read it: ${said}`, 'Give a whole audio or video file.']
-      return new UsageError('AUDIO_UNREADABLE', message, { file: path, hint })
-    },
-    onComplaint: (said) => workspace.reporter.warn(`${path} is damaged, and some sound may be missing: ${said}`),
-  })
-}
-
 /** ffmpeg takes a WAV header at its word, and says nothing when there is less audio than it states, or more. */
-async function inspectWav(path: string): Promise<(WavHeader & { endsWithSamples: boolean }) | undefined> {
+async function inspectWav(path: string): Promise<WavFile | undefined> {
   await using file = await open(path)
   const read = async (position: number, length: number): Promise<Buffer> => {
     const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position)

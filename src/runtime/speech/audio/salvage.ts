@@ -18,8 +18,8 @@ export interface Rescue {
 const PLAIN_HEADER_BYTES = 44
 
 /** Makes a whole chunk of the end of a capture that was cut off. Undefined when the end is whole. */
-export async function rescueTail(path: string): Promise<Rescue | undefined> {
-  const folder = new ChunkFolder(path)
+export async function rescueTail(path: string, channels = 1): Promise<Rescue | undefined> {
+  const folder = new ChunkFolder(path, channels)
   folder.assertPresent()
   if (hasTail(path, folder.end)) return rescueOwnTail(path, folder.end)
   if (folder.end === 0) return undefined
@@ -29,7 +29,7 @@ export async function rescueTail(path: string): Promise<Rescue | undefined> {
     return undefined
   } catch (error) {
     if (!(error instanceof DragomanError) || error.code !== 'CHUNK_BROKEN') throw error
-    return rescueChunk(folder.pathOf(folder.end - 1))
+    return rescueChunk(folder.pathOf(folder.end - 1), channels)
   }
 }
 
@@ -46,11 +46,11 @@ async function rescueOwnTail(folder: string, index: number): Promise<Rescue> {
   return { chunk: join(folder, chunkName(index)), original, samples: samples.length }
 }
 
-async function rescueChunk(chunk: string): Promise<Rescue> {
+async function rescueChunk(chunk: string, channels: number): Promise<Rescue> {
   const bytes = await readFile(chunk)
   const header = readWavHeader(bytes)
 
-  if (header) assertChunkFormat(header, chunk)
+  if (header) assertChunkFormat(header, chunk, channels)
   else if (bytes.length > PLAIN_HEADER_BYTES) {
     throw new DragomanError('CHUNK_UNREPAIRABLE', 'Without a WAV header, there is no telling what the bytes mean.', {
       file: chunk,
@@ -58,12 +58,13 @@ async function rescueChunk(chunk: string): Promise<Rescue> {
     })
   }
 
-  const samples = samplesOf(bytes.subarray(header?.dataOffset ?? bytes.length))
+  const found = samplesOf(bytes.subarray(header?.dataOffset ?? bytes.length))
+  const samples = Math.floor(found.length / channels)
   const original = freeName(chunk)
   writeAtomically(original, bytes)
-  writeAtomically(chunk, wavOf(samples))
+  writeAtomically(chunk, wavOf(found.subarray(0, samples * channels), channels))
 
-  return { chunk, original, samples: samples.length }
+  return { chunk, original, samples }
 }
 
 function freeName(path: string): string {

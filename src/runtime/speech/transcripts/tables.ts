@@ -22,6 +22,23 @@ export interface TimedText {
   translations?: { language: string; text: string }[]
 }
 
+/** Which of a file's sound is transcribed. Tracks and channels are counted from 1. */
+export interface SoundChoice {
+  track?: number
+  channel?: number
+  speakers?: 'channels'
+}
+
+export interface ImportedSound {
+  choice: SoundChoice
+  /** In each chunk. */
+  channels: number
+  /** The sound track that was taken. */
+  track: number
+  /** The language that the file gives for each of its sound tracks. */
+  trackLanguages: (string | null)[]
+}
+
 export const sessions = sqliteTable('sessions', {
   id: text('id').primaryKey(),
   name: text('name').notNull().unique(),
@@ -46,10 +63,12 @@ export const recordings = sqliteTable(
     kind: text('kind').$type<'import' | 'folder' | 'capture'>().notNull(),
     /** The imported file or the folder, as an absolute path; for a capture, its input. */
     source: text('source').notNull(),
-    /** What the same input is recognised by: a file's hash, or a folder's real path. */
+    /** What the same input is recognised by: a file's hash with any choice of its sound, or a folder's real path. */
     sourceKey: text('source_key'),
     /** An imported file's place, size and times, which save hashing it again. */
     sourceStamp: text('source_stamp'),
+    /** Null unless it is an import. The first release's imports have none either: they are ffmpeg's plain mix. */
+    sound: text('sound', { mode: 'json' }).$type<ImportedSound>(),
     createdAt: integer('created_at').notNull(),
   },
   (table) => [
