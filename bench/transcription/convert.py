@@ -115,6 +115,7 @@ def write_ctranslate2(folder):
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    spec.config.alignment_heads = generation["alignment_heads"]
     spec.validate()
     spec.optimize(quantization="float16")
 

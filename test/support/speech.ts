@@ -88,13 +88,16 @@ function bytesOf(samples: Int16Array) {
 
 /** Words changed, added or dropped, for each word of the reference. Case and punctuation do not count. */
 export function wordErrorRate(reference: string, transcript: string): number {
+  const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}']+/gu) ?? []
+  return wordDistance(wordsOf(reference), wordsOf(transcript)) / wordsOf(reference).length
+}
+
+/** Words changed, added or dropped. */
+export function wordDistance(expected: readonly string[], found: readonly string[]): number {
   // One character stands for each distinct word, so that the distance between strings counts words.
   const letters = new Map<string, string>()
-  const spell = (text: string) =>
-    (text.toLowerCase().match(/[\p{L}\p{M}\p{N}']+/gu) ?? [])
-      .map((word) => letters.get(word) ?? letters.set(word, String.fromCharCode(letters.size)).get(word))
-      .join('')
+  const spell = (words: readonly string[]) =>
+    words.map((word) => letters.get(word) ?? letters.set(word, String.fromCharCode(letters.size)).get(word)).join('')
 
-  const expected = spell(reference)
-  return distance(expected, spell(transcript)) / expected.length
+  return distance(spell(expected), spell(found))
 }
