@@ -4,6 +4,7 @@ import { JobCommand, type TranscriptOutput, type TranscriptResult } from '../cli
 import { durationFlags, engineFlags, outputFlags } from '../cli/job-flags.js'
 import { counted, formatDuration, formatTable } from '../cli/terminal.js'
 import { DragomanError, ExitCode, type Problem } from '../runtime/contracts/index.js'
+import type { SoundChoice } from '../runtime/speech/audio/media-file.js'
 import { type Benchmark, benchmarkEngine } from '../runtime/speech/transcription/engine/benchmark.js'
 import { keepingEngine } from '../runtime/speech/transcription/engine/engine.js'
 import { followFolder } from '../runtime/speech/transcription/intake/follow.js'
@@ -16,7 +17,7 @@ import { type TranscribeOptions, whyUnfinished } from '../runtime/speech/transcr
 import { resultOf, startTranscription } from '../runtime/speech/transcription/operations/jobs.js'
 import type { JobView } from '../runtime/speech/transcription/operations/views.js'
 
-type RequestedOptions = Pick<TranscribeOptions, 'model' | 'language' | 'threads' | 'session'>
+type RequestedOptions = Pick<TranscribeOptions, 'model' | 'language' | 'threads' | 'session' | keyof SoundChoice>
 
 interface FileResult extends PlannedTranscript {
   outcome: 'written' | 'kept' | 'failed'
@@ -26,6 +27,7 @@ interface FileResult extends PlannedTranscript {
 
 /** Failures that concern one recording, so the rest go on. Any other, such as a wrong key, would fail them all. */
 const OF_ONE_RECORDING = /^(AUDIO_|CHUNK_|NO_CHUNKS$|INPUT_NOT_FOUND$|JOB_UNFINISHED$|EDIT_CONFLICT$)/
+const SOUND_FLAGS = ['track', 'channel', 'speakers']
 
 export default class Transcribe extends JobCommand {
   static override summary = 'Transcribe audio or video, going on from where any earlier try stopped'
@@ -37,6 +39,7 @@ export default class Transcribe extends JobCommand {
     '<%= config.bin %> transcribe talk.mp4 --output talk.srt',
     '<%= config.bin %> transcribe talks/ --format srt',
     '<%= config.bin %> transcribe call.m4a --session sales --language de',
+    '<%= config.bin %> transcribe call.wav --speakers channels',
     '<%= config.bin %> transcribe --follow chunks/ --output meeting.vtt',
     '<%= config.bin %> transcribe talk.mp4 --benchmark',
   ]
@@ -52,17 +55,25 @@ export default class Transcribe extends JobCommand {
     ...engineFlags,
     ...durationFlags,
     session: Flags.string({ char: 's', description: 'The session to join; by default a new one, named after PATH' }),
-    follow: Flags.boolean({ description: "Take a folder's chunks as another recorder finishes them, until Ctrl-C" }),
+    track: Flags.integer({ min: 1, description: "Which of the file's sound tracks, from 1; its default otherwise" }),
+    channel: Flags.integer({ min: 1, description: 'Only this channel, from 1, the left' }),
+    speakers: Flags.option({ options: ['channels'] as const })({
+      description: 'Label each channel as a speaker, as in a recorded call',
+    }),
+    follow: Flags.boolean({
+      description: "Take a folder's chunks as another recorder finishes them, until Ctrl-C",
+      exclusive: SOUND_FLAGS,
+    }),
     benchmark: Flags.boolean({
       description: 'Report the speed by thread count, and store nothing',
-      exclusive: ['follow', 'output', 'format', 'session', 'threads'],
+      exclusive: ['follow', 'output', 'format', 'session', 'threads', ...SOUND_FLAGS],
     }),
   }
 
   async run(): Promise<TranscriptResult | Benchmark | { files: FileResult[] }> {
     const { args, argv, flags } = await this.parse(Transcribe)
-    const { model, language, threads, session } = flags
-    const requested = { model, language, threads, session }
+    const { model, language, threads, session, track, channel, speakers } = flags
+    const requested = { model, language, threads, session, track, channel, speakers }
     const takesOne = flags.follow || flags.benchmark
     if (takesOne && argv.length > 1) this.error('--follow and --benchmark take one PATH.')
     this.interruptAfter(flags['max-duration'])

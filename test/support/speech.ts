@@ -77,6 +77,29 @@ export function concatenate(...parts: Int16Array[]): Int16Array {
   return new Int16Array(Uint8Array.from(Buffer.concat(parts.map(bytesOf))).buffer)
 }
 
+export function scaled(samples: Int16Array, gain: number): Int16Array {
+  return samples.map((sample) => Math.round(gain * sample))
+}
+
+/** All of the parts at once. */
+export function overlay(...parts: Int16Array[]): Int16Array {
+  const samples = new Int16Array(Math.max(...parts.map(({ length }) => length)))
+  return samples.map((_, index) => parts.reduce((total, part) => total + (part[index] ?? 0), 0))
+}
+
+/** Shorter channels end in silence. */
+export function interleave(...channels: Int16Array[]): Int16Array {
+  const samples = new Int16Array(channels.length * Math.max(...channels.map(({ length }) => length)))
+  return samples.map((_, index) => channels[index % channels.length]![Math.floor(index / channels.length)] ?? 0)
+}
+
+/** The gain with which a part is found in a mix that begins with it. */
+export function amountOf(part: Int16Array, mix: Int16Array): number {
+  const productWith = (other: Int16Array) =>
+    part.reduce((total, sample, index) => total + sample * (other[index] ?? 0), 0)
+  return productWith(mix) / productWith(part)
+}
+
 /** Writes the samples in the format that the path's extension names, such as .wav or .mp3. */
 export function writeAudio(path: string, samples: Int16Array): void {
   run('ffmpeg', ['-y', ...RAW_SAMPLES, '-i', '-', path], bytesOf(samples))

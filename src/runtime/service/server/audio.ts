@@ -2,11 +2,11 @@ import { eq } from 'drizzle-orm'
 import * as z from 'zod'
 import { UsageError, wavOf } from '../../contracts/index.js'
 import type { Workspace } from '../../core/workspace.js'
-import { ChunkFolder } from '../../speech/audio/chunk-folder.js'
+import { mixChunk } from '../../speech/audio/mixer.js'
 import { samplesOf } from '../../speech/audio/wav.js'
 import { finishedRanges } from '../../speech/transcription/jobs/rows.js'
 import { chunks } from '../../speech/transcripts/job-tables.js'
-import { audioFolder, millisecondsOf, requireRecording } from '../../speech/transcripts/recordings.js'
+import { chunkFolderOf, millisecondsOf, requireRecording } from '../../speech/transcripts/recordings.js'
 
 export const audioInput = z.object({ recording: z.string(), atMs: z.int().min(0).default(0) })
 
@@ -37,8 +37,9 @@ export async function clipAt(
       samples += chunk.samples
       if (millisecondsOf(samples) <= atMs) continue
 
-      const { pcm } = await new ChunkFolder(audioFolder(workspace, recording)).read(chunk.index)
-      return { wav: wavOf(samplesOf(pcm)), startMs, endMs: millisecondsOf(samples) }
+      const folder = chunkFolderOf(workspace, recording)
+      const { pcm } = await folder.read(chunk.index)
+      return { wav: wavOf(mixChunk(samplesOf(pcm), folder.channels)), startMs, endMs: millisecondsOf(samples) }
     }
   }
   throw new UsageError('AUDIO_NOT_FOUND', 'The recording ends before that moment.')

@@ -20,7 +20,7 @@ const ABOVE = { echo: 16, noise: 4 }
 /** What has half the power of its supposed source is no echo. */
 const STRONGEST_ECHO = 0.5
 /** How closely an echo's loudness follows that of its source, at least. */
-const LEAST_CORRELATION = 0.5
+const LEAST_CORRELATION = 0.6
 
 interface Stretch {
   from: number
@@ -57,10 +57,15 @@ function echoesIn(own: readonly number[], source: readonly number[]): Stretch[] 
   const share = Math.min(STRONGEST_ECHO, ABOVE.echo * gain)
   const noise = ABOVE.noise * quantile(own, 0.1)
 
-  const speaking = ringing(delayed).flatMap((power, frame) =>
-    (own[frame] ?? 0) > Math.max(noise, share * power) ? [frame] : [],
+  const isAbove = ringing(delayed).map((power, frame) => (own[frame] ?? 0) > Math.max(noise, share * power))
+  // One frame alone is a click, or a sharp consonant in the echo.
+  const speaking = isAbove.flatMap((above, frame) =>
+    above && (isAbove[frame - 1] || isAbove[frame + 1]) ? [frame] : [],
   )
-  const between = [...speaking, Infinity].map((next, index) => ({ from: (speaking[index - 1] ?? -Infinity) + 1, to: next }))
+  const between = [...speaking, Infinity].map((next, index) => ({
+    from: (speaking[index - 1] ?? -Infinity) + 1,
+    to: next,
+  }))
 
   return between
     .filter(({ from, to }) => to - from >= SHORTEST_ECHO)

@@ -2,7 +2,6 @@ import { createReadStream } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { DragomanError, UsageError } from '../../contracts/index.js'
 import type { Workspace } from '../../core/workspace.js'
-import type { ImportedSound, SoundChoice } from '../transcripts/tables.js'
 import { Cutter } from './cutter.js'
 import { channelOf, MIXED_BLOCK, Mixer } from './mixer.js'
 import type { SoundTrack } from './sound-track.js'
@@ -14,6 +13,23 @@ const BLOCK_BYTES = 512 * 1024
 const UNKNOWN_LENGTH = 0x7fff_0000
 
 type WavFile = WavHeader & { endsWithSamples: boolean }
+
+/** Which of a file's sound is transcribed. Tracks and channels are counted from 1. */
+export interface SoundChoice {
+  track?: number
+  channel?: number
+  speakers?: 'channels'
+}
+
+export interface ImportedSound {
+  choice: SoundChoice
+  /** In each chunk. */
+  channels: number
+  /** The sound track that was taken. */
+  track: number
+  /** The language that the file gives for each of its sound tracks. */
+  trackLanguages: (string | null)[]
+}
 
 export interface MediaFile extends AsyncDisposable {
   sound: ImportedSound
@@ -73,10 +89,14 @@ function isReadyToCut(wav: WavFile | undefined): boolean {
 
 function missingChannel(file: string, { channel, speakers }: SoundChoice, channels: number): UsageError | undefined {
   if (speakers && channels === 1) {
-    return new UsageError('AUDIO_CHANNEL_MISSING', 'The sound has only one channel, which cannot tell speakers apart.', {
-      file,
-      hint: 'Leave out --speakers, or choose another sound track with --track.',
-    })
+    return new UsageError(
+      'AUDIO_CHANNEL_MISSING',
+      'The sound has only one channel, which cannot tell speakers apart.',
+      {
+        file,
+        hint: 'Leave out --speakers, or choose another sound track with --track.',
+      },
+    )
   }
   if ((channel ?? 1) <= channels) return undefined
 

@@ -18,7 +18,7 @@ const TAKEOVER = 2
 /** The centre is favoured while its recent peak is within 20 dB of the loudest other channel. */
 const CENTRE_SHARE = 0.01
 /** That peak falls by 8 dB a second. */
-const CENTRE_DECAY = 10 ** (-0.2)
+const CENTRE_DECAY = 10 ** -0.2
 /** A voice from one side stays audible beside a favoured centre. */
 const SIDE_WEIGHT = 0.03
 
@@ -81,7 +81,8 @@ export class Mixer {
 /** The samples of one channel, counted from 0. */
 export function channelOf(interleaved: Int16Array, channel: number, channels: number): Int16Array {
   const samples = new Int16Array(Math.floor(interleaved.length / channels))
-  for (let frame = 0; frame < samples.length; frame++) samples[frame] = interleaved[frame * channels + channel] as number
+  for (let frame = 0; frame < samples.length; frame++)
+    samples[frame] = interleaved[frame * channels + channel] as number
   return samples
 }
 

@@ -4,6 +4,7 @@ import { SAMPLE_RATE, UsageError } from '../../contracts/index.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import { finderBy, given, prepared } from '../../core/store/sqlite/prepared.js'
 import type { Workspace } from '../../core/workspace.js'
+import { ChunkFolder } from '../audio/chunk-folder.js'
 import { chunks, jobs } from './job-tables.js'
 import { createSession, findSession, freeSessionName, type Turn } from './sessions.js'
 import { recordings, turns } from './tables.js'
@@ -76,6 +77,10 @@ export function ownAudioFolder(workspace: Workspace, recordingId: string): strin
 
 export function audioFolder(workspace: Workspace, recording: Recording): string {
   return recording.kind === 'folder' ? recording.source : ownAudioFolder(workspace, recording.id)
+}
+
+export function chunkFolderOf(workspace: Workspace, recording: Recording): ChunkFolder {
+  return new ChunkFolder(audioFolder(workspace, recording), recording.sound?.channels)
 }
 
 /** The lease of whoever writes into a recording's own audio folder. */

@@ -1,5 +1,6 @@
 import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 import type { Problem } from '../../contracts/index.js'
+import type { ImportedSound } from '../audio/media-file.js'
 
 export interface TimedWord {
   text: string
@@ -20,23 +21,6 @@ export interface TimedText {
   speaker?: string
   /** Only in an `edited` version: what people had made of it in other languages. */
   translations?: { language: string; text: string }[]
-}
-
-/** Which of a file's sound is transcribed. Tracks and channels are counted from 1. */
-export interface SoundChoice {
-  track?: number
-  channel?: number
-  speakers?: 'channels'
-}
-
-export interface ImportedSound {
-  choice: SoundChoice
-  /** In each chunk. */
-  channels: number
-  /** The sound track that was taken. */
-  track: number
-  /** The language that the file gives for each of its sound tracks. */
-  trackLanguages: (string | null)[]
 }
 
 export const sessions = sqliteTable('sessions', {

@@ -16,25 +16,46 @@ function ffmpeg(project: Project, args: string, output: string) {
   return execa('ffmpeg', [...args.split(' '), `file:${output}`], { cwd: project.root, stdin: 'ignore' })
 }
 
-test.each(['stereo.wav', '-odd: name $(x) 100%.flac', 'talk.mp3'])('%s is decoded whole', async (name) => {
+test.each(['stereo.wav', '-odd: name $(x) 100%.flac', 'talk.mp3', 'radio.ts'])('%s is decoded whole', async (name) => {
   const project = new Project()
   await ffmpeg(project, '-f lavfi -i sine=duration=35:sample_rate=44100 -ac 2', name)
 
   expect((await decode(project, name)).length / SAMPLE_RATE).toBeCloseTo(35, 1)
 })
 
-test("sound that starts late keeps its place on the video's clock", async () => {
-  const project = new Project()
-  await ffmpeg(
-    project,
-    '-f lavfi -i color=size=16x16:duration=3 -itsoffset 2 -f lavfi -i sine=duration=1 -c:v ffv1 -c:a flac',
-    'late.mkv',
-  )
+const VIDEO = '-f lavfi -i color=size=16x16:duration=16'
 
-  expect((await decode(project, 'late.mkv')).findIndex((sample) => Math.abs(sample) > 100) / SAMPLE_RATE).toBeCloseTo(
-    2,
-    1,
-  )
+/** The half seconds, from the start, in whose middle there is sound. */
+function soundingAt(samples: Int16Array) {
+  const times = Array.from({ length: Math.round((2 * samples.length) / SAMPLE_RATE) }, (_, index) => index / 2)
+  const around = (time: number) => samples.subarray((time + 0.2) * SAMPLE_RATE, (time + 0.3) * SAMPLE_RATE)
+
+  return times.filter((time) => around(time).some((sample) => Math.abs(sample) > 100))
+}
+
+test.each(['mkv', 'mp4', 'ts', 'm2ts', 'mpg'])(
+  "sound that starts late keeps the video's times in .%s",
+  async (kind) => {
+    const project = new Project()
+    await ffmpeg(project, `${VIDEO} -itsoffset 12 -f lavfi -i sine=duration=1 -ac 2`, `late.${kind}`)
+
+    expect(soundingAt(await decode(project, `late.${kind}`))).toEqual([12, 12.5])
+  },
+)
+
+test.each(['mkv', 'mp4', 'ts'])("sound with a hole in its timestamps keeps the video's times in .%s", async (kind) => {
+  const project = new Project()
+  await ffmpeg(project, `${VIDEO} -f lavfi -i sine=duration=2 -af asetpts='PTS+gte(T,1)*13/TB'`, `gap.${kind}`)
+
+  expect(soundingAt(await decode(project, `gap.${kind}`))).toEqual([0, 0.5, 14, 14.5])
+})
+
+test('sound keeps its times where it changes from stereo to 5.1', async () => {
+  const project = new Project()
+  for (const count of [2, 6]) await ffmpeg(project, `-f lavfi -i sine=duration=1 -ac ${count}`, `${count}.ac3`)
+  project.write('both.ac3', Buffer.concat([2, 6].map((count) => readFileSync(project.path(`${count}.ac3`)))))
+
+  expect(soundingAt(await decode(project, 'both.ac3'))).toEqual([0, 0.5, 1, 1.5])
 })
 
 test('of several sound tracks, the default one is taken', async () => {

@@ -9,7 +9,7 @@ import type { Database } from '../../../core/store/sqlite/database.js'
 import { transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { hashOfSamples, writeChunks } from '../../audio/chunk-folder.js'
-import { chunksOfFile } from '../../audio/media-file.js'
+import { type ImportedSound, openMediaFile, type SoundChoice } from '../../audio/media-file.js'
 import { purgeDiscardedAudio } from '../../sessions/deletion.js'
 import { newId } from '../../transcripts/ids.js'
 import {
@@ -27,10 +27,12 @@ import { restoreChunks } from '../stages/broken-chunks.js'
 import { addToManifest, type Listed } from '../stages/manifest.js'
 import { donorFor, knownRecording, type MediaInput } from './input.js'
 import { inheritLocalOnly } from './privacy.js'
+import { choiceSuffix, reportTrack } from './sound-choice.js'
 
 export interface Intake {
   session?: string
   order: JobSpec
+  choice: SoundChoice
   signal: AbortSignal
   /** The file is a copy that will not last, of one with this name. */
   uploadedAs?: string
@@ -38,21 +40,23 @@ export interface Intake {
 
 const REPORT_EVERY_MS = 5000
 
-/** The recording of a media file. A file that is new is cut into chunks, and gets its job. */
+/** A media file's recording. A file that is new, or new with this choice, is cut into chunks, and gets its job. */
 export async function importFile(workspace: Workspace, input: MediaInput, intake: Intake): Promise<Recording> {
   const database = await workspace.database()
   const { session, signal, uploadedAs } = intake
   const { size, mtimeNs, ctimeNs, ino } = input.stats
-  const sourceStamp = fingerprint(input.path, `${size} ${mtimeNs} ${ctimeNs} ${ino}`)
+  const suffix = choiceSuffix(intake.choice)
+  const sourceStamp = fingerprint(input.path, `${size} ${mtimeNs} ${ctimeNs} ${ino}${suffix}`)
 
   const stamped = database.select().from(recordings).where(eq(recordings.sourceStamp, sourceStamp)).get()
-  const sourceKey = stamped?.sourceKey ?? (await hashFile(input.path, 'sha256', signal)).toString('base64url')
+  const sourceKey = stamped?.sourceKey ?? (await hashFile(input.path, 'sha256', signal)).toString('base64url') + suffix
   const known = knownRecording(database, sourceKey, session)
   if (known) {
     inheritLocalOnly(workspace, database, known.sessionId, input.path)
     if (uploadedAs !== undefined) await restoreChunks(workspace, database, { ...known, source: input.path }, signal)
     else if (!stamped)
       database.update(recordings).set({ source: input.path, sourceStamp }).where(eq(recordings.id, known.id)).run()
+    reportTrack(workspace, uploadedAs ?? input.path, known.sound)
     return known
   }
 
@@ -67,7 +71,7 @@ async function cutAndCommit(
   workspace: Workspace,
   database: Database,
   source: { source: string; sourceKey: string; sourceStamp: string },
-  { session, order, signal, uploadedAs }: Intake,
+  { session, order, choice, signal, uploadedAs }: Intake,
 ): Promise<Recording> {
   const { clock } = workspace
   const id = newId('rec')
@@ -76,19 +80,20 @@ async function cutAndCommit(
 
   try {
     database.insert(discardedAudio).values({ recordingId: id }).run()
-    const manifest = await whileAwake(workspace, () =>
-      cut(workspace, source.source, ownAudioFolder(workspace, id), signal),
+    const { manifest, sound } = await whileAwake(workspace, () =>
+      cut(workspace, source.source, choice, ownAudioFolder(workspace, id), signal),
     )
+    const name = uploadedAs ?? source.source
+    reportTrack(workspace, name, sound)
 
     return transactUnder(database, lease, () => {
       database.delete(discardedAudio).where(eq(discardedAudio.recordingId, id)).run()
 
       const donorId = donorFor(database, source.sourceKey)
-      const name = uploadedAs ?? source.source
       const suggestedName = basename(name, extname(name))
       const recording = addRecording(
         database,
-        { id, kind: 'import', ...source, source: name },
+        { id, kind: 'import', ...source, source: name, sound },
         { session, suggestedName },
         clock.now(),
       )
@@ -105,16 +110,25 @@ async function cutAndCommit(
   }
 }
 
-async function cut(workspace: Workspace, path: string, folder: string, signal: AbortSignal): Promise<Listed[]> {
+async function cut(
+  workspace: Workspace,
+  path: string,
+  choice: SoundChoice,
+  folder: string,
+  signal: AbortSignal,
+): Promise<{ manifest: Listed[]; sound: ImportedSound }> {
+  await using file = await openMediaFile(workspace, path, choice)
+  const { sound, chunks } = file
   const manifest: Listed[] = []
   let samplesRead = 0
   let reportedAt = performance.now()
 
   async function* listed(): AsyncGenerator<Int16Array> {
-    for await (const samples of chunksOfFile(workspace, path)) {
+    for await (const samples of chunks) {
       signal.throwIfAborted()
-      manifest.push({ index: manifest.length, hash: hashOfSamples(samples), samples: samples.length })
-      samplesRead += samples.length
+      const length = samples.length / sound.channels
+      manifest.push({ index: manifest.length, hash: hashOfSamples(samples), samples: length })
+      samplesRead += length
       yield samples
 
       if (performance.now() - reportedAt < REPORT_EVERY_MS) continue
@@ -123,6 +137,6 @@ async function cut(workspace: Workspace, path: string, folder: string, signal: A
     }
   }
 
-  await writeChunks(folder, listed())
-  return manifest
+  await writeChunks(folder, listed(), sound.channels)
+  return { manifest, sound }
 }

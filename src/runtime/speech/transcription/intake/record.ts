@@ -13,6 +13,7 @@ import {
   addRecording,
   audioFolder,
   audioLease,
+  chunkFolderOf,
   findRecording,
   ownAudioFolder,
   type Recording,
@@ -187,7 +188,7 @@ async function keepTranscribing(
 }
 
 function sealRecording(workspace: Workspace, database: Database, recordingId: string): TranscriptionJob {
-  const { end } = new ChunkFolder(audioFolder(workspace, requireRecording(database, recordingId)))
+  const { end } = chunkFolderOf(workspace, requireRecording(database, recordingId))
   return transact(database, () =>
     sealJob(workspace, database, (currentJob(database, recordingId) as TranscriptionJob).id, end),
   )

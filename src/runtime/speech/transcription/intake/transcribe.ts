@@ -4,6 +4,7 @@ import { DragomanError, type ExitCode, UsageError } from '../../../contracts/ind
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { ChunkFolder } from '../../audio/chunk-folder.js'
+import type { SoundChoice } from '../../audio/media-file.js'
 import { type Recording, turnsOf } from '../../transcripts/recordings.js'
 import { assertSessionName, timedTextOf } from '../../transcripts/sessions.js'
 import type { TimedText } from '../../transcripts/tables.js'
@@ -16,8 +17,9 @@ import { runJob } from '../jobs/run-job.js'
 import { recheck } from '../stages/manifest.js'
 import { importFile } from './import.js'
 import { addFolderRecording, donorFor, knownRecording, locateInput } from './input.js'
+import { checkedChoice } from './sound-choice.js'
 
-export interface TranscribeOptions extends JobRequest {
+export interface TranscribeOptions extends JobRequest, SoundChoice {
   session?: string
   signal?: AbortSignal
   /** For a run that nobody started by hand. It downloads nothing, retries no paused job and resets no count. */
@@ -36,12 +38,13 @@ export async function transcribePath(
 ): Promise<TranscriptionJob> {
   const { session, signal = workspace.signal } = options
   const input = locateInput(workspace, path)
+  const choice = checkedChoice(input, options)
   if (session !== undefined) assertSessionName(session)
 
   const order = await orderOf(workspace, options)
   const recording = input.stats.isDirectory()
     ? await adoptFolder(workspace, input.path, order, session, signal)
-    : await importFile(workspace, input, { session, order, signal, uploadedAs: options.uploadedAs })
+    : await importFile(workspace, input, { session, order, choice, signal, uploadedAs: options.uploadedAs })
   const database = await workspace.database()
   const trigger = options.unattended ? 'recovery' : 'person'
   if (trigger === 'person') dropRefusedChoice(workspace, database, recording.id, order)

@@ -4,10 +4,9 @@ import { DragomanError, UsageError } from '../../../contracts/index.js'
 import { glossaryTerms } from '../../../core/config/glossary.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
-import { ChunkFolder } from '../../audio/chunk-folder.js'
 import { newId } from '../../transcripts/ids.js'
 import { jobs } from '../../transcripts/job-tables.js'
-import { audioFolder, type Recording, requireRecording } from '../../transcripts/recordings.js'
+import { chunkFolderOf, type Recording, requireRecording } from '../../transcripts/recordings.js'
 import { choose, type Preference, preferenceOf, type RequestedEngine } from '../engine/choice.js'
 import { chooseThreads } from '../engine/threads.js'
 import {
@@ -69,7 +68,7 @@ export function addRange(
 /** A new generation of a job's range. The older ones stay, and so does their text until this one is complete. */
 export function restartJob(workspace: Workspace, database: Database, jobId: string, order: JobSpec): TranscriptionJob {
   const recording = requireRecording(database, requireJob(database, jobId).recordingId)
-  const listedEnd = new ChunkFolder(audioFolder(workspace, recording)).end
+  const listedEnd = chunkFolderOf(workspace, recording).end
 
   return transact(database, () => {
     const { firstChunk, kind } = requireJob(database, jobId)

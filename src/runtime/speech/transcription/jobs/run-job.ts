@@ -5,9 +5,8 @@ import type { Lease } from '../../../core/lease.js'
 import { explain, toProblem } from '../../../core/problems.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
-import { ChunkFolder } from '../../audio/chunk-folder.js'
 import type { Reason } from '../../transcripts/job-tables.js'
-import { audioFolder, requireRecording } from '../../transcripts/recordings.js'
+import { chunkFolderOf, requireRecording } from '../../transcripts/recordings.js'
 import type { Preference } from '../engine/choice.js'
 import { keepingEngine } from '../engine/engine.js'
 import { restoreChunks } from '../stages/broken-chunks.js'
@@ -146,7 +145,7 @@ async function runStages(
       status: 'running',
       recoveries: job.recoveries + (counts ? 1 : 0),
     }))
-    await recheck(database, id, new ChunkFolder(audioFolder(workspace, attempt.current().recording)), signal)
+    await recheck(database, id, chunkFolderOf(workspace, attempt.current().recording), signal)
   }
 
   let { job } = attempt.current()

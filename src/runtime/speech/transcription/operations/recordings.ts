@@ -166,7 +166,7 @@ export const repairRecording = defineOperation({
     const recording = requireRecording(database, input.id)
     await assertNotCapturing(workspace, recording.id)
     const restored = await restoreChunks(workspace, database, recording, workspace.signal)
-    const rescue = await rescueTail(audioFolder(workspace, recording))
+    const rescue = await rescueTail(audioFolder(workspace, recording), recording.sound?.channels)
 
     return {
       recording: await viewRecording(workspace, database, recording),

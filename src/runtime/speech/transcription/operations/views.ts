@@ -57,6 +57,14 @@ export const recordingSchema = z.object({
   sessionName: z.string(),
   kind: z.enum(RECORDING_KINDS),
   source: z.string(),
+  sound: z
+    .object({
+      choice: z.object({ track: z.number(), channel: z.number(), speakers: z.enum(['channels']) }).partial(),
+      track: z.number().describe('The sound track that was taken, from 1'),
+      trackLanguages: z.array(z.string().nullable()).describe("One for each of the file's sound tracks"),
+    })
+    .nullable()
+    .describe("Which of an imported file's sound it holds"),
   folder: z.string().describe('Where its chunks are'),
   durationMs: z.number().describe('Of the audio that has been transcribed'),
   turns: z.number(),

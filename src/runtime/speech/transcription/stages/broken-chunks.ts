@@ -5,10 +5,10 @@ import { DragomanError, LIMITS, SAMPLE_RATE } from '../../../contracts/index.js'
 import { explain } from '../../../core/problems.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import type { Workspace } from '../../../core/workspace.js'
-import { ChunkFolder, hashOfSamples, writeChunk } from '../../audio/chunk-folder.js'
+import { type ChunkFolder, hashOfSamples, writeChunk } from '../../audio/chunk-folder.js'
 import { readWavHeader } from '../../audio/wav.js'
 import { chunks } from '../../transcripts/job-tables.js'
-import { audioFolder, millisecondsOf, type Recording, requireRecording } from '../../transcripts/recordings.js'
+import { chunkFolderOf, millisecondsOf, type Recording, requireRecording } from '../../transcripts/recordings.js'
 import { textOf } from '../engine/decode.js'
 import { isHeld, jobsOf, requireJob } from '../jobs/rows.js'
 import { addToManifest, type Listed, manifestOf } from './manifest.js'
@@ -33,22 +33,24 @@ export async function restoreChunks(
   const [imported] = jobsOf(database, recording.id)
   if (recording.kind !== 'import' || !imported || !existsSync(recording.source)) return 0
 
-  const folder = new ChunkFolder(audioFolder(workspace, recording))
+  const folder = chunkFolderOf(workspace, recording)
   const wanted = new Map<number, string>()
   for (const { index, hash } of manifestOf(database, imported.id)) {
     if ((await readIfWhole(folder, index, signal))?.hash !== hash) wanted.set(index, hash)
   }
   if (wanted.size === 0) return 0
 
-  const { chunksOfFile } = await import('../../audio/media-file.js')
+  const { chunksOfFile, plainChunksOfFile } = await import('../../audio/media-file.js')
+  const { source, sound } = recording
+  const cutAgain = sound ? chunksOfFile(workspace, source, sound.choice) : plainChunksOfFile(workspace, source)
   let [index, restored] = [0, 0]
   mkdirSync(folder.path, { recursive: true })
 
   try {
-    for await (const samples of chunksOfFile(workspace, recording.source)) {
+    for await (const samples of cutAgain) {
       signal.throwIfAborted()
       if (wanted.has(index) && wanted.get(index) === hashOfSamples(samples)) {
-        writeChunk(folder.path, index, samples)
+        writeChunk(folder.path, index, samples, folder.channels)
         restored++
       }
       wanted.delete(index++)
@@ -59,7 +61,7 @@ export async function restoreChunks(
     if (!explain(error)?.code.startsWith('AUDIO_')) throw error
   }
 
-  if (restored > 0) workspace.reporter.info(`Cut ${restored} of the chunks from ${recording.source} again.`)
+  if (restored > 0) workspace.reporter.info(`Cut ${restored} of the chunks from ${source} again.`)
   return restored
 }
 
@@ -71,7 +73,7 @@ export async function skipBrokenChunks(workspace: Workspace, database: Database,
   const recording = requireRecording(database, job.recordingId)
   await restoreChunks(workspace, database, recording, workspace.signal)
 
-  const folder = new ChunkFolder(audioFolder(workspace, recording))
+  const folder = chunkFolderOf(workspace, recording)
   folder.assertPresent()
 
   const listedBy = (id: string): [number, Listed][] => manifestOf(database, id).map((entry) => [entry.index, entry])
@@ -134,5 +136,5 @@ function statedSamples(folder: ChunkFolder, index: number): number | undefined {
   if (!folder.has(index)) return undefined
 
   const stated = readWavHeader(readFileSync(folder.pathOf(index)))?.dataBytes
-  return stated && stated <= LIMITS.fileBytes ? Math.floor(stated / 2) : undefined
+  return stated && stated <= LIMITS.fileBytes ? Math.floor(stated / 2 / folder.channels) : undefined
 }

@@ -5,9 +5,9 @@ import { and, eq, gte, isNull, max } from 'drizzle-orm'
 import { DragomanError } from '../../../contracts/index.js'
 import type { Database } from '../../../core/store/sqlite/database.js'
 import { givenColumns, prepared } from '../../../core/store/sqlite/prepared.js'
-import { type Chunk, ChunkFolder } from '../../audio/chunk-folder.js'
+import type { Chunk, ChunkFolder } from '../../audio/chunk-folder.js'
 import { chunks } from '../../transcripts/job-tables.js'
-import { audioFolder, type Recording } from '../../transcripts/recordings.js'
+import { chunkFolderOf, type Recording } from '../../transcripts/recordings.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { isLastRange, type ManifestEntry, type TranscriptionJob } from '../jobs/rows.js'
 
@@ -68,7 +68,7 @@ export async function recheck(
 export async function registerChunks(attempt: Attempt): Promise<{ job: TranscriptionJob; folder: ChunkFolder }> {
   const { database, workspace, signal } = attempt
   const { job, recording } = attempt.current()
-  const folder = new ChunkFolder(audioFolder(workspace, recording))
+  const folder = chunkFolderOf(workspace, recording)
   const last = database
     .select({ index: max(chunks.index) })
     .from(chunks)

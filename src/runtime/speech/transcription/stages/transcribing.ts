@@ -7,7 +7,8 @@ import type { ChunkFolder } from '../../audio/chunk-folder.js'
 import { samplesOf } from '../../audio/wav.js'
 import { isLocalOnly } from '../../tracks/settings.js'
 import { resolveEngine } from '../engine/choice.js'
-import { decodeChunk, type Infer } from '../engine/decode.js'
+import type { Infer } from '../engine/decode.js'
+import { decodeChannels } from '../engine/speakers.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { JobProgress } from '../jobs/progress.js'
 import { type EngineOpener, inTurn } from '../jobs/queue.js'
@@ -118,7 +119,7 @@ async function transcribePending(
     if (donated) return donated
 
     const request = { samples: samplesOf(chunk.pcm), language: job.language ?? undefined, vocabulary }
-    const decoded = await decodeChunk(infer, request)
+    const decoded = await decodeChannels(infer, request, folder.channels)
     if (decoded.droppedRepeats) workspace.reporter.warn(`Chunk ${entry.index} kept looping. Its repeats were dropped.`)
 
     const workMs = stopwatch.take()
