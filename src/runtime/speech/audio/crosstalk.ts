@@ -15,6 +15,8 @@ const RINGING = { decay: 0.7, least: 0.001 }
 
 /** An echo is measured where its source is within 20 dB of its loudest. */
 const LOUD_SHARE = 0.01
+/** An echo seldom falls further below its usual strength. Where the channel does, there is no such echo. */
+const DEEPEST_DIP = 4
 /** A voice is the channel's own if it has this many times the power of the echo, or of the noise. */
 const ABOVE = { echo: 16, noise: 4 }
 /** What has half the power of its supposed source is no echo. */
@@ -76,11 +78,15 @@ function echoesIn(own: readonly number[], source: readonly number[]): Stretch[] 
 /** An echo is there whenever its source is loud, so it is the low end of their ratio. The true delay lifts that most. */
 function measureEcho(own: readonly number[], source: readonly number[]): { delay: number; gain: number } {
   const threshold = LOUD_SHARE * quantile(source, 1)
-  const loud = source.flatMap((power, frame) => (power > threshold ? [{ power, frame }] : []))
+  const loud = source.slice(0, -LONGEST_DELAY).flatMap((power, frame) => {
+    // What follows a louder sound in this channel may be the echo of that, and no source at all.
+    const before = Math.max(...own.slice(Math.max(0, frame - LONGEST_DELAY), frame + 1))
+    return power > Math.max(threshold, STRONGEST_ECHO * before) ? [{ power, frame }] : []
+  })
 
   const candidates = Array.from({ length: LONGEST_DELAY + 1 }, (_, delay) => {
     const ratios = loud.map(({ power, frame }) => (own[frame + delay] ?? 0) / power)
-    return { delay, gain: quantile(ratios, 0.2) }
+    return { delay, gain: Math.min(quantile(ratios, 0.2), DEEPEST_DIP * quantile(ratios, 0.05)) }
   })
   return candidates.reduce((best, candidate) => (candidate.gain > best.gain ? candidate : best))
 }

@@ -125,7 +125,7 @@ describe('crosstalk', () => {
     expect(Math.max(amountOf(echoOf(second), left!), amountOf(echoOf(first), right!))).toBeLessThan(0.02)
   })
 
-  test.each([1, 0.2])('is not seen in someone who talks at the same time, at %d of the level', (level) => {
+  test.each([1, 0.1])('is not seen in someone who talks at the same time, at %d of the level', (level) => {
     const quiet = scaled(other, level)
     const [left, right] = separate(voice, quiet)
 
