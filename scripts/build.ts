@@ -15,6 +15,7 @@ const BUNDLED = [
   'acorn-jsx',
   'bottleneck',
   'debug',
+  'diff',
   'drizzle-orm',
   'escape-string-regexp',
   'execa',
@@ -81,10 +82,7 @@ const buildId = createHash('sha256')
 for (const path of Object.keys(metafile.outputs).sort()) buildId.update(readFileSync(path))
 
 writeFileSync('dist/build-id', buildId.digest('hex'))
-writeFileSync(
-  'dist/THIRD-PARTY-LICENSES.txt',
-  licenceNotices([...Object.keys(metafile.inputs), 'node_modules/preact', 'node_modules/diff']),
-)
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices([...Object.keys(metafile.inputs), 'node_modules/preact']))
 await Promise.all([
   build({
     entryPoints: ['src/web/index.html', 'src/web/icon.svg', 'src/web/app.tsx', 'src/web/app.css'],

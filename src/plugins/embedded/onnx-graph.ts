@@ -21,6 +21,7 @@ const LARGEST_INLINE_TENSOR = 16_384
 export class Graph {
   readonly #body = new PbfWriter()
   readonly #store: ExternalStore | undefined
+  readonly #known = new Map<string, string>()
   #valueCount = 0
 
   constructor(store?: ExternalStore) {
@@ -61,19 +62,21 @@ export class Graph {
   }
 
   integers(...values: number[]): string {
-    return this.constant(BigInt64Array.from(values, BigInt))
+    return this.#once(['integers', values], () => this.constant(BigInt64Array.from(values, BigInt)))
   }
 
   scalar(value: number): string {
-    return this.constant(Float32Array.of(value), [])
+    return this.#once(['scalar', String(value)], () => this.constant(Float32Array.of(value), []))
   }
 
   /** Applies an operator, such as `Add` or `com.microsoft.Gelu`. An empty name leaves an optional input out. */
   apply(operator: string, inputs: string[], attributes: Attributes = {}): string {
-    const output = this.#newName()
-    this.#node(operator, inputs, [output], attributes)
+    return this.#once([operator, inputs, attributes], () => {
+      const output = this.#newName()
+      this.#node(operator, inputs, [output], attributes)
 
-    return output
+      return output
+    })
   }
 
   applyForMany(count: number, operator: string, inputs: string[], attributes: Attributes = {}): string[] {
@@ -98,6 +101,15 @@ export class Graph {
     }
 
     return model.finish()
+  }
+
+  /** A value that is asked for twice is computed once, without the runtime having to find that out at each start. */
+  #once(description: unknown[], create: () => string): string {
+    const key = JSON.stringify(description)
+    const name = this.#known.get(key) ?? create()
+    this.#known.set(key, name)
+
+    return name
   }
 
   #newName(): string {

@@ -18,7 +18,7 @@ export interface QuantisedMatrix {
 
 export function quantised(graph: Graph, { values, shape: [rows = 0] }: Weights): QuantisedMatrix {
   const columns = values.length / rows
-  const { bytes, scales } = quantise(values)
+  const { bytes, scales } = quantise(values, BLOCK)
 
   return {
     bytes: graph.constant(bytes, [rows, columns / BLOCK, BLOCK]),
@@ -36,14 +36,15 @@ export function multiply(graph: Graph, input: string, matrix: QuantisedMatrix, b
   return graph.apply('com.microsoft.MatMulNBits', inputs, attributes)
 }
 
-function quantise(values: Float32Array): { bytes: Uint8Array; scales: Float32Array } {
+/** A byte for each value, and a scale for each block of them. */
+export function quantise(values: Float32Array, blockSize: number): { bytes: Uint8Array; scales: Float32Array } {
   const bytes = new Uint8Array(values.length)
-  const scales = new Float32Array(values.length / BLOCK)
+  const scales = new Float32Array(values.length / blockSize)
 
   for (let block = 0; block < scales.length; block++) {
-    const start = block * BLOCK
+    const start = block * blockSize
     let largest = 0
-    for (let index = start; index < start + BLOCK; index++) {
+    for (let index = start; index < start + blockSize; index++) {
       const size = Math.abs(values[index] ?? 0)
       if (size > largest) largest = size
     }
@@ -52,7 +53,7 @@ function quantise(values: Float32Array): { bytes: Uint8Array; scales: Float32Arr
     scales[block] = largest / 127
 
     // Storing a byte drops the fraction, so the added half rounds to the nearest.
-    for (let index = start; index < start + BLOCK; index++)
+    for (let index = start; index < start + blockSize; index++)
       bytes[index] = (values[index] ?? 0) * inverse + ZERO_POINT + 0.5
   }
 

@@ -1,7 +1,7 @@
 // A checkpoint is a Whisper model's folder in the layout of Hugging Face.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { UsageError } from '../../../runtime/contracts/index.js'
+import { DragomanError, UsageError } from '../../../runtime/contracts/index.js'
 import { areCounts } from '../../embedded/safetensors.js'
 import type { AlignmentHead, Dimensions } from './network/architecture.js'
 
@@ -28,6 +28,12 @@ interface Config {
 export function unusableCheckpoint(folder: string, reason: string): UsageError {
   return new UsageError('MODEL_UNSUPPORTED', `${folder} is not a usable Whisper model: ${reason}.`, {
     hint: `The folder needs ${CHECKPOINT_FILES.join(', ')}, as in openai/whisper-base on Hugging Face.`,
+  })
+}
+
+export function corruptConversion(folder: string, { message }: Error): DragomanError {
+  return new DragomanError('MODEL_CORRUPT', `The Whisper model cannot be loaded: ${message}`, {
+    hint: `Delete ${folder} and run again, to have it prepared afresh.`,
   })
 }
 

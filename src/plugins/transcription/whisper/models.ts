@@ -9,7 +9,7 @@ import { SILERO_WHEEL } from './silero.js'
 import type { WhisperTasks } from './whisper.worker.js'
 
 /** Rename it whenever the graphs or the quantisation change. */
-export const CONVERTED_FOLDER = 'onnx-int8-4'
+export const CONVERTED_FOLDER = 'onnx-int8-5'
 
 /** OpenAI's own weights. */
 export const SIZES: readonly ModelSpec[] = [

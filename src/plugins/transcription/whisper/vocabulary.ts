@@ -1,7 +1,9 @@
-import { Tokenizer } from '@huggingface/tokenizers'
+// @ts-expect-error The package exports its decoders, but declares them in a way that Node's resolution cannot follow.
+import { ByteLevelDecoder, type Tokenizer } from '@huggingface/tokenizers'
 import { languageOf, UsageError } from '../../../runtime/contracts/index.js'
 import { areCounts } from '../../embedded/safetensors.js'
 import { readJson, unusableCheckpoint } from './checkpoint.js'
+import { readSpellings, readTokenizer } from './spellings.js'
 
 export interface Vocabulary {
   /** Tokens below this one are text. */
@@ -33,7 +35,7 @@ const ISO_CODES: Record<string, string> = { jw: 'jv' }
 /** Codes that users may give for a language that Whisper has under another. */
 const SYNONYMS: Record<string, string> = { nb: 'no', fil: 'tl' }
 
-export function readVocabulary(folder: string): Vocabulary {
+export function readVocabulary(folder: string, spellings = readSpellings(folder)): Vocabulary {
   const generation = readJson<GenerationConfig>(folder, 'generation_config.json')
   const { decoder_start_token_id: start, no_timestamps_token_id: noTimestamps } = generation
   if (!noTimestamps) throw unusableCheckpoint(folder, 'generation_config.json has no no_timestamps_token_id')
@@ -43,8 +45,7 @@ export function readVocabulary(folder: string): Vocabulary {
     throw unusableCheckpoint(folder, 'generation_config.json has a token id that is not a number')
   }
 
-  const file = readJson<{ model: object }>(folder, 'tokenizer.json')
-  const decoder = decoderOf(folder, file)
+  const decoder = new ByteLevelDecoder({ type: 'ByteLevel' })
   let encoder: Tokenizer | undefined
 
   const languages = Object.entries(generation.lang_to_id ?? {}).map(([name, token]): [string, number] => {
@@ -64,19 +65,10 @@ export function readVocabulary(folder: string): Vocabulary {
     suppressed,
 
     encode(text) {
-      encoder ??= new Tokenizer({ ...file, added_tokens: [] }, {})
+      encoder ??= readTokenizer(folder)
       return encoder.encode(text, { add_special_tokens: false }).ids
     },
-    decode: (tokens) => decoder.decode(tokens, { clean_up_tokenization_spaces: false }),
-  }
-}
-
-/** Most of the time to build a tokenizer goes on tables for encoding, which only a prompt needs. */
-function decoderOf(folder: string, file: { model: object }): Tokenizer {
-  try {
-    return new Tokenizer({ ...file, added_tokens: [], model: { ...file.model, merges: [] } }, {})
-  } catch (error) {
-    throw unusableCheckpoint(folder, `tokenizer.json cannot be read (${(error as Error).message})`)
+    decode: (tokens) => decoder.decode(tokens.map((token) => spellings[token] ?? '')),
   }
 }
 

@@ -1,10 +1,5 @@
 // The process that converts and runs Whisper.
-import {
-  type ChunkRequest,
-  type ChunkTranscript,
-  DragomanError,
-  type InstalledModel,
-} from '../../../runtime/contracts/index.js'
+import type { ChunkRequest, ChunkTranscript, InstalledModel } from '../../../runtime/contracts/index.js'
 import { convertModel } from '../../embedded/convert.js'
 import { serveTasks } from '../../embedded/model-process.js'
 import { loadOnnxRuntime } from '../../embedded/onnx-runtime.js'
@@ -14,6 +9,7 @@ import { buildDecoder, buildEncoder } from './network/architecture.js'
 import { loadNetwork } from './network/network.js'
 import type { Model } from './reading.js'
 import { recognise } from './recogniser.js'
+import { loadSpellings, readSpellings, saveSpellings } from './spellings.js'
 import { readVocabulary } from './vocabulary.js'
 
 interface ModelLocation {
@@ -40,8 +36,10 @@ async function transcribe({
 
 function convert({ checkpoint, output }: { checkpoint: string; output: string }): void {
   const dimensions = readDimensions(checkpoint)
+  const spellings = readSpellings(checkpoint)
   // A folder with a bad vocabulary is refused now, rather than at the first chunk.
-  readVocabulary(checkpoint)
+  readVocabulary(checkpoint, spellings)
+  saveSpellings(output, spellings)
 
   try {
     convertModel(checkpoint, output, (published, { encoder, decoder }) => {
@@ -57,14 +55,9 @@ async function load({ checkpoint, converted, packages, threads }: ModelLocation)
   const runtime = loadOnnxRuntime(packages)
   const dimensions = readDimensions(checkpoint)
 
-  const network = await loadNetwork(runtime, converted, dimensions, threads).catch((error: Error) => {
-    throw new DragomanError('MODEL_CORRUPT', `The Whisper model cannot be loaded: ${error.message}`, {
-      hint: `Delete ${converted} and run again, to have it prepared afresh.`,
-    })
-  })
   return {
-    network,
-    vocabulary: readVocabulary(checkpoint),
+    network: await loadNetwork(runtime, converted, dimensions, threads),
+    vocabulary: readVocabulary(checkpoint, loadSpellings(converted)),
     takesShortWindows: dimensions.encoderLayers <= LAYERS_OF_SMALL,
   }
 }

@@ -19,7 +19,7 @@ const FILES = {
     suppress_tokens: [],
   },
   'tokenizer.json': {
-    model: { type: 'BPE', vocab: { a: 0 } },
+    model: { type: 'BPE', vocab: { a: 0 }, merges: [] },
     decoder: null,
     normalizer: null,
     pre_tokenizer: null,

@@ -3,7 +3,8 @@
 import { ElementType, type Graph } from '../../../embedded/onnx-graph.js'
 import { multiply, quantised } from '../../../embedded/quantisation.js'
 import type { SafetensorsFile } from '../../../embedded/safetensors.js'
-import { HEAD_WIDTH, Layers } from './layers.js'
+import { attendInIntegers, multiplyRows } from './integer-products.js'
+import { HEAD_WIDTH, Layers, type Product } from './layers.js'
 
 export interface Dimensions {
   melBands: number
@@ -17,10 +18,11 @@ export type AlignmentHead = [layer: number, head: number]
 
 /** In: `features` [1, melBands, frames]. Out: `audio_keys.N` and `audio_values.N` for each decoder layer. */
 export function buildEncoder(graph: Graph, checkpoint: SafetensorsFile, dimensions: Dimensions): void {
-  const { heads, melBands } = dimensions
-  const encoder = new Layers(graph, checkpoint, 'model.encoder')
+  const { heads } = dimensions
+  const encoder = new Layers(graph, checkpoint, 'model.encoder', multiplyRows)
 
-  let state = graph.input('features', ElementType.float32, [1, melBands, 'frames'])
+  // Given a shape, the runtime compares each value with all earlier ones to share their memory, which makes loading slow.
+  let state = graph.input('features', ElementType.float32)
   for (const [name, stride] of Object.entries({ conv1: 1, conv2: 2 })) {
     const inputs = [state, encoder.exact(`${name}.weight`), encoder.exact(`${name}.bias`)]
     state = encoder.gelu(graph.apply('Conv', inputs, { pads: [1, 1], strides: [stride] }))
@@ -39,19 +41,31 @@ export function buildEncoder(graph: Graph, checkpoint: SafetensorsFile, dimensio
   state = encoder.normalise('layer_norm', state)
 
   for (let index = 0; index < dimensions.decoderLayers; index++) {
-    const attention = new Layers(graph, checkpoint, `model.decoder.layers.${index}.encoder_attn`)
-    graph.output(`audio_keys.${index}`, attention.splitKeys(attention.scaledKeys(state), heads))
+    const attention = new Layers(graph, checkpoint, `model.decoder.layers.${index}.encoder_attn`, multiplyRows)
+    graph.output(`audio_keys.${index}`, attention.reshape(attention.scaledKeys(state), heads, HEAD_WIDTH, -1))
     graph.output(`audio_values.${index}`, attention.splitHeads(attention.linear('v_proj', state), heads))
   }
 }
 
+/** One head at a time, so that each has scales of its own, and its scores stay in the processor's cache. */
 function attendWithinAudio(attention: Layers, input: string, heads: number): string {
-  return attention.graph.apply('com.microsoft.MultiHeadAttention', project(attention, input), { num_heads: heads })
+  const { graph } = attention
+  const byHead = (value: string, axis: number): string[] =>
+    graph.applyForMany(heads, 'Split', [value], { axis, num_outputs: heads })
+
+  // What all keys share changes no attention, and would use up the range of a byte.
+  const scaled = attention.scaledKeys(input)
+  const keys = byHead(graph.apply('Sub', [scaled, graph.apply('ReduceMean', [scaled, graph.integers(2)])]), 1)
+  const values = byHead(attention.linear('v_proj', input), 2)
+
+  const attended = byHead(attention.linear('q_proj', input), 2).map((queries, head) =>
+    attendInIntegers(graph, queries, keys[head] as string, values[head] as string),
+  )
+  return graph.apply('Concat', attended, { axis: 2 })
 }
 
-function project(attention: Layers, input: string): string[] {
-  return ['q_proj', 'k_proj', 'v_proj'].map((name) => attention.linear(name, input))
-}
+const multiplyInBlocks: Product = (graph, input, weights, bias) =>
+  multiply(graph, input, quantised(graph, weights), bias)
 
 /**
  * In: new `tokens`, their `positions`, the encoder's outputs, and `past.keys.N` and `past.values.N` of earlier tokens.
@@ -65,7 +79,7 @@ export function buildDecoder(
   alignmentHeads: AlignmentHead[],
 ): void {
   const { heads } = dimensions
-  const decoder = new Layers(graph, checkpoint, 'model.decoder')
+  const decoder = new Layers(graph, checkpoint, 'model.decoder', multiplyInBlocks)
   const vocabulary = quantised(graph, decoder.read('embed_tokens.weight'))
 
   const tokens = graph.input('tokens', ElementType.int32, ['tokens'])
@@ -104,7 +118,8 @@ function attendToText(attention: Layers, input: string, heads: number, layer: nu
     graph.input(`past.${name}.${layer}`, ElementType.float32, [1, heads, 'past', HEAD_WIDTH]),
   )
 
-  const inputs = [...project(attention, input), '', '', '', ...past]
+  const projected = ['q_proj', 'k_proj', 'v_proj'].map((name) => attention.linear(name, input))
+  const inputs = [...projected, '', '', '', ...past]
   const attributes = { num_heads: heads, unidirectional: 1 }
   const [attended = '', keys = '', values = ''] = graph.applyForMany(
     3,

@@ -1,9 +1,12 @@
 import type { Graph } from '../../../embedded/onnx-graph.js'
-import { multiply, type QuantisedMatrix, quantised, ZERO_POINT } from '../../../embedded/quantisation.js'
+import { type QuantisedMatrix, ZERO_POINT } from '../../../embedded/quantisation.js'
 import type { SafetensorsFile, Weights } from '../../../embedded/safetensors.js'
 
 /** Every size of Whisper has attention heads of this width. */
 export const HEAD_WIDTH = 64
+
+/** How a layer multiplies its input by its weights. */
+export type Product = (graph: Graph, input: string, weights: Weights, bias?: string) => string
 
 /** The layers that Whisper's encoder and decoder are made of, built from a checkpoint's tensors by name. */
 export class Layers {
@@ -11,10 +14,11 @@ export class Layers {
     readonly graph: Graph,
     private readonly checkpoint: SafetensorsFile,
     private readonly prefix: string,
+    private readonly product: Product,
   ) {}
 
   within(name: string): Layers {
-    return new Layers(this.graph, this.checkpoint, `${this.prefix}.${name}`)
+    return new Layers(this.graph, this.checkpoint, `${this.prefix}.${name}`, this.product)
   }
 
   read(name: string): Weights {
@@ -39,14 +43,14 @@ export class Layers {
   linear(name: string, input: string): string {
     // Whisper's keys have no bias.
     const bias = name.endsWith('k_proj') ? undefined : this.exact(`${name}.bias`)
-    return multiply(this.graph, input, quantised(this.graph, this.read(`${name}.weight`)), bias)
+    return this.product(this.graph, input, this.read(`${name}.weight`), bias)
   }
 
-  /** Keys with attention's scale already applied, since a scaled product with the queries would run on a slower kernel. */
+  /** As [1, width, time], and with attention's scale applied, since a scaled product would run on a slower kernel. */
   scaledKeys(input: string): string {
     const { values, shape } = this.read('k_proj.weight')
     const scaled = { values: values.map((value) => value / Math.sqrt(HEAD_WIDTH)), shape }
-    return multiply(this.graph, input, quantised(this.graph, scaled))
+    return this.graph.apply('Transpose', [this.product(this.graph, input, scaled)], { perm: [0, 2, 1] })
   }
 
   normalise(name: string, input: string): string {
@@ -74,12 +78,6 @@ export class Layers {
   /** From [1, time, width] to [heads, time, HEAD_WIDTH]. */
   splitHeads(input: string, heads: number): string {
     return this.graph.apply('Transpose', [this.reshape(input, -1, heads, HEAD_WIDTH)], { perm: [1, 0, 2] })
-  }
-
-  /** From [1, time, width] to [heads, HEAD_WIDTH, time], the layout in which queries multiply keys. */
-  splitKeys(input: string, heads: number): string {
-    const transposed = this.graph.apply('Transpose', [input], { perm: [0, 2, 1] })
-    return this.reshape(transposed, heads, HEAD_WIDTH, -1)
   }
 
   joinHeads(input: string, heads: number): string {

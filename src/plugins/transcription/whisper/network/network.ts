@@ -1,10 +1,12 @@
 import { join } from 'node:path'
 import type { OnnxRuntime } from '../../../embedded/onnx-runtime.js'
+import { corruptConversion } from '../checkpoint.js'
 import type { FrameSpan } from '../spans.js'
 import type { Dimensions } from './architecture.js'
 import { HEAD_WIDTH } from './layers.js'
 import { buildSpectrogram, type Spectrogram } from './spectrogram.js'
 
+type Session = OnnxRuntime.InferenceSession
 type Tensors = Record<string, OnnxRuntime.Tensor>
 
 /** What the decoder expects of the next token. */
@@ -28,8 +30,6 @@ export interface Network {
 /** The encoder has one position for this many frames of its input. */
 export const FRAMES_PER_POSITION = 2
 
-const FULL_SCALE = 32_768
-
 /** A score this low gets no attention. */
 const UNHEARD = -10_000
 
@@ -43,6 +43,8 @@ export async function loadNetwork(
   const options: OnnxRuntime.InferenceSession.SessionOptions = {
     intraOpNumThreads: threads,
     logSeverityLevel: 4,
+    // The graphs are written as they should run. Searching them for improvements takes longer than loading them.
+    graphOptimizationLevel: 'disabled',
     // Shapes change from call to call, so a plan of memory would never be used twice.
     enableMemPattern: false,
     // Threads that spin while they wait take the processor from the one they wait for, once other programs want it too.
@@ -50,13 +52,16 @@ export async function loadNetwork(
   }
 
   const analyser = await InferenceSession.create(buildSpectrogram(bands), options)
-  const encoder = await InferenceSession.create(join(folder, 'encoder.onnx'), options)
-  const decoder = await InferenceSession.create(join(folder, 'decoder.onnx'), options)
+  const open = (name: string): Promise<Session> =>
+    InferenceSession.create(join(folder, name), options).catch((error: Error) => {
+      throw corruptConversion(folder, error)
+    })
+  let sessions: [encoder: Session, decoder: Session] | undefined
 
   const cacheNames = Array.from({ length: decoderLayers }, (_, layer) => [`keys.${layer}`, `values.${layer}`]).flat()
   const emptyCache = new Tensor(new Float32Array(0), [1, heads, 0, HEAD_WIDTH])
 
-  function beginDecoding(audio: Tensors): TextDecoding {
+  function beginDecoding(decoder: Session, audio: Tensors): TextDecoding {
     const feeds = { ...audio }
     let outputs: Tensors = {}
     let position = 0
@@ -73,19 +78,22 @@ export async function loadNetwork(
 
   return {
     async spectrogram(samples) {
-      const scaled = new Float32Array(samples).map((sample) => sample / FULL_SCALE)
-      const outputs = await analyser.run({ samples: new Tensor(scaled, [1, 1, scaled.length]) })
+      const outputs = await analyser.run({ samples: new Tensor(new Float32Array(samples), [1, 1, samples.length]) })
       const power = outputs.power?.data as Float32Array
 
       return { power, bands, frames: power.length / bands }
     },
 
     async encode(features) {
+      // Only now, so that a recording without speech is spared it.
+      sessions ??= [await open('encoder.onnx'), await open('decoder.onnx')]
+      const [encoder, decoder] = sessions
+
       const frames = features.length / bands
       const audio = await encoder.run({ features: new Tensor(features, [1, bands, frames]) })
 
       return (heard = [{ start: 0, end: frames }]) =>
-        beginDecoding({ ...audio, audio_mask: new Tensor(maskOf(heard, frames)) })
+        beginDecoding(decoder, { ...audio, audio_mask: new Tensor(maskOf(heard, frames)) })
     },
   }
 }

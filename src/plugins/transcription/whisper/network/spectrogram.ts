@@ -3,6 +3,7 @@ import { ElementType, Graph } from '../../../embedded/onnx-graph.js'
 
 export const FRAMES_PER_SECOND = 100
 
+const FULL_SCALE = 32_768
 const WINDOW = 400
 const BINS = WINDOW / 2 + 1
 
@@ -13,7 +14,7 @@ export interface Spectrogram {
   frames: number
 }
 
-/** In: `samples` [1, 1, length]. Out: `power` [1, bands, frames]. The Fourier transform is a strided convolution. */
+/** In: 16-bit `samples` [1, 1, length]. Out: `power` [1, bands, frames]. The Fourier transform is a strided convolution. */
 export function buildSpectrogram(bands: number): Uint8Array {
   const graph = new Graph()
   const samples = graph.input('samples', ElementType.float32, [1, 1, 'length'])
@@ -32,13 +33,13 @@ export function buildSpectrogram(bands: number): Uint8Array {
   return graph.finish()
 }
 
-/** A cosine for each frequency bin, then a sine for each, under a Hann window. */
+/** A cosine for each frequency bin, then a sine for each, under a Hann window that also scales the samples. */
 function windowedWaves(): Float32Array {
   const waves = new Float32Array(2 * BINS * WINDOW)
 
   for (let sample = 0; sample < WINDOW; sample++) {
     const angle = (2 * Math.PI * sample) / WINDOW
-    const hann = (1 - Math.cos(angle)) / 2
+    const hann = (1 - Math.cos(angle)) / 2 / FULL_SCALE
 
     for (let bin = 0; bin < BINS; bin++) {
       waves[bin * WINDOW + sample] = hann * Math.cos(angle * bin)
