@@ -44,7 +44,7 @@ it('five views show one waiting retry, and the page can cancel, retry and edit',
   expect(tool.structuredContent).toMatchObject({ metadata: { translation_automation: stored } })
   for (const fact of [stored.state, stored.next_retry_at]) expect(watched).toContain(fact)
   expect(await panel.locator('time').getAttribute('datetime')).toBe(stored.next_retry_at)
-  expect(await panel.innerText()).toMatch(/retry_wait.*TRANSLATION_PROVIDER_ERROR/s)
+  expect(await panel.innerText()).toMatch(/waiting to retry.*503/s)
 
   expect(await page.locator('.source p').innerText()).toBe(MARKUP)
   expect(await page.evaluate('window.ran')).toBeUndefined()
@@ -88,7 +88,7 @@ it('keeps an edit in its language, and tells of a partial export, a deleted sess
   await page.getByRole('button', { name: 'Edit translation of turn 1' }).click()
   await page.keyboard.insertText('Hallo')
   await api('sessions/set', { session, metadata: { translation_language: 'fr' } })
-  await page.getByText('turns in fr').waitFor()
+  await page.getByText('turns in French').waitFor()
   await page.reload()
   await page.locator('textarea:focus').waitFor()
   await page.keyboard.press('Enter')
@@ -97,8 +97,8 @@ it('keeps an edit in its language, and tells of a partial export, a deleted sess
 
   await page.getByRole('combobox', { name: 'Translation' }).selectOption('de')
   await page.getByText('Hallo').waitFor()
-  await page.getByRole('button', { name: 'Save .txt' }).click()
-  await page.getByText('1 of its turns kept their source').waitFor()
+  await page.getByRole('button', { name: 'Save as a file' }).click()
+  await page.getByText('1 turn has no translation').waitFor()
 
   await api('sessions/delete', { session })
   await page.getByText('There is no session').waitFor()
@@ -149,5 +149,5 @@ it('shows a job with its chunks, and plays its recording on from one chunk to th
   await page.getByRole('button', { name: 'Play turn 1' }).click()
   await page.getByRole('button', { name: 'Pause turn 2' }).click()
 
-  expect([await page.locator('.playing').count(), errors]).toEqual([0, []])
+  expect([await page.locator('.stamp.pause').count(), errors]).toEqual([0, []])
 })

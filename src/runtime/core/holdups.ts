@@ -1,4 +1,5 @@
 // Why work stands still, in a form that is stored for other processes to show.
+import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { problemSchema } from './problems.js'
 import type { Holdup, Progress, Reporter } from './reporter.js'
@@ -9,16 +10,21 @@ export const storedHoldupSchema = problemSchema.extend({
 
 export type StoredHoldup = z.output<typeof storedHoldupSchema>
 
-/** A reporter that passes everything on, and tells `listener` what has held the work up for longest. */
+/** A reporter that passes everything on, and tells `listener` what has held the work up for longest, whenever that changes. */
 export function notingHoldups(reporter: Reporter, listener: (holdup: StoredHoldup | undefined) => void): Reporter {
   const holdups = new Map<string, Holdup>()
+  let told: StoredHoldup | undefined
 
   function note(subject: string, holdup: Holdup | undefined): void {
     if (holdup) holdups.set(subject, holdup)
     else holdups.delete(subject)
 
     const [oldest] = holdups.values()
-    listener(oldest && storable(oldest))
+    const current = oldest && storable(oldest)
+    if (isDeepStrictEqual(current, told)) return
+
+    told = current
+    listener(current)
   }
 
   return {

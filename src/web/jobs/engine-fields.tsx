@@ -1,8 +1,7 @@
 // The language and the model of a job.
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { languageName } from '../../runtime/contracts/locale.js'
-import { fileSize } from '../parts/index.js'
+import { fileSize, languagesWith } from '../parts/index.js'
 import type { RouteResult } from '../service/api.js'
 
 export interface ChosenEngine {
@@ -17,9 +16,6 @@ interface EngineFieldsProps {
   onChange(chosen: ChosenEngine): void
 }
 
-const LETTERS = [...'abcdefghijklmnopqrstuvwxyz']
-/** Speech models know these, which have no code of two letters. */
-const LONGER_CODES = ['haw', 'yue']
 const ANOTHER_MODEL = ''
 
 export function EngineFields({ models, chosen, onChange }: EngineFieldsProps): VNode {
@@ -75,16 +71,4 @@ export function EngineFields({ models, chosen, onChange }: EngineFieldsProps): V
       )}
     </div>
   )
-}
-
-/** Those that the browser has a name for, without the codes that newer ones have replaced. */
-function languagesWith(chosen: string): { code: string; name: string }[] {
-  const short = LETTERS.flatMap((first) => LETTERS.map((second) => first + second))
-  // The standard replaces Tagalog's code with a longer one, which models do not take.
-  const current = short.filter((code) => Intl.getCanonicalLocales(code)[0] === code || code === 'tl')
-
-  return [...new Set([...current, ...LONGER_CODES, chosen])]
-    .map((code) => ({ code, name: (code !== 'auto' && languageName(code)) || '' }))
-    .filter(({ name }) => name !== '')
-    .sort((a, b) => a.name.localeCompare(b.name))
 }

@@ -41,7 +41,7 @@ export function JobState({ job }: { job: JobView }): VNode {
     <div class="job-state">
       <div class="heading">
         <span role={isOver ? undefined : 'status'}>
-          <Badge {...badgeOf(job)} />
+          <JobBadge job={job} />
         </span>
         <span class="muted spacer">{!isOver && `${count(chunksDone)} of ${counted(chunksTotal, 'chunk')}`}</span>
         {/* It is apart from the cures, so that no second press can land on its opposite. */}
@@ -83,6 +83,10 @@ function Cures({ job, cures }: { job: JobView; cures: readonly Cure[] }): VNode 
       )}
     </div>
   )
+}
+
+export function JobBadge({ job }: { job: JobView }): VNode {
+  return <Badge {...badgeOf(job)} />
 }
 
 function badgeOf({ status, stage, endChunk, cutOff, waiting }: JobView): { state: string; label?: string } {

@@ -3,10 +3,10 @@ import type { VNode } from 'preact'
 import { languageName } from '../../runtime/contracts/locale.js'
 import type { JobView } from '../../runtime/speech/transcription/operations/views.js'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
-import { count, Empty, Pills, SearchField, Show, When } from '../parts/index.js'
+import { Empty, Pager, Pills, SearchField, Show, When } from '../parts/index.js'
 import type { RouteResult } from '../service/api.js'
 import { useQuery } from '../service/live.js'
-import { goTo, linkTo, setParameters, useAddress } from '../shell/address.js'
+import { countIn, goTo, linkTo, setParameters, useAddress } from '../shell/address.js'
 import { JobState } from './job-state.js'
 import { NewJob } from './new-job.js'
 
@@ -31,7 +31,7 @@ const FILTERS: StatusFilter[] = [
 export function JobsView(): VNode {
   const { search = '', state, skip } = useAddress().parameters
   const filter = FILTERS.find(({ value }) => value === state) ?? ALL
-  const offset = /^\d{1,9}$/.test(skip ?? '') ? Number(skip) : 0
+  const offset = countIn(skip) ?? 0
   const loaded = useQuery('jobs/list', { search, status: filter.status, offset, limit: PAGE })
   const counts = loaded.value?.counts
   const hasJobs = search !== '' || (counts !== undefined && amountOf(ALL, counts) > 0)
@@ -64,7 +64,7 @@ export function JobsView(): VNode {
                   <JobRow key={job.id} job={job} />
                 ))}
               </ul>
-              <Pager offset={offset} total={amountOf(filter, counts)} />
+              <JobPager offset={offset} shown={jobs.length} total={amountOf(filter, counts)} />
             </>
           )
         }
@@ -112,9 +112,8 @@ function JobRow({ job }: { job: JobView }): VNode {
   )
 }
 
-function Pager({ offset, total }: { offset: number; total: number }): VNode | null {
+function JobPager({ offset, shown, total }: { offset: number; shown: number; total: number }): VNode {
   const { parameters } = useAddress()
-  if (total <= PAGE && offset === 0) return null
 
   function showFrom(first: number): void {
     goTo(linkTo('jobs', { ...parameters, skip: first > 0 ? String(first) : undefined }))
@@ -122,16 +121,13 @@ function Pager({ offset, total }: { offset: number; total: number }): VNode | nu
   }
 
   return (
-    <nav class="toolbar show-more" aria-label="Pages">
-      <button type="button" disabled={offset === 0} onClick={() => showFrom(offset - PAGE)}>
-        Newer
-      </button>
-      <span class="muted">
-        {count(offset + 1)} to {count(Math.min(offset + PAGE, total))} of {count(total)}
-      </span>
-      <button type="button" disabled={offset + PAGE >= total} onClick={() => showFrom(offset + PAGE)}>
-        Older
-      </button>
-    </nav>
+    <Pager
+      earlier={offset}
+      shown={shown}
+      total={total}
+      hasMore={offset + PAGE < total}
+      labels={['Newer', 'Older']}
+      onTurn={(step) => showFrom(offset + step * PAGE)}
+    />
   )
 }

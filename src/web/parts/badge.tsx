@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 const TONES: [RegExp, string][] = [
   [/^(completed?|written|recorded|live|approved)$/, 'good'],
   [/^(running|pending|queued|scheduled|waiting|connecting|machine)$/, 'busy'],
-  [/^(retry_wait|unavailable|interrupted|partial|stopped|flagged)$/, 'warn'],
+  [/^(unavailable|interrupted|partial|stopped|flagged)$/, 'warn'],
   [/^(failed|blocked|paused|offline|signed out)$/, 'bad'],
 ]
 

@@ -6,17 +6,24 @@ import type { Shortcut } from './shortcuts.js'
 
 interface KeysProps {
   shortcuts: readonly Omit<Shortcut<never>, 'run'>[]
-  editorKeys: readonly { key: string; label: string }[]
+  editorKeys?: readonly { key: string; label: string }[]
 }
 
 const KEYS_DIALOG = 'keys'
-const KEY_NAMES: Record<string, string> = { ArrowDown: '↓', ArrowUp: '↑', Escape: 'Esc', ' ': 'Space' }
+const KEY_NAMES: Record<string, string> = {
+  ArrowDown: '↓',
+  ArrowUp: '↑',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  Escape: 'Esc',
+  ' ': 'Space',
+}
 
 export function showKeys(): void {
   showDialog(KEYS_DIALOG)
 }
 
-export function KeyLine({ shortcuts, editorKeys }: KeysProps): VNode {
+export function KeyLine({ shortcuts, editorKeys = [] }: KeysProps): VNode {
   const listKeys = shortcuts.flatMap(({ keys: [key], label }) => (label ? [{ key, label }] : []))
 
   return (
@@ -35,11 +42,11 @@ export function KeyLine({ shortcuts, editorKeys }: KeysProps): VNode {
   )
 }
 
-export function KeysDialog({ shortcuts, editorKeys }: KeysProps): VNode {
+export function KeysDialog({ shortcuts, editorKeys = [] }: KeysProps): VNode {
   return (
     <Dialog id={KEYS_DIALOG} title="Keys">
       <KeyTable rows={shortcuts} />
-      <h3>In the editor</h3>
+      {editorKeys.length > 0 && <h3>In the editor</h3>}
       <KeyTable rows={editorKeys.map(({ key, label }) => ({ keys: [key], description: label }))} />
     </Dialog>
   )

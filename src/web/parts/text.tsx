@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import { languageName, languageTag } from '../../runtime/contracts/locale.js'
 
 const RIGHT_TO_LEFT_SCRIPTS = new Set(['Adlm', 'Arab', 'Aran', 'Hebr', 'Mand', 'Nkoo', 'Rohg', 'Samr', 'Syrc', 'Thaa'])
+const RIGHT_TO_LEFT_LETTER = /[\p{sc=Arab}\p{sc=Hebr}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}]/u
 
 interface TextAttributes {
   lang?: string
@@ -28,6 +29,14 @@ function findAttributes(locale: string): TextAttributes {
     // A project may name a locale that is no language tag.
     return { dir: 'auto' }
   }
+}
+
+/** For a text whose language nobody has named. Most of its letters decide, rather than the first. */
+export function guessedAttributes(text: string): TextAttributes {
+  const letters = text.match(/\p{L}/gu) ?? []
+  const rightToLeft = letters.filter((letter) => RIGHT_TO_LEFT_LETTER.test(letter))
+
+  return { dir: 2 * rightToLeft.length > letters.length ? 'rtl' : 'ltr' }
 }
 
 /** A user's text, with its white space. */

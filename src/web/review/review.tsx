@@ -1,12 +1,11 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo } from 'preact/hooks'
-import { Empty, KeysDialog } from '../parts/index.js'
+import { Empty, KeysDialog, listenToKeys } from '../parts/index.js'
 import { useQuery } from '../service/live.js'
 import { useSignal, useSignals } from '../service/signal.js'
 import { useAddress } from '../shell/address.js'
 import { filterOf } from './filter.js'
-import { listenToKeys } from './keyboard/listen.js'
-import { EDITOR_KEYS, SHORTCUTS } from './keyboard/shortcuts.js'
+import { EDITOR_KEYS, SHORTCUTS } from './shortcuts.js'
 import { Reviewer } from './state/reviewer.js'
 import { withUnit } from './state/rows.js'
 import { Details } from './views/details.js'
@@ -33,9 +32,9 @@ export function ReviewView(): VNode {
   }
 
   return (
-    <div class="review">
+    <div class="list-screen review">
       <h1 class="visually-hidden">Review</h1>
-      <div class="review-bar">
+      <div class="list-bar">
         <search class="toolbar">
           <Filters reviewer={reviewer} choices={choices.value} />
           <Exchange filter={filter} />
@@ -68,6 +67,6 @@ function useReviewer(publish: boolean): Reviewer {
 
   useSignals([rows.loaded, focusRequest, drafts.all, refused, outbox.pending, outbox.isWaiting, outbox.problems])
   useLayoutEffect(() => rows.follow(answered), [reviewer])
-  useLayoutEffect(() => listenToKeys(reviewer), [reviewer])
+  useLayoutEffect(() => listenToKeys(SHORTCUTS, reviewer, rows), [reviewer])
   return reviewer
 }

@@ -42,6 +42,7 @@ interface Operations {
   'sessions/export': typeof sessions.exportSession
   'sessions/correct': typeof sessions.correctSession
   'sessions/editTranslation': typeof sessions.editTranslation
+  'sessions/translate': typeof sessions.translateSession
   'sessions/retry': typeof sessions.retrySession
   'sessions/cancel': typeof sessions.cancelSession
 }

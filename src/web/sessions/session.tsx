@@ -1,109 +1,122 @@
-// One session: the state of its translation, and its source beside a track.
+// One session: the state of its transcription and translation, and its source beside a track.
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
-import { ActionButton, count, Empty, Notice, Show, saveFile } from '../parts/index.js'
-import { ApiError, call, type RouteInput, type RouteResult } from '../service/api.js'
+import { useLayoutEffect, useMemo } from 'preact/hooks'
+import { Empty, KeysDialog, listenToKeys, Show, showDialog } from '../parts/index.js'
 import { useQuery } from '../service/live.js'
-import { Automation } from './automation.js'
-import { usePlayer } from './player.js'
+import { useSignals } from '../service/signal.js'
+import { address, linkBackTo } from '../shell/address.js'
+import { EXPORT_DIALOG, ExportDialog } from './export.js'
+import { TurnFilters } from './filters.js'
+import { moveWithPlayer, scrollToEnd, stopFollowingOnScroll } from './follow.js'
+import { SessionFooter } from './footer.js'
+import { Reader } from './reader.js'
+import { SettingsDialog } from './settings.js'
+import { EDITOR_KEYS, TURN_SHORTCUTS } from './shortcuts.js'
+import { Transcription } from './transcription.js'
+import { TranslationPanel } from './translation-panel.js'
 import { TurnRow } from './turn.js'
+import type { SessionDetails } from './types.js'
 
-export type SessionDetails = RouteResult<'sessions/show'>
-
-const PAGE = 200
-const FORMATS = ['txt', 'srt', 'vtt'] as const
-
-async function download(
-  { id, name, language }: SessionDetails,
-  format: RouteInput<'sessions/export'>['format'],
-): Promise<void> {
-  const { content, untranslated } = await call('sessions/export', {
-    session: id,
-    format,
-    language: language ?? undefined,
-  })
-  saveFile([name, language, format].filter(Boolean).join('.'), content)
-
-  if (untranslated > 0) {
-    const message = `Saved, but not all of it is in ${language}: ${count(untranslated)} of its turns kept their source.`
-    throw new ApiError({ code: 'TRANSLATION_MISSING', message })
-  }
+interface SessionProps {
+  reader: Reader
+  session: SessionDetails
 }
 
 export function SessionView({ id }: { id: string }): VNode {
-  const [language, setLanguage] = useState<string>()
-  // Undefined follows the end of a session that is still growing.
-  const [after, setAfter] = useState<number | undefined>(0)
-  const loaded = useQuery('sessions/show', { session: id, language, after, last: true, limit: PAGE })
-  const player = usePlayer()
+  const reader = useReader(id)
 
   return (
-    <Show loaded={loaded}>
-      {(session) => {
-        const first = session.turns[0]?.position ?? 1
-        // The selected language has no track until its first pass.
-        const languages = new Set([session.selectedLanguage, ...session.tracks.map((track) => track.language)])
-        const formats = session.turns.some(({ startMs }) => startMs !== null) ? FORMATS : FORMATS.slice(0, 1)
+    <div class="list-screen session">
+      <a class="back" href={linkBackTo('sessions')}>
+        All sessions
+      </a>
+      <Show loaded={reader.loaded.value}>{(session) => <SessionPage reader={reader} session={session} />}</Show>
+    </div>
+  )
+}
 
-        return (
-          <>
-            <div class="heading">
-              <h1 dir="auto">{session.title ?? session.name}</h1>
-              {languages.size > 1 && (
-                <select
-                  aria-label="Translation"
-                  value={session.language ?? ''}
-                  onChange={({ currentTarget }) => setLanguage(currentTarget.value)}
-                >
-                  {[...languages].map((one) => (
-                    <option key={one}>{one}</option>
-                  ))}
-                </select>
-              )}
-              {session.turnCount > 0 &&
-                formats.map((format) => (
-                  <ActionButton key={format} label={`Save .${format}`} work={() => download(session, format)} />
-                ))}
-            </div>
-            <Automation session={session} />
-            <Notice problem={player.problem} />
+function useReader(id: string): Reader {
+  const reader = useMemo(() => new Reader(id), [id])
+  useSignals([address, reader.loaded])
 
-            {session.turnCount === 0 ? (
-              <Empty
-                title="Nothing has been said yet"
-                hint="Turns appear here when a recording is finished, or after `dragoman sessions append`."
-              />
-            ) : (
-              <ol class={`card turns ${session.language ? session.effective.presentation : 'source'}`}>
-                {session.turns.map((turn) => (
-                  <TurnRow key={turn.id} session={session} turn={turn} player={player} />
-                ))}
-              </ol>
-            )}
+  const loaded = useQuery('sessions/show', reader.query, { version: JSON.stringify(reader.query) })
+  useLayoutEffect(() => reader.receive(loaded), [loaded])
 
-            {session.turnCount > PAGE && (
-              <div class="toolbar">
-                <span class="muted">
-                  Turns {count(first)} to {count(first + session.turns.length - 1)} of {count(session.turnCount)}
-                </span>
-                <button type="button" disabled={first === 1} onClick={() => setAfter(Math.max(0, first - 1 - PAGE))}>
-                  Earlier
-                </button>
-                <button
-                  type="button"
-                  disabled={session.next === null}
-                  onClick={() => setAfter(session.next ?? undefined)}
-                >
-                  Later
-                </button>
-                <button type="button" disabled={after === undefined} onClick={() => setAfter(undefined)}>
-                  Follow the latest
-                </button>
-              </div>
-            )}
-          </>
-        )
-      }}
-    </Show>
+  useLayoutEffect(() => {
+    const stops = [listenToKeys(TURN_SHORTCUTS, reader, reader), stopFollowingOnScroll(reader), moveWithPlayer(reader)]
+
+    return () => {
+      for (const stop of stops) stop()
+      reader.player.stop()
+    }
+  }, [reader])
+
+  return reader
+}
+
+function SessionPage({ reader, session }: SessionProps): VNode {
+  const { name, title, turnCount } = session
+  useSignals([reader.focusRequest, reader.drafts.all, reader.player.playback])
+
+  useLayoutEffect(() => {
+    if (reader.isFollowing) scrollToEnd()
+  }, [session, reader.isFollowing, reader.focusRequest.value])
+
+  return (
+    <>
+      <div class="heading">
+        <h1>
+          <bdi>{title ?? name}</bdi>
+        </h1>
+        {turnCount > 0 && (
+          <button type="button" onClick={() => showDialog(EXPORT_DIALOG)}>
+            Save as a file…
+          </button>
+        )}
+      </div>
+      <TranslationPanel reader={reader} session={session} />
+      <Transcription session={session} />
+
+      {turnCount > 0 && <TurnFilters reader={reader} session={session} />}
+      <div class="list-body">{turnCount > 0 && <Turns reader={reader} session={session} />}</div>
+      <SessionFooter reader={reader} session={session} />
+
+      <SettingsDialog session={session} />
+      <ExportDialog session={session} />
+      <KeysDialog shortcuts={TURN_SHORTCUTS} editorKeys={EDITOR_KEYS} />
+    </>
+  )
+}
+
+function Turns({ reader, session }: SessionProps): VNode {
+  const { current, heard } = reader
+  const presentation = session.language ? session.effective.presentation : 'source'
+
+  if (session.turns.length === 0) {
+    return (
+      <Empty title="No turn matches" hint="Try other words, or another filter.">
+        <button type="button" class="link" onClick={() => reader.showAll()}>
+          Show all turns
+        </button>
+      </Empty>
+    )
+  }
+
+  return (
+    <div class="units" aria-busy={!reader.isSettled}>
+      <ol class={`card turns showing-${presentation}`} aria-label="Turns">
+        {session.turns.map((turn) => (
+          <TurnRow
+            // A turn that is transcribed again gets a new id, and its editor must keep the keyboard.
+            key={turn.position}
+            reader={reader}
+            session={session}
+            turn={turn}
+            isCurrent={turn === current}
+            isHeard={turn === heard}
+          />
+        ))}
+      </ol>
+    </div>
   )
 }

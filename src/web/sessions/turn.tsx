@@ -1,157 +1,165 @@
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
+import { languageName, languageOf } from '../../runtime/contracts/locale.js'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
-import { isComposing, Notice, textAttributes, useDraft } from '../parts/index.js'
-import { call } from '../service/api.js'
-import { useAction } from '../service/live.js'
-import type { Player } from './player.js'
-import type { SessionDetails } from './session.js'
+import { count } from '../parts/index.js'
+import { TurnEditor } from './editor.js'
+import type { FocusRequest, Reader } from './reader.js'
+import { spanOf } from './timeline.js'
+import { TurnText } from './turn-text.js'
+import type { SessionDetails, ShownTurn, TurnSide } from './types.js'
 
-type Turn = SessionDetails['turns'][number]
+interface TurnProps {
+  reader: Reader
+  session: SessionDetails
+  turn: ShownTurn
+  isCurrent: boolean
+}
 
-export function TurnRow({ session, turn, player }: { session: SessionDetails; turn: Turn; player: Player }): VNode {
-  const { position, revision, recordingId, startMs, endMs, translation } = turn
-  const { language } = session
-  const target = { session: session.id, turnId: turn.id }
-  const { at } = player
-  const isPlaying = at?.recording === recordingId && at.ms >= (startMs ?? 0) && at.ms < (endMs ?? 0)
+export function TurnRow(props: TurnProps & { isHeard: boolean }): VNode {
+  const { reader, session, turn, isCurrent, isHeard } = props
+  const row = useFocusRequest(reader, isCurrent)
+  const { speaker, language } = turn
+  const isOtherLanguage = language && languageOf(language) !== languageOf(session.spokenLanguage ?? '')
 
   return (
-    <li class={isPlaying ? 'playing' : ''}>
-      {recordingId !== null && startMs !== null ? (
-        <button
-          type="button"
-          class="stamp"
-          aria-label={`${isPlaying ? 'Pause' : 'Play'} turn ${position}`}
-          onClick={() => (isPlaying ? player.stop() : player.play(recordingId, startMs))}
-        >
-          {isPlaying ? '■' : '▶\uFE0E'} {clockTime(startMs)}
-        </button>
-      ) : (
-        <span class="stamp">{startMs === null ? position : clockTime(startMs)}</span>
-      )}
+    <li
+      ref={row}
+      class={`unit turn ${isHeard ? 'heard' : ''}`}
+      tabIndex={isCurrent ? 0 : -1}
+      aria-current={isCurrent || undefined}
+      onFocusIn={() => !isCurrent && reader.select(turn)}
+    >
+      <div class="turn-place">
+        <Stamp {...props} />
+        {speaker && <bdi class="speaker">{speaker}</bdi>}
+        {isOtherLanguage && <span class="badge">{languageName(language) ?? language}</span>}
+        {isCurrent && reader.isFiltered && (
+          <button type="button" class="link" aria-keyshortcuts="a" onClick={() => reader.showAll()}>
+            In context
+          </button>
+        )}
+      </div>
 
-      <Editable
-        side="source"
-        turnId={turn.id}
-        label={`source of turn ${position}`}
-        text={turn.text}
-        language={turn.language}
-        revision={revision}
-        remark={[turn.speaker, turn.edited && 'corrected'].filter(Boolean).join(' · ')}
-        save={(draft) => call('sessions/correct', { ...target, text: draft.text, revision: draft.revision })}
-      />
-      {language && (
-        <Editable
-          side="translation"
-          turnId={turn.id}
-          label={`translation of turn ${position}`}
-          text={translation?.text}
+      <Side {...props} side="source">
+        <TurnText
+          text={turn.text}
           language={language}
-          revision={revision}
-          remark={
-            translation?.origin === 'person'
-              ? 'edited'
-              : (turn.rejection ??
-                translation?.doubt ??
-                (turn.earlierEdit && `Edited before the source changed: ${turn.earlierEdit.text}`))
-          }
-          save={(draft) =>
-            call('sessions/editTranslation', { ...target, ...draft, language: draft.language ?? language })
-          }
+          words={turn.edited ? null : turn.words}
+          search={reader.query.search}
         />
+        {turn.edited && <small class="muted">corrected</small>}
+      </Side>
+      {session.language && (
+        <Side {...props} side="translation">
+          <Translation {...props} />
+        </Side>
       )}
     </li>
   )
 }
 
-interface EditableProps {
-  side: 'source' | 'translation'
-  turnId: Turn['id']
-  label: string
-  text: string | undefined
-  language: string | null
-  revision: number
-  remark: string | null
-  save(draft: TurnDraft): Promise<unknown>
-}
-
-/** Bound to what the person was reading. A change underneath must not put their words into another revision or language. */
-interface TurnDraft extends Pick<EditableProps, 'language' | 'revision'> {
-  text: string
-}
-
-function Editable({ side, turnId, label, text, language, revision, remark, save }: EditableProps): VNode {
-  const [draft, setDraft] = useDraft<TurnDraft>(`turn ${turnId} ${side}`)
-  const { problem, run } = useAction()
-  const cell = useRef<HTMLDivElement>(null)
-  const hasOpened = useRef(false)
-  const isEditing = draft !== undefined
-
-  useLayoutEffect(() => {
-    hasOpened.current ||= isEditing
-    if (hasOpened.current) cell.current?.querySelector<HTMLElement>('textarea, button')?.focus()
-  }, [isEditing])
-
-  async function submit(event: Event): Promise<void> {
-    event.preventDefault()
-    if (!draft) return
-
-    const isUnchanged = draft.text === text && draft.language === language
-    const isDone = isUnchanged || (await run(() => save(draft)))
-    // After a refusal the person has been told, and may save again.
-    setDraft(isDone ? undefined : { ...draft, revision })
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event)) return
-    if (event.key === 'Escape') setDraft(undefined)
-    if (event.key === 'Enter' && !event.shiftKey) void submit(event)
+function Stamp({ reader, session, turn, isCurrent, isHeard }: TurnProps & { isHeard: boolean }): VNode {
+  const span = spanOf(session, turn)
+  const isPlaying = isHeard && reader.player.playback.value.isPlaying
+  if (!span || turn.recordingId === null) {
+    return <span class="stamp">{span ? clockTime(span.startMs) : count(turn.position)}</span>
   }
 
   return (
-    <div class={side} ref={cell}>
-      {draft ? (
-        <form onSubmit={submit}>
-          <textarea
-            {...textAttributes(draft.language)}
-            aria-label={label}
-            value={draft.text}
-            onKeyDown={onKeyDown}
-            onInput={({ currentTarget }) => setDraft({ ...draft, text: currentTarget.value })}
-          />
-          <div class="toolbar">
-            <button type="submit" class="primary">
-              Save
-            </button>
-            <button type="button" onClick={() => setDraft(undefined)}>
-              Discard
-            </button>
-            <small class="muted">Enter saves, Escape discards</small>
-          </div>
-          <Notice problem={problem} />
-          {problem?.code === 'STALE_EDIT' && side === 'source' && (
-            <p dir="auto" class="muted">
-              It now reads: {text}
-            </p>
-          )}
-        </form>
-      ) : (
-        <>
-          <p {...textAttributes(text === undefined ? undefined : language)} class={text === undefined ? 'muted' : ''}>
-            {text ?? 'Not translated yet'}
-          </p>
-          <button
-            type="button"
-            class="edit"
-            aria-label={`Edit ${label}`}
-            onClick={() => setDraft({ text: text ?? '', language, revision })}
-          >
-            Edit
-          </button>
-          {remark && <small class="muted">{remark}</small>}
-        </>
-      )}
+    <button
+      type="button"
+      class={`stamp ${isPlaying ? 'pause' : 'play'}`}
+      tabIndex={isCurrent ? 0 : -1}
+      aria-label={`${isPlaying ? 'Pause' : 'Play'} turn ${turn.position} at ${clockTime(span.startMs)}`}
+      onClick={({ detail: clicks }) => clicks <= 1 && (isPlaying ? reader.player.pause() : reader.playFrom(turn))}
+    >
+      {clockTime(span.startMs)}
+    </button>
+  )
+}
+
+function Side({ side, children, ...props }: TurnProps & { side: TurnSide; children: ComponentChildren }): VNode {
+  const { reader, turn, isCurrent } = props
+  const draft = reader.drafts.of({ turnId: turn.id, side })
+
+  if (draft) {
+    return (
+      <div class={`${side} editing`}>
+        <TurnEditor {...props} draft={draft} />
+      </div>
+    )
+  }
+
+  return (
+    <div class={side}>
+      <div>{children}</div>
+      <button
+        type="button"
+        class="link edit"
+        tabIndex={isCurrent ? 0 : -1}
+        aria-label={`Edit ${side} of turn ${turn.position}`}
+        onClick={({ detail: clicks }) => clicks <= 1 && reader.edit(side, turn)}
+      >
+        Edit
+      </button>
     </div>
   )
+}
+
+function Translation({ reader, session: { language }, turn }: TurnProps): VNode {
+  const { translation, rejection, earlierEdit } = turn
+
+  return (
+    <>
+      {translation?.text ? (
+        <TurnText text={translation.text} language={language} search={reader.query.search} />
+      ) : (
+        <p class="muted">
+          {translation
+            ? 'Translated with the rest of its sentence'
+            : rejection
+              ? 'Not translated'
+              : 'Not translated yet'}
+        </p>
+      )}
+      {translation?.origin === 'person' && <small class="muted">edited</small>}
+      {translation?.doubt && <small class="warn reason">{translation.doubt}</small>}
+      {rejection && <small class="bad reason">No reply of the model passed the checks: {rejection}</small>}
+      {earlierEdit && (
+        <div class="earlier muted">
+          <small>A person wrote this before the source changed</small>
+          <TurnText text={earlierEdit.text} language={language} />
+        </div>
+      )}
+    </>
+  )
+}
+
+/** It runs before the browser takes the next key, so that what is typed after `e` is text. */
+function useFocusRequest(reader: Reader, isCurrent: boolean): { current: HTMLLIElement | null } {
+  const row = useRef<HTMLLIElement>(null)
+
+  useLayoutEffect(() => {
+    const request = reader.focusRequest.value
+    if (!request || !isCurrent || !row.current) return
+
+    const field = fieldFor(request, row.current)
+    // The turn that a jump goes to is not there yet. But an editor that has just opened must take the very next key.
+    if (!reader.isSettled && !field) return
+
+    field?.setSelectionRange(field.value.length, field.value.length)
+    if (request !== 'view') (field ?? row.current).focus({ preventScroll: true })
+
+    if (reader.current?.position === 1 && !field) scrollTo(0, 0)
+    else row.current.scrollIntoView({ block: 'nearest' })
+    reader.focusRequest.value = undefined
+  })
+
+  return row
+}
+
+function fieldFor(request: FocusRequest, row: Element): HTMLTextAreaElement | null {
+  if (request === 'row' || request === 'view') return null
+  return row.querySelector(request === 'any editor' ? 'textarea' : `.${request} textarea`)
 }

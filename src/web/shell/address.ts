@@ -16,11 +16,19 @@ const REWRITE_MS = 150
 
 export const address = new Signal(parse(''))
 const lastParameters = new Map<string, AddressParameters>()
-address.subscribe(() => lastParameters.set(address.value.screen, address.value.parameters))
+address.subscribe(() => {
+  const { screen, id, parameters } = address.value
+  if (id === undefined) lastParameters.set(screen, parameters)
+})
 
 let rewriting: ReturnType<typeof setTimeout> | undefined
 
 export const useAddress = (): PageAddress => useSignal(address)
+
+/** A parameter's whole number. Anyone can type anything into an address. */
+export function countIn(parameter: string | undefined): number | undefined {
+  return /^\d{1,9}$/.test(parameter ?? '') ? Number(parameter) : undefined
+}
 
 /** Empty parameters are left out. */
 export function linkTo(path: string, parameters: AddressParameters = {}): string {
@@ -62,6 +70,10 @@ export function setParameters(changed: AddressParameters): void {
 
 /** Like following a link, except that the next key already finds the new address. */
 export function goTo(link: string): void {
+  // Back must find the address as it was left.
+  clearTimeout(rewriting)
+  rewriteAddress()
+
   history.pushState(null, '', link)
   void readAddress()
 }

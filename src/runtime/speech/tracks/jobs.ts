@@ -73,7 +73,7 @@ export function statusOf(job: TranslationJob): JobStatus {
 export function updateJob(
   database: Database,
   id: string,
-  values: Partial<Pick<TranslationJob, 'status' | 'language' | 'model'>>,
+  values: Partial<Pick<TranslationJob, 'status' | 'language' | 'model' | 'waiting'>>,
 ): void {
   database.update(translationJobs).set(values).where(eq(translationJobs.id, id)).run()
 }

@@ -3,7 +3,9 @@ import { isDeepStrictEqual } from 'node:util'
 import { languageName, localeKey, UsageError } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import type { Brief } from '../../core/config/brief.js'
+import { notingHoldups, type StoredHoldup } from '../../core/holdups.js'
 import type { Lease } from '../../core/lease.js'
+import { redacted } from '../../core/redacted-problem.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import { transactUnder } from '../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../core/workspace.js'
@@ -171,7 +173,8 @@ class Pass {
     const { modelId, provider, providerSettings = {}, localOnly } = await this.#check()
     const model = resolveModel(modelId, providers, { [provider]: providerSettings })
 
-    const translator = await openTranslator(this.workspace, {
+    const reporter = notingHoldups(this.workspace.reporter, (holdup) => this.#storeHoldup(holdup))
+    const translator = await openTranslator(this.workspace.withSignal(this.workspace.signal, reporter), {
       model: { ...model, entry: models?.keeping(model.entry) ?? model.entry },
       localOnly,
       download,
@@ -193,6 +196,16 @@ class Pass {
     } catch (error) {
       translator.halt(error)
       this.#abort.afterLastReplies(error)
+    }
+  }
+
+  #storeHoldup(holdup: StoredHoldup | undefined): void {
+    const waiting = holdup ? redacted(this.workspace, holdup) : null
+
+    try {
+      this.#write(() => updateJob(this.database, this.options.jobId, { waiting }))
+    } catch {
+      // The pass's own next write meets the same fault, and reports it.
     }
   }
 

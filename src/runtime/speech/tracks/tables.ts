@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm'
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 import type { Problem } from '../../contracts/index.js'
+import type { StoredHoldup } from '../../core/holdups.js'
 import type { Owner } from '../../core/process/owner.js'
 import { sessions, turns } from '../transcripts/tables.js'
 import type { Automation, AutomationState, Basis } from './automation/state.js'
@@ -116,6 +117,8 @@ export const translationJobs = sqliteTable(
     translated: integer('translated').notNull().default(0),
     rejected: integer('rejected').notNull().default(0),
     error: text('error', { mode: 'json' }).$type<Problem>(),
+    /** Why it stands still. It counts only while the job is running. */
+    waiting: text('waiting', { mode: 'json' }).$type<StoredHoldup>(),
     createdAt: integer('created_at').notNull(),
     finishedAt: integer('finished_at'),
   },

@@ -2,6 +2,7 @@
 import * as z from 'zod'
 import { localeKey, type Problem } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
+import { storedHoldupSchema } from '../../core/holdups.js'
 import { problemSchema, toProblem } from '../../core/problems.js'
 import type { Database } from '../../core/store/sqlite/database.js'
 import type { Workspace } from '../../core/workspace.js'
@@ -99,6 +100,7 @@ export const translationJobSchema = z.object({
   translated: z.number(),
   rejected: z.number(),
   error: problemSchema.nullable(),
+  waiting: storedHoldupSchema.nullable().describe('Why it stands still, though it is running'),
   createdAt: z.iso.datetime(),
   finishedAt: z.iso.datetime().nullable(),
 })
@@ -192,9 +194,12 @@ function viewTurn(turn: Turn, entries: readonly TrackEntry[]): TurnView {
 
 export function viewJob(job: TranslationJob): TranslationJobView {
   const { sequence: _sequence, owner: _owner, createdAt, finishedAt, ...shown } = job
+  const status = statusOf(job)
+
   return {
     ...shown,
-    status: statusOf(job),
+    status,
+    waiting: status === 'running' ? job.waiting : null,
     createdAt: utc(createdAt),
     finishedAt: finishedAt === null ? null : utc(finishedAt),
   }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import { useMemo, useRef } from 'preact/hooks'
-import { count, localeLabel, Pills, SearchField } from '../../parts/index.js'
+import { useMemo } from 'preact/hooks'
+import { count, FilterSelect, localeLabel, Pills, SearchField } from '../../parts/index.js'
 import type { RouteResult } from '../../service/api.js'
 import { type AddressParameters, positionParameters, setParameters, useAddress } from '../../shell/address.js'
 import { filterOf } from '../filter.js'
@@ -83,7 +83,6 @@ interface ChoiceProps {
 
 function Choice({ reviewer, name, label, none, values, labelOf }: ChoiceProps): VNode {
   const chosen = useAddress().parameters[name] ?? ''
-  const isByPointer = useRef(false)
   // A project may have thousands of files, and the screen is drawn with each key.
   const options = useMemo(
     () =>
@@ -96,24 +95,14 @@ function Choice({ reviewer, name, label, none, values, labelOf }: ChoiceProps): 
   )
 
   return (
-    <select
-      aria-label={label}
+    <FilterSelect
+      label={label}
       value={chosen}
-      onPointerDown={() => {
-        isByPointer.current = true
-      }}
-      onKeyDown={({ key }) => {
-        isByPointer.current = false
-        if (key === 'Escape') returnToList(reviewer)
-      }}
-      onChange={({ currentTarget }) => {
-        setFilter({ [name]: currentTarget.value })
-        // Otherwise the next shortcut would pick the option that begins with its letter.
-        if (isByPointer.current) returnToList(reviewer)
-      }}
+      onChoose={(value) => setFilter({ [name]: value })}
+      onLeave={() => returnToList(reviewer)}
     >
       {options}
-    </select>
+    </FilterSelect>
   )
 }
 

@@ -1,7 +1,7 @@
 // Stays in view under the list: what is not saved, the keys, and how far the saving is.
 import type { VNode } from 'preact'
 import { count, KeyLine, Notice, Notices, textAttributes } from '../../parts/index.js'
-import { EDITOR_KEYS, SHORTCUTS } from '../keyboard/shortcuts.js'
+import { EDITOR_KEYS, SHORTCUTS } from '../shortcuts.js'
 import type { Reviewer } from '../state/reviewer.js'
 import { idOf, nameOf, type UnitView } from '../units.js'
 import { refusalNotice } from './refusal.js'
@@ -15,7 +15,7 @@ export function Footer({ reviewer }: { reviewer: Reviewer }): VNode {
   const { isWaiting, problems } = reviewer.decisions.outbox
 
   return (
-    <footer class="review-footer">
+    <footer class="list-footer">
       <div class="unfinished">
         <Notice tone="warn" problem={isWaiting.value ? SERVICE_AWAY : undefined} />
         <Notices tone="warn" problems={problems.value} />

@@ -30,7 +30,6 @@ export class Attempt {
 
   readonly #stale = new AbortController()
   readonly #watch: NodeJS.Timeout
-  #storedHoldup = JSON.stringify(null)
 
   constructor(
     readonly workspace: Workspace,
@@ -75,12 +74,8 @@ export class Attempt {
   }
 
   #storeHoldup(holdup: StoredHoldup | undefined): void {
-    const text = JSON.stringify(holdup ?? null)
-    if (text === this.#storedHoldup) return
-
     try {
       this.commit('any', () => ({ waiting: holdup ? redacted(this.workspace, holdup) : null }))
-      this.#storedHoldup = text
     } catch {
       // The job's own next commit meets the same fault, and reports it.
     }

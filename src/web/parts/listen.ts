@@ -1,12 +1,22 @@
 // Turns keys into actions. Those that come while the list is loading are held, and played when it is there.
-import { isForList, runShortcut, shortcutOf, TEXT_FIELD } from '../../parts/index.js'
-import { address } from '../../shell/address.js'
-import type { Reviewer } from '../state/reviewer.js'
-import { SHORTCUTS } from './shortcuts.js'
+import type { Loaded } from '../service/live.js'
+import type { Signal } from '../service/signal.js'
+import { address } from '../shell/address.js'
+import { isForList, runShortcut, type Shortcut, shortcutOf, TEXT_FIELD } from './shortcuts.js'
+
+interface LoadingList {
+  /** Whether the rows are those that the address asks for. */
+  isSettled: boolean
+  loaded: Pick<Signal<Loaded<unknown>>, 'value' | 'subscribe'>
+}
 
 /** Returns the function that stops it. */
-export function listenToKeys(reviewer: Reviewer): () => void {
-  const { rows } = reviewer
+export function listenToKeys<Subject>(
+  shortcuts: readonly Shortcut<Subject>[],
+  subject: Subject,
+  rows: LoadingList,
+): () => void {
+  const act = (event: KeyboardEvent): void => runShortcut(shortcuts, event, subject)
   let held: KeyboardEvent[] = []
   let isPlaying = false
 
@@ -14,8 +24,8 @@ export function listenToKeys(reviewer: Reviewer): () => void {
     if (!isForList(event)) return
 
     if (rows.isSettled) {
-      runShortcut(SHORTCUTS, event, reviewer)
-    } else if (event.key.length === 1 || event.key === 'Backspace' || shortcutOf(SHORTCUTS, event)) {
+      act(event)
+    } else if (event.key.length === 1 || event.key === 'Backspace' || shortcutOf(shortcuts, event)) {
       event.preventDefault()
       if (!rows.loaded.value.problem && !event.repeat) held.push(event)
     }
@@ -33,7 +43,7 @@ export function listenToKeys(reviewer: Reviewer): () => void {
       const event = focusedField() || rows.isSettled ? held.shift() : undefined
       if (!event) break
 
-      play(reviewer, event)
+      play(event, act)
     }
     isPlaying = false
   }
@@ -41,7 +51,7 @@ export function listenToKeys(reviewer: Reviewer): () => void {
   const listening = new AbortController()
   const stops = [rows.loaded.subscribe(playHeld), address.subscribe(playHeld), () => listening.abort()]
   document.addEventListener('keydown', onKeyDown, listening)
-  // After a click they would act on another unit than was meant.
+  // After a click they would act on another row than was meant.
   document.addEventListener('pointerdown', () => held.splice(0), listening)
 
   return () => {
@@ -54,11 +64,11 @@ function focusedField(): Element | undefined {
 }
 
 /** An earlier one of the held keys may have opened the editor, and then this one is text. */
-function play(reviewer: Reviewer, event: KeyboardEvent): void {
+function play(event: KeyboardEvent, act: (event: KeyboardEvent) => void): void {
   const field = focusedField()
   const { key, shiftKey } = event
 
-  if (!field) runShortcut(SHORTCUTS, event, reviewer)
+  if (!field) act(event)
   else if (key.length === 1) document.execCommand('insertText', false, key)
   else if (key === 'Backspace') document.execCommand('delete')
   else if (key === 'Enter' && shiftKey) document.execCommand('insertLineBreak')

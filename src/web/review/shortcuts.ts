@@ -1,5 +1,5 @@
-import { focusSearch, type Shortcut, showKeys } from '../../parts/index.js'
-import type { Reviewer } from '../state/reviewer.js'
+import { focusSearch, type Shortcut, showKeys } from '../parts/index.js'
+import type { Reviewer } from './state/reviewer.js'
 
 export const SHORTCUTS: Shortcut<Reviewer>[] = [
   { keys: ['j', 'ArrowDown'], label: 'next', description: 'Next string', repeats: true, run: (own) => own.move(1) },
