@@ -27,9 +27,11 @@ function destinationIn(files: Map<string, string>): Destination {
     readEarlier: () => [],
     readDeletedLock: () => undefined,
 
-    save({ archive, output, lock }) {
-      for (const file of [archive, output]) if (file) files.set(file.path, file.bytes.toString())
-      files.set(lock.path, lock.text)
+    save(delivery) {
+      for (const { archive, output, lock } of [delivery, ...(delivery.otherLocales ?? [])]) {
+        for (const file of [archive, output]) if (file) files.set(file.path, file.bytes.toString())
+        files.set(lock.path, lock.text)
+      }
     },
 
     remove: (path) => void files.delete(path),

@@ -189,6 +189,11 @@ export interface Change {
   keepDraft?: boolean
 }
 
+export interface LocaleWrite<Parsed> {
+  pair: Pair<Parsed>
+  changes: ReadonlyMap<string, Change>
+}
+
 /** A rule for `L10N.md` that `init` proposes. */
 export interface Layout {
   /** A glob for `sources`. Undefined makes `output` an entry of `catalogs`. */
@@ -235,6 +240,9 @@ export interface Format<Parsed = unknown> {
    * A unit with no change and no translation is left out. Returns undefined when that gap would corrupt the file.
    */
   write(pair: Pair<Parsed>, changes: ReadonlyMap<string, Change>): string | undefined
+
+  /** For a file that holds all locales: what `write` would give for each of these in turn. They share their source. */
+  writeLocales?(writes: readonly LocaleWrite<Parsed>[]): string | undefined
 
   /** Gives one spelling for all that a formatter may make of a text, such as its wrapping. */
   normalise?(text: string): string

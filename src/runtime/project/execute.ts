@@ -1,6 +1,6 @@
 // Carries out a plan: a wave's requests side by side, and each file delivered as soon as it is whole.
 import pLimit from 'p-limit'
-import { getOrCreate } from '../core/collections.js'
+import { getOrCreate, groupBy } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
 import type { Policy } from '../core/config/policy.js'
 import type { RunProgress, Summary } from '../core/run/run.js'
@@ -11,6 +11,7 @@ import { openTranslator } from '../translator/open-translator.js'
 import type { UnitTranslator } from '../translator/unit-translator.js'
 import type { Outcome } from '../translator/work.js'
 import { askingByChannel, type Channel, channelsAsked } from './channels.js'
+import { isWrittenWithOtherLocales } from './delivery/all-locales.js'
 import { type FileReport, unchanged } from './delivery/attempt.js'
 import { Deliverer, type DeliveryContext } from './delivery/deliver.js'
 import { adviceOnNewLocales } from './ecosystems/registration.js'
@@ -124,6 +125,7 @@ class Executor {
   async #carryOut(tasks: readonly Task[]): Promise<void> {
     const deliveries: Promise<void>[] = []
     const waiting: Task[] = []
+    const sharing: [Task, readonly Outcome[]][] = []
 
     const deliver = (task: Task): void => {
       deliveries.push(this.#record(task, this.#deliverer.deliver(task, this.#answers.get(task) ?? [])))
@@ -134,6 +136,7 @@ class Executor {
 
       if (outcomes.some(({ status }) => status === 'unfinished')) this.#report(task, unchanged('pending'))
       else if (task.waitsFor.length > 0) waiting.push(task)
+      else if (isWrittenWithOtherLocales(task.target)) sharing.push([task, outcomes])
       else deliver(task)
     }
 
@@ -145,6 +148,10 @@ class Executor {
     for (const task of tasks) if (task.messages.length === 0) onAssignment(task, [])
 
     await Promise.all(translating)
+    for (const answers of groupBy(sharing, ([{ target }]) => target.output).values()) {
+      for (const [task, delivery] of this.#deliverer.deliverTogether(new Map(answers)))
+        deliveries.push(this.#record(task, delivery))
+    }
     await Promise.all(deliveries)
 
     for (const task of waiting) {

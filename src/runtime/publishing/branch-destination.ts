@@ -92,14 +92,16 @@ export class BranchDestination implements Destination {
     return this.#deletedLocks.get(path)
   }
 
-  save({ locale, output, archive, lock, localeList }: ListedDelivery): void {
-    if (output && !isPseudoLocale(locale)) assertNoPseudoText(output.path, lock)
+  save(delivery: ListedDelivery): void {
+    const { output, localeList, otherLocales = [] } = delivery
+    const records = [delivery, ...otherLocales]
+    for (const { locale, lock } of records) if (output && !isPseudoLocale(locale)) assertNoPseudoText(output.path, lock)
 
     const files = [
       output ?? [],
-      archive ?? [],
+      records.flatMap(({ archive }) => archive ?? []),
       localeList ?? [],
-      { path: lock.path, bytes: Buffer.from(lock.text) },
+      records.map(({ lock }) => ({ path: lock.path, bytes: Buffer.from(lock.text) })),
     ].flat()
     const withModes = files.map((file) => ({ ...file, mode: this.#snapshot.modeFor(file.path) }))
     for (const { path, bytes, mode } of withModes) {

@@ -82,9 +82,12 @@ export class Claims {
     return this.#leases.has(localeKey(target.locale))
   }
 
-  /** Runs `work` as the only writer of the target's output. `confirm` throws if the hold has been lost. */
-  async exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done> {
-    if (!this.#yieldsToReviewers) return this.#withSharedFile(target, work)
+  /** Runs `work` as the only writer of the one output that these targets have. `confirm` throws if the hold has been lost. */
+  async exclusively<Done>(
+    targets: readonly Target[],
+    work: (confirm: () => Promise<void>) => Promise<Done>,
+  ): Promise<Done> {
+    if (!this.#yieldsToReviewers) return this.#withSharedFile(targets, work, [])
 
     const { clock, root } = this.workspace
     const review = this.#nameOf([REVIEW, root])
@@ -92,25 +95,32 @@ export class Claims {
       (await this.history.leases.isHeld(review)) ? undefined : true
     await waitFor(isFree, { clock, signal: this.signal })
 
-    const locale = localeKey(target.locale)
+    return this.#withOutputs(localesOf(targets), (outputs) => this.#withSharedFile(targets, work, outputs))
+  }
+
+  /** Takes the locales in the order that a reviewer does, so that the two cannot wait for each other. */
+  #withOutputs<Done>([locale, ...rest]: readonly string[], work: (held: Lease[]) => Promise<Done>): Promise<Done> {
+    if (locale === undefined) return work([])
+
     const whileWriting = getOrCreate(this.#whileWriting, locale, () =>
       sharedWhileInUse(() => this.#acquireOutputs(locale)),
     )
-    return whileWriting(this.signal, (outputs) => this.#withSharedFile(target, work, outputs))
+    return whileWriting(this.signal, (outputs) => this.#withOutputs(rest, (held) => work([outputs, ...held])))
   }
 
   async #withSharedFile<Done>(
-    target: Target,
+    targets: readonly Target[],
     work: (confirm: () => Promise<void>) => Promise<Done>,
-    outputs?: Lease,
+    outputs: readonly Lease[],
   ): Promise<Done> {
-    await using shared = target.format.holdsAllLocales
+    const [target] = targets
+    await using shared = target?.format.holdsAllLocales
       ? await this.#acquire(['file', this.workspace.root, target.output])
       : undefined
 
     return await work(async () => {
-      await this.#leases.get(localeKey(target.locale))?.confirm()
-      await outputs?.confirm()
+      for (const locale of localesOf(targets)) await this.#leases.get(locale)?.confirm()
+      for (const lease of outputs) await lease.confirm()
       await shared?.confirm()
     })
   }

@@ -151,7 +151,7 @@ async function claimAndExecute(
     workspace,
     prepared,
     { ...plan, tasks, laterWaves },
-    { ...options, channels, findings, exclusively: (target, work) => claims.exclusively(target, work) },
+    { ...options, channels, findings, exclusively: (targets, work) => claims.exclusively(targets, work) },
   )
 }
 

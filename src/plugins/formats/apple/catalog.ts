@@ -16,10 +16,11 @@ export interface CatalogMessage {
 }
 
 export function localizationOf(string: JsonEntry, locale: string): JsonEntry | undefined {
-  const wanted = localeKey(locale)
   const localizations = childOf(string, 'localizations')?.children
+  const isRespelt = ({ key }: JsonEntry): boolean =>
+    key.length === locale.length && localeKey(key) === localeKey(locale)
 
-  return localizations?.find(({ key }) => key === locale) ?? localizations?.find(({ key }) => localeKey(key) === wanted)
+  return localizations?.find(({ key }) => key === locale) ?? localizations?.find(isRespelt)
 }
 
 const textOf = (node: JsonEntry | undefined): string | undefined => stringAt(childOf(node, 'stringUnit'), 'value')

@@ -1,4 +1,4 @@
-// A string catalog is written once for each locale, so a new version of it takes over the strings that have not changed.
+// A string catalog is large, so the version that is read back after a write takes over the strings that have not changed.
 import { FormatError } from '../../../runtime/contracts/index.js'
 import { type JsonEntry, parseJson, stringAt } from '../json/tree.js'
 import { childOf } from '../keyed/outline.js'

@@ -1,6 +1,7 @@
 import {
   type Change,
   type Format,
+  type LocaleWrite,
   localeKey,
   type Pair,
   type Translation,
@@ -9,52 +10,30 @@ import {
 import { type Patch, patchedMember, setInPatch, styleOf } from '../json/patch.js'
 import { type JsonEntry, stringAt } from '../json/tree.js'
 import { childOf, entryAt } from '../keyed/outline.js'
-import { formattedIfPrintf } from '../keyed/printf.js'
 import { followRetired } from '../retired-messages.js'
 import type { SourceMessage } from '../rewordings.js'
 import { applyEdits, type Edit } from '../splice.js'
-import {
-  type CatalogMessage,
-  localizationOf,
-  messagesIn,
-  type Path,
-  pathIn,
-  plainMessage,
-  stringUnitAt,
-} from './catalog.js'
-import { isOnlySubstitutions, realNote } from './common.js'
+import { type CatalogMessage, localizationOf, type Path, pathIn, stringUnitAt } from './catalog.js'
 import { type CatalogString, parseStringCatalog, type StringCatalog } from './parse-catalog.js'
-
-const VARIATION = '|==|'
+import { type KeyedMessage, messagesFor, type SourceString, sourceStringsOf, VARIATION } from './source-strings.js'
 
 /** A string to translate, as the source and one locale have it. */
 interface Item {
-  member: CatalogString
-  string: JsonEntry
+  string: SourceString
   source: JsonEntry | undefined
   target: JsonEntry | undefined
-  messages: (CatalogMessage & { key: string })[]
+  messages: KeyedMessage[]
 }
 
 function itemsOf({ source: catalog, locale }: Pair<StringCatalog>, state: 'active' | 'stale' = 'active'): Item[] {
-  const byKey = new Map(catalog.members.map((member) => [member.entry.key, member]))
-
-  return [...byKey.values()].flatMap((member) => {
-    const string = member.entry
-    const ownState = stringAt(string, 'extractionState') === 'stale' ? 'stale' : 'active'
-    if (ownState !== state || childOf(string, 'shouldTranslate')?.text === 'false') return []
-
-    const source = localizationOf(string, catalog.sourceLanguage)
-    const found = source ? messagesIn(source, locale) : string.key.trim() ? [plainMessage(string.key)] : []
-    // Xcode names them this way when it exports a catalog.
-    const messages = found.map((message) => ({
-      name: message.name,
-      forms: message.forms,
-      key: message.name ? string.key + VARIATION + message.name : string.key,
+  return sourceStringsOf(catalog)
+    .filter(({ isStale }) => isStale === (state === 'stale'))
+    .map((string) => ({
+      string,
+      source: string.source,
+      target: localizationOf(string.member.entry, locale),
+      messages: string.messages ?? messagesFor(string, locale),
     }))
-
-    return [{ member, string, source, target: localizationOf(string, locale), messages }]
-  })
 }
 
 function translationOf({ source, target }: Item, message: CatalogMessage): Translation | undefined {
@@ -64,7 +43,8 @@ function translationOf({ source, target }: Item, message: CatalogMessage): Trans
   if (states.length === 0) return undefined
 
   const isUnderReview = states.includes('needs_review')
-  return { forms, draft: states.every((state) => state === 'new') ? 'guessed' : isUnderReview ? 'review' : undefined }
+  const draft = states.every((state) => state === 'new') ? 'guessed' : isUnderReview ? 'review' : undefined
+  return { forms, draft, line: undefined }
 }
 
 function read(pair: Pair<StringCatalog>): ReturnType<Format['read']> {
@@ -96,24 +76,20 @@ function messageOf({ key, forms }: Unit): SourceMessage {
 }
 
 function unitsOf(items: readonly Item[], { lineAt }: StringCatalog): Unit[] {
-  return items.flatMap((item) =>
-    item.messages.map((message): Unit => {
-      const forms = message.forms.map(({ form }) => form)
-      const translation = translationOf(item, message)
-      const { shift } = item.member
+  const units: Unit[] = []
 
-      return {
-        key: message.key,
-        line: lineAt(item.string.start + shift),
-        forms,
-        note: realNote(stringAt(item.string, 'comment')),
-        variables: formattedIfPrintf(forms.at(-1)?.text ?? ''),
-        supplied: item.string.key,
-        verbatim: forms.every(({ text }) => isOnlySubstitutions(text)) || undefined,
-        translation: translation && Object.assign(translation, { line: lineAt((item.target?.start ?? 0) + shift) }),
-      }
-    }),
-  )
+  for (const item of items) {
+    const { member, line, note } = item.string
+
+    for (const message of item.messages) {
+      const { key, forms, variables, verbatim } = message.unit
+      const translation = translationOf(item, message)
+      if (translation) translation.line = lineAt((item.target?.start ?? 0) + member.shift)
+
+      units.push({ key, line, forms, note, variables, supplied: member.entry.key, verbatim, translation })
+    }
+  }
+  return units
 }
 
 /** Makes room for a `stringUnit` at a path: a node has either that or one kind of variations. */
@@ -151,7 +127,7 @@ function patchOf(item: Item, changes: ReadonlyMap<string, Change>): Patch | unde
   const patch: Patch = new Map()
 
   for (const message of item.messages) {
-    const change = changes.get(message.key)
+    const change = changes.get(message.unit.key)
 
     for (const [at, { path }] of message.forms.entries()) {
       const held = stringUnitAt(item.target, pathIn(item.target, item.source, path))
@@ -170,36 +146,45 @@ function patchOf(item: Item, changes: ReadonlyMap<string, Change>): Patch | unde
   return patch
 }
 
-function write(pair: Pair<StringCatalog>, changes: ReadonlyMap<string, Change>): string | undefined {
-  const { text, indent } = pair.source
-  const style = styleOf(text)
-  const edits: Edit[] = []
+function writeLocales(writes: readonly LocaleWrite<StringCatalog>[]): string | undefined {
+  const catalog = writes[0]?.pair.source
+  if (!catalog) return undefined
 
-  for (const item of itemsOf(pair)) {
-    const isChanged = item.messages.some((message) => {
-      const change = changes.get(message.key)
-      return change && !holds(item, message, change)
-    })
-    if (!isChanged) continue
+  // For each string that changes, the patches of its localizations.
+  const patches = new Map<CatalogString, Patch>()
 
-    const patch = patchOf(item, changes)
-    if (!patch) return undefined
+  for (const { pair, changes } of writes) {
+    for (const item of itemsOf(pair).filter((own) => isChanged(own, changes))) {
+      const patch = patchOf(item, changes)
+      if (!patch) return undefined
+      if (patch.size === 0) continue
 
-    const locale = item.target?.key ?? pair.locale.replaceAll('_', '-')
-    if (patch.size === 0) continue
-
-    const { member, string } = item
-    edits.push({
-      start: (string.lead ?? string.start) + member.shift,
-      end: string.end + member.shift,
-      text: patchedMember(member, new Map([['localizations', new Map([[locale, patch]])]]), style, indent),
-    })
+      const { member } = item.string
+      const locale = item.target?.key ?? pair.locale.replaceAll('_', '-')
+      patches.set(member, (patches.get(member) ?? new Map()).set(locale, patch))
+    }
   }
-  return applyEdits(text, edits)
+
+  const style = styleOf(catalog.text)
+  const edits = Array.from(patches, ([member, localizations]): Edit => {
+    const { entry, shift } = member
+    const text = patchedMember(member, new Map([['localizations', localizations]]), style, catalog.indent)
+
+    return { start: (entry.lead ?? entry.start) + shift, end: entry.end + shift, text }
+  })
+  return applyEdits(catalog.text, edits)
+}
+
+function isChanged(item: Item, changes: ReadonlyMap<string, Change>): boolean {
+  return item.messages.some((message) => {
+    const change = changes.get(message.unit.key)
+    return change && !holds(item, message, change)
+  })
 }
 
 export const xcstrings: Format<StringCatalog> = {
   parse: (text, _, earlier) => parseStringCatalog(text, earlier),
   read,
-  write,
+  write: (pair, changes) => writeLocales([{ pair, changes }]),
+  writeLocales,
 }

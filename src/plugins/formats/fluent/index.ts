@@ -45,19 +45,24 @@ function parseResource(text: string): Resource {
 function hasWords(pattern: Pattern, file: string, depth = 1): boolean {
   refuseDeepNesting(depth, file, pattern.span?.start ?? 0)
 
-  const found = pattern.elements.flatMap((element) => {
-    if (element instanceof TextElement) return [/\p{L}/u.test(element.value)]
+  let found = false
+
+  for (const element of pattern.elements) {
+    if (element instanceof TextElement) {
+      found ||= /\p{L}/u.test(element.value)
+      continue
+    }
 
     let { expression } = element
     for (let level = depth + 1; expression instanceof Placeable; level++) {
       refuseDeepNesting(level, file, element.span?.start ?? 0)
       expression = expression.expression
     }
-    return expression instanceof SelectExpression
-      ? expression.variants.map(({ value }) => hasWords(value, file, depth + 1))
-      : []
-  })
-  return found.includes(true)
+    // Every variant is visited, since that also checks its depth.
+    for (const { value } of expression instanceof SelectExpression ? expression.variants : [])
+      if (hasWords(value, file, depth + 1)) found = true
+  }
+  return found
 }
 
 /** The entry takes in the white space before it, from `start`. Its pattern follows the first `=` after `nameEnd`. */
@@ -127,15 +132,25 @@ function edits({ entry, model, file, forms, locale }: Rewrite<FluentNode>): Edit
   ]
 }
 
-const sentencesFor = ({ node }: FluentEntry, locale: string): VariantSentence[] =>
-  node ? sentencesOf(expand(node, locale)) : []
+/** A pattern without selectors is the same one sentence in every locale. */
+const plainSentences = new WeakMap<PlacedPattern, VariantSentence[]>()
+
+function sentencesFor({ node }: FluentEntry, locale: string): VariantSentence[] {
+  const known = node && plainSentences.get(node)
+  if (!node || known) return known ?? []
+
+  const tree = expand(node, locale)
+  const sentences = sentencesOf(tree).map(({ choices, form }) => ({ choices, form: withMasks(form) }))
+  if ('form' in tree) plainSentences.set(node, sentences)
+  return sentences
+}
 
 export const fluent: Format<Outline<FluentNode>> = {
   ...keyedFormat<FluentNode>({
     parse,
     edits,
     rigidIndent: true,
-    formsOf: (model, locale) => sentencesFor(model, locale).map(({ form }) => withMasks(form)),
+    formsOf: (model, locale) => sentencesFor(model, locale).map(({ form }) => form),
     textsOf: ({ node }, model, locale) =>
       sentencesFor(model, locale).map(({ choices }) => (node ? flatten(node.pattern, node.file, choices) : '')),
   }),

@@ -63,7 +63,10 @@ export function parseJson(text: string, { allowTrailingComma, counted = 'entries
   function begin(offset: number, list?: true): void {
     refuseDeepNesting(open.length + 1, text, offset)
     const children: JsonEntry[] = []
-    const entry = Object.assign(add('group', offset, offset), { children, commas: true, list, whole: list })
+    const entry = add('group', offset, offset)
+
+    entry.commas = true
+    if (list) Object.assign(entry, { list, whole: list })
     open.push({ entry, children, comments: [] })
   }
 
@@ -73,11 +76,12 @@ export function parseJson(text: string, { allowTrailingComma, counted = 'entries
 
     const { entry, children, comments } = closed
     const start = entry.value?.start ?? 0
-    Object.assign(entry, {
-      end: offset + 1,
-      value: { start, end: offset + 1 },
-      inner: { start: start + 1, end: offset },
-    })
+
+    entry.end = offset + 1
+    entry.value = { start, end: offset + 1 }
+    entry.inner = { start: start + 1, end: offset }
+    // A list that has grown by `push` keeps room for seventeen, and most objects have two or three members.
+    entry.children = children.slice()
     if (comments.length > 0) attachComments(text, children, comments)
   }
 

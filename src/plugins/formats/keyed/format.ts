@@ -1,8 +1,8 @@
-import type { FileInfo, Format, Pair } from '../../../runtime/contracts/index.js'
+import type { FileInfo, Format, Pair, Reading } from '../../../runtime/contracts/index.js'
 import { refuseTooManyLines } from '../limits.js'
 import { refuseBareReturns } from '../lines.js'
 import { markLocaleSettings } from './locale-settings.js'
-import { Matching } from './matching.js'
+import { Matching, type WantedEntry } from './matching.js'
 import type { Outline } from './outline.js'
 import type { KeyedDialect, Sides } from './syntax.js'
 import { Writer } from './writing.js'
@@ -13,14 +13,26 @@ export interface KeyedFormat<Node> extends KeyedDialect<Node> {
   adapt?(sides: Sides<Node>, pair: Pair<Outline<Node>>): Sides<Node>
 }
 
+interface Matched<Node> {
+  sides: Sides<Node>
+  root: WantedEntry<Node>
+  reading: Reading
+}
+
 /** The parsing, reading and writing of a format that has outlines. */
 export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outline<Node>>, 'parse' | 'read' | 'write'> {
-  function match(pair: Pair<Outline<Node>>): { sides: Sides<Node>; matching: Matching<Node> } {
+  // A pair is read and then written, and one matching serves both.
+  const matched = new WeakMap<Pair<Outline<Node>>, Matched<Node>>()
+
+  function match(pair: Pair<Outline<Node>>): Matched<Node> {
     // People make an empty file to start a locale.
     const given = { source: pair.source, target: pair.target?.text.trim() ? pair.target : undefined }
     const sides = format.adapt?.(given, pair) ?? given
+    const { root, units, orphans, extras, outdated } = new Matching(format, sides, pair)
+    const found = { sides, root, reading: { units, orphans, extras, outdated } }
 
-    return { sides, matching: new Matching(format, sides, pair) }
+    matched.set(pair, found)
+    return found
   }
 
   return {
@@ -33,14 +45,11 @@ export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outlin
       return outline
     },
 
-    read(pair) {
-      const { units, orphans, extras, outdated } = match(pair).matching
-      return { units, orphans, extras, outdated }
-    },
+    read: (pair) => match(pair).reading,
 
     write(pair, changes) {
-      const { sides, matching } = match(pair)
-      return new Writer(format, sides, pair.locale, changes).write(matching.root)
+      const { sides, root } = matched.get(pair) ?? match(pair)
+      return new Writer(format, sides, pair.locale, changes).write(root)
     },
   }
 }

@@ -21,7 +21,8 @@ import {
 import type { KeyedDialect, Sides, Sketch } from './syntax.js'
 
 /** An entry that the target needs, with what this write does to it. */
-interface Task<Node> extends Omit<WantedEntry<Node>, 'children'> {
+interface Task<Node>
+  extends Pick<WantedEntry<Node>, 'key' | 'model' | 'found' | 'reshaped' | 'unit' | 'former' | 'dropped'> {
   change?: Change
   /** Some translation in it changes. */
   changed: boolean
@@ -64,9 +65,9 @@ export class Writer<Node> {
     return text.slice(0, start) + body + text.slice(end)
   }
 
-  /** Changes the entries in place: copying each with a spread would triple the time of a write. */
+  /** The fields are spelled out: copying each entry with a spread would triple the time of a write. */
   private plan(slot: WantedEntry<Node>): Task<Node> {
-    const { unit, formIndex, held, found, model } = slot
+    const { key, model, found, reshaped, unit, former, formIndex, held } = slot
 
     if (unit) {
       const given: Change | undefined =
@@ -80,19 +81,22 @@ export class Writer<Node> {
       const change = forms ? { forms, draft: given?.draft, keepDraft: given?.keepDraft } : held && { forms: held }
       const filled = this.listsUntranslated || (change?.forms.some(Boolean) ?? false)
 
-      return Object.assign(slot, { children: undefined, change, changed, touched: changed, filled })
+      return { key, model, found, reshaped, unit, former, change, changed, touched: changed, filled }
     }
 
     const children = slot.children?.map((child) => this.plan(child))
+    const dropped = slot.dropped && new Set(slot.dropped)
     // A reworded message keeps its old entry until the new one is written, so that the next run finds it again.
-    for (const { former, filled } of children ?? []) if (former && !filled) slot.dropped?.delete(former.key)
+    for (const child of children ?? []) if (child.former && !child.filled) dropped?.delete(child.former.key)
 
     const changed = Boolean(found?.lacksFixed || children?.some((child) => child.changed))
-    const touched = !!(changed || slot.dropped || found?.patch || children?.some((child) => child.touched))
+    const touched = !!(changed || dropped || found?.patch || children?.some((child) => child.touched))
     const isMissing = (child: Task<Node>): boolean => !child.found && !child.filled && !!(child.unit || child.children)
 
     if (model.whole && touched && children?.some(isMissing)) this.hasGap = true
-    return Object.assign(slot, { children, changed, touched, filled: children?.some((child) => child.filled) ?? false })
+
+    const filled = children?.some((child) => child.filled) ?? false
+    return { key, model, found, reshaped, dropped, children, changed, touched, filled }
   }
 
   /** The new text of an entry that the target has. Undefined for a group that has lost all its entries. */

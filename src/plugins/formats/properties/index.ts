@@ -76,6 +76,18 @@ function edits({ entry, model, text }: Rewrite<PropertiesNode>): Edit[] {
   return [replaceValue(entry, entry.node.bare ? `=${spelled}` : spelled)]
 }
 
+const respelt = new WeakMap<Outline<PropertiesNode>, Map<RegExp, Outline<PropertiesNode>>>()
+
+/** The source as it would be in a file that escapes other characters. Many locales share one. */
+function escapingAs(escaped: RegExp, source: Outline<PropertiesNode>): Outline<PropertiesNode> {
+  const known = respelt.get(source) ?? new Map([[source.root.node.escaped, source]])
+  const outline =
+    known.get(escaped) ?? withChildren(source, (entry) => ({ ...entry, node: { ...entry.node, escaped } }))
+
+  respelt.set(source, known.set(escaped, outline))
+  return outline
+}
+
 export const properties: Format<Outline<PropertiesNode>> = {
   ...keyedFormat<PropertiesNode>({
     parse,
@@ -85,7 +97,7 @@ export const properties: Format<Outline<PropertiesNode>> = {
 
     adapt({ source, target }) {
       const { escaped } = (target ?? source).root.node
-      return { source: withChildren(source, (entry) => ({ ...entry, node: { ...entry.node, escaped } })), target }
+      return { source: escapingAs(escaped, source), target }
     },
   }),
 

@@ -28,6 +28,8 @@ function worded(entry: QtEntry, wording: QtEntry | undefined): QtEntry {
   const text = texts[0] || entry.text
   const node = texts.length > 1 ? { ...entry.node, plural: texts.at(-1) } : entry.node
 
+  if (text === entry.text && node === entry.node && text?.trim()) return entry
+
   return Object.assign({}, entry, { text, node, role: text?.trim() ? 'text' : 'fixed' } satisfies Partial<
     Entry<QtNode>
   >)
@@ -51,7 +53,7 @@ function adapt({ source, target }: Sides<QtNode>, { catalog, locale, sourceLocal
 /** Messages that are back in the source take up their translations again, as lupdate would have them do. */
 function withRevived(pair: Pair<QtCatalog>): Pair<QtCatalog> {
   const { source, target, catalog } = pair
-  if (!target || catalog) return pair
+  if (!target || catalog || !/vanished|obsolete/.test(target.text)) return pair
 
   const contexts = byKey(source.root.children)
   const edits = (target.root.children ?? []).flatMap(({ key, children = [] }) => {

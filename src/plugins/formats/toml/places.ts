@@ -40,9 +40,19 @@ function modelFor(from: Place, to: Place): TomlEntry {
   return { ...message, role: 'group', key: to.table.key, label: labelOf(to.table), children }
 }
 
+/** The usual case, in which no message needs looking for. */
+function isLaidOutAlike({ children: tables = [] }: TomlEntry, { children: others = [] }: TomlEntry): boolean {
+  const isAlike = (table: TomlEntry, other: TomlEntry | undefined): boolean =>
+    table.key === other?.key &&
+    isMessage(table) === isMessage(other) &&
+    (isMessage(table) || (table.children ?? []).every(({ key }, at) => key === other.children?.[at]?.key))
+
+  return tables.every((table, at) => isAlike(table, others[at]))
+}
+
 /** Moves each message in the source's outline to where the target has it, so that it is neither missed nor doubled. */
 export function alignPlaces({ source, target }: Sides<TomlNode>): Sides<TomlNode> {
-  if (!target) return { source, target }
+  if (!target || isLaidOutAlike(source.root, target.root)) return { source, target }
 
   const [wanted, held] = [placesIn(source), placesIn(target)]
   const [wantedAt, heldAt] = [new Set(wanted.map(addressOf)), new Set(held.map(addressOf))]

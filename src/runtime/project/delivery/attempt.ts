@@ -2,6 +2,7 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Problem } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
+import { letOthersRun } from '../../core/event-loop.js'
 import type { FileOutcome, RunProblem } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import { updatedLocaleList } from '../ecosystems/locale-list.js'
@@ -15,6 +16,7 @@ import type { Prepared } from '../prepare.js'
 import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
 import type { Refusal } from '../validation/validate.js'
+import { assembleTogether } from './all-locales.js'
 import { assemble, type Candidate, StructureError } from './assemble.js'
 import { type Delivery, saveOver } from './destination.js'
 import { reviewsOf } from './reviews.js'
@@ -25,8 +27,8 @@ export interface AttemptContext extends Pick<Prepared, 'destination' | 'commandF
   signal: AbortSignal
   /** Also caches the faults of what is saved, so that `status` need not parse a whole run's files again. */
   findsFaults?: boolean
-  /** Runs `work` while no other process may write the target's output. `confirm` throws if that right has been lost. */
-  exclusively<Done>(target: Target, work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done>
+  /** Runs `work` while no other process may write the targets' one output. `confirm` throws if that right has been lost. */
+  exclusively<Done>(targets: readonly Target[], work: (confirm: () => Promise<void>) => Promise<Done>): Promise<Done>
 }
 
 export interface FileReport {
@@ -87,7 +89,7 @@ export class Attempts {
   /** Reads the files afresh in its turn, so that it builds on whatever has been written or edited since planning. */
   make(target: Target, results: Results, options?: { prunes: boolean }): Promise<FileReport | RejectedFile> {
     const work = (): Promise<FileReport | RejectedFile> =>
-      this.#context.exclusively(target, async (confirm) => {
+      this.#context.exclusively([target], async (confirm) => {
         const verdict = await this.#judgingTurn(() => this.#judge(target, results, options))
         if (!('report' in verdict)) return verdict
 
@@ -95,22 +97,63 @@ export class Attempts {
         return this.save(verdict)
       })
 
-    if (!target.format.holdsAllLocales) return this.#inHand(work)
+    return this.#inTurn(target, work)
+  }
 
-    const outputTurn = getOrCreate(this.#turnsByOutput, target.output, () => pLimit(1))
+  /** Writes a file that holds all locales once for these targets. One that gets no report has not been written. */
+  async makeTogether(results: ReadonlyMap<Target, Results>): Promise<Map<Target, FileReport>> {
+    const { inspector, signal } = this.#context
+    const targets = [...results.keys()]
+    const ready: Ready[] = []
+
+    const work = async (confirm: () => Promise<void>): Promise<void> => {
+      signal.throwIfAborted()
+      for (const [inspection, candidate] of await assembleTogether(inspector, results)) {
+        await this.#addFaults(candidate)
+        ready.push(readyOf(inspection, candidate))
+      }
+
+      await confirm()
+      const [first, ...others] = ready
+      if (first) await this.save(first, others)
+    }
+
+    if (targets[0]) await this.#inTurn(targets[0], () => this.#context.exclusively(targets, work))
+    return new Map(ready.map(({ target, report }) => [target, report]))
+  }
+
+  /** The caller has confirmed its right to the output. `others` are further locales in that same output. */
+  async save(ready: Ready, others: readonly Ready[] = []): Promise<FileReport> {
+    const { target, delivery, seen, report } = ready
+    const { destination } = this.#context
+    const otherLocales = others.flatMap((other) => other.delivery ?? [])
+    // Other locales add to the same list, so nothing may be awaited between reading it and saving it.
+    const localeList = delivery?.output && !seen ? updatedLocaleList(target, destination) : undefined
+    await saveOver(
+      destination,
+      { path: target.output, bytes: seen },
+      delivery && { ...delivery, localeList, otherLocales },
+    )
+
+    // Other findings rest on decisions that the next command may make differently.
+    for (const { target: own, evidence, findings } of [ready, ...others])
+      if (findings.isSettled) this.#context.findings.set(own, evidence, findings)
+    return report
+  }
+
+  #inTurn<Done>({ format, output }: Target, work: () => Promise<Done>): Promise<Done> {
+    if (!format.holdsAllLocales) return this.#inHand(work)
+
+    const outputTurn = getOrCreate(this.#turnsByOutput, output, () => pLimit(1))
     return outputTurn(() => this.#inHand(work))
   }
 
-  /** The caller has confirmed its right to the output. */
-  async save({ target, delivery, evidence, findings, seen, report }: Ready): Promise<FileReport> {
-    const { destination } = this.#context
-    // Other locales add to the same list, so nothing may be awaited between reading it and saving it.
-    const localeList = delivery?.output && !seen ? updatedLocaleList(target, destination) : undefined
-    await saveOver(destination, { path: target.output, bytes: seen }, delivery && { ...delivery, localeList })
+  async #addFaults(candidate: Candidate): Promise<void> {
+    if (!this.#context.findsFaults || !isWorthChecking(candidate)) return
 
-    // Other findings rest on decisions that the next command may make differently.
-    if (findings.isSettled) this.#context.findings.set(target, evidence, findings)
-    return report
+    await loadSyntax(candidate.saved)
+    candidate.findings.problems = problemsOf(candidate.saved)
+    await letOthersRun()
   }
 
   async #judge(
@@ -138,10 +181,7 @@ export class Attempts {
       }
     }
 
-    if (this.#context.findsFaults && isWorthChecking(candidate)) {
-      await loadSyntax(candidate.saved)
-      candidate.findings.problems = problemsOf(candidate.saved)
-    }
+    await this.#addFaults(candidate)
     return this.#validate(inspection, candidate, results)
   }
 

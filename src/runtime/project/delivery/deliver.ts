@@ -46,6 +46,20 @@ export class Deliverer {
     })
   }
 
+  /** For tasks that share an output. What cannot be written with the others is delivered alone, which tells why. */
+  deliverTogether(answers: ReadonlyMap<Task, readonly Outcome[]>): [Task, Promise<FileReport | undefined>][] {
+    const { inspector, signal } = this.#context
+    const results = new Map(Array.from(answers, ([task, own]) => [task.target, resultsOf(inspector, task, own)]))
+    const reports = this.#attempts.makeTogether(results).catch((error) => {
+      if (!explain(error) && !signal.aborted) throw error
+    })
+
+    return Array.from(answers, ([task, outcomes]) => [
+      task,
+      reports.then((written) => written?.get(task.target) ?? this.deliver(task, outcomes)),
+    ])
+  }
+
   /** Once every other file is in place: tries the refused ones together, and repairs those that still fail. */
   deliverHeldBack(): [Task, Promise<FileReport>][] {
     const accepted = this.#saveThosePassingTogether()
@@ -72,13 +86,13 @@ export class Deliverer {
     for (const group of groupBy(this.#heldBack, ({ target }) => JSON.stringify(target.policy.validation)).values()) {
       const passed = await (await import('../validation/validate-together.js')).validateTogether(this.#context, group)
       // This comes first, so that no commit can fall between two files that need each other.
-      for (const { target } of passed.keys()) await this.#context.exclusively(target, (confirm) => confirm())
+      for (const { target } of passed.keys()) await this.#context.exclusively([target], (confirm) => confirm())
 
       const saving = [...passed].map(async ([{ target, task, rejection, ready, onTrial }, bytes]) => {
         const save = async (): Promise<FileReport | undefined> =>
           this.#wasReviewedSince(rejection) ? undefined : this.#attempts.save(asFormatted(ready, onTrial, bytes))
 
-        const report = await this.#reporting(target, () => this.#context.exclusively(target, save))
+        const report = await this.#reporting(target, () => this.#context.exclusively([target], save))
         if (report) reports.set(task, report)
       })
       await Promise.all(saving)

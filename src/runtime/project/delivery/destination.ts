@@ -21,6 +21,8 @@ export interface Delivery {
 export interface ListedDelivery extends Delivery {
   /** Set when a new output has to be named in a file such as `po/LINGUAS`. */
   localeList?: { path: string; bytes: Buffer }
+  /** For an output that holds all locales: the records of the other locales that it changes. */
+  otherLocales?: readonly Omit<Delivery, 'output'>[]
 }
 
 /** What a part knows of the run that it belongs to. */

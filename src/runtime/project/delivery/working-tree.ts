@@ -37,12 +37,15 @@ export function workingTree(root: string, env: Environment): Destination {
 
     // Whichever write a crash follows, a person's text is in the output or the archive, and the lock on disk has a
     // true line for every text in the output.
-    async save({ archive, output, lock, localeList }, assertUnchanged) {
+    async save(delivery, assertUnchanged) {
+      const { output, lock, localeList, otherLocales = [] } = delivery
+      const records = [delivery, ...otherLocales]
       const lockFile = resolveInside(root, lock.path)
       const outputFile = output && resolveInside(root, output.path)
       // First, since only a run that finds no output adds to it.
       if (localeList) writeAtomically(resolveInside(root, localeList.path), localeList.bytes)
-      if (archive) await writeInBackground(resolveInside(root, archive.path), archive.bytes)
+      for (const { archive } of records)
+        if (archive) await writeInBackground(resolveInside(root, archive.path), archive.bytes)
 
       if (!outputFile) return writeInBackground(lockFile, lock.text)
       if (!existsSync(lockFile) && !existsSync(outputFile))
@@ -52,10 +55,10 @@ export function workingTree(root: string, env: Environment): Destination {
           assertUnchanged,
         )
 
-      await writeInBackground(lockFile, lock.interim)
+      for (const { lock: own } of records) await writeInBackground(resolveInside(root, own.path), own.interim)
       discardStaged(outputFile)
       await writeInBackground(outputFile, output.bytes, assertUnchanged)
-      await replaceInBackground(lockFile, lock.text)
+      for (const { lock: own } of records) await replaceInBackground(resolveInside(root, own.path), own.text)
     },
 
     remove: (path) => replaceOrRemove(resolveInside(root, path), undefined),

@@ -45,22 +45,26 @@ export function showingAddress(samples: readonly Example[], sourceLocale: string
 
 /** The words that set these translations apart are the usual forms of address. A stray other form is outvoted. */
 function mostTypical(addressing: readonly Example[], others: readonly Example[]): Example[] {
-  const elsewhere = sharesOfWords(others)
+  const all = addressing.map((example) => ({ example, words: wordsOf(example), worth: 0 }))
+  const elsewhere = sharesOfWords(others.map(wordsOf))
   const leads = Array.from(
-    sharesOfWords(addressing),
+    sharesOfWords(all.map(({ words }) => words)),
     ([word, share]) => [word, share - 2 * (elsewhere.get(word) ?? 0)] as const,
   )
   const typical = new Map(leads.sort(([, a], [, b]) => b - a).slice(0, TYPICAL_WORDS))
 
-  const all = addressing.map((example) => ({ example, words: wordsOf(example) }))
-  const worthOf = ({ example, words }: (typeof all)[number]): number =>
-    sum(words, (word) => typical.get(word) ?? 0) / Math.sqrt(example.translation.length)
+  const bestFirst = (candidates: typeof all): typeof all => {
+    for (const own of candidates)
+      own.worth = sum(own.words, (word) => typical.get(word) ?? 0) / Math.sqrt(own.example.translation.length)
 
-  const left = all.sort((a, b) => worthOf(b) - worthOf(a)).slice(0, Math.ceil(all.length / 2))
+    return candidates.sort((a, b) => b.worth - a.worth)
+  }
+
+  const left = bestFirst(all).slice(0, Math.ceil(all.length / 2))
   const chosen: Example[] = []
 
   while (chosen.length < SHOWN) {
-    const best = left.sort((a, b) => worthOf(b) - worthOf(a)).shift()
+    const best = bestFirst(left).shift()
     if (!best) break
 
     chosen.push(best.example)
@@ -70,9 +74,9 @@ function mostTypical(addressing: readonly Example[], others: readonly Example[])
   return chosen
 }
 
-function sharesOfWords(examples: readonly Example[]): Map<string, number> {
+function sharesOfWords(texts: readonly string[][]): Map<string, number> {
   const shares = new Map<string, number>()
-  for (const word of examples.flatMap(wordsOf)) shares.set(word, (shares.get(word) ?? 0) + 1 / examples.length)
+  for (const words of texts) for (const word of words) shares.set(word, (shares.get(word) ?? 0) + 1 / texts.length)
 
   return shares
 }

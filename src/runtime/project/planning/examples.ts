@@ -47,10 +47,13 @@ export class Examples {
     const isVisible = ({ policy: other }: Target): boolean =>
       (policy.localOnly || !other.localOnly) && other.brief.sourceLocale === policy.brief.sourceLocale
 
-    return [...this.#byTarget]
+    const visible = [...this.#byTarget]
       .filter(([other]) => isVisible(other) && takes(other))
       .sort(([a], [b]) => (a.lock < b.lock ? -1 : 1))
-      .flatMap(([, samples]) => samples)
+    const samples: Sample[] = []
+
+    for (const [, own] of visible) for (const sample of own) samples.push(sample)
+    return samples
   }
 }
 

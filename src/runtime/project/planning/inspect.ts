@@ -31,7 +31,7 @@ import { type Decision, decide } from './decide.js'
 import { EarlierSources } from './earlier-sources.js'
 import { Identities } from './identities.js'
 import { KeptInspections } from './kept-inspections.js'
-import { withKeySettings } from './key-settings.js'
+import { ignoredKeys, withKeySettings } from './key-settings.js'
 import { type IdentifiedUnit, Lineage } from './lineage.js'
 import { inOrderOf, lockLinesOf } from './lock-lines.js'
 import { flagOutdated } from './outdated-pages.js'
@@ -155,6 +155,7 @@ export class Inspector {
       locked: lock,
       catalog,
       prunes,
+      ignores: ignoredKeys(target),
       subtitles: subtitleOptions(target, source.bytes, this.files),
     }
     const found = inFile(target.output, () => format.read(pair))

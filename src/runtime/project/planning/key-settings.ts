@@ -8,10 +8,9 @@ import { whyAnyTooLong, whyTooLong } from './max-length.js'
 /** Pseudo-localisation makes every text longer on purpose, so it is held to no length. */
 export function withKeySettings(format: Format, { policy }: Target, isPseudo: boolean): Format {
   const rules = policy.keys.length > 0 ? keyRules(policy.keys) : undefined
-  const sparing = (pair: Pair<unknown>): Pair<unknown> => (rules ? { ...pair, ignores: rules.isIgnored } : pair)
 
   function read(pair: Pair<unknown>): Reading {
-    const found = format.read(sparing(pair))
+    const found = format.read(pair)
     const reading = rules ? withRules(found, rules) : found
     if (reading.units.every(({ maxLength }) => maxLength === undefined)) return reading
 
@@ -22,19 +21,19 @@ export function withKeySettings(format: Format, { policy }: Target, isPseudo: bo
   }
 
   function write(pair: Pair<unknown>, changes: ReadonlyMap<string, Change>): string | undefined {
-    const written = format.write(sparing(pair), changes)
+    const written = format.write(pair, changes)
     if (written !== undefined || !rules) return written
 
     // An ignored item of a list cannot be left out, or the items after it would move up. Nor can a document's passage.
     const changedLists = new Set(Array.from(changes.keys(), listOf))
     const copies = format
-      .read(sparing(pair))
+      .read(pair)
       .units.filter(({ key, translation }) => !translation && rules.isIgnored(key))
       .map(({ key, forms }): [string, Change] => [key, { forms: forms.map(({ text }) => text) }])
     const inLists = copies.filter(([key]) => listOf(key) !== undefined && changedLists.has(listOf(key)))
 
     const writeWith = (added: typeof copies): string | undefined =>
-      added.length > 0 ? format.write(sparing(pair), new Map([...changes, ...added])) : undefined
+      added.length > 0 ? format.write(pair, new Map([...changes, ...added])) : undefined
     return writeWith(inLists) ?? writeWith(copies)
   }
 
@@ -43,6 +42,11 @@ export function withKeySettings(format: Format, { policy }: Target, isPseudo: bo
 
   // A plugin's format may be an instance of a class, whose methods a spread would lose.
   return Object.assign(Object.create(format), { read, write, checkTranslation })
+}
+
+/** For `Pair.ignores`. */
+export function ignoredKeys({ policy }: Target): Pair<unknown>['ignores'] {
+  return policy.keys.length > 0 ? keyRules(policy.keys).isIgnored : undefined
 }
 
 /** The path of the outermost list that a key is in. */

@@ -84,8 +84,11 @@ export async function makePlan(
     if (!busy[0]) continue
 
     const isFull = input.inWaves && sum(tasks.flat(), ({ messages }) => messages.length) >= WAVE_MESSAGES
-    // A locale that may be a typing mistake is refused before anything is paid for.
-    if (isFull && languageName(busy[0].target.locale)) addToWaves(laterWaves, busy.map(expectedWorkloadOf))
+    // A locale that may be a typing mistake is refused before anything is paid for, and a shared file is written once.
+    const canWait =
+      isFull && languageName(busy[0].target.locale) && !busy.some(({ target }) => target.format.holdsAllLocales)
+
+    if (canWait) addToWaves(laterWaves, busy.map(expectedWorkloadOf))
     else tasks.push(await (await import('./plan-locale.js')).planLocale(input, busy, inspections, targets))
   }
 

@@ -66,7 +66,7 @@ function editorOf(workspace: Workspace, project: ReviewedProject, claims: Claims
       workspace,
       signal,
       findings: new FindingsCache(workspace, project),
-      exclusively: (target, work) => claims.exclusively(target, work),
+      exclusively: (targets, work) => claims.exclusively(targets, work),
     })
   }
 
