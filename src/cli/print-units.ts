@@ -5,7 +5,7 @@ import { paint, printable } from './terminal.js'
 const COLOURS = { flagged: 'yellow', stale: 'red', missing: 'red', machine: 'cyan', approved: 'green' } as const
 
 export function formatUnit(unit: UnitView): string {
-  const { file, line, key, state, author, reason, source, translation, note, earlier, version } = unit
+  const { file, line, key, state, author, reason, error, source, translation, note, earlier, version } = unit
   const rows = formatRows([
     ['key', key === source ? undefined : writtenKey(key)],
     ['source', source],
@@ -14,11 +14,13 @@ export function formatUnit(unit: UnitView): string {
     ['was', earlier?.translation],
     ['for', earlier?.source],
     ['reason', reason],
+    [error?.waived ? 'waived' : 'error', error?.message],
   ])
   const place = printable(line ? `${file}:${line}` : file)
+  const standing = error && !error.waived ? paint('red', 'broken') : paint(COLOURS[state], state)
   const by = author ? paint('dim', ` by ${printable(author)}`) : ''
 
-  return `${paint('bold', place)}  ${paint(COLOURS[state], state)}${by}  ${paint('dim', version)}\n${rows}`
+  return `${paint('bold', place)}  ${standing}${by}  ${paint('dim', version)}\n${rows}`
 }
 
 /** Both versions: the unit as it is, and the text that was not written. */

@@ -19,6 +19,10 @@ export default class ReviewRestore extends ReviewCommand {
     const { argv, flags } = await this.parse(ReviewRestore)
     const result = await this.perform(restoreUnits, this.choiceOf(argv, flags))
 
-    return this.concludeAction('Restored', 'No unit matches, or none has an earlier text to put back.', result)
+    return this.concludeAction(
+      'Restored',
+      'No unit matches, or each is restored already or has no earlier text.',
+      result,
+    )
   }
 }

@@ -26,7 +26,7 @@ export function channelsOf(targets: readonly Target[], providers: readonly Provi
     if (!policy.model) {
       throw new UsageError('MODEL_MISSING', 'No model is set.', {
         file: 'L10N.md',
-        hint: `Set \`model\`, or pass --model. ${listChoices(providers)}`,
+        hint: `Set \`model\` there. ${listChoices(providers)}`,
       })
     }
 

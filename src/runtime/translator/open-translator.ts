@@ -2,6 +2,7 @@ import type { ModelStore, Provider, ProviderEntry } from '../contracts/index.js'
 import { fingerprint } from '../core/digest.js'
 import { scopeOf } from '../core/run/scope.js'
 import type { Workspace } from '../core/workspace.js'
+import { loadChecks } from './checks/plugin-checks.js'
 import { Doubts } from './doubts.js'
 import { Meter } from './meter.js'
 import type { ResolvedModel } from './providers/model.js'
@@ -63,14 +64,13 @@ export async function checkpointOwner(workspace: Workspace, modelId: string, pro
 export async function openTranslator(workspace: Workspace, options: TranslatorOptions): Promise<UnitTranslator> {
   const { model, signal, fence, beforeRequest, attempts, meter = new Meter() } = options
   const provider = await connectProvider(workspace, options)
-  const registry = await workspace.registry()
   const account = { modelId: model.id, endpoint: provider.endpoint, secret: provider.secret, settings: model.settings }
 
   return new UnitTranslator({
     provider,
     checkpoints: options.checkpoints ?? (await workspace.stores()).checkpoints,
     owner: await checkpointOwner(workspace, model.id, provider),
-    checks: await Promise.all(registry.checks.map((entry) => entry.load())),
+    checks: await loadChecks(workspace),
     sender: await openSender(workspace, account, { signal, attempts }),
     meter,
     doubts: model.entry.pseudo ? undefined : new Doubts(!model.entry.deterministic),

@@ -17,6 +17,8 @@ export interface Standing {
   flag?: string
   /** A person accepted it with `review approve`. */
   approved?: boolean
+  /** `review restore` put it there, so a second one has nothing to do. */
+  restored?: boolean
 }
 
 export interface LockEntry extends Standing {
@@ -45,7 +47,7 @@ const VERSION = 2
 const HEADER = `# dragoman lock ${VERSION}: unit, input, note, translation, author, state, source`
 const NO_NOTE = '-'
 const LINE = new RegExp(
-  String.raw`^(\w{16}) (\w{16}) (\w{8}|-) (\w{16}) (?:(person|copy)|(model|pseudo):(\S+) (\w{8}))( approved)?` +
+  String.raw`^(\w{16}) (\w{16}) (\w{8}|-) (\w{16}) (?:(person|copy)|(model|pseudo):(\S+) (\w{8}))( approved)?( restored)?` +
     String.raw`(?: flag:([a-z-]+))?( flagged)?( pending)?(?: former:(\d+))?( rejected)?(?: (".*"|\[.*\]))?$`,
   's',
 )
@@ -133,6 +135,7 @@ class ParsedEntry implements LockEntry {
   readonly translation: string
   readonly author: Author
   readonly approved: boolean
+  readonly restored: boolean
   readonly flag: string | undefined
   readonly marked: boolean
   readonly pending: boolean
@@ -141,8 +144,8 @@ class ParsedEntry implements LockEntry {
   readonly source: string | undefined
 
   constructor(match: RegExpExecArray, previous?: LockEntry) {
-    const { 1: id = '', 2: input = '', 3: note = '', 4: translation = '', 15: source } = match
-    const { 9: approved, 10: flag, 11: marked, 12: pending, 13: former, 14: rejected } = match
+    const { 1: id = '', 2: input = '', 3: note = '', 4: translation = '', 16: source } = match
+    const { 9: approved, 10: restored, 11: flag, 12: marked, 13: pending, 14: former, 15: rejected } = match
 
     this.#line = match.input
     this.id = id
@@ -151,6 +154,7 @@ class ParsedEntry implements LockEntry {
     this.translation = translation
     this.author = authorOf(match, previous?.author)
     this.approved = Boolean(approved)
+    this.restored = Boolean(restored)
     this.flag = flag ?? (marked && MARKED)
     this.marked = Boolean(marked)
     this.pending = Boolean(pending)
@@ -187,6 +191,7 @@ function print(entry: LockEntry): string {
 
   words.push('model' in author ? `${author.kind}:${author.model} ${author.guidance}` : author.kind)
   if (entry.approved) words.push('approved')
+  if (entry.restored) words.push('restored')
   if (entry.flag && entry.flag !== MARKED) words.push(`flag:${entry.flag}`)
   if (entry.marked) words.push('flagged')
   if (entry.pending) words.push('pending')

@@ -174,10 +174,10 @@ export function linesAfterWriting(before: Examination, texts: Results): LockEntr
     replacedIds.add(identity.id)
     if (isBlank(unit)) continue
 
-    const { author, flag, approved } = text
+    const { author, flag, approved, restored } = text
     const { id, input, note } = identity
     const source = author.kind === 'copy' ? undefined : encodeSource(unit.forms)
-    const origin = { id, input, note, translation: lock.hashOf(text.forms), author, flag, approved, source }
+    const origin = { id, input, note, translation: lock.hashOf(text.forms), author, flag, approved, restored, source }
     written.push(origin)
 
     const old = decision.origin && decision.origin.input !== UNKNOWN_INPUT ? [decision.origin] : []

@@ -2,7 +2,7 @@
 import { languageOf, localeKey, UsageError } from '../../contracts/index.js'
 import { getOrCreate, groupBy } from '../../core/collections.js'
 import type { Message } from '../../translator/work.js'
-import type { Target } from '../targets/target.js'
+import { familyOf, type Target } from '../targets/target.js'
 import { isSentence } from './copies.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
 import { inspectAll, type PlanInput } from './plan.js'
@@ -64,10 +64,6 @@ async function labelsOf(input: PlanInput, target: Target): Promise<Labels> {
       labels.set(keyOf(inspected), sample.translation)
   }
   return labels
-}
-
-function familyOf({ family, source }: Target): string {
-  return family ?? source
 }
 
 function keyOf({ identity }: InspectedUnit): string {

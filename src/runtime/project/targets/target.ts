@@ -56,6 +56,11 @@ export function lockPath(source: string, locale: string): string {
   return `${LOCKS_FOLDER}/${source}/${locale}.lock`
 }
 
+/** The same for all locales of one source. */
+export function familyOf({ family, source }: Target): string {
+  return family ?? source
+}
+
 /** What the target's rule made of a source that has since been renamed or deleted. Undefined if it never matched that. */
 export function formerTarget<Of extends LoneTarget>(
   target: Of,

@@ -122,6 +122,10 @@ export function restore(workspace: Workspace, input: ActionInput): Promise<Revie
     const isAskedFor = holdsPersonsText ? isNamed : isFiltered
     if (decision.flag !== 'source-changed' && !isAskedFor) return undefined
 
+    // To go on would bring back the text that the first restore replaced. Naming the version shows that this is meant.
+    const isRestored = decision.origin?.restored && decision.state === 'translated' && !decision.flag
+    if (isRestored && input.version === undefined) return undefined
+
     // Before the next run, the person's text is still in the output.
     const isInPlace = decision.state === 'stale' && holdsPersonsText
     const forms = isInPlace ? unit.translation?.forms : earlierTexts.of(inspection, inspected)?.forms
@@ -129,7 +133,7 @@ export function restore(workspace: Workspace, input: ActionInput): Promise<Revie
     if (!unit.forms.every((_, index) => forms[index])) return unfit('it lacks a plural form')
 
     const fault = unit.verbatim ? undefined : whyUnsound(inspection.target, unit, forms)
-    return fault ? unfit(fault) : { forms, author: PERSON }
+    return fault ? unfit(fault) : { forms, author: PERSON, restored: true }
   }
 
   return review(workspace, input, async (editor, outcome) => {

@@ -6,6 +6,7 @@ import { isSentenceCopied, type Text } from '../../project/planning/decide.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
 import { faultIn } from '../../project/syntax/faults.js'
 import { checkCharacters, checkMarkup } from '../../translator/checks/model-text.js'
+import { loadChecks } from '../../translator/checks/plugin-checks.js'
 import { approvalOf } from './actions.js'
 import { applyAction, applyInTarget, type ReviewAction, review } from './apply.js'
 import { type ChosenInTarget, chooseUnits, type Objection } from './choose.js'
@@ -39,11 +40,6 @@ function notOneUnit(matched: readonly { file: string; key: string }[]): UsageErr
   return new UsageError('UNIT_AMBIGUOUS', `${matched.length} units match, such as ${some.join(', ')}.`, {
     hint: 'A text is for one unit. Name its file, --locale and --key.',
   })
-}
-
-/** The checks that the project's plugins add. */
-export async function loadChecks(workspace: Workspace): Promise<Check[]> {
-  return Promise.all((await workspace.registry()).checks.map((entry) => entry.load()))
 }
 
 /** The text that the unit has already is approved. The target's syntax must have been loaded. */

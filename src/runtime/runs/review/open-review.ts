@@ -7,13 +7,13 @@ import { type Selection, selectionSchema } from '../../core/run/run.js'
 import type { Workspace } from '../../core/workspace.js'
 import { openWorkingTree, type Prepared } from '../../project/prepare.js'
 import { selectTargets } from '../../project/targets/find-targets.js'
-import type { Target } from '../../project/targets/target.js'
+import { familyOf, type Target } from '../../project/targets/target.js'
 import { undoAbandonedCandidates } from '../../project/validation/undo.js'
 import { prepareRun } from '../prepare-run.js'
 import type { UnitPlace } from './schemas.js'
 import { FileHashes } from './tables/file-hashes.js'
 import { type FoundTargets, KnownTargets } from './tables/known-targets.js'
-import { familyOf, IndexStore, UnitIndex } from './tables/unit-index.js'
+import { IndexStore, UnitIndex } from './tables/unit-index.js'
 
 export interface ReviewScope extends Pick<Selection, 'paths' | 'locales' | 'publish'> {
   /** The targets of these units, in place of paths and locales. One that names no target is passed over. */

@@ -33,6 +33,10 @@ export const unitViewSchema = placeSchema.extend({
   state: z.enum(UNIT_STATES),
   flag: z.string().optional().describe('Why it is flagged, as a code'),
   reason: z.string().optional().describe('The same in words'),
+  error: z
+    .object({ message: z.string(), waived: z.boolean().describe('An approval keeps `check` from reporting it') })
+    .optional()
+    .describe("Why a person's text would break the program"),
   author: z.string().optional().describe('"person", "copy" or the name of a model'),
   note: z.string().optional(),
   earlier: earlierSchema.optional().describe("The person's text that `review restore` would put back"),

@@ -12,7 +12,7 @@ import { isUnitOf, openReview, type ReviewedProject } from './open-review.js'
 import type { ShowInput, UnitDetails, UnitView } from './schemas.js'
 import { findSimilar } from './similar.js'
 import { UnitTable } from './tables/unit-table.js'
-import { viewOf, viewOfEarlier, viewOfSubtitles } from './units.js'
+import { sentenceOf, viewOf, viewOfEarlier, viewOfSubtitles } from './units.js'
 
 export async function show(workspace: Workspace, { publish, offline, ...place }: ShowInput): Promise<UnitDetails> {
   const scope = { paths: [], locales: [], publish, offline, units: [place], withOtherLocales: true }
@@ -61,10 +61,7 @@ async function viewIn({ index }: ReviewedProject, target: Target, key: string): 
 
 function findingsIn(target: Target, { unit }: InspectedUnit): UnitDetails['findings'] {
   const fault = unit.translation && !unit.verbatim ? faultIn(target, unit, unit.translation) : undefined
-  if (!fault) return []
-
-  const { check, severity, reason } = fault
-  return [{ code: check, severity, message: `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.` }]
+  return fault ? [{ code: fault.check, severity: fault.severity, message: sentenceOf(fault) }] : []
 }
 
 function earlierOf(

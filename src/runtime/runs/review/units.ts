@@ -1,5 +1,5 @@
 // Which units are there to review, and how each is shown.
-import { type Form, languageTag, placeholdersIn, type Unit } from '../../contracts/index.js'
+import { type Fault, type Form, languageTag, placeholdersIn, type Unit } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
 import { distinctForms } from '../../project/locks/source-text.js'
@@ -7,6 +7,7 @@ import type { EarlierText } from '../../project/planning/earlier-texts.js'
 import { describeFlag } from '../../project/planning/flags.js'
 import type { InspectedUnit, Inspection } from '../../project/planning/inspect.js'
 import { stateOf } from '../../project/planning/tally.js'
+import { faultIn } from '../../project/syntax/faults.js'
 import type { Target } from '../../project/targets/target.js'
 import type { TranscriptState } from '../../project/transcript-state.js'
 import { findTags } from '../../translator/checks/markup.js'
@@ -42,6 +43,20 @@ export function factsOf({ locale }: Target, { unit, decision }: InspectedUnit, e
     note,
     earlier: earlier && viewOfEarlier(earlier),
   }
+}
+
+/** A model's text was checked when it was written. The target's syntax must have been loaded. */
+export function errorIn(target: Target, { unit, decision }: InspectedUnit): UnitView['error'] {
+  const { translation, verbatim } = unit
+  if (!translation || verbatim || decision.state !== 'translated' || decision.origin?.author.kind === 'model')
+    return undefined
+
+  const fault = faultIn(target, unit, translation)
+  return fault?.severity === 'error' ? { message: sentenceOf(fault), waived: Boolean(decision.accepted) } : undefined
+}
+
+export function sentenceOf({ reason }: Fault): string {
+  return `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`
 }
 
 export function viewOf({ output, locale, source: sourceFile, policy }: Target, facts: UnitFacts): UnitView {

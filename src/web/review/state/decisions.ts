@@ -108,11 +108,11 @@ function afterAction(unit: UnitView, { kind, texts, unit: seen }: ReviewAction):
 
   switch (kind) {
     case 'approve':
-      return approved
+      return { ...approved, error: unit.error && { ...unit.error, waived: true } }
     case 'unapprove':
       return { ...unit, state: seen.state, reason: seen.reason }
     case 'edit':
-      return { ...approved, translation: texts, author: 'person', earlier: undefined }
+      return { ...approved, translation: texts, author: 'person', earlier: undefined, error: undefined }
     case 'restore':
       return { ...approved, translation: (seen.earlier ?? seen).translation, author: 'person', earlier: undefined }
     case 'redo':

@@ -2,13 +2,14 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import type { UnitDetails } from '../../../runtime/runs/review/schemas.js'
-import { Badge, localeLabel, Notice } from '../../parts/index.js'
+import { localeLabel, Notice } from '../../parts/index.js'
 import { isConnectionProblem } from '../../service/api.js'
 import { useQuery } from '../../service/live.js'
 import type { UnitDraft } from '../state/drafts.js'
 import { canRestore, type Reviewer } from '../state/reviewer.js'
-import { editableForms, formsOf, idOf, isSameText, keyLabel, placeOf, STATE_LABELS, type UnitView } from '../units.js'
+import { editableForms, formsOf, idOf, isSameText, keyLabel, placeOf, type UnitView } from '../units.js'
 import { isWide } from './screen-width.js'
+import { StateBadge } from './state-badge.js'
 import { Difference, Forms } from './unit-text.js'
 
 interface DetailsProps {
@@ -152,7 +153,7 @@ function OtherLocales({ reviewer, unit, others }: DetailsProps & { others: UnitV
       {translated.map((other) => (
         <div key={other.locale} class="example">
           <small class="muted">{localeLabel(other.locale)}</small>
-          {other.state !== 'approved' && <Badge state={other.state} label={STATE_LABELS[other.state]} />}
+          {(other.state !== 'approved' || other.error) && <StateBadge unit={other} />}
           <Forms text={other.translation} locale={other.locale} variables={other.variables} />
         </div>
       ))}

@@ -2,9 +2,10 @@ import type { ComponentChildren, VNode } from 'preact'
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { Badge, Notice } from '../../parts/index.js'
 import { canApprove, canRestore, type Reviewer } from '../state/reviewer.js'
-import { idOf, keyLabel, STATE_LABELS, type UnitView } from '../units.js'
+import { idOf, keyLabel, type UnitView } from '../units.js'
 import { Editor } from './editor.js'
 import { RefusalOfAction, refusalNotice } from './refusal.js'
+import { StateBadge } from './state-badge.js'
 import { Forms } from './unit-text.js'
 
 interface RowProps {
@@ -46,11 +47,7 @@ function Row({ reviewer, unit, isCurrent, isGone, children }: RowProps): VNode {
       <div class="unit-head">
         <code class="muted">{keyLabel(unit) || (unit.line && `line ${unit.line}`)}</code>
         {isCurrent && !draft && !isGone && <Actions reviewer={reviewer} unit={unit} />}
-        {isRedoing ? (
-          <Badge state="running" label="Redoing…" />
-        ) : (
-          <Badge state={unit.state} label={STATE_LABELS[unit.state]} />
-        )}
+        {isRedoing ? <Badge state="running" label="Redoing…" /> : <StateBadge unit={unit} />}
       </div>
 
       <div class="unit-source">
@@ -67,6 +64,7 @@ function Row({ reviewer, unit, isCurrent, isGone, children }: RowProps): VNode {
         {draft && <Editor key={draft.kind} reviewer={reviewer} unit={unit} draft={draft} />}
         {isRedoing && isCurrent && !draft && <RedoWait reviewer={reviewer} unit={unit} />}
         {unit.reason && <small class="warn reason">{unit.reason}</small>}
+        {unit.error && <small class={`reason ${unit.error.waived ? 'warn' : 'bad'}`}>{unit.error.message}</small>}
         {refused && <RefusalOfAction reviewer={reviewer} refused={refused} />}
         {isGone && !draft?.refusal && !refused && (
           <Notice tone="warn" problem={refusalNotice({ code: 'UNIT_NOT_FOUND', message: '' })} />

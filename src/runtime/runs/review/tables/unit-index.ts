@@ -10,7 +10,7 @@ import type { Inspection } from '../../../project/planning/inspect.js'
 import { doubtAbout, inspectAll } from '../../../project/planning/plan.js'
 import type { Prepared } from '../../../project/prepare.js'
 import { loadSyntax } from '../../../project/syntax/faults.js'
-import type { Target } from '../../../project/targets/target.js'
+import { familyOf, type Target } from '../../../project/targets/target.js'
 import { type FileHashes, hashContent } from './file-hashes.js'
 import { UnitTable } from './unit-table.js'
 
@@ -172,9 +172,4 @@ export class UnitIndex {
       return explain(error)?.code ?? 'unreadable'
     }
   }
-}
-
-/** The same for all locales of one source. */
-export function familyOf({ family, source }: Target): string {
-  return family ?? source
 }

@@ -5,7 +5,7 @@ import type { EarlierTexts } from '../../../project/planning/earlier-texts.js'
 import type { InspectedUnit, Inspection } from '../../../project/planning/inspect.js'
 import { UNIT_STATES, type UnitState } from '../../../project/planning/tally.js'
 import type { UnitText } from '../schemas.js'
-import { factsOf, type UnitFacts, unitsToReview, variablesOf } from '../units.js'
+import { errorIn, factsOf, type UnitFacts, unitsToReview, variablesOf } from '../units.js'
 import { TextColumn } from './text-column.js'
 
 const APPROVED = UNIT_STATES.indexOf('approved')
@@ -36,9 +36,10 @@ export class UnitTable {
     const { target } = inspection
     const units = unitsToReview(inspection)
     const isReplaced = ({ decision }: InspectedUnit): boolean => decision.flag === 'source-changed'
-    const rows = units.map((own) =>
-      factsOf(target, own, isReplaced(own) ? earlierTexts.of(inspection, own) : undefined),
-    )
+    const rows = units.map((own) => ({
+      ...factsOf(target, own, isReplaced(own) ? earlierTexts.of(inspection, own) : undefined),
+      error: errorIn(target, own),
+    }))
 
     const own = {
       keys: new TextColumn(rows.map(({ key }) => key)),
@@ -56,7 +57,8 @@ export class UnitTable {
     this.states = Uint8Array.from(rows.map(({ state }) => UNIT_STATES.indexOf(state)))
     this.readsArchive = units.some(isReplaced)
     this.#rest = new TextColumn(rows.map(restOf))
-    this.#recorded = Uint8Array.from(units.map((own) => Number(isRecorded(inspection, own))))
+    // An approval waives an error, which changes the row too.
+    this.#recorded = Uint8Array.from(units.map((own, row) => Number(!rows[row]?.error && isRecorded(inspection, own))))
   }
 
   factsAt(row: number): UnitFacts {
@@ -94,12 +96,12 @@ function searchable(text: UnitText): string {
   return typeof text === 'string' ? text : text.join('\0')
 }
 
-function restOf({ line, source, translation, plurals, flag, author, earlier }: UnitFacts): string {
+function restOf({ line, source, translation, plurals, flag, error, author, earlier }: UnitFacts): string {
   const unlessInColumn = (text?: UnitText): UnitText | undefined =>
     text && typeof text === 'string' ? undefined : text
   const texts = { source: unlessInColumn(source), translation: unlessInColumn(translation) }
 
-  return JSON.stringify({ line, ...texts, plurals, flag, author, earlier })
+  return JSON.stringify({ line, ...texts, plurals, flag, error, author, earlier })
 }
 
 function isRecorded({ lock }: Inspection, { unit, identity, decision }: InspectedUnit): boolean {
