@@ -186,3 +186,26 @@ it('says why a redo failed, and lets the reviewer decide while the model is sile
   await allSaved(page)
   expect([german()['Open the door'], errors]).toEqual([['Tür auf'], []])
 })
+
+it("lists a person's broken text as broken, until it is edited or its error is waived", async () => {
+  const broken = (id: string) => ({ id, text: 'Hallo %(wer)s', comments: ['#, python-format'] })
+  const entries = [broken('Hello %(who)s'), broken('Goodbye %(who)s')]
+  const { project } = await catalogProject(
+    entries.map((entry) => ({ ...entry, text: '' })),
+    { files: { [GERMAN]: catalog(entries) } },
+  )
+  const { page, service } = await openReview(project)
+  const badges = () => page.locator('.unit .badge').allInnerTexts()
+
+  expect(await badges()).toEqual(['Broken', 'Broken'])
+  expect(await page.locator('.unit .reason').last().innerText()).toContain('%(wer)s')
+  expect((await project.run('review', 'list')).stdout).toMatch(/broken by person.*error +.*%\(wer\)s/s)
+
+  await page.keyboard.press('e')
+  await typeOver(page, 'Hallo %(who)s')
+  await allSaved(page)
+  await service.api('review/approve', { keys: ['Goodbye*'] })
+  await page.getByText('Broken', { exact: true }).waitFor({ state: 'detached' })
+
+  expect([await badges(), await page.locator('.unit .reason').count()]).toEqual([['Approved', 'Approved'], 1])
+})

@@ -83,7 +83,11 @@ function ofReason(job: JobView, reason: NonNullable<JobView['reason']>): Partial
   // A job keeps its model and language, so it would be refused again whatever else was changed.
   if (code.endsWith('_UNSUPPORTED') && others.length > 0) return { cures: others }
 
-  return { file, line, hint: `When that is put right, run \`dragoman jobs retry ${job.id}\`. ${hint}`, cures: others }
+  // A hint that names a flag is meant for `transcribe`. Here the choice of another model stands for it.
+  const advice = hint.includes('`--') ? '' : hint
+  const command = `When that is put right, run \`dragoman jobs retry ${job.id}\`.`
+
+  return { file, line, hint: `${advice} ${command}`.trim(), cures: others }
 }
 
 function ofLostSound(job: JobView, { code, file = '', message }: Problem): Diagnosis {

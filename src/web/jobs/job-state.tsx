@@ -34,7 +34,9 @@ const CURES: Record<Exclude<Cure, 'otherModel'>, { label: string; work(job: JobV
 export function JobState({ job }: { job: JobView }): VNode {
   const { id, status, chunksDone, chunksTotal, waiting, reason } = job
   const isOver = status === 'complete' || status === 'superseded'
+  const showsProgress = !isOver && chunksTotal > 0
   const diagnosis = diagnose(job)
+  const canCancel = !isOver && status !== 'cancelled' && !diagnosis?.cures.includes('finish')
   const isWaitingForServer = waiting !== null && waiting.code !== 'DOWNLOADING'
 
   return (
@@ -43,16 +45,16 @@ export function JobState({ job }: { job: JobView }): VNode {
         <span role={isOver ? undefined : 'status'}>
           <JobBadge job={job} />
         </span>
-        <span class="muted spacer">{!isOver && `${count(chunksDone)} of ${counted(chunksTotal, 'chunk')}`}</span>
+        <span class="muted spacer">{showsProgress && `${count(chunksDone)} of ${counted(chunksTotal, 'chunk')}`}</span>
         {/* It is apart from the cures, so that no second press can land on its opposite. */}
-        {!isOver && status !== 'cancelled' && !job.cutOff && (
+        {canCancel && (
           <ActionButton
             label={reason?.code === 'EDIT_CONFLICT' ? 'Keep the earlier text' : 'Cancel'}
             work={() => call('jobs/cancel', { id })}
           />
         )}
       </div>
-      {!isOver && <progress value={chunksDone} max={chunksTotal || 1} aria-label="Chunks transcribed" />}
+      {showsProgress && <progress value={chunksDone} max={chunksTotal || 1} aria-label="Chunks transcribed" />}
       {waiting && <Wait waiting={waiting} />}
       {diagnosis && <Notice problem={diagnosis} tone={status === 'cancelled' ? 'busy' : 'warn'} />}
       <Cures key={status} job={job} cures={diagnosis?.cures ?? (isWaitingForServer ? otherModel(job) : [])} />

@@ -1,6 +1,6 @@
 // Starts a transcription from a file that is chosen, or dropped anywhere on the screen.
 import type { VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useEffect, useRef, useState } from 'preact/hooks'
 import { ActionButton, fileSize, Notice, Show, useDraft } from '../parts/index.js'
 import type { RouteResult } from '../service/api.js'
 import { useQuery } from '../service/live.js'
@@ -11,9 +11,14 @@ import { sendFile, type UploadState, upload } from './upload.js'
 type Choices = RouteResult<'jobs/choices'>
 
 export function NewJob(): VNode {
-  return (
-    <Show loaded={useQuery('jobs/choices', {}, { isCostly: true })}>{(choices) => <Form choices={choices} />}</Show>
-  )
+  const { file, sending } = useSignal(upload)
+  const hasLoaded = useRef(false)
+  // The choices matter while a file awaits its start. Otherwise each chunk of a running job would have them read again.
+  const isWanted = !hasLoaded.current || (file && !sending)
+  const loaded = useQuery('jobs/choices', isWanted ? {} : undefined, { isCostly: true })
+  hasLoaded.current = loaded.value !== undefined && !loaded.problem
+
+  return <Show loaded={loaded}>{(choices) => <Form choices={choices} />}</Show>
 }
 
 function Form({ choices }: { choices: Choices }): VNode {

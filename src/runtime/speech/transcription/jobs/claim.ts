@@ -107,7 +107,7 @@ export function applyPreference(job: TranscriptionJob, preference: Preference): 
   if (job.identity === null) return { settings: { ...job.settings, ...wanted }, language: language ?? null }
 
   const hint = (flags: string): string =>
-    `\`dragoman jobs retry ${job.id}\` goes on as it began; \`jobs restart ${job.id} ${flags}\` starts afresh.`
+    `\`dragoman jobs retry ${job.id}\` goes on as it began; \`dragoman jobs restart ${job.id} ${flags}\` starts afresh.`
 
   if (model !== job.settings.model) {
     const message = `The job began with ${job.settings.model}, not ${model}.`

@@ -19,6 +19,8 @@ export const LARGEST_UPLOAD = 4_000_000_000
 const PLAYLIST = /^\s*(#EXTM3U|ffconcat|<\?xml|<MPD)/i
 const PLAYLIST_EXTENSION = /^\.(m3u8?|mpd|ffconcat)$/i
 
+const NOT_MEDIA = 'It is not an audio or video file, or it is damaged.'
+
 export const uploadInput = startTranscription.input.omit({ path: true, wait: true }).extend({
   name: z.string().min(1).max(1000).describe("The file's name, which a new session is named after"),
 })
@@ -38,8 +40,9 @@ export async function transcribeUpload(
   } catch (error) {
     if (!(error instanceof DragomanError) || !error.code.startsWith('AUDIO_')) throw error
 
-    // The user knows the file by its name, not by the path of the copy.
-    const { code, message, hint, exit } = error
+    // The user knows the file by its name, not by the path of the copy, and has not asked for ffmpeg.
+    const { code, hint, exit } = error
+    const message = error.message.includes('Invalid data') ? NOT_MEDIA : error.message
     throw new DragomanError(code, message, { file: uploadedAs, hint, exit })
   } finally {
     await purgeDiscardedAudio(workspace)
@@ -92,6 +95,6 @@ async function* checked(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8A
   if (size === 0) throw notMedia('It is empty.')
 }
 
-function notMedia(message = 'It is not an audio or video file.'): UsageError {
+function notMedia(message = NOT_MEDIA): UsageError {
   return new UsageError('AUDIO_UNREADABLE', message, { hint: 'Give a whole audio or video file.' })
 }
