@@ -43,6 +43,6 @@ function storable({ until, ...reason }: Holdup): StoredHoldup {
 }
 
 function downloadOf({ label, done, total }: Progress): Holdup | undefined {
-  const message = `Downloading ${label}: ${Math.floor((100 * done) / total)}%.`
+  const message = `${label}: ${Math.floor((100 * done) / total)}%.`
   return done < total ? { code: 'DOWNLOADING', message } : undefined
 }
