@@ -59,7 +59,7 @@ it('describes every route in OpenAPI, and offers the same operations over MCP', 
   const { project } = await catalogProject(['Open'])
   const { api } = await serve(project)
   const client = await mcpClient(project)
-  const { '/api/sign-in': signIn, ...paths } = (await api('openapi.json')).paths
+  const { '/api/sign-in': signIn, '/api/jobs/upload': upload, ...paths } = (await api('openapi.json')).paths
   const { tools } = await client.listTools()
 
   expect(paths['/api/sessions/append'].post.requestBody.content['application/json'].schema.required).toEqual([
@@ -67,6 +67,7 @@ it('describes every route in OpenAPI, and offers the same operations over MCP', 
     'turns',
   ])
   expect(signIn.post.responses[200].content['application/json'].schema.required).toEqual(['key'])
+  expect(upload.post.parameters).toContainEqual(expect.objectContaining({ name: 'name', required: true }))
   expect(tools).toHaveLength(Object.values<{ post?: object }>(paths).filter(({ post }) => post).length)
 
   expect(await client.callTool({ name: 'runs_start' })).toMatchObject({
