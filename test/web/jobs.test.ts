@@ -63,6 +63,11 @@ it('transcribes a file that is dropped or chosen, and leads to its session', asy
   await page.getByLabel('Spoken language').selectOption('German')
   await page.getByRole('combobox', { name: 'Model' }).selectOption('Another…')
   await page.getByLabel('Its name').fill('counting/two')
+  await page.getByText('Channels and sound tracks').click()
+  await page.getByRole('combobox', { name: 'Channels' }).selectOption('Only the right')
+  await start.click()
+  await page.getByRole('alert').getByText('Channels are counted from 1').waitFor()
+  await page.getByRole('combobox', { name: 'Channels' }).selectOption('All together')
   await start.dblclick()
   await page.getByText('Chunk 7.').first().waitFor()
 
@@ -217,4 +222,3 @@ it('finds any of many jobs, and keeps the filter and the position in the address
   await oldest.button('Retry').click()
   await page.getByRole('button', { name: 'Complete 1', exact: true }).waitFor()
 })
-

@@ -6,7 +6,8 @@ import type { RouteResult } from '../service/api.js'
 import { useQuery } from '../service/live.js'
 import { useSignal } from '../service/signal.js'
 import { type ChosenEngine, EngineFields } from './engine-fields.js'
-import { sendFile, type UploadState, upload } from './upload.js'
+import { SoundFields } from './sound-fields.js'
+import { type ChosenSound, sendFile, type UploadState, upload } from './upload.js'
 
 type Choices = RouteResult<'jobs/choices'>
 
@@ -22,7 +23,7 @@ export function NewJob(): VNode {
 }
 
 function Form({ choices }: { choices: Choices }): VNode {
-  const { file, problem, sending } = useSignal(upload)
+  const { file, sound, problem, sending } = useSignal(upload)
   const choose = (files: readonly File[]): void => chooseFile(files, choices.largestUpload)
   const isDraggedOver = useDroppedFiles(choose)
 
@@ -52,20 +53,31 @@ function Form({ choices }: { choices: Choices }): VNode {
         )}
       </div>
       <Notice problem={problem} />
-      {file && (sending ? <Sending file={file} sending={sending} /> : <Options file={file} choices={choices} />)}
+      {file &&
+        (sending ? <Sending file={file} sending={sending} /> : <Options file={file} sound={sound} choices={choices} />)}
     </section>
   )
 }
 
-function Options({ file, choices }: { file: File; choices: Choices }): VNode {
+/** The language and the model are remembered for the next file. The choice of sound is for this one only. */
+function Options({ file, sound = {}, choices }: { file: File; sound?: ChosenSound; choices: Choices }): VNode {
   const [draft, setDraft] = useDraft<ChosenEngine>('new job')
   const chosen = draft ?? { model: choices.model, language: choices.language ?? 'auto' }
+
+  function chooseSound(changed: ChosenSound): void {
+    upload.value = { file, sound: changed }
+  }
 
   return (
     <div class="job-form">
       <EngineFields models={choices.models} chosen={chosen} onChange={setDraft} />
+      <SoundFields chosen={sound} onChange={chooseSound} />
       <div class="toolbar">
-        <ActionButton primary label="Transcribe" work={async () => sendFile(file, { ...chosen, download: true })} />
+        <ActionButton
+          primary
+          label="Transcribe"
+          work={async () => sendFile(file, { ...chosen, ...sound, download: true })}
+        />
       </div>
     </div>
   )

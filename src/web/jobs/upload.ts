@@ -7,10 +7,12 @@ import { STORED_KEY } from '../service/api.js'
 import { Signal } from '../service/signal.js'
 import { address, goTo, linkTo } from '../shell/address.js'
 
-export type UploadOptions = Omit<z.input<typeof uploadInput>, 'name'>
+type UploadOptions = Omit<z.input<typeof uploadInput>, 'name'>
+export type ChosenSound = Pick<UploadOptions, 'track' | 'channel' | 'speakers'>
 
 export interface UploadState {
   file?: File
+  sound?: ChosenSound
   problem?: Omit<Problem, 'code'>
   sending?: { sentBytes: number; stop(): void }
 }
@@ -31,7 +33,7 @@ export function sendFile(file: File, options: UploadOptions): void {
   const request = new XMLHttpRequest()
   const given = Object.entries({ ...options, name: file.name }).filter(([, value]) => value !== undefined)
   const showProgress = (sentBytes: number): void => {
-    upload.value = { file, sending: { sentBytes, stop: () => request.abort() } }
+    upload.value = { ...upload.value, problem: undefined, sending: { sentBytes, stop: () => request.abort() } }
   }
 
   request.open('POST', `/api/jobs/upload?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`)
@@ -40,21 +42,21 @@ export function sendFile(file: File, options: UploadOptions): void {
   request.responseType = 'json'
 
   request.upload.onprogress = ({ loaded }) => showProgress(loaded)
-  request.onabort = () => {
-    upload.value = { file }
-  }
-  request.onerror = () => {
-    upload.value = { file, problem: CUT_OFF }
-  }
-  request.onload = () => conclude(file, request.response)
+  request.onabort = () => backToForm()
+  request.onerror = () => backToForm(CUT_OFF)
+  request.onload = () => conclude(request.response)
 
   showProgress(0)
   request.send(file)
 }
 
-function conclude(file: File, answer: JobResult | { error: Problem } | null): void {
+function backToForm(problem?: UploadState['problem']): void {
+  upload.value = { ...upload.value, sending: undefined, problem }
+}
+
+function conclude(answer: JobResult | { error: Problem } | null): void {
   if (!answer || 'error' in answer) {
-    upload.value = { file, problem: answer?.error ?? CUT_OFF }
+    backToForm(answer?.error ?? CUT_OFF)
     return
   }
 

@@ -27,6 +27,7 @@ const entry: fc.Arbitrary<LockEntry> = fc
     translation: word.map((text) => hashTranslation([text])),
     author: fc.constantFrom<Author>({ kind: 'person' }, { kind: 'copy' }, MODEL),
     approved: fc.boolean(),
+    restored: fc.boolean(),
     flag: fc.constantFrom(undefined, 'source-changed'),
     marked: fc.boolean(),
     pending: fc.boolean(),
