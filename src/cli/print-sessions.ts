@@ -92,12 +92,14 @@ export function formatTurns(turns: readonly TurnView[], { effective }: SessionVi
   const width = Math.max(String(turns.at(-1)?.position ?? '').length, language?.length ?? 0)
   const line = (label: string, text: string): string =>
     `${paint('dim', label.padStart(width))}  ${text.replaceAll('\n', `\n${' '.repeat(width + 2)}`)}`
+  const isMixed = new Set(turns.flatMap((turn) => turn.language ?? [])).size > 1
 
   return turns
     .flatMap((turn) => {
       const { position, startMs, speaker, text } = turn
       const time = startMs === null ? '' : `${paint('dim', clockTime(startMs))} `
-      const lead = time + (speaker ? `${printable(speaker)}: ` : '')
+      const spoken = isMixed && turn.language ? `${paint('dim', `[${printable(turn.language)}]`)} ` : ''
+      const lead = time + spoken + (speaker ? `${printable(speaker)}: ` : '')
 
       if (language === null || effective.presentation === 'source')
         return line(String(position), lead + printable(text))

@@ -63,6 +63,21 @@ export function tone(seconds: number, hertz = 440): Int16Array {
   return synthesise(seconds, (time) => 0.3 * Math.sin(2 * Math.PI * hertz * time))
 }
 
+/** A melody of plucked notes over a bass line. */
+export function tune(seconds: number): Int16Array {
+  const semitones = [0, 4, 7, 12, 9, 5, 2, 7]
+  const pluck = (time: number, notesASecond: number, lowestHertz: number) => {
+    const hertz = lowestHertz * 2 ** (semitones[Math.floor(time * notesASecond) % semitones.length]! / 12)
+    const wave = [1, 2, 3].reduce(
+      (total, harmonic) => total + Math.sin(2 * Math.PI * harmonic * hertz * time) / harmonic,
+      0,
+    )
+    return wave * Math.exp(-3 * ((time * notesASecond) % 1))
+  }
+
+  return synthesise(seconds, (time) => 0.15 * (pluck(time, 4, 330) + pluck(time, 1, 110)))
+}
+
 /** White noise, the same on every call. */
 export function noise(seconds: number, amplitude = 0.003): Int16Array {
   let state = 1

@@ -1,7 +1,7 @@
-// Finds the speech in a chunk with the embedded engine's detector, but without loading a model.
+// Finds where a hosted engine's words may lie in a chunk. It goes by loudness, so that no model has to be downloaded.
 import { SAMPLE_RATE, type Segment } from '../../runtime/contracts/index.js'
+import { detectSound } from './sound-detection.js'
 import type { Spectrogram } from './whisper/network/spectrogram.js'
-import { detectSpeech } from './whisper/speech-detection.js'
 
 const FRAMES_PER_SECOND = 100
 const FRAME = SAMPLE_RATE / FRAMES_PER_SECOND
@@ -15,7 +15,7 @@ const SHORTEST_PAUSE = 0.15
 export function speechStretches(samples: Int16Array): Pick<Segment, 'start' | 'end'>[] {
   const stretches: Pick<Segment, 'start' | 'end'>[] = []
 
-  for (const span of detectSpeech(coarseSpectrogram(samples))) {
+  for (const span of detectSound(coarseSpectrogram(samples))) {
     const [start, end] = [span.start / FRAMES_PER_SECOND, span.end / FRAMES_PER_SECOND]
     const last = stretches.at(-1)
 

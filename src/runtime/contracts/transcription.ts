@@ -20,7 +20,7 @@ export interface Segment {
   text: string
   /** In order. Without them, subtitles spread the text over the segment's time. */
   words?: SegmentWord[]
-  /** An ISO 639 code, for a passage that is not in the recording's language. */
+  /** An ISO 639 code. Without it, the passage is taken to be in the recording's language. */
   language?: string
   speaker?: string
 }
@@ -30,6 +30,8 @@ export interface ChunkRequest {
   samples: Int16Array
   /** An ISO 639 code. Undefined asks the engine to detect it from speech. */
   language?: string
+  /** The user chose no language. `language` is then what earlier audio held, and a passage may be read in another. */
+  detectsLanguage?: boolean
   /** Names and terms that are likely to occur. */
   vocabulary?: readonly string[]
   /** An earlier decoding of this audio fell into a repetition loop. An engine may sample differently this time. */

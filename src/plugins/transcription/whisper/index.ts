@@ -10,7 +10,10 @@ import { ONNX_RUNTIME_VERSION } from '../../embedded/onnx-runtime.js'
 import { CONVERTED_FOLDER, folderModel, SIZES, whisperProcess } from './models.js'
 
 /** Raise it with any change that could turn the same audio into other text. */
-const REVISION = 1
+const REVISION = 2
+
+/** Those of earlier releases. Their chunks are as good a start for a job as they ever were. */
+const EARLIER_DECODERS = ['whisper 1, greedy, onnx-int8-2, onnxruntime 1.23.2']
 
 export const whisper: TranscriptionPlugin = { open, models: SIZES, folderModel }
 
@@ -26,6 +29,7 @@ async function open({ model: name, models, threads, signal }: EngineOptions): Pr
   return {
     modelFingerprint: size ? fingerprint : spec.revision,
     decoder: `whisper ${REVISION}, greedy, ${CONVERTED_FOLDER}, onnxruntime ${ONNX_RUNTIME_VERSION}`,
+    earlierDecoders: EARLIER_DECODERS,
     transcribe: (request, signal) => worker.perform('transcribe', { model, request }, signal),
     close: () => worker.close(),
   }

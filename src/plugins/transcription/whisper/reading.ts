@@ -1,11 +1,15 @@
 // One pass of the network over one excerpt, and the judgement of what came out.
 import { type Decoded, decodeGreedily, summarise } from './decoding.js'
 import type { Excerpt } from './excerpt.js'
+import { type LanguageOdds, likeliest } from './language.js'
 import type { Network } from './network/network.js'
 import { FRAMES_PER_SECOND } from './network/spectrogram.js'
+import type { SpeechDetector } from './silero.js'
+import type { FrameSpan } from './spans.js'
 import type { Vocabulary } from './vocabulary.js'
 
 export interface Model {
+  detector: SpeechDetector
   network: Network
   vocabulary: Vocabulary
   /** The large sizes invent text at the end of anything but a full window. */
@@ -13,19 +17,24 @@ export interface Model {
 }
 
 export interface ReadingOptions {
-  /** Undefined takes the detected one. */
-  language: string | undefined
+  language: string
   prompt: number[]
-  /** The length of the encoder's input. */
-  window: number
   forbidLoops: boolean
 }
 
-export interface Hypothesis extends Decoded {
-  language: string
-  /** The probability of the likeliest language. Sound that is not speech resembles none in particular. */
-  languageCertainty: number
+/** What the decoder makes of audio before it writes a word. */
+export interface Impression {
+  languages: LanguageOdds
   noSpeechProbability: number
+}
+
+export type Hypothesis = Decoded & Impression
+
+/** An excerpt that the encoder has heard. That is the costly part, so all questions about it share one pass. */
+export interface Listening extends Impression {
+  /** The odds for one passage, given in frames of the spectrogram. */
+  languagesIn(passage: FrameSpan): Promise<LanguageOdds>
+  read(options: ReadingOptions): Promise<Hypothesis>
 }
 
 export const FULL_WINDOW = 30 * FRAMES_PER_SECOND
@@ -37,6 +46,9 @@ const SHORTEST_WINDOW = 12 * FRAMES_PER_SECOND
 /** These thresholds are those of OpenAI's own decoder. */
 const DOUBTFUL_LOG_PROBABILITY = -1
 const LIKELY_SILENT = 0.6
+
+const CONVINCING_LOG_PROBABILITY = -0.8
+const UNLIKELY_SILENT = 0.5
 
 const POSSIBLY_SILENT = 0.25
 const NO_CLEAR_LANGUAGE = 0.5
@@ -52,31 +64,45 @@ export function shortWindow({ frames }: Excerpt): number {
   return Math.min(FULL_WINDOW, Math.max(SHORTEST_WINDOW, frames + PADDING))
 }
 
-export async function read(
-  { network, vocabulary }: Model,
-  excerpt: Excerpt,
-  options: ReadingOptions,
-): Promise<Hypothesis> {
+/** `window` is the length of the encoder's input. */
+export async function listen({ network, vocabulary }: Model, excerpt: Excerpt, window: number): Promise<Listening> {
   const { startOfTranscript, startOfPrompt, transcribe, languages } = vocabulary
-  const { prompt, forbidLoops } = options
-  const beginDecoding = await network.encode(excerpt.features(options.window))
+  const beginDecoding = await network.encode(excerpt.features(window))
 
-  const impression = firstImpression((await beginDecoding()([startOfTranscript])).logits, vocabulary)
-  const language = options.language ?? impression.language
-  const languageToken = languages.get(language)
+  const impressionOf = async (frames?: FrameSpan[]): Promise<Impression> =>
+    firstImpression((await beginDecoding(frames)([startOfTranscript])).logits, vocabulary)
+  const impression = await impressionOf()
 
-  const prefix = [
-    ...(prompt.length > 0 ? [startOfPrompt, ...prompt] : []),
-    startOfTranscript,
-    ...(languageToken ? [languageToken, transcribe] : []),
-  ]
-  const decoded = await decodeGreedily(beginDecoding(), vocabulary, { prefix, frames: excerpt.frames, forbidLoops })
+  return {
+    ...impression,
 
-  return { ...decoded, ...impression, language }
+    async languagesIn(passage) {
+      // Without the silence that it is used to finding after speech, the decoder's answer is arbitrary.
+      const padding = { start: excerpt.frames, end: window }
+      return (await impressionOf([excerpt.framesOf(passage), padding])).languages
+    },
+
+    async read({ language, prompt, forbidLoops }) {
+      const languageToken = languages.get(language)
+      const prefix = [
+        ...(prompt.length > 0 ? [startOfPrompt, ...prompt] : []),
+        startOfTranscript,
+        ...(languageToken ? [languageToken, transcribe] : []),
+      ]
+      const options = { prefix, frames: excerpt.frames, forbidLoops }
+
+      return { ...impression, ...(await decodeGreedily(beginDecoding(), vocabulary, options)) }
+    },
+  }
 }
 
 export function isDoubtful(reading: Hypothesis): boolean {
   return reading.meanLogProbability < DOUBTFUL_LOG_PROBABILITY
+}
+
+/** Stricter than being neither doubtful nor silent: either sign alone, and a weaker one, speaks against the text. */
+export function isConvincing({ meanLogProbability, noSpeechProbability }: Hypothesis): boolean {
+  return meanLogProbability >= CONVINCING_LOG_PROBABILITY && noSpeechProbability < UNLIKELY_SILENT
 }
 
 /** Whether the last phrase has far too many words for the last second, which is how a short window goes wrong. */
@@ -89,7 +115,7 @@ export function endsInRush({ phrases }: Hypothesis, excerpt: Excerpt): boolean {
 }
 
 export function hasClearLanguage(reading: Hypothesis): boolean {
-  return reading.languageCertainty >= NO_CLEAR_LANGUAGE
+  return likeliest(reading.languages).probability >= NO_CLEAR_LANGUAGE
 }
 
 /** No single sign is enough: hard speech is doubtful too, and related languages share their probability. */
@@ -102,14 +128,12 @@ export function isNotSpeech(reading: Hypothesis): boolean {
   return noSpeechProbability > POSSIBLY_SILENT && !hasClearLanguage(reading) && (isStray || reading.looped)
 }
 
-function firstImpression(logits: Float32Array, { languages, noSpeech }: Vocabulary): Omit<Hypothesis, keyof Decoded> {
+function firstImpression(logits: Float32Array, { languages, noSpeech }: Vocabulary): Impression {
   const noSpeechProbability = Math.exp((logits[noSpeech] ?? 0) - summarise(logits).logSum)
-  if (languages.size === 0) return { language: 'en', languageCertainty: 1, noSpeechProbability }
+  if (languages.size === 0) return { languages: new Map([['en', 1]]), noSpeechProbability }
 
-  const { best, greatest, logSum } = summarise(Float32Array.from(languages.values(), (token) => logits[token] ?? 0))
-  return {
-    language: [...languages.keys()][best] ?? 'en',
-    languageCertainty: Math.exp(greatest - logSum),
-    noSpeechProbability,
-  }
+  const { logSum } = summarise(Float32Array.from(languages.values(), (token) => logits[token] ?? 0))
+  const odds = [...languages].map(([code, token]): [string, number] => [code, Math.exp((logits[token] ?? 0) - logSum)])
+
+  return { languages: new Map(odds), noSpeechProbability }
 }

@@ -1,188 +1,190 @@
-// Turns a chunk into timed text: finds its speech, reads it, and reads again whatever looped or was left out.
-// Nothing here is random, so the same audio always gives the same text.
-import { type ChunkRequest, type ChunkTranscript, SAMPLE_RATE } from '../../../runtime/contracts/index.js'
+// Turns a chunk into timed text: finds its speech, reads each language in it, and reads again whatever looped or was
+// left out. Nothing here is random, so the same audio always gives the same text.
+import type { ChunkRequest, ChunkTranscript } from '../../../runtime/contracts/index.js'
 import { Excerpt } from './excerpt.js'
+import { isSettled, languageChanges, languageFor } from './language.js'
 import { FRAMES_PER_SECOND, type Spectrogram } from './network/spectrogram.js'
+import { A_FEW_WORDS, type HeardPhrase, heardPhrases, isEcho, letters, segmentOf } from './phrases.js'
 import {
   endsInRush,
   FULL_WINDOW,
   type Hypothesis,
   hasClearLanguage,
+  isConvincing,
   isDoubtful,
   isNotSpeech,
+  listen,
   type Model,
-  read,
   shortWindow,
 } from './reading.js'
 import { extent, type FrameSpan, gaps, lengthOf, totalLength, within } from './spans.js'
-import { detectSpeech, quietestFrame } from './speech-detection.js'
-import { fitToSpeech, missedStretches } from './timing.js'
+import { type DetectedSpeech, detectSpeech, quietestFrame } from './speech-detection.js'
+import { missedStretches } from './timing.js'
 import { knownLanguage, type Vocabulary } from './vocabulary.js'
-import { type HeardWord, placeWords } from './words.js'
 
-interface TimedText extends FrameSpan {
-  text: string
-  tokenCount: number
-  words: HeardWord[]
+interface Chunk extends DetectedSpeech {
+  spectrogram: Spectrogram
+  /** The language that the user chose. */
+  fixedLanguage: string | undefined
+  windowFor(excerpt: Excerpt): number
+}
+
+/** How a stretch is to be read. */
+interface Approach {
+  prompt: number[]
+  /** Whisper has passed over this sound once, perhaps because it holds no words. */
+  isSecondReading: boolean
 }
 
 /** Speech on either side of such a pause is read apart, so that no segment stays on screen across it. */
 const LONG_PAUSE = 3 * FRAMES_PER_SECOND
 
+const A_SENTENCE = 3 * FRAMES_PER_SECOND
+
 /** An excerpt this short that loops is not halved again. */
 const SHORTEST_TO_HALVE = 5 * FRAMES_PER_SECOND
 
-/** A job keeps the first language that it is told, so a guess from a word or two is not reported. */
-const CERTAIN_LANGUAGE = 0.8
-const AMPLE_SPEECH = 5 * FRAMES_PER_SECOND
-
-/** Missed speech this short may be only the last words of the phrase before, which was timed too early. */
-const A_FEW_WORDS = 1.5 * FRAMES_PER_SECOND
-
-/** Speech yields three or four tokens a second. A phrase of some length with far fewer may lack a part. */
+/** Speech yields three or four tokens a second. A sentence with far fewer may lack a part. */
 const FEWEST_TOKENS_PER_FRAME = 2 / FRAMES_PER_SECOND
-const SHORTEST_TO_DOUBT = 3 * FRAMES_PER_SECOND
 const MUCH_MORE_TEXT = 1.5
 
 const MOST_PROMPT_TOKENS = 100
 
 export async function recognise(model: Model, request: ChunkRequest): Promise<ChunkTranscript> {
   const language = request.language === undefined ? undefined : knownLanguage(model.vocabulary, request.language)
-  if (request.samples.length < SAMPLE_RATE / FRAMES_PER_SECOND) return { segments: [] }
+  const fixedLanguage = request.detectsLanguage ? undefined : language
+
+  const detected = await detectSpeech(model.detector, request.samples)
+  if (detected.speech.length === 0) return { segments: [] }
 
   const spectrogram = await model.network.spectrogram(request.samples)
   // After a loop, the same window would only give the same loop again.
   const windowFor = model.takesShortWindows && !request.afterLoop ? shortWindow : () => FULL_WINDOW
-  const recogniser = new Recogniser(model, spectrogram, language, windowFor)
-  const texts = await recogniser.all(promptFor(request.vocabulary ?? [], model.vocabulary))
+  const recogniser = new Recogniser(model, { ...detected, spectrogram, fixedLanguage, windowFor }, language)
+  const phrases = await recogniser.all(promptFor(request.vocabulary ?? [], model.vocabulary))
 
-  const seconds = (frame: number): number => frame / FRAMES_PER_SECOND
   return {
-    segments: texts.map(({ start, end, text, words }) => ({
-      start: seconds(start),
-      end: seconds(end),
-      text,
-      words: words.map((word) => ({
-        ...word,
-        text: word.text.trim(),
-        start: seconds(word.start),
-        end: seconds(word.end),
-      })),
-    })),
-    language: texts.length > 0 ? (request.language ?? recogniser.language) : undefined,
+    segments: phrases.map((phrase) => ({ ...segmentOf(phrase), ...(!fixedLanguage && { language: phrase.language }) })),
+    language: phrases.length > 0 ? (request.language ?? [...recogniser.languages][0]) : undefined,
   }
 }
 
 class Recogniser {
-  readonly #speech: FrameSpan[]
+  /** The recording's language, then the others that this chunk has clearly held. */
+  readonly languages = new Set<string>()
 
   constructor(
     private readonly model: Model,
-    private readonly spectrogram: Spectrogram,
-    public language: string | undefined,
-    private readonly windowFor: (excerpt: Excerpt) => number,
+    private readonly chunk: Chunk,
+    language: string | undefined,
   ) {
-    this.#speech = detectSpeech(spectrogram)
+    if (language) this.languages.add(language)
   }
 
-  async all(prompt: number[]): Promise<TimedText[]> {
-    const whole = { start: 0, end: this.spectrogram.frames }
-    const cuts = gaps(this.#speech, extent(this.#speech))
+  all(prompt: number[]): Promise<HeardPhrase[]> {
+    const { speech, spectrogram } = this.chunk
+    const cuts = gaps(speech, extent(speech))
       .filter((pause) => lengthOf(pause) >= LONG_PAUSE)
       .map(({ start, end }) => ({ start: start + LONG_PAUSE / 2, end: end - LONG_PAUSE / 2 }))
 
-    // The stretch with most speech goes first, to settle the language for the rest.
-    const stretches = gaps(cuts, whole).sort((a, b) => this.#speechLength(b) - this.#speechLength(a))
-    const texts: TimedText[] = []
-    for (const stretch of stretches) texts.push(...(await this.#stretch(stretch, prompt)))
-
-    return texts.sort((a, b) => a.start - b.start)
+    return this.#apart({ start: 0, end: spectrogram.frames }, cuts, { prompt, isSecondReading: false })
   }
 
-  async #stretch(bounds: FrameSpan, prompt: number[]): Promise<TimedText[]> {
-    const speech = within(this.#speech, bounds)
+  /** Reads the parts between the cuts. The one with most speech goes first, to settle the language for the rest. */
+  async #apart(bounds: FrameSpan, cuts: FrameSpan[], approach: Approach): Promise<HeardPhrase[]> {
+    const parts = gaps(cuts, bounds).sort((a, b) => this.#speechLength(b) - this.#speechLength(a))
+    const phrases: HeardPhrase[] = []
+    for (const part of parts) phrases.push(...(await this.#stretch(part, approach)))
+
+    return phrases.sort((a, b) => a.start - b.start)
+  }
+
+  #halves(bounds: FrameSpan, approach: Approach): Promise<HeardPhrase[]> {
+    const { start, end } = extent(within(this.chunk.speech, bounds))
+    const quarter = Math.floor((end - start) / 4)
+    const cut = quietestFrame(this.chunk.spectrogram, { start: start + quarter, end: end - quarter })
+
+    return this.#apart(bounds, [{ start: cut, end: cut }], approach)
+  }
+
+  async #stretch(bounds: FrameSpan, approach: Approach): Promise<HeardPhrase[]> {
+    const { spectrogram, fixedLanguage, windowFor } = this.chunk
+    const speech = within(this.chunk.speech, bounds)
     if (speech.length === 0) return []
 
-    const excerpt = new Excerpt(this.spectrogram, speech, bounds)
-    if (excerpt.frames > FULL_WINDOW) return this.#halves(bounds, prompt)
+    const excerpt = new Excerpt(spectrogram, speech, bounds)
+    if (excerpt.frames > FULL_WINDOW) return this.#halves(bounds, approach)
 
-    const options = { language: this.language, prompt, window: this.windowFor(excerpt), forbidLoops: false }
-    let reading = await read(this.model, excerpt, options)
+    const window = windowFor(excerpt)
+    const listening = await listen(this.model, excerpt, window)
+    const changes = fixedLanguage ? [] : await languageChanges(speech, listening.languages, listening.languagesIn)
+    if (changes.length > 0) return this.#apart(bounds, changes, approach)
+
+    const spoken = totalLength(speech)
+    const language = fixedLanguage ?? languageFor(listening.languages, spoken, this.languages)
+    let reading = await listening.read({ language, prompt: approach.prompt, forbidLoops: false })
     if (isNotSpeech(reading)) return []
-    if (reading.languageCertainty >= CERTAIN_LANGUAGE) this.language ??= reading.language
 
     // Halving ends a loop, and also keeps a sentence that really was said many times.
-    if (reading.looped && excerpt.frames > SHORTEST_TO_HALVE) return this.#halves(bounds, [])
+    if (reading.looped && excerpt.frames > SHORTEST_TO_HALVE) return this.#halves(bounds, { ...approach, prompt: [] })
     if (reading.looped && !hasClearLanguage(reading)) return []
 
-    const wasPlain = prompt.length === 0 && options.window === FULL_WINDOW
-    if (reading.looped || (!wasPlain && (isDoubtful(reading) || endsInRush(reading, excerpt)))) {
-      reading = await read(this.model, excerpt, { ...options, prompt: [], window: FULL_WINDOW, forbidLoops: true })
-      if (isNotSpeech(reading)) return []
+    // A word or two is doubtful in any window, so it is not worth the encoder's time.
+    const isUnsure = isDoubtful(reading) && spoken > A_FEW_WORDS
+    const wantsFullWindow = window < FULL_WINDOW && (reading.looped || isUnsure || endsInRush(reading, excerpt))
+    const mayBeMisled = approach.prompt.length > 0 && (isDoubtful(reading) || endsInRush(reading, excerpt))
+
+    if (reading.looped || wantsFullWindow || mayBeMisled) {
+      const plain = wantsFullWindow ? await listen(this.model, excerpt, FULL_WINDOW) : listening
+      reading = await plain.read({ language, prompt: [], forbidLoops: true })
     }
+    if (!this.#isCredible(reading, bounds, approach)) return []
 
-    const texts = fitToSpeech(this.#texts(reading, excerpt), speech, bounds)
-    if (texts.length === 0) return []
+    const phrases = heardPhrases(reading.phrases, excerpt, this.chunk, language)
+    if (phrases.length === 0) return []
 
-    if (totalLength(speech) >= AMPLE_SPEECH) this.language ??= reading.language
-    return this.#withMissedSpeech(texts, bounds, prompt)
+    if (isSettled(reading.languages, spoken)) this.languages.add(language)
+    return this.#withMissedSpeech(phrases, bounds, approach.prompt)
   }
 
-  async #halves(bounds: FrameSpan, prompt: number[]): Promise<TimedText[]> {
-    const { start, end } = extent(within(this.#speech, bounds))
-    const quarter = Math.floor((end - start) / 4)
-    const cut = quietestFrame(this.spectrogram, { start: start + quarter, end: end - quarter })
+  /** Where Whisper or the detector has had doubts about the sound, the text must speak for itself. */
+  #isCredible(reading: Hypothesis, bounds: FrameSpan, { isSecondReading }: Approach): boolean {
+    if (isNotSpeech(reading)) return false
 
-    return [
-      ...(await this.#stretch({ start: bounds.start, end: cut }, prompt)),
-      ...(await this.#stretch({ start: cut, end: bounds.end }, prompt)),
-    ]
+    const certain = totalLength(within(this.chunk.certain, bounds))
+    if (certain === 0) return isConvincing(reading) && hasClearLanguage(reading)
+    if (!isSecondReading) return true
+
+    // Seconds of sure speech hold words, however hard they are to make out. A moment of it may be a cough.
+    return certain >= A_SENTENCE ? !isDoubtful(reading) : isConvincing(reading)
   }
 
-  /** Whisper often stops before the last phrase of a window, expecting to meet it again in the next. */
-  async #withMissedSpeech(texts: TimedText[], bounds: FrameSpan, prompt: number[]): Promise<TimedText[]> {
-    const all: TimedText[] = []
-    for (const text of texts) all.push(...(await this.#inFull(text)))
+  /** Whisper often passes over a second voice, or stops before the last phrase, expecting it in the next window. */
+  async #withMissedSpeech(phrases: HeardPhrase[], bounds: FrameSpan, prompt: number[]): Promise<HeardPhrase[]> {
+    const all: HeardPhrase[] = []
+    for (const phrase of phrases) all.push(...(await this.#inFull(phrase)))
 
-    for (const gap of missedStretches(texts, within(this.#speech, bounds), bounds)) {
-      const found = await this.#stretch(gap, prompt)
-      const before = texts.filter(({ end }) => end <= gap.start)
-      const isEcho = this.#speechLength(gap) < A_FEW_WORDS && letters(before).endsWith(letters(found))
-
-      if (!isEcho) all.push(...found)
+    for (const gap of missedStretches(phrases, within(this.chunk.certain, bounds), bounds)) {
+      const found = await this.#stretch(gap, { prompt, isSecondReading: true })
+      if (!isEcho(found, phrases, gap, this.#speechLength(gap))) all.push(...found)
     }
 
     return all.sort((a, b) => a.start - b.start)
   }
 
   /** Whisper may skip words inside a phrase, above all when they repeat the words before. */
-  async #inFull(text: TimedText): Promise<TimedText[]> {
-    const spoken = this.#speechLength(text)
-    if (spoken < SHORTEST_TO_DOUBT || text.tokenCount >= spoken * FEWEST_TOKENS_PER_FRAME) return [text]
+  async #inFull(phrase: HeardPhrase): Promise<HeardPhrase[]> {
+    const spoken = this.#speechLength(phrase)
+    const tokens = phrase.tokenCount
+    if (spoken < A_SENTENCE || tokens >= spoken * FEWEST_TOKENS_PER_FRAME) return [phrase]
 
-    const parts = await this.#halves(text, [])
-    return letters(parts).length >= letters([text]).length * MUCH_MORE_TEXT ? parts : [text]
-  }
-
-  #texts({ phrases }: Hypothesis, excerpt: Excerpt): TimedText[] {
-    return phrases
-      .map(({ start, end, tokens, words }) => ({
-        start: excerpt.source(start),
-        end: excerpt.source(end),
-        tokenCount: tokens.length,
-        words: placeWords(words, (frame) => excerpt.source(frame), this.#speech),
-        text: this.model.vocabulary.decode(tokens).replaceAll('\uFFFD', '').trim(),
-      }))
-      .filter((phrase) => letters([phrase]) !== '')
+    const parts = await this.#halves(phrase, { prompt: [], isSecondReading: true })
+    return letters(parts).length >= letters([phrase]).length * MUCH_MORE_TEXT ? parts : [phrase]
   }
 
   #speechLength(bounds: FrameSpan): number {
-    return totalLength(within(this.#speech, bounds))
+    return totalLength(within(this.chunk.speech, bounds))
   }
-}
-
-function letters(texts: TimedText[]): string {
-  return texts.map(({ text }) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')).join('')
 }
 
 /** The terms that fit, as if they had just been said, which makes Whisper spell them the same way. */

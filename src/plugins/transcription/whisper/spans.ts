@@ -32,3 +32,12 @@ export function gaps(spans: FrameSpan[], bounds: FrameSpan): FrameSpan[] {
 export function extent(spans: FrameSpan[]): FrameSpan {
   return { start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? 0 }
 }
+
+/** Joins each span to the one before, unless a gap of at least `pause` frames lies between them. */
+export function joined(spans: FrameSpan[], pause: number): FrameSpan[] {
+  const whole = extent(spans)
+  return gaps(
+    gaps(spans, whole).filter((gap) => lengthOf(gap) >= pause),
+    whole,
+  )
+}

@@ -1,48 +1,98 @@
-// Finds the sound that may be speech. Speech rises and falls several times a second, while silence, hiss, hum and tones
-// hold steady. So each frame is compared with the steady level around it, never with a fixed loudness, and quiet
-// speech counts as much as loud. Whisper itself has the last word on what passes.
-import type { Spectrogram } from './network/spectrogram.js'
-import type { FrameSpan } from './spans.js'
+// Finds the speech in a chunk, from Silero's probabilities.
+import { framePowers, SAMPLE_RATE } from '../../../runtime/contracts/index.js'
+import { FRAMES_PER_SECOND, type Spectrogram } from './network/spectrogram.js'
+import { type SpeechDetector, WINDOW_SAMPLES } from './silero.js'
+import { type FrameSpan, joined, totalLength, within } from './spans.js'
 
-const BAND_GROUPS = 8
-const SMOOTHING_RADIUS = 2
+export interface DetectedSpeech {
+  speech: FrameSpan[]
+  /** The spans of which the detector was sure at some point. Music and knocks seldom get so far. */
+  certain: FrameSpan[]
+}
 
-/** A level held for twice this many frames is background. */
-const STEADY_RADIUS = 60
+const FRAMES_PER_WINDOW = (WINDOW_SAMPLES / SAMPLE_RATE) * FRAMES_PER_SECOND
 
-/** Ratios of power to the background: the first begins a sound, and the second keeps it going. */
-const CLEAR_RISE = 8
-const FAINT_RISE = 3
+/** Silero's own thresholds: the first makes a sound speech, and the second tells how far it reaches. */
+const LIKELY = 0.5
+const POSSIBLE = 0.35
+const CERTAIN = 0.9
 
-/** The power of rounding noise in 16-bit audio, with some margin. */
-const INAUDIBLE = 1e-9
+/** In frames. */
+const SHORTEST_WORD = 12
 
-/** A band this far below the loudest one holds only what leaks from it. */
-const LEAKAGE = 1e-4
+/** Silero needs to hear about this many frames of a word before it answers. */
+const ONSET = 5
 
-/** A sound must be clear for this many frames, which a click is not. */
-const SHORTEST_SOUND = 9
+/** With nothing to go by, Silero takes the first moment of any sound for speech. So it hears a second of it before. */
+const WARM_UP_WINDOWS = 32
+
+/** Silero misses a faint voice, so sound is raised until the loudest within half a second is at this level. */
+const SPEAKING_LEVEL = 0.15
+const LEVEL_RADIUS = 16
+
+/** 50 dB. More would only bring up the rounding of the samples. */
+const GREATEST_GAIN = 300
+const FULL_SCALE = 32_768
 
 /** Longer than the gap before a consonant. */
 const QUIET_MOMENT = 30
 
-export function detectSpeech(spectrogram: Spectrogram): FrameSpan[] {
-  const rise = riseAboveBackground(spectrogram)
-  const spans: FrameSpan[] = []
-  let start = 0
-  let clearFrames = 0
+export async function detectSpeech(detector: SpeechDetector, samples: Int16Array): Promise<DetectedSpeech> {
+  const levelled = level(samples)
+  const lead = WARM_UP_WINDOWS * WINDOW_SAMPLES
+  const input = new Float32Array(lead + levelled.length)
+  input.set(levelled.subarray(0, lead))
+  input.subarray(0, lead).reverse()
+  input.set(levelled, lead)
 
-  for (let frame = 0; frame <= rise.length; frame++) {
-    const ratio = rise[frame] ?? 0
-    if (ratio >= CLEAR_RISE) clearFrames++
-    if (ratio >= FAINT_RISE) continue
+  return speechIn((await detector(input)).subarray(WARM_UP_WINDOWS))
+}
 
-    if (clearFrames >= SHORTEST_SOUND) spans.push({ start, end: frame })
-    start = frame + 1
-    clearFrames = 0
+function speechIn(probabilities: Float32Array): DetectedSpeech {
+  const reaching = (threshold: number): FrameSpan[] => spansAbove(probabilities, threshold)
+  const [possible, likely, certain] = [reaching(POSSIBLE), reaching(LIKELY), reaching(CERTAIN)]
+
+  // A faint word does not stand alone, so each sound is judged together with those right beside it.
+  const utterances = joined(possible, QUIET_MOMENT).filter((span) => totalLength(within(likely, span)) >= SHORTEST_WORD)
+  const sounds = utterances.flatMap((span) => within(possible, span))
+  const speech = joined(
+    sounds.map(({ start, end }) => ({ start: Math.max(0, start - ONSET), end })),
+    1,
+  )
+
+  return { speech, certain: speech.filter((span) => within(certain, span).length > 0) }
+}
+
+function spansAbove(probabilities: Float32Array, threshold: number): FrameSpan[] {
+  const frameOf = (window: number): number => Math.round(window * FRAMES_PER_WINDOW)
+  const windows = [...probabilities.keys()].filter((window) => (probabilities[window] as number) >= threshold)
+
+  return joined(
+    windows.map((window) => ({ start: frameOf(window), end: frameOf(window + 1) })),
+    1,
+  )
+}
+
+/** The samples from -1 to 1, with each quiet passage as loud as ordinary speech. */
+function level(samples: Int16Array): Float32Array {
+  const powers = framePowers(samples, WINDOW_SAMPLES)
+  const gainAt = (window: number): number => {
+    const loudest = Math.max(0, ...powers.subarray(Math.max(0, window - LEVEL_RADIUS), window + LEVEL_RADIUS + 1))
+    return Math.min(GREATEST_GAIN, Math.max(1, (SPEAKING_LEVEL * FULL_SCALE) / Math.sqrt(loudest))) / FULL_SCALE
   }
 
-  return spans
+  const levelled = new Float32Array(samples)
+  for (let start = 0; start < samples.length; start += WINDOW_SAMPLES) {
+    const gain = gainAt(start / WINDOW_SAMPLES)
+    // A sudden change would sound like a click.
+    const slope = (gainAt(start / WINDOW_SAMPLES + 1) - gain) / WINDOW_SAMPLES
+    const end = Math.min(samples.length, start + WINDOW_SAMPLES)
+
+    for (let index = start; index < end; index++) {
+      levelled[index] = (samples[index] as number) * (gain + slope * (index - start))
+    }
+  }
+  return levelled
 }
 
 /** The middle of the quietest moment within the bounds, where a cut is least likely to split a word. */
@@ -59,59 +109,4 @@ export function quietestFrame({ power, bands, frames }: Spectrogram, bounds: Fra
   }
 
   return quietest.frame
-}
-
-/** For each frame, the highest ratio of any group of bands to its own background. */
-function riseAboveBackground(spectrogram: Spectrogram): Float32Array {
-  const groups = Array.from({ length: BAND_GROUPS }, (_, group) => groupLevels(spectrogram, group))
-  const loudest = groups.reduce((left, right) => left.map((level, frame) => Math.max(level, right[frame] ?? 0)))
-  const rise = new Float32Array(spectrogram.frames)
-
-  for (const levels of groups) {
-    // The local maximum of the local minima, which unlike an average stays exact at a steady sound's edges.
-    const background = slide(slide(levels, Math.min), Math.max)
-
-    for (let frame = 0; frame < rise.length; frame++) {
-      const floor = Math.max(background[frame] ?? 0, (loudest[frame] ?? 0) * LEAKAGE, INAUDIBLE)
-      rise[frame] = Math.max(rise[frame] ?? 0, (levels[frame] ?? 0) / floor)
-    }
-  }
-
-  return rise
-}
-
-function groupLevels({ power, bands, frames }: Spectrogram, group: number): Float32Array {
-  const size = bands / BAND_GROUPS
-  const sums = new Float32Array(frames)
-
-  for (let band = group * size; band < (group + 1) * size; band++) {
-    for (let frame = 0; frame < frames; frame++) sums[frame] = (sums[frame] ?? 0) + (power[band * frames + frame] ?? 0)
-  }
-
-  return sums.map((_, frame) => {
-    const first = Math.max(0, frame - SMOOTHING_RADIUS)
-    const last = Math.min(frames - 1, frame + SMOOTHING_RADIUS)
-    let sum = 0
-    for (let near = first; near <= last; near++) sum += sums[near] ?? 0
-
-    return sum / ((last - first + 1) * size)
-  })
-}
-
-/** The extreme of the levels within STEADY_RADIUS of each frame, found by widening the reach threefold each pass. */
-function slide(levels: Float32Array, pick: (...values: number[]) => number): Float32Array {
-  const last = levels.length - 1
-  let result = levels
-
-  for (let reach = 0; reach < STEADY_RADIUS; ) {
-    const step = Math.min(2 * reach + 1, STEADY_RADIUS - reach)
-    const source = result
-
-    result = source.map((level, at) =>
-      pick(source[Math.max(0, at - step)] ?? level, level, source[Math.min(last, at + step)] ?? level),
-    )
-    reach += step
-  }
-
-  return result
 }

@@ -9,6 +9,7 @@ import { buildDecoder, buildEncoder } from './network/architecture.js'
 import { loadNetwork } from './network/network.js'
 import type { Model } from './reading.js'
 import { recognise } from './recogniser.js'
+import { loadSpeechDetector } from './silero.js'
 import { loadSpellings, readSpellings, saveSpellings } from './spellings.js'
 import { readVocabulary } from './vocabulary.js'
 
@@ -56,6 +57,7 @@ async function load({ checkpoint, converted, packages, threads }: ModelLocation)
   const dimensions = readDimensions(checkpoint)
 
   return {
+    detector: await loadSpeechDetector(runtime, packages),
     network: await loadNetwork(runtime, converted, dimensions, threads),
     vocabulary: readVocabulary(checkpoint, loadSpellings(converted)),
     takesShortWindows: dimensions.encoderLayers <= LAYERS_OF_SMALL,

@@ -1,6 +1,6 @@
 // Turns timed tokens into timed words. A token may be part of a word or of a character, or hold several words.
 import { splitIntoWords } from '../word-times.js'
-import { extent, type FrameSpan, lengthOf, within } from './spans.js'
+import { extent, type FrameSpan, joined, lengthOf, within } from './spans.js'
 import type { Vocabulary } from './vocabulary.js'
 
 export interface TimedToken extends FrameSpan {
@@ -82,7 +82,7 @@ function product(numbers: number[]): number {
  * that reaches across a pause keeps only its longest part of speech.
  */
 export function placeWords(words: HeardWord[], source: (frame: number) => number, speech: FrameSpan[]): HeardWord[] {
-  const stretches = withoutShortGaps(speech)
+  const stretches = joined(speech, SHORTEST_PAUSE)
 
   return words.map((word) => {
     const start = source(word.start)
@@ -91,15 +91,4 @@ export function placeWords(words: HeardWord[], source: (frame: number) => number
 
     return { ...word, ...longest }
   })
-}
-
-function withoutShortGaps(speech: FrameSpan[]): FrameSpan[] {
-  const joined: FrameSpan[] = []
-
-  for (const { start, end } of speech) {
-    const last = joined.at(-1)
-    if (last && start - last.end < SHORTEST_PAUSE) last.end = end
-    else joined.push({ start, end })
-  }
-  return joined
 }

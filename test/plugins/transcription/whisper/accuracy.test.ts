@@ -10,6 +10,7 @@ import {
   speak,
   synthesise,
   tone,
+  tune,
   wordErrorRate,
 } from '../../../support/speech.js'
 import { NEVER, openEngine, textOf } from './engine.js'
@@ -109,6 +110,7 @@ describe('sound without speech', () => {
     ['mains hum', tone(30, 50)],
     ['beeps', synthesise(12, (time) => (time % 1 < 0.3 ? 0.3 * Math.sin(2000 * Math.PI * time) : 0))],
     ['knocks', hiss.map((sample, index) => sample * Math.exp(-(index % 6000) / 300))],
+    ['a tune', tune(15)],
     ['one sample', Int16Array.of(1000)],
     ['a hundredth of a second', noise(0.01, 0.5)],
   ])('gives no text and no language for %s', async (_, samples) => {
@@ -117,12 +119,32 @@ describe('sound without speech', () => {
 })
 
 describe('language', () => {
-  it('is detected from the speech after a silent opening', async () => {
-    const transcript = await transcribe(concatenate(noise(22), speak(SPANISH, { voice: 'es' })))
+  it('is detected from the speech after music', async () => {
+    const transcript = await transcribe(concatenate(tune(22), speak(SPANISH, { voice: 'es' })))
 
     expect(transcript.language).toBe('es')
     expect(textOf(transcript)).toContain('Buenos días a todos')
     expect(transcript.segments[0]!.start).toBeCloseTo(22, 0)
+  })
+
+  describe('that changes', () => {
+    const samples = concatenate(narrate(OPENING).samples, speak(SPANISH, { voice: 'es' }))
+
+    it('is named for each passage, which is read in its own', async () => {
+      const { segments, language } = await transcribe(samples, { language: 'en', detectsLanguage: true })
+      const textIn = (code: string) => textOf({ segments: segments.filter((segment) => segment.language === code) })
+
+      expect(language).toBe('en')
+      expect(wordErrorRate(OPENING.join(' '), textIn('en'))).toBeLessThanOrEqual(0.1)
+      expect(textIn('es')).toContain('Buenos días a todos')
+    })
+
+    it('is not followed when the user chose one', async () => {
+      const transcript = await transcribe(samples, { language: 'en' })
+
+      expect(textOf(transcript)).toContain('Good morning')
+      expect(transcript.segments.filter(({ language }) => language)).toEqual([])
+    })
   })
 
   it('can be given as a locale', async () => {

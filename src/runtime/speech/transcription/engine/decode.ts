@@ -26,24 +26,24 @@ export function textOf(segments: readonly TimedText[]): string {
 
 /** A result with a repetition loop is decoded again without any context, and then in two halves. */
 export async function decodeChunk(infer: Infer, request: ChunkRequest): Promise<DecodedChunk> {
-  const { samples, language } = request
+  const { samples, language, detectsLanguage } = request
   const decode = async (part: ChunkRequest, fromSample = 0): Promise<DecodedChunk> => {
     const lengthMs = millisecondsOf(part.samples.length)
     // An engine may hand its samples over to another thread.
-    const transcript = await infer({ ...part, samples: part.samples.slice() })
+    const transcript = await infer({ language, detectsLanguage, ...part, samples: part.samples.slice() })
     return { language: transcript.language, segments: tidy(transcript.segments, millisecondsOf(fromSample), lengthMs) }
   }
 
   const first = await decode(request)
   if (!hasLoop(first.segments)) return first
 
-  const again = await decode({ samples, language, afterLoop: true })
+  const again = await decode({ samples, afterLoop: true })
   if (!hasLoop(again.segments)) return again
 
   const cut = findPause(samples, samples.length / 3, Math.ceil((samples.length * 2) / 3))
   const halves = [
-    await decode({ samples: samples.subarray(0, cut), language, afterLoop: true }),
-    ...(cut < samples.length ? [await decode({ samples: samples.subarray(cut), language, afterLoop: true }, cut)] : []),
+    await decode({ samples: samples.subarray(0, cut), afterLoop: true }),
+    ...(cut < samples.length ? [await decode({ samples: samples.subarray(cut), afterLoop: true }, cut)] : []),
   ]
 
   return {

@@ -8,6 +8,7 @@ import type { SoundChoice } from '../../audio/media-file.js'
 import { type Recording, turnsOf } from '../../transcripts/recordings.js'
 import { assertSessionName, timedTextOf } from '../../transcripts/sessions.js'
 import type { TimedText } from '../../transcripts/tables.js'
+import { versionOfJob } from '../../transcripts/versions.js'
 import { codeOf } from '../engine/choice.js'
 import { keepingEngine } from '../engine/engine.js'
 import { dropRefusedChoice, queueForLater } from '../jobs/claim.js'
@@ -168,7 +169,8 @@ function nextJob(
   const { model } = order.requested
   const language = codeOf(order.requested.language)
   const differs = (job: TranscriptionJob): boolean =>
-    (model !== undefined && model !== job.settings.model) || (language !== undefined && language !== job.language)
+    (model !== undefined && model !== job.settings.model) ||
+    (language !== undefined && !wasReadIn(database, job, language))
 
   const ranges = finishedRanges(database, recording.id)
   const outdated = ranges.slice(-1).some(differs) ? ranges.find(differs) : undefined
@@ -176,4 +178,12 @@ function nextJob(
 
   workspace.reporter.info('Transcribing again, with another model or language. The earlier text is kept as a version.')
   return restartJob(workspace, database, outdated.id, order)
+}
+
+/** Whether the language was chosen for the job, or else detected in all of its speech. */
+function wasReadIn(database: Database, job: TranscriptionJob, language: string): boolean {
+  if (job.settings.language !== undefined) return language === job.settings.language
+
+  const segments = versionOfJob(database, job.id, 'raw')?.segments ?? []
+  return language === job.language && segments.every((segment) => segment.language === undefined)
 }

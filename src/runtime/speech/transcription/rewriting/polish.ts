@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/collections.js'
 import { isLocalOnly } from '../../tracks/settings.js'
 import { draftsOf } from '../../transcripts/drafts.js'
 import type { TimedText } from '../../transcripts/tables.js'
@@ -26,22 +27,32 @@ export async function polishVersion(
     checkpoints: draftsOf(database, raw.jobId, () => attempt.current()),
     isLocalOnly: () => isLocalOnly(workspace, database, attempt.current().recording.sessionId),
   })
-  const texts = raw.segments.map(({ text }) => text)
-  const assignment = rewriting(`polish:${raw.jobId}`, raw.language, { instructions: INSTRUCTIONS, batch: BATCH }, texts)
+  const byLanguage = groupBy(raw.segments, ({ language }) => language ?? raw.language)
+  const assignments = [...byLanguage].map(([language, segments]) =>
+    rewriting(
+      `polish:${raw.jobId}`,
+      language,
+      { instructions: INSTRUCTIONS, batch: BATCH },
+      segments.map(({ text }) => text),
+    ),
+  )
+  const asked = [...byLanguage.values()].flat()
 
   try {
     let done = 0
-    const [outcomes = []] = await rewriter.translate([assignment], {
-      onOutcome: () => workspace.reporter.progress({ label: 'Polishing', done: ++done, total: texts.length }),
+    const answers = await rewriter.translate(assignments, {
+      onOutcome: () => workspace.reporter.progress({ label: 'Polishing', done: ++done, total: asked.length }),
     })
     if (rewriter.failure) throw rewriter.failure
 
+    const outcomes = answers.flat()
+    const outcomeOf = new Map(asked.map((segment, index) => [segment, outcomes[index]]))
     const refused = outcomes.filter(({ status }) => status !== 'translated').length
-    if (refused > 0) workspace.reporter.warn(`${refused} of ${texts.length} turns could not be polished, and stay raw.`)
+    if (refused > 0) workspace.reporter.warn(`${refused} of ${asked.length} turns could not be polished, and stay raw.`)
 
     return save(
-      raw.segments.map((segment, index) => {
-        const outcome = outcomes[index]
+      raw.segments.map((segment) => {
+        const outcome = outcomeOf.get(segment)
         return { ...segment, text: (outcome?.status === 'translated' && outcome.forms[0]?.trim()) || segment.text }
       }),
     )

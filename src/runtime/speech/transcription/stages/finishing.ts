@@ -5,6 +5,7 @@ import type { Database } from '../../../core/store/sqlite/database.js'
 import { turnsFrom } from '../../sessions/membership.js'
 import { discardDrafts } from '../../transcripts/drafts.js'
 import { chunks } from '../../transcripts/job-tables.js'
+import { describeLanguages, markPassages, spokenLanguages } from '../../transcripts/languages.js'
 import { millisecondsOf, transcribedSamples } from '../../transcripts/recordings.js'
 import type { TimedText } from '../../transcripts/tables.js'
 import { addVersion, originOf, type Version, versionOfJob } from '../../transcripts/versions.js'
@@ -16,16 +17,26 @@ import { replaceTurns } from './edits.js'
 
 export function publish(attempt: Attempt): TranscriptionJob {
   const { database, workspace } = attempt
+  let detected: string[] = []
 
-  return attempt.commit('publishing', (job) => {
+  const published = attempt.commit('publishing', (job) => {
     assertHead(database, job)
+    const segments = joinResults(database, job)
+    if (job.settings.language === undefined) detected = spokenLanguages(segments, job.language)
+
+    // The first speech gave the job its language, but it may have been only an introduction.
+    const language = detected[0] ?? job.language
     const headVersionId = addVersion(database, {
       ...originOf(job, workspace.clock.now()),
       kind: 'raw',
-      segments: joinResults(database, job),
+      language,
+      segments: markPassages(segments, job.language, language),
     })
-    return { stage: 'polishing', headVersionId, recoveries: 0 }
+    return { stage: 'polishing', headVersionId, language, recoveries: 0 }
   })
+
+  if (detected.length > 0) workspace.reporter.info(`The language is ${describeLanguages(detected)}.`)
+  return published
 }
 
 export async function polish(attempt: Attempt, download: boolean): Promise<TranscriptionJob> {

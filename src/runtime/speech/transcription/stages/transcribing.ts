@@ -118,7 +118,12 @@ async function transcribePending(
     const donated = donatedResult(database, job, entry, identity)
     if (donated) return donated
 
-    const request = { samples: samplesOf(chunk.pcm), language: job.language ?? undefined, vocabulary }
+    const request = {
+      samples: samplesOf(chunk.pcm),
+      language: job.language ?? undefined,
+      detectsLanguage: job.settings.language === undefined,
+      vocabulary,
+    }
     const decoded = await decodeChannels(infer, request, folder.channels)
     if (decoded.droppedRepeats) workspace.reporter.warn(`Chunk ${entry.index} kept looping. Its repeats were dropped.`)
 
