@@ -24,6 +24,15 @@ const STRONGEST_ECHO = 0.5
 /** How closely an echo's loudness follows that of its source, at least. */
 const LEAST_CORRELATION = 0.6
 
+interface Echo {
+  delay: number
+  /** The share of its source's power that it stays under. */
+  share: number
+}
+
+/** What two channels have alike stays in the first. */
+const COPY: Echo = { delay: 0, share: 1 / STRONGEST_ECHO }
+
 interface Stretch {
   from: number
   to: number
@@ -36,10 +45,12 @@ export function withoutCrosstalk(interleaved: Int16Array, channels: number): Int
 
   return voices.map((samples, channel) => {
     const own = powers[channel] ?? []
-    if (powers.slice(0, channel).some((earlier) => isCopy(own, earlier))) return samples.fill(0)
 
-    for (const source of powers.filter((other) => other !== own)) {
-      for (const { from, to } of echoesIn(own, source)) samples.fill(0, from * FRAME, to * FRAME)
+    for (const [other, source] of powers.entries()) {
+      if (other === channel) continue
+
+      const echo = other < channel && isCopy(own, source) ? COPY : measureEcho(own, source)
+      for (const { from, to } of echoesIn(own, source, echo)) samples.fill(0, from * FRAME, to * FRAME)
     }
     return samples
   })
@@ -53,10 +64,8 @@ function isCopy(own: readonly number[], other: readonly number[]): boolean {
   return sum(differences, Number) < share * (sum(own, Number) + sum(other, Number))
 }
 
-function echoesIn(own: readonly number[], source: readonly number[]): Stretch[] {
-  const { delay, gain } = measureEcho(own, source)
+function echoesIn(own: readonly number[], source: readonly number[], { delay, share }: Echo): Stretch[] {
   const delayed = own.map((_, frame) => source[frame - delay] ?? 1)
-  const share = Math.min(STRONGEST_ECHO, ABOVE.echo * gain)
   const noise = ABOVE.noise * quantile(own, 0.1)
 
   const isAbove = ringing(delayed).map((power, frame) => (own[frame] ?? 0) > Math.max(noise, share * power))
@@ -76,7 +85,7 @@ function echoesIn(own: readonly number[], source: readonly number[]): Stretch[] 
 }
 
 /** An echo is there whenever its source is loud, so it is the low end of their ratio. The true delay lifts that most. */
-function measureEcho(own: readonly number[], source: readonly number[]): { delay: number; gain: number } {
+function measureEcho(own: readonly number[], source: readonly number[]): Echo {
   const threshold = LOUD_SHARE * quantile(source, 1)
   const loud = source.slice(0, -LONGEST_DELAY).flatMap((power, frame) => {
     // What follows a louder sound in this channel may be the echo of that, and no source at all.
@@ -88,7 +97,9 @@ function measureEcho(own: readonly number[], source: readonly number[]): { delay
     const ratios = loud.map(({ power, frame }) => (own[frame + delay] ?? 0) / power)
     return { delay, gain: Math.min(quantile(ratios, 0.2), DEEPEST_DIP * quantile(ratios, 0.05)) }
   })
-  return candidates.reduce((best, candidate) => (candidate.gain > best.gain ? candidate : best))
+  const { delay, gain } = candidates.reduce((best, candidate) => (candidate.gain > best.gain ? candidate : best))
+
+  return { delay, share: Math.min(STRONGEST_ECHO, ABOVE.echo * gain) }
 }
 
 /** The most that each frame's echo can draw on. The delay is known only to a frame. */

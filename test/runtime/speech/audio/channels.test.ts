@@ -132,7 +132,11 @@ describe('crosstalk', () => {
     expect(Math.min(amountOf(voice, left!), amountOf(quiet, right!))).toBeGreaterThan(0.97)
   })
 
-  test('leaves only the first of two channels that are alike', () => {
-    expect(separate(voice, scaled(voice, 1.1)).map((own) => amountOf(voice, own))).toEqual([1, 0])
+  test('that is as strong as its source stays in the first channel, and a quiet voice in the second is kept', () => {
+    const reply = later(seconds + 0.5, scaled(other, 0.2))
+    const [left, right] = separate(voice, overlay(scaled(voice, 1.1), reply))
+
+    expect([amountOf(voice, left!), amountOf(voice, right!)]).toEqual([1, 0])
+    expect(amountOf(reply, right!)).toBeGreaterThan(0.99)
   })
 })

@@ -5,7 +5,7 @@ import { SAMPLE_RATE, wavOf } from '../../../../src/runtime/contracts/index.js'
 import { clipAt } from '../../../../src/runtime/service/server/audio.js'
 import { hashOfSamples } from '../../../../src/runtime/speech/audio/chunk-folder.js'
 import { exportRecording, repairRecording } from '../../../../src/runtime/speech/transcription/operations/recordings.js'
-import { concatenate, interleave, silence, tone } from '../../../support/speech.js'
+import { concatenate, interleave, scaled, silence, tone } from '../../../support/speech.js'
 import { marked, Studio, said } from '../../../support/transcription.js'
 
 function ffmpeg(studio: Studio, args: string) {
@@ -137,6 +137,25 @@ describe('channels as speakers', () => {
     )
     expect(await exported('srt')).toMatch(/Speaker 1: Which day\?.+Speaker 2: On Monday.+Speaker 1: Thanks/s)
     expect(await exported('vtt')).toMatch(/<v Speaker 1>Which day\?.+<v Speaker 2>On Monday.+<v Speaker 1>Thanks/s)
+  })
+
+  test.each([
+    [0.2, 'see you on Monday', 1],
+    [0.2, 'That suits me well.', 2],
+    [0.2, 'On Monday.', 2],
+    [1, 'See you on Monday.', 2],
+  ])('at %d of the level, "%s" beside "I will see you on Monday." makes %d turns', async (level, text, count) => {
+    const studio = new Studio()
+    const texts = ['I will see you on Monday.', text]
+    // The first one's pause shows that the second channel does not merely follow it.
+    const left = concatenate(tone(0.5), silence(2), tone(0.5))
+
+    studio.write('call.wav', wavOf(interleave(left, scaled(tone(3, 700), level)), 2))
+    studio.engine.hook = () => ({ segments: [{ start: 0, end: 3, text: texts.shift()! }] })
+    await studio.transcribe({ path: 'call.wav', speakers: 'channels' })
+
+    expect(studio.engine.requests).toHaveLength(2)
+    expect(await studio.texts()).toHaveLength(count)
   })
 
   test('keep the length of the call, are played together, and cost nothing while silent', async () => {

@@ -43,7 +43,7 @@ export function withoutLoops(segments: readonly TimedText[]): TimedText[] {
   return withoutLoops(trimmed.filter(({ text }) => text !== ''))
 }
 
-function wordsOf(segments: readonly TimedText[]): Word[] {
+export function wordsOf(segments: readonly TimedText[]): Word[] {
   return segments.flatMap(({ text }, segment) =>
     [...text.matchAll(WORD)].map((match) => ({ key: match[0].toLowerCase(), segment, offset: match.index })),
   )
