@@ -19,8 +19,11 @@ export type TimedPiece = TextPiece & TimeSpan
 const LONG_PAUSE_MS = 1000
 /** Nobody speaks more slowly. A span that is longer than its text can fill ends in silence. */
 const SLOWEST_MS_A_COLUMN = 500
-/** How far a cue may begin before or after its speech, so that it or its neighbour can be read. */
-const LARGEST_SHIFT_MS = 500
+/**
+ * How far a cue may begin before or after its speech, so that it or its neighbour can be read. A translation is often
+ * longer, and nobody follows it word by word.
+ */
+export const LARGEST_SHIFT_MS = { spoken: 500, translated: 900 }
 
 /** Times a text by the speech that it stands for, such as a translation by the words of its source. */
 export function spreadOver(
@@ -73,12 +76,13 @@ function totalWidth(items: readonly { width: number }[]): number {
 export function timeCues<Cue extends SpokenSpan>(
   cues: readonly Cue[],
   limits: CueLimits,
+  shiftMs: number,
   bounds: TimeSpan = { startMs: 0, endMs: Infinity },
 ): Cue[] {
   const starts: number[] = []
   let freeAt = bounds.startMs
 
-  for (const { startMs, lengthMs } of planTimes(cues, limits, bounds)) {
+  for (const { startMs, lengthMs } of planTimes(cues, limits, shiftMs, bounds)) {
     starts.push(Math.max(startMs, freeAt))
     freeAt = (starts.at(-1) as number) + lengthMs
   }
@@ -103,12 +107,12 @@ interface Plan {
 }
 
 /** From the last cue back: how early each must begin for those after it to be read, and how long it may then stay. */
-function planTimes(cues: readonly SpokenSpan[], limits: CueLimits, bounds: TimeSpan): Plan[] {
+function planTimes(cues: readonly SpokenSpan[], limits: CueLimits, shiftMs: number, bounds: TimeSpan): Plan[] {
   const plans: Plan[] = []
   let latestMs = bounds.endMs
 
-  for (const { startMs, endMs, width, earliestMs } of withEarliest(cues, limits, bounds).reverse()) {
-    const delayMs = Math.min(LARGEST_SHIFT_MS, Math.floor((endMs - startMs) / 2))
+  for (const { startMs, endMs, width, earliestMs } of withEarliest(cues, limits, shiftMs, bounds).reverse()) {
+    const delayMs = Math.min(shiftMs, Math.floor((endMs - startMs) / 2))
     // Where the speech is too fast for any shift to help, the cue gets what time there is.
     const lengthMs = Math.max(limits.shortestMs, Math.min(readingMs(width, limits), latestMs - earliestMs))
 
@@ -122,12 +126,13 @@ function planTimes(cues: readonly SpokenSpan[], limits: CueLimits, bounds: TimeS
 function withEarliest(
   cues: readonly SpokenSpan[],
   limits: CueLimits,
+  shiftMs: number,
   bounds: TimeSpan,
 ): (SpokenSpan & { earliestMs: number })[] {
   let freeAt = bounds.startMs
 
   return cues.map(({ startMs, endMs, width }, index) => {
-    const earliestMs = Math.max(freeAt, startMs - LARGEST_SHIFT_MS)
+    const earliestMs = Math.max(freeAt, startMs - shiftMs)
     freeAt = earliestMs + Math.min(readingMs(width, limits), (cues[index + 1]?.startMs ?? Infinity) - startMs)
     return { startMs, endMs, width, earliestMs }
   })

@@ -1,6 +1,6 @@
 // Cuts the translation of a sentence into cues of its own. They begin when the source's do, so the two can be matched.
 import { cutCues, type DraftCue } from '../../../runtime/contracts/cue-cutting.js'
-import { spreadOver, timeCues } from '../../../runtime/contracts/cue-timing.js'
+import { LARGEST_SHIFT_MS, spreadOver, timeCues } from '../../../runtime/contracts/cue-timing.js'
 import { widthOf } from '../../../runtime/contracts/text-width.js'
 import { formatTimestamp } from '../../../runtime/contracts/timestamps.js'
 import { joinTurns, spellLines, tagsIn } from './cue-text.js'
@@ -26,7 +26,7 @@ export function recut(text: string, source: SentenceSlot, untilMs: number, style
   const { limits } = style
   const spans = cues.map(({ from, to, text }) => ({ startMs: from, endMs: Math.max(from, to), width: widthOf(text) }))
   const drafts = cutCues(spreadOver(piecesOf(line, style), spans, limits), limits, untilMs)
-  const timed = timeCues(drafts, limits, { startMs: first.from, endMs: untilMs })
+  const timed = timeCues(drafts, limits, LARGEST_SHIFT_MS.translated, { startMs: first.from, endMs: untilMs })
 
   return timed.every(({ startMs, endMs }) => startMs < endMs) ? timed : undefined
 }

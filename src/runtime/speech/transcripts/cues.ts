@@ -1,7 +1,7 @@
 // From turns to subtitle cues, in the spoken language, in a translation, or in both.
 import { breakLines, cutCues, type DraftCue } from '../../contracts/cue-cutting.js'
 import { type CueLimits, DEFAULT_CUE_LIMITS } from '../../contracts/cue-limits.js'
-import { spreadOver, type TimedPiece, timeCues } from '../../contracts/cue-timing.js'
+import { LARGEST_SHIFT_MS, spreadOver, type TimedPiece, timeCues } from '../../contracts/cue-timing.js'
 import { BREAK_COST, breakCost, measurePieces, type TextPiece } from '../../contracts/text-breaks.js'
 import { divide } from '../../contracts/text-division.js'
 import { widthOf } from '../../contracts/text-width.js'
@@ -65,7 +65,13 @@ export function layOutCues(turns: readonly TimedTurn[], options: CueOptions = {}
     cue.startMs = Math.max(cue.startMs, previous?.startMs ?? 0, freeAt)
   }
 
-  return timeCues(drafts, limits).map(({ startMs, endMs, lines, speaker }) => ({ startMs, endMs, lines, speaker }))
+  const shiftMs = LARGEST_SHIFT_MS[options.translationOnly ? 'translated' : 'spoken']
+  return timeCues(drafts, limits, shiftMs).map(({ startMs, endMs, lines, speaker }) => ({
+    startMs,
+    endMs,
+    lines,
+    speaker,
+  }))
 }
 
 /** Gives every turn times. Nobody begins before their own last turn has ended. */

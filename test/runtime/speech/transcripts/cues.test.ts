@@ -102,6 +102,18 @@ describe('how long cues last', () => {
     ])
   })
 
+  test('a translation may borrow more than what was said', () => {
+    const turns = [
+      { text: 'Go on.', translation: 'Bitte erzählen Sie uns doch weiter.', startMs: 0, endMs: 1000 },
+      { text: 'We left.', translation: 'Wir gingen.', startMs: 1000, endMs: 3000 },
+    ]
+    const asSaid = turns.map(({ translation, ...turn }) => ({ ...turn, text: translation }))
+    const limits = { ...DEFAULT_CUE_LIMITS, lines: 1 }
+
+    expect(layOutCues(asSaid, { limits })[0]!.endMs).toBe(1500)
+    expect(layOutCues(turns, { limits, translationOnly: true })[0]!.endMs).toBe(1751)
+  })
+
   test('a few words in a long segment leave after seven seconds', () => {
     expect(timesOf(layOutCues([{ text: 'Thank you.', startMs: 0, endMs: 30_000 }]))).toEqual([[0, 7000]])
   })
