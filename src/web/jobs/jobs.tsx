@@ -1,5 +1,6 @@
 // The Transcription screen: a new job from a file, and every job so far.
 import type { VNode } from 'preact'
+import { useRef } from 'preact/hooks'
 import { languageName } from '../../runtime/contracts/locale.js'
 import type { JobView } from '../../runtime/speech/transcription/operations/views.js'
 import { clockTime } from '../../runtime/speech/transcripts/timestamps.js'
@@ -34,29 +35,33 @@ export function JobsView(): VNode {
   const offset = countIn(skip) ?? 0
   const loaded = useQuery('jobs/list', { search, status: filter.status, offset, limit: PAGE })
   const counts = loaded.value?.counts
-  const hasJobs = search !== '' || (counts !== undefined && amountOf(ALL, counts) > 0)
+  // Once shown, the filters stay: the counts of a search that was just emptied are still those of its words.
+  const hasJobs = useRef(false)
+  hasJobs.current ||= search !== '' || (counts !== undefined && amountOf(ALL, counts) > 0)
 
   return (
     <>
       <h1>Transcription</h1>
       <NewJob />
-      <search class="toolbar job-filters">
-        <SearchField
-          placeholder="Search sessions, files and models"
-          value={search}
-          onSearch={(typed) => setParameters({ search: typed, skip: undefined })}
-        />
-        <Pills
-          label="State"
-          choices={FILTERS.map((one) => ({ ...one, amount: counts && amountOf(one, counts) }))}
-          chosen={filter.value}
-          onChoose={(value) => setParameters({ state: value, skip: undefined })}
-        />
-      </search>
+      {hasJobs.current && (
+        <search class="toolbar job-filters">
+          <SearchField
+            placeholder="Search sessions, files and models"
+            value={search}
+            onSearch={(typed) => setParameters({ search: typed, skip: undefined })}
+          />
+          <Pills
+            label="State"
+            choices={FILTERS.map((one) => ({ ...one, amount: counts && amountOf(one, counts) }))}
+            chosen={filter.value}
+            onChoose={(value) => setParameters({ state: value, skip: undefined })}
+          />
+        </search>
+      )}
       <Show loaded={loaded}>
         {({ jobs, counts }) =>
           jobs.length === 0 ? (
-            <NoJobs isFiltered={hasJobs} />
+            <NoJobs isFiltered={hasJobs.current} />
           ) : (
             <>
               <ul class="card jobs" aria-label="Jobs">
@@ -91,7 +96,12 @@ function NoJobs({ isFiltered }: { isFiltered: boolean }): VNode {
 }
 
 function JobRow({ job }: { job: JobView }): VNode {
-  const { sessionId, sessionName, sourceName, audioMs, language, model, createdAt } = job
+  const { sessionId, sessionName, sourceName, audioMs, language, soundTrack, model, createdAt } = job
+  const facts = [
+    audioMs > 0 && clockTime(audioMs),
+    language && (languageName(language) ?? language),
+    soundTrack && `sound track ${soundTrack.taken} of ${soundTrack.total}`,
+  ]
 
   return (
     <li>
@@ -100,8 +110,8 @@ function JobRow({ job }: { job: JobView }): VNode {
           <bdi>{sessionName}</bdi>
         </a>
         <small class="muted">
-          <bdi>{sourceName}</bdi> · <bdi>{clockTime(audioMs)}</bdi>
-          {language && ` · ${languageName(language) ?? language}`}
+          <bdi>{sourceName}</bdi>
+          {facts.map((fact) => fact && ` · ${fact}`)}
         </small>
         <small class="muted">
           <When at={createdAt} /> · {model}

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, truncateSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, truncateSync } from 'node:fs'
 import { request } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { execa } from 'execa'
 import { expect, it } from 'vitest'
 import { wavOf } from '../../../../src/runtime/contracts/index.js'
 import { serveStudio } from '../../../support/studio-service.js'
@@ -48,6 +49,16 @@ it('keeps only the chunks of an upload, takes its name as text, and knows the sa
   expect((await send(TALK, { name: 'copy.wav' })).job).toMatchObject({ id: job.id, sourceName: job.sourceName })
   expect([await studio.texts(), studio.engine.received]).toEqual([said(4, 4), [4, 4]])
   expect([stored(), studio.snapshot()]).toEqual([[job.recordingId], {}])
+})
+
+it('takes the sound track that is asked for, and says which', async () => {
+  const { studio, send, ended } = await served()
+  for (const mark of [1, 2]) studio.write(`${mark}.wav`, wavOf(marked(mark)))
+  await execa('ffmpeg', '-i 1.wav -i 2.wav -map 0 -map 1 -c copy film.mkv'.split(' '), { cwd: studio.root })
+
+  const { job } = await send(readFileSync(studio.path('film.mkv')), { name: 'film.mkv', track: '2' })
+  await ended('complete')
+  expect([job.soundTrack, await studio.texts()]).toEqual([{ taken: 2, total: 2 }, said(2)])
 })
 
 it('mends a broken chunk from the same file, sent again', async () => {

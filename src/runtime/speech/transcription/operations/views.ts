@@ -28,6 +28,7 @@ export const jobSchema = z.object({
   sessionName: z.string(),
   recordingKind: z.enum(RECORDING_KINDS),
   sourceName: z.string().describe("The name of the recording's file, folder or input"),
+  soundTrack: z.object({ taken: z.number(), total: z.number() }).nullable().describe('For a file with several'),
   kind: z.enum(['first', 'append']),
   generation: z.number(),
   stage: z.enum(STAGES),
@@ -88,6 +89,7 @@ export async function viewJob(workspace: Workspace, database: Database, job: Tra
     sessionName: session.name,
     recordingKind: recording.kind,
     sourceName: basename(recording.source),
+    soundTrack: soundTrackOf(recording),
     status: hasDied ? 'interrupted' : job.status,
     waiting: job.status === 'running' && !hasDied ? job.waiting : null,
     cutOff: await isCutOff(workspace, job, recording),
@@ -100,6 +102,11 @@ export async function viewJob(workspace: Workspace, database: Database, job: Tra
     createdAt: new Date(job.createdAt).toISOString(),
     updatedAt: new Date(job.updatedAt).toISOString(),
   })
+}
+
+function soundTrackOf({ sound }: Recording): JobView['soundTrack'] {
+  const total = sound?.trackLanguages.length ?? 0
+  return sound && total > 1 ? { taken: sound.track, total } : null
 }
 
 /** `record` holds the lease of its audio. `transcribe --follow` holds only that of its job. */
