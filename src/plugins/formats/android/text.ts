@@ -2,7 +2,7 @@
 import { XmlCdata, XmlElement, XmlText } from '@rgrove/parse-xml'
 import type { Span } from '../../../runtime/contracts/index.js'
 import { escapeXml, innerOf, isWellFormed, NOT_XML } from '../keyed/xml.js'
-import { masksOf, occurrencesOf, unicodeEscape } from '../patterns.js'
+import { masksOf, matchesOf, occurrencesOf, unicodeEscape } from '../patterns.js'
 
 export interface StyledText {
   /** With styling tags as they are spelled, and without `<xliff:g>`. */
@@ -18,7 +18,8 @@ export interface StyledText {
   compose?: boolean
 }
 
-const PIECE = /\\(u[\da-fA-F]{4}|.?)|"|([ \t\n\r]+)|[^\\" \t\n\r]+/gs
+/** An escape, a quote, white space, or words with single spaces between them. */
+const PIECE = /\\(u[\da-fA-F]{4}|.?)|"|([ \t\n\r]+)|[^\\" \t\n\r]+(?: [^\\" \t\n\r]+){0,100}/gs
 const COMPOSE_ESCAPE = /\\(u[\da-fA-F]{4}|[nt\\])/g
 const CONTROLS: Record<string, string> = { n: '\n', t: '\t' }
 const ESCAPES: Record<string, string> = { '\\': '\\\\', "'": "\\'", '"': '\\"', '\n': '\\n', '\t': '\\t' }
@@ -41,7 +42,7 @@ export function readContent(file: string, element: XmlElement): StyledText {
   }
 
   function readText(raw: string): void {
-    for (const [piece, escaped, space] of raw.matchAll(PIECE)) {
+    for (const [piece, escaped, space] of matchesOf(raw, PIECE)) {
       if (escaped === undefined && !quoted && piece.includes("'")) content.hasBareApostrophe = true
 
       if (escaped !== undefined) append(unescaped(escaped))

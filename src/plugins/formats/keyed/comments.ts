@@ -14,6 +14,7 @@ const NEXT_LINE = /^[ \t\r]*(\n[ \t]*)?$/
 
 /** Gives siblings the comments right above them and at the end of their line, as their notes. Both are in order. */
 export function attachComments(text: string, entries: readonly Entry[], comments: readonly Comment[]): void {
+  if (comments.length === 0) return
   let next = 0
 
   for (const [index, entry] of entries.entries()) {

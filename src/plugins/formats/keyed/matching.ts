@@ -2,7 +2,15 @@
 import type { Fault, Form, Orphan, Pair, Unit } from '../../../runtime/contracts/index.js'
 import { lineFinder } from '../lines.js'
 import { applyEdits } from '../splice.js'
-import { byKey, childOf, type Entry, keyOfForm, type Outline, type PluralMark } from './outline.js'
+import {
+  childOf,
+  type Entry,
+  type EntryFinder,
+  entryFinder,
+  keyOfForm,
+  type Outline,
+  type PluralMark,
+} from './outline.js'
 import { CATEGORIES, choosePlurals, type PluralChoice } from './plurals.js'
 import { followRewordedKeys } from './reworded-keys.js'
 import { StraySorter, straysAmong } from './strays.js'
@@ -47,6 +55,10 @@ const familyOf = ({ prefix, suffix }: PluralMark): string => (prefix || suffix ?
 const textsOf = (forms: Map<string, Entry>): Map<string, string> =>
   new Map([...forms].map(([category, { text = '' }]) => [category, text]))
 const isPlural = (entry: Entry): boolean => entry.children?.some(({ plural }) => plural?.prefix === '') ?? false
+
+function saysTheSame(one: Form, other: Form): boolean {
+  return one.text === other.text || wordsOf(one) === wordsOf(other)
+}
 
 /** Without markup and spacing, which tools write in their own ways. */
 function wordsOf({ text, masks = [] }: Form): string {
@@ -94,7 +106,9 @@ export class Matching<Node> {
   private matchGroup(model: Entry<Node>, found: Entry<Node> | undefined, place: Place): WantedEntry<Node> {
     // A language with one form may hold a plain string where the source has a plural message.
     const single = found?.role === 'text' ? found : undefined
-    const held = single ? new Map(CATEGORIES.map((category) => [category, single])) : byKey(found?.children)
+    const held = single
+      ? (key: string) => (CATEGORIES.includes(key) ? single : undefined)
+      : entryFinder(found?.children)
     const children = this.matchEntries(model.children ?? [], held, place)
     const reshaped = found !== undefined && (!found.inner || found.list !== model.list)
     const group = { key: model.key, model, found, reshaped, children }
@@ -105,27 +119,25 @@ export class Matching<Node> {
     return group
   }
 
-  private matchEntries(
-    entries: readonly Entry<Node>[],
-    held: Map<string, Entry<Node>>,
-    place: Place,
-  ): WantedEntry<Node>[] {
-    const models = byKey(entries)
-    const families = new Set<string>()
-    const numbered = new Set<string>()
+  private matchEntries(entries: readonly Entry<Node>[], held: EntryFinder<Node>, place: Place): WantedEntry<Node>[] {
+    const models = entryFinder(entries)
+    let families: Set<string> | undefined
+    let numbered: Set<string> | undefined
     const slots: WantedEntry<Node>[] = []
 
     for (const model of entries) {
-      if (models.get(model.key) !== model || numbered.has(model.key)) continue
+      if (models(model.key) !== model || numbered?.has(model.key)) continue
 
       if (!model.plural) {
-        slots.push(this.matchEntry(model, held.get(model.key), place))
+        slots.push(this.matchEntry(model, held(model.key), place))
         if (model.pluralOf === undefined) continue
 
         const forms = this.matchNumbered(model, model.pluralOf, models, held, place)
+        numbered ??= new Set()
         for (const { key } of forms) numbered.add(key)
         slots.push(...forms)
-      } else if (!families.has(familyOf(model.plural))) {
+      } else if (!families?.has(familyOf(model.plural))) {
+        families ??= new Set()
         families.add(familyOf(model.plural))
         slots.push(...this.matchPlural(model, model.plural, models, held, place))
       }
@@ -147,7 +159,7 @@ export class Matching<Node> {
     const forms = this.syntax.formsOf?.(model, this.pair.locale) ?? [{ text: model.text ?? '', masks: model.masks }]
     const held = found && this.textsIn(found, model)
     const unit = this.addUnit(model, forms, { path, note: place.note }, held, [found])
-    if (unit.translation && found?.stated && model.stated && wordsOf(found.stated) !== wordsOf(model.stated))
+    if (unit.translation && found?.stated && model.stated && !saysTheSame(found.stated, model.stated))
       unit.translation.source = [found.stated]
 
     return { key, model, found, reshaped: found?.role === 'group', unit, held }
@@ -156,13 +168,13 @@ export class Matching<Node> {
   private matchPlural(
     first: Entry<Node>,
     mark: PluralMark,
-    models: Map<string, Entry<Node>>,
-    held: Map<string, Entry<Node>>,
+    models: EntryFinder<Node>,
+    held: EntryFinder<Node>,
     place: Place,
   ): WantedEntry<Node>[] {
     const sources = new Map<string, Entry<Node>>()
     for (const category of CATEGORIES) {
-      const entry = models.get(keyOfForm(mark, category))
+      const entry = models(keyOfForm(mark, category))
       if (entry?.plural) sources.set(category, entry)
     }
 
@@ -171,7 +183,7 @@ export class Matching<Node> {
       type: mark.type,
       explicitZero: this.syntax.explicitZero,
     })
-      .filter(({ category }) => sources.has(category) || !models.has(keyOfForm(mark, category)))
+      .filter(({ category }) => sources.has(category) || !models(keyOfForm(mark, category)))
       .map((choice) => ({ key: keyOfForm(mark, choice.category), ...choice }))
 
     const path = join(place.path, familyOf(mark))
@@ -185,14 +197,14 @@ export class Matching<Node> {
   private matchNumbered(
     plural: Entry<Node>,
     base: string,
-    models: Map<string, Entry<Node>>,
-    held: Map<string, Entry<Node>>,
+    models: EntryFinder<Node>,
+    held: EntryFinder<Node>,
     place: Place,
   ): WantedEntry<Node>[] {
-    const singular = models.get(base)
+    const singular = models(base)
     const categories = this.syntax.numberedPlurals?.(this.pair.locale) ?? []
     // In a source, such keys are messages of their own.
-    const isTaken = this.sides.source !== this.sides.target && categories.some((_, at) => models.has(`${base}_${at}`))
+    const isTaken = this.sides.source !== this.sides.target && categories.some((_, at) => models(`${base}_${at}`))
     if (singular?.role !== 'text' || categories.length === 0 || isTaken) return []
 
     const sources = new Map(Object.entries({ one: singular, other: plural }))
@@ -207,7 +219,7 @@ export class Matching<Node> {
     first: Entry<Node>,
     sources: Map<string, Entry<Node>>,
     choices: (PluralChoice & { key: string })[],
-    held: Map<string, Entry<Node>>,
+    held: EntryFinder<Node>,
     place: Place,
   ): WantedEntry<Node>[] {
     const modelOf = (category: string): Entry<Node> => sources.get(category) ?? sources.get('other') ?? first
@@ -218,7 +230,7 @@ export class Matching<Node> {
     })
     const slots = choices.map(({ key, category }, formIndex): WantedEntry<Node> => {
       const model = modelOf(category)
-      const found = held.get(key)
+      const found = held(key)
       return {
         key,
         model,
@@ -299,18 +311,14 @@ export class Matching<Node> {
     const bare: Outline<Node> = { text, root: { ...root, children: [] } }
 
     this.own ??= new Matching(this.syntax, { source: bare, target: bare }, this.pair)
-    return this.own.matchEntries(entries, byKey(entries), place)
+    return this.own.matchEntries(entries, entryFinder(entries), place)
   }
 }
 
 /** Has the last form written under a second key too, unless a person has given that a wording of its own. */
-function withCopyOfLast<Node>(
-  slots: WantedEntry<Node>[],
-  key: string,
-  held: Map<string, Entry<Node>>,
-): WantedEntry<Node>[] {
+function withCopyOfLast<Node>(slots: WantedEntry<Node>[], key: string, held: EntryFinder<Node>): WantedEntry<Node>[] {
   const last = slots.at(-1)
-  const found = held.get(key)
+  const found = held(key)
   if (!last || (found && found.text !== last.found?.text)) return slots
 
   const translation = last.unit?.translation

@@ -120,6 +120,19 @@ export function byKey<Node>(entries: readonly Entry<Node>[] = []): Map<string, E
   return found
 }
 
+export type EntryFinder<Node> = (key: string) => Entry<Node> | undefined
+
+/** In some formats each message is a group of one or two entries, which is quicker to search than to index. */
+const MOST_SEARCHED = 8
+
+/** Gives what `byKey` would. */
+export function entryFinder<Node>(entries: readonly Entry<Node>[] = []): EntryFinder<Node> {
+  if (entries.length <= MOST_SEARCHED) return (key) => entries.findLast((entry) => entry.key === key)
+
+  const found = byKey(entries)
+  return (key) => found.get(key)
+}
+
 export function childOf<Node>(entry: Entry<Node> | undefined, key: string): Entry<Node> | undefined {
   return entry?.children?.findLast((child) => child.key === key)
 }
@@ -133,7 +146,7 @@ export function* descendants<Node>(entry: Entry<Node>): Generator<Entry<Node>> {
 
   for (let next = pending.pop(); next; next = pending.pop()) {
     yield next
-    for (const child of next.children ?? []) pending.push(child)
+    if (next.children) for (const child of next.children) pending.push(child)
   }
 }
 

@@ -24,6 +24,8 @@ const BEYOND_LATIN_1 = /[^ -~\u00a1-\u00ff]/g
 const CONTROL = /[\p{Cc}\u2028\u2029\ufeff]/gu
 /** The runtime reads ISO 8859-1 as Windows does, with these in place of control codes. */
 const NEEDS_UTF_8 = /[^\0-\u00ff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]/
+const SHORT_ESCAPE = /\\u(?![\da-fA-F]{4})/
+/** One whose backslash is not itself escaped. */
 const BAD_ESCAPE = /(?<!\\)(?:\\\\)*\\u(?![\da-fA-F]{4})/
 const ENTRY_START = /^(?<!\\\n)[ \t]*[^\s#!]/gm
 const CONFLICT_MARKER = /^(<{7}|>{7})$/
@@ -38,6 +40,7 @@ function parse(text: string): Outline<PropertiesNode> {
   refuseLargeEntries(text, ENTRY_START)
 
   const escaped = escapedIn(text)
+  const mayHaveBadEscape = SHORT_ESCAPE.test(text)
   const entries: Entry<PropertiesNode>[] = []
   const comments: Comment[] = []
 
@@ -48,7 +51,7 @@ function parse(text: string): Outline<PropertiesNode> {
 
     // A backslash that ends the file would join whatever is added after it to this value.
     const end = valueEnd > text.length ? text.length - 1 : valueEnd
-    if (BAD_ESCAPE.test(text.slice(start, end)))
+    if (mayHaveBadEscape && BAD_ESCAPE.test(text.slice(start, end)))
       throw malformed('A \\u escape needs four hexadecimal digits.', text, start)
     if (CONFLICT_MARKER.test(line.key)) throw malformed('The file holds a merge conflict.', text, start)
 

@@ -9,6 +9,8 @@ const patternsOf = (text: string): string[] => text.split('|').filter((_, index)
 const isPaired = (text: string): boolean => text.split('|').length % 2 === 0
 
 function isFilter(text: string): boolean {
+  if (!text.includes('|')) return false
+
   const patterns = patternsOf(text).flatMap((list) => list.split(';').flatMap((own) => own.trim() || []))
   return isPaired(text) && patterns.some((own) => own.includes('*')) && patterns.every((own) => PATTERN.test(own))
 }
