@@ -31,6 +31,7 @@ export interface Service extends Address {
 }
 
 const SECOND = 1000
+const PAGE_CACHE_KB = 2000
 const SHORTEST_TOKEN = 16
 
 export async function startService(
@@ -64,6 +65,7 @@ export async function startService(
 
   const controller = await starting
   controller.subscribe((event) => reportFailure(workspace, event))
+  await limitPageCache(workspace)
 
   const chores = [
     repeat(workspace, SECOND, async () => {
@@ -94,6 +96,12 @@ export async function startService(
 
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   return { url, token, link: `${url}/#token=${encodeURIComponent(token)}`, stopped: stop() }
+}
+
+/** The driver would keep 16 MB of what the service has written, and the system caches the file anyway. */
+async function limitPageCache(workspace: Workspace): Promise<void> {
+  const { $client } = await workspace.database()
+  $client.pragma(`cache_size = -${PAGE_CACHE_KB}`)
 }
 
 function reportFailure({ reporter }: Workspace, event: ControllerEvent): void {
