@@ -10,6 +10,7 @@ import {
   type Limit,
   LONG_AGO,
   markTime,
+  noteSize,
   type PacingRecord,
   recordAt,
   type SendSlot,
@@ -19,6 +20,7 @@ import {
   type Worker,
 } from './record.js'
 import { type Configured, costOf, statedSlot, takeStatedSlot } from './stated-limits.js'
+import { upgraded } from './upgrade.js'
 import { closeWaveIfOver, probeEndsAt } from './wave.js'
 import { totalInFlight, waitForRoom } from './window.js'
 
@@ -57,7 +59,7 @@ export function admit(
   storeTime: number,
   round: Round,
 ): { state: PacingRecord; result: Admission } {
-  const record = recordAt(stored, storeTime)
+  const record = recordAt(upgraded(stored), storeTime)
   const worker = checkIn(record, round)
   for (const report of round.reports) applyReport(record, report, round.configured)
 
@@ -161,11 +163,11 @@ function issueTicket(
   if (opening) takeOpeningSlot(opening, time)
 
   for (const measure of Object.keys(sent) as (keyof Amounts)[]) sent[measure] += cost[measure]
-  const { waves, succeeded, lastSize: previousSize } = record
-  const ticket = { at: time, wave: waves, estimate, cost, sent: { ...sent }, succeeded, inFlight, previousSize }
+  const { waves, succeeded, relativeSize } = record
+  const ticket = { at: time, wave: waves, estimate, cost, sent: { ...sent }, succeeded, inFlight, relativeSize }
 
   record.lastSentAt = time
-  record.lastSize = cost.size
+  noteSize(record, cost.size)
   worker.servedAt = time
   worker.inFlight++
   if (wave) wave.probe = ticket

@@ -6,7 +6,7 @@ export interface Opening {
 }
 
 /** Also the most that go together after a delay: on a busy machine, the rejections are late too. */
-const AT_ONCE = 12
+export const AT_ONCE = 12
 /** These leave while connections are still being made, when a rejection is slowest to come back. */
 const CAREFUL = { requests: 64, spacingMs: 10 }
 const SPACING_MS = 3

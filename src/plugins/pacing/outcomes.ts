@@ -26,7 +26,7 @@ export function applyReport(record: PacingRecord, { ticket, outcome }: OutcomeRe
       noteAccepted(record, ticket)
       if (outcome.usage) noteUsage(record, ticket.estimate, outcome.usage)
       noteLimits(record, ticket, outcome.limits)
-      raiseGuess(record, ticket.at)
+      raiseGuess(record, ticket)
       widenWindow(record, configured)
       break
 

@@ -5,8 +5,7 @@ import type { Opening } from './opening.js'
 import type { Wave } from './wave.js'
 
 /** A record of an unknown version is started afresh: it holds nothing that cannot be learned again. */
-const VERSION = 7
-const FIRST_RELEASE_VERSION = 6
+export const VERSION = 8
 
 export const MINUTE_MS = 60_000
 export const LONG_AGO = -1e12
@@ -42,7 +41,7 @@ export interface Ticket {
   /** Other requests, of all workers. */
   inFlight: number
   /** Of the request that was sent before it. */
-  previousSize: number
+  relativeSize: number
 }
 
 export interface Worker {
@@ -72,6 +71,8 @@ export interface SendSlot {
 /** A stretch of steady sending, over which the accepted rate is measured. */
 export interface MeasuredPeriod {
   from: number
+  /** The allowance that the provider may have had in hand at the start, as the time that it takes to earn it. */
+  savedMs: number
   accepted: Rates
   /** It began at a wave, so no saved-up allowance is counted in it. */
   fromWave: boolean
@@ -91,7 +92,9 @@ export interface PacingRecord {
   returned: Rates
   succeeded: number
   lastSentAt: number
-  lastSize: number
+  /** A fading mean of the requests' sizes, and the last one's size against it. */
+  usualSize?: number
+  relativeSize: number
   /** Real tokens against estimated ones, as fading sums. */
   usage: Record<TokenKind, { estimated: number; real: number }>
 
@@ -129,12 +132,12 @@ function newRecord(storeTime: number): PacingRecord {
     returned: { requests: 0, size: 0 },
     succeeded: 0,
     lastSentAt: LONG_AGO,
-    lastSize: 1,
+    relativeSize: 1,
     usage: { inputTokens: { estimated: 0, real: 0 }, outputTokens: { estimated: 0, real: 0 } },
     cooldownUntil: LONG_AGO,
     rejectedAt: LONG_AGO,
     waves: 0,
-    span: { from: 0, accepted: { requests: 0, size: 0 }, fromWave: false, busiest: 0 },
+    span: { from: 0, savedMs: 0, accepted: { requests: 0, size: 0 }, fromWave: false, busiest: 0 },
     marks: [],
     stated: {},
     statedChangedAt: LONG_AGO,
@@ -146,24 +149,27 @@ function newRecord(storeTime: number): PacingRecord {
 
 /** A copy to change, brought up to the store's time. */
 export function recordAt(stored: PacingRecord | undefined, storeTime: number): PacingRecord {
-  if (stored?.version !== VERSION && stored?.version !== FIRST_RELEASE_VERSION) return newRecord(storeTime)
+  if (stored?.version !== VERSION) return newRecord(storeTime)
 
   // Several times as fast as structuredClone.
-  let json = JSON.stringify(stored)
-  // The first release had other names for two fields of a guess.
-  if (stored.version !== VERSION) json = json.replace('"crowd":', '"load":').replace('"misfires":', '"contradictions":')
-
-  return {
-    ...JSON.parse(json),
-    version: VERSION,
-    storeTime,
-    time: stored.time + Math.max(0, storeTime - stored.storeTime),
-  }
+  const record: PacingRecord = JSON.parse(JSON.stringify(stored))
+  record.time += Math.max(0, storeTime - stored.storeTime)
+  record.storeTime = storeTime
+  return record
 }
 
 /** Rejections come back at once and replies slowly, so a request counts as accepted until it is known not to be. */
 export function acceptedSoFar({ sent, returned }: PacingRecord): Rates {
   return { requests: sent.requests - returned.requests, size: sent.size - returned.size }
+}
+
+const USUAL_OF_LAST = 10
+
+export function noteSize(record: PacingRecord, size: number): void {
+  const { usualSize = size } = record
+
+  record.relativeSize = size / usualSize
+  record.usualSize = usualSize + (size - usualSize) / Math.min(record.sent.requests, USUAL_OF_LAST)
 }
 
 const MARK_EVERY_MS = 10_000
@@ -172,7 +178,7 @@ export function markTime(record: PacingRecord): void {
   const { marks, time } = record
   if (time - (marks.at(-1)?.at ?? LONG_AGO) < MARK_EVERY_MS) return
 
-  const recent = marks.filter(({ at }) => time - at < MINUTE_MS)
+  const recent = marks.filter(({ at }) => time - at < MINUTE_MS + MARK_EVERY_MS)
   record.marks = [...recent, { at: time, accepted: acceptedSoFar(record) }]
 }
 
@@ -186,7 +192,7 @@ export function acceptedInLastMinute(record: PacingRecord): Rates {
 }
 
 export function startSpan(record: PacingRecord): void {
-  record.span = { from: record.time, accepted: acceptedSoFar(record), fromWave: false, busiest: 0 }
+  record.span = { from: record.time, savedMs: 0, accepted: acceptedSoFar(record), fromWave: false, busiest: 0 }
 }
 
 /** Half of a second's allowance, since limits may be enforced by the second. */

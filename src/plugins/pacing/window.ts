@@ -25,7 +25,7 @@ export function waitForRoom(
   configured: Configured,
 ): { waitMs?: number; heldBackBy?: Constraint } | undefined {
   const { guess, time } = record
-  const guessed = guess?.kind === 'cap' ? guess.inFlight : Infinity
+  const guessed = guess?.cap?.inFlight ?? Infinity
   const cap = Math.min(configured.concurrency ?? Infinity, guessed)
   const window = Math.min(cap, configured.concurrency ?? DEFAULT_CONCURRENCY, record.window?.size ?? Infinity)
 

@@ -48,10 +48,10 @@ describe('a round', () => {
     const former = { ...rate, burst: { accepted: { requests: 9, size: 900 }, ms: 50 }, misfires: 1, crowd: load }
     const stored = { ...admit(undefined, 0, round()).state, version: 6, guess: { kind: 'cap', inFlight: 5, former } }
 
-    expect(admit(stored as never, HOUR, round({ worker: 'b' })).state).toMatchObject({
-      version: 7,
-      guess: { kind: 'rate', perMs: 0.01, contradictions: 1, load },
-    })
+    const { state, result } = admit(stored as never, HOUR, round({ worker: 'b', waiting: Array(9).fill(SIZE) }))
+
+    expect(result.tickets).toHaveLength(5)
+    expect(state.guess).toMatchObject({ of: 'requests', perMs: 0.01, burst: { requests: 9 } })
   })
 
   it('starts afresh from a record of another version', () => {
