@@ -13,6 +13,7 @@ import { Workspace } from '../src/runtime/core/workspace.js'
 import { startCluster } from '../test/support/postgres.js'
 import { type SimulatorOptions, startSimulator } from '../test/support/simulator.js'
 import { judge, loadWorkload } from './peers/workload.js'
+import { expectTarget } from './targets.js'
 
 const USAGE = `Usage: npm run build && npx tsx bench/fleet.ts [FOLDER] [--scenarios limit,workers,admissions]
 
@@ -94,6 +95,9 @@ async function limit(hint: SimulatorOptions['hint']): Promise<object> {
   // The allowance that had been saved up at the start counts as there to be used.
   const allowed = (LIMIT.rpm / 60) * (seconds + sim.options.burst)
 
+  expectTarget(billed.length >= 0.85 * allowed, 'the runners together use at least 85% of the limit')
+  expectTarget(throttled <= 0.15 * requests, 'at most 15% of their requests are rejected')
+
   return {
     'A rejection says': hint,
     Requests: billed.length,
@@ -119,6 +123,8 @@ async function workers(count: number): Promise<{ Seconds: number }> {
 
     const branch = clone(remote, 'l10n/translations')
     const score = await judge(workload, (locale, catalog) => join(branch, 'locale', locale, catalog))
+    expectTarget(score.translated === score.messages && score.valid === score.files, 'the branch is whole and valid')
+
     const row = {
       Workers: count,
       Seconds: Number(seconds.toFixed(1)),
@@ -177,6 +183,8 @@ const SCENARIOS: Record<string, () => Promise<object[]>> = {
   limit: async () => [await limit('retry-after'), await limit('none')],
   async workers() {
     const rows = [await workers(1), await workers(4)]
+    expectTarget(rows[0]!.Seconds >= 3.2 * rows[1]!.Seconds, 'four workers are at least 3.2 times as fast as one')
+
     return rows.map((row) => ({ ...row, 'Times as fast': (rows[0]!.Seconds / row.Seconds).toFixed(2) }))
   },
   admissions: async () => [await admissions(1), await admissions(8), await admissions(32)],

@@ -11,9 +11,12 @@ import { formatLock, hashInput, hashTranslation } from '../src/runtime/project/l
 import { encodeSource } from '../src/runtime/project/locks/source-text.js'
 import { lockPath } from '../src/runtime/project/targets/target.js'
 import { LOCALES } from './large-project.js'
+import { expectTarget } from './targets.js'
 
 const SIZES = ['1x2500', '50x50', '1x50000', '500x100']
 const REPEATS = 5
+/** For the median of opening a file, searching and approving. */
+const TARGET_MS = 200
 const WORDS = 'account invoice order profile message payment report folder device member plan address'.split(' ')
 const MODEL = { kind: 'model', model: 'openai/sim', guidance: '00000000' } as const
 /** The first call waits until the whole project has been read. */
@@ -109,15 +112,20 @@ async function measure(root: string, units: number): Promise<void> {
       return `${sorted[sorted.length >> 1]} (${sorted.at(-1)})`
     }
     console.log(`| ${label} | ${summary('cpuMs')} | ${summary('wallMs')} |`)
+    return samples.map(({ wallMs }) => wallMs).sort((a, b) => a - b)[repeats >> 1]!
+  }
+
+  async function timeAgainstTarget(label: string, work: () => Promise<void>) {
+    expectTarget((await time(label, work)) < TARGET_MS, `${label}, in under ${TARGET_MS} ms`)
   }
 
   try {
     console.log('| Call | Processor, ms: median (most) | Clock |\n| --- | --- | --- |')
     await time('the first search, as the service starts', search('invoice'), undefined, 1)
-    await time('open a file', open)
-    await time('search, a rare text', search('0.13 for'))
-    await time('search, a text in every unit', search('prosím'))
-    await time('approve', approve)
+    await timeAgainstTarget('open a file', open)
+    await timeAgainstTarget('search, a rare text', search('0.13 for'))
+    await timeAgainstTarget('search, a text in every unit', search('prosím'))
+    await timeAgainstTarget('approve', approve)
     await time('show a unit', () => call('show', unit()))
     await time('edit', edit, undefined, 1)
     await time('open a file after that', open, undefined, 1)

@@ -21,6 +21,7 @@ import { appendTurns } from '../src/runtime/speech/sessions/source.js'
 import { TranslationController } from '../src/runtime/speech/tracks/controller/index.js'
 import { resumeSessions } from '../src/runtime/speech/tracks/resume.js'
 import { startSimulator } from '../test/support/simulator.js'
+import { expectTarget } from './targets.js'
 
 const ROUNDS = 21
 const CONFIG = `---
@@ -86,6 +87,7 @@ async function latency(open: () => Workspace) {
 
   const [first = 0, ...rest] = delays
   console.log(`Commit to request: median ${ms(median(rest))}, worst ${ms(Math.max(...rest))}, first ${ms(first)}`)
+  expectTarget(Math.max(...delays) < 250, 'a commit reaches the provider in under 250 ms')
 }
 
 async function startUp(open: () => Workspace) {
@@ -117,6 +119,7 @@ async function startUp(open: () => Workspace) {
     `100,000 sessions, 1,000 pending: start-up ${ms(startMs)}, first request after ${ms(provider.ledger.firstAt - started)}`,
   )
   console.log(`  all translated after ${ms(allMs)}, with at most ${mostHeld} in memory`)
+  expectTarget(startMs < 2000 && mostHeld <= 128, 'start-up takes under 2 s, with at most 128 sessions in memory')
   console.log(`  recovery when idle ${ms(await timed(() => resumeSessions(reader)))}`)
   console.log(`  retention ${ms(await timed(() => applyRetention(reader)))}`)
   console.log(`  a page of the list ${ms(await timed(() => perform(reader, listSessions, {})))}`)
@@ -153,6 +156,10 @@ async function oneMoreTurn(open: () => Workspace) {
     const strings = provider.strings().length / (2 * rounds)
     console.log(
       `  one more, ${way}: ${ms(long)} against ${ms(short)} after 50 (${(long / short).toFixed(2)}x), ${strings} string each`,
+    )
+    expectTarget(
+      strings === 1 && long <= 2 * short,
+      `one more turn, ${way}, costs one string and at most twice the time`,
     )
   }
 

@@ -1,4 +1,5 @@
 // Runs Dragoman beside its peers on the provider simulator, one at a time, and prints a table for each scenario.
+// Exits 1 if Dragoman misses a target.
 import { mkdtempSync, rmSync } from 'node:fs'
 import { networkInterfaces, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -11,6 +12,7 @@ import { lingo } from './peers/lingo.js'
 import { type Measurement, measure, type Scenario } from './peers/measure.js'
 import { measureStopping } from './peers/stopping.js'
 import { table } from './peers/table.js'
+import { checkTargets } from './peers/targets.js'
 import { install } from './peers/tool.js'
 import { loadWorkload } from './peers/workload.js'
 
@@ -87,9 +89,7 @@ async function main(root: string): Promise<void> {
 
   for (const scenario of scenarios) {
     if (scenario === SCENARIOS.stop) {
-      const { line, isMet } = await measureStopping(dragoman, scenario, mkdtempSync(join(root, 'stop-')), bench)
-      console.log(`\n## ${scenario.title}\n\n${line}`)
-      if (!isMet) process.exitCode = 1
+      await measureStopping(dragoman, scenario, mkdtempSync(join(root, 'stop-')), bench)
       continue
     }
 
@@ -101,6 +101,7 @@ async function main(root: string): Promise<void> {
       rows.push(await measure(tool, scenario, folder, bench))
     }
     console.log(`\n${table(scenario, rows)}`)
+    checkTargets(scenario, rows)
   }
 }
 

@@ -9,10 +9,16 @@ export const costOf = ({ inputTokens, outputTokens }: Measurement): number => in
 const percent = (part: number, whole: number): string => (whole ? `${((100 * part) / whole).toFixed(1)}%` : '-')
 const ratio = (value: number, base: number | undefined): string => (base ? (value / base).toFixed(2) : '-')
 
-function limitUsed(row: Measurement, { provider: { rpm, tpm } }: Scenario): string {
+/** Undefined when the scenario has no limit. */
+export function shareOfLimit(row: Measurement, { provider: { rpm, tpm } }: Scenario): number | undefined {
   const minutes = row.seconds / 60
-  if (rpm) return percent(row.answered, rpm * minutes)
-  return tpm ? percent(row.inputTokens + row.outputTokens, tpm * minutes) : '-'
+  if (rpm) return row.answered / (rpm * minutes)
+  return tpm ? (row.inputTokens + row.outputTokens) / (tpm * minutes) : undefined
+}
+
+function limitUsed(row: Measurement, scenario: Scenario): string {
+  const share = shareOfLimit(row, scenario)
+  return share === undefined ? '-' : percent(share, 1)
 }
 
 /** A Markdown table. Ratios are to the fastest peer that did the job, or that had nothing to do. */
