@@ -1,16 +1,23 @@
 // Times the commands, API routes and MCP tools on a small and a very large project, and one long catalog at two sizes.
-// Usage: npm run build && npx tsx bench/scale.ts [catalog] [small] [large]
+// `files` only translates the large project, and exits 1 if that takes too much memory or, beside the built version 0.1.0
+// in the folder given by --against, too much time.
+// Usage: npm run build && npx tsx bench/scale.ts [catalog] [small] [files] [large] [--files 2000] [--against FOLDER]
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { execa } from 'execa'
 import { startSimulator } from '../test/support/simulator.js'
-import { REPORT_MEMORY, writeLargeProject } from './large-project.js'
+import { writeLargeProject } from './large-project.js'
+import { type Cost, timeCommand } from './time-translate.js'
 
 const CLI = resolve('bin/run.js')
+const MOST_MEGABYTES = 500
+/** The runs to time, each with the share of the earlier version's time that it may take. */
+const RUNS = { all: 0.5, 'nothing to do': 1, 'one edit': 1 }
 /** The routes to time, each with its input. */
 const CALLS: Record<string, object> = {
   'project/status': {},
@@ -27,6 +34,11 @@ const CALLS: Record<string, object> = {
   'sessions/export': { session: 'talk' },
 }
 
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { files: { type: 'string', default: '2000' }, against: { type: 'string' } },
+})
+
 const sim = await startSimulator()
 const env = { PATH: process.env.PATH ?? '', HOME: process.env.HOME ?? '', ...sim.env }
 const home = mkdtempSync(join(tmpdir(), 'dragoman-scale-'))
@@ -37,25 +49,37 @@ function makeProject(files: number, messages: number, locales: number): string {
   return root
 }
 
-async function timeCommand(root: string, command: string, remark = ''): Promise<void> {
-  const { durationMs, stderr } = await execa(
-    process.execPath,
-    ['--import', REPORT_MEMORY, CLI, ...command.split(' ')],
-    { cwd: root, env, extendEnv: false },
-  )
-  const megabytes = Number(stderr.split('\n').at(-1)) / 1024
+function print(label: string, { wall, cpu, megabytes }: Cost, ...remarks: string[]): void {
+  const cells = [label, `${wall.toFixed(2)} s`, `${cpu.toFixed(2)} s of CPU`, `${megabytes.toFixed(0)} MB`, ...remarks]
+  console.log(`| ${cells.join(' | ')} |`)
+}
 
-  sim.reset()
-  console.log(`| ${command}${remark} | ${(durationMs / 1000).toFixed(2)} s | ${megabytes.toFixed(0)} MB |`)
+function timeRun(run: string, root: string, build?: string): Promise<Cost> {
+  const source = join(root, 'en/part0.pot')
+  if (run === 'one edit') writeFileSync(source, readFileSync(source, 'utf8').replace('Please check', 'Do check'))
+
+  return timeCommand(root, sim, ['translate'], build)
 }
 
 async function timeTranslation(root: string): Promise<void> {
-  await timeCommand(root, 'translate', ', all')
-  await timeCommand(root, 'translate', ', nothing to do')
+  for (const run of Object.keys(RUNS)) print(`translate, ${run}`, await timeRun(run, root))
+}
 
-  const source = join(root, 'en/part0.pot')
-  writeFileSync(source, readFileSync(source, 'utf8').replace('Please check', 'Do check'))
-  await timeCommand(root, 'translate', ', one edit')
+/** The versions take turns, so that both meet the machine in the same state. */
+async function compareTranslation(make: () => string): Promise<void> {
+  const root = make()
+  const earlierRoot = flags.against && make()
+
+  for (const [run, mostShare] of Object.entries(RUNS)) {
+    const earlier = earlierRoot ? await timeRun(run, earlierRoot, flags.against) : undefined
+    const cost = await timeRun(run, root)
+    const share = earlier ? cost.wall / earlier.wall : 0
+    const isMet = cost.megabytes < MOST_MEGABYTES && share <= mostShare
+
+    if (earlier) print(`translate, ${run}, earlier version`, earlier)
+    print(`translate, ${run}`, cost, ...(earlier ? [`${share.toFixed(2)} of its time`] : []), isMet ? 'met' : 'MISSED')
+    if (!isMet) process.exitCode = 1
+  }
 }
 
 async function timeInterfaces(root: string): Promise<void> {
@@ -73,7 +97,7 @@ async function timeInterfaces(root: string): Promise<void> {
     'recover',
     '--help',
   ]) {
-    await timeCommand(root, command)
+    print(command, await timeCommand(root, sim, command.split(' ')))
   }
 
   const service = execa(process.execPath, [CLI, 'serve', '--port', '0', '--json'], {
@@ -114,14 +138,18 @@ const PARTS: Record<string, () => Promise<void>> = {
     console.log('\n10 files of 10 messages, 3 locales')
     await timeInterfaces(makeProject(10, 10, 3))
   },
+  async files() {
+    console.log(`\n${flags.files} files of 10 messages, 20 locales`)
+    await compareTranslation(() => makeProject(Number(flags.files), 10, 20))
+  },
   async large() {
-    console.log('\n2,000 files of 10 messages, 20 locales')
-    await timeInterfaces(makeProject(2000, 10, 20))
+    console.log(`\n${flags.files} files of 10 messages, 20 locales, through each interface`)
+    await timeInterfaces(makeProject(Number(flags.files), 10, 20))
   },
 }
 
 try {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]?.()
+  for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[name]?.()
 } finally {
   await sim.close()
   rmSync(home, { recursive: true, force: true })

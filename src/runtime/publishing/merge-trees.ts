@@ -1,12 +1,12 @@
 // Merges two trees: translations by unit, together with their lockfiles, and other files as git would.
 
-import { DragomanError, type LocaleList, type Problem } from '../contracts/index.js'
+import { DragomanError, type Problem } from '../contracts/index.js'
 import { chunked, groupBy } from '../core/collections.js'
-import { localeListOf, mergeLocaleLists } from '../project/ecosystems/locale-list.js'
-import { ARCHIVE_FOLDER, archivePath, mergeArchives } from '../project/locks/archive.js'
+import { archivePath } from '../project/locks/archive.js'
 import type { Inspector } from '../project/planning/inspect.js'
-import { LOCKS_FOLDER, type Target } from '../project/targets/target.js'
-import { type LineMerger, lineMerger, SIDES } from './merge-lines.js'
+import type { Target } from '../project/targets/target.js'
+import { fileConflict, isSame, type MergeWork, mergeFile, type Versions } from './merge-files.js'
+import { lineMerger, SIDES } from './merge-lines.js'
 import { favoursFor, mergeUnits, type Side } from './merge-units.js'
 import { archiveCorrections, type RemovedFile } from './removed-outputs.js'
 import { withRenamedFiles } from './renamed-files.js'
@@ -48,18 +48,6 @@ export interface MergeContext {
   isExtracted(path: string): boolean
   /** Has the project's commands judge a merged file. Throws if they must not be passed over. */
   validate(target: Target, merged: Side, previous: Buffer | undefined): Promise<Problem[]>
-}
-
-/** A file on each of the three sides. */
-type Versions = Record<(typeof SIDES)[number], TreeEntry | undefined>
-
-/** A merge under way, with the contents of the files that are next. */
-interface Work extends MergeInput {
-  edits: Edits
-  removed: RemovedFile[]
-  versionsOf(path: string): Versions
-  contentOf(entry: TreeEntry | undefined): Buffer | undefined
-  mergeLines: LineMerger
 }
 
 /** Files are read in batches: one at a time starts too many processes, and all at once takes too much memory. */
@@ -133,7 +121,7 @@ export class TreeMerger {
       for (const { owner, paths } of batch) {
         try {
           const found = await (typeof owner === 'string'
-            ? this.#mergeFile(owner, work)
+            ? mergeFile(this.#context, this.#targets, owner, work)
             : this.#mergeFamily(owner, work))
           for (const review of found) reviews.push(review)
         } catch (cause) {
@@ -156,8 +144,8 @@ export class TreeMerger {
   /** Reads the files, and makes the line merge that each output will try first. */
   async #load(
     batch: readonly { owner: string | Target[]; paths: string[] }[],
-    versionsOf: Work['versionsOf'],
-  ): Promise<Pick<Work, 'contentOf' | 'mergeLines'>> {
+    versionsOf: MergeWork['versionsOf'],
+  ): Promise<Pick<MergeWork, 'contentOf' | 'mergeLines'>> {
     const { repository, locate } = this.#context
     const targets = batch.flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner.slice(0, 1)))
     const paths = [...batch.flatMap((own) => own.paths), ...targets.map(({ source }) => locate(source))]
@@ -191,47 +179,9 @@ export class TreeMerger {
     return new Map(theirs.filter((version) => known.has(String(version))).reverse())
   }
 
-  async #mergeFile(path: string, work: Work): Promise<Problem[]> {
-    const { oursName, edits, removed, versionsOf, contentOf, mergeLines } = work
-    const { isExtracted } = this.#context
-    const { ancestor, ours, theirs } = versionsOf(path)
-    if (isSame(ancestor, ours)) edits.set(path, theirs)
-    if (isSame(ancestor, ours) || isSame(ancestor, theirs)) return []
-
-    if (path.includes(`${ARCHIVE_FOLDER}/`)) {
-      const bytes = mergeArchives(contentOf(ancestor), contentOf(ours), contentOf(theirs))
-      edits.set(path, bytes && { mode: FILE_MODE, bytes })
-      return []
-    }
-
-    const isLock = path.includes(`${LOCKS_FOLDER}/`)
-    if (ours && theirs && [ours, theirs].every(({ mode }) => mode.startsWith('100'))) {
-      const of = (entry: TreeEntry | undefined): Buffer => contentOf(entry) ?? Buffer.of()
-      const sides = { ancestor: of(ancestor), ours: of(ours), theirs: of(theirs) }
-      // A lockfile keeps the lines of both sides, so whichever text the output has, one line describes it.
-      const bytes = isLock
-        ? await mergeLines({ ours: of(ours), theirs: of(theirs), favour: 'union' })
-        : (mergeLocaleLists(this.#localeListsAt(path), sides) ?? (await mergeLines(sides)))
-
-      if (bytes) {
-        edits.set(path, { mode: ours.mode, bytes })
-        return []
-      }
-    }
-    if (isLock || isExtracted(path)) return []
-
-    if (!ours) removed.push({ path, ancestor: contentOf(ancestor) })
-    return [fileConflict(path, oursName)]
-  }
-
-  #localeListsAt(path: string): LocaleList[] {
-    const lists = this.#targets.flatMap((target) => localeListOf(target) ?? [])
-    return lists.filter((list) => this.#context.locate(list.path) === path)
-  }
-
   async #mergeFamily(
     family: readonly Target[],
-    { oursName, edits, versionsOf, contentOf, mergeLines }: Work,
+    { oursName, edits, versionsOf, contentOf, mergeLines }: MergeWork,
   ): Promise<Problem[]> {
     const { inspector, locate, validate } = this.#context
     const [target] = family as [Target]
@@ -293,19 +243,6 @@ function unchanged(entry: TreeEntry | undefined): Versions {
   return { ancestor: entry, ours: entry, theirs: entry }
 }
 
-function isSame(one: TreeEntry | undefined, other: TreeEntry | undefined): boolean {
-  return one?.id === other?.id && one?.mode === other?.mode
-}
-
 function isEqual(one: Buffer | undefined, other: Buffer | undefined): boolean {
   return one && other ? one.equals(other) : one === other
-}
-
-function fileConflict(file: string, oursName: string): Problem {
-  return {
-    code: 'FILE_CONFLICT',
-    message: `Two sets of changes to this file cannot be merged. The version on ${oursName} was kept.`,
-    file,
-    hint: "The other version is in the translation branch's history.",
-  }
 }

@@ -3,7 +3,7 @@ import { join, posix, sep } from 'node:path'
 import { localeKey } from '../../contracts/index.js'
 import { groupBy } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
-import { LOCKS_FOLDER, type LoneTarget, type Neighbours, type Target } from './target.js'
+import { formerTarget, LOCKS_FOLDER, type LoneTarget, type Neighbours, type Target } from './target.js'
 
 /** Tells each target about the others of its locale. `listLocks` is called only if strays are asked for. */
 export function withNeighbours(targets: readonly LoneTarget[], listLocks: () => readonly string[]): Target[] {
@@ -37,18 +37,15 @@ function neighboursOf(targets: readonly LoneTarget[], locksOf: (locale: string) 
 }
 
 function leftBehind(targets: readonly LoneTarget[], locks: readonly string[]): LoneTarget[] {
-  const oneOfEachRule = [...new Map(targets.map((target) => [target.outputFor, target])).values()]
+  const oneOfEachRule = [...new Map(targets.flatMap((own) => (own.outputFor ? [[own.outputFor, own]] : []))).values()]
 
-  return locks.flatMap((lock) =>
-    oneOfEachRule.flatMap((target) => {
-      const output = target.outputFor?.(
-        posix.dirname(lock).slice(LOCKS_FOLDER.length + 1),
-        posix.basename(lock, '.lock'),
-      )
-      // With its source gone, an output is read as its own.
-      return output ? [{ ...target, source: output, output, lock, recording: undefined }] : []
-    }),
-  )
+  return locks.flatMap((lock) => {
+    const source = posix.dirname(lock).slice(LOCKS_FOLDER.length + 1)
+    const former = oneOfEachRule.flatMap((target) => formerTarget(target, source, posix.basename(lock, '.lock')) ?? [])
+
+    // With its source gone, an output is read as its own.
+    return former.map((target) => ({ ...target, source: target.output }))
+  })
 }
 
 /** Relative to the project. It may hold folders too. */
