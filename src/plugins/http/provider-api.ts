@@ -41,9 +41,10 @@ export class ProviderApi {
     const url = new URL(account.endpoint)
     url.pathname = url.pathname.replace(/\/+$/, '') + path
 
+    const { body, signal } = request
     const headers = { ...account.headers, ...request.headers }
     const reply = await this.#client
-      .send({ ...request, url, method: 'POST', headers, timeoutSeconds: account.timeoutSeconds })
+      .send({ url, method: 'POST', headers, body, signal, timeoutSeconds: account.timeoutSeconds })
       .catch((error: unknown) => {
         throw error instanceof HttpError ? connectionFailure(error, account) : error
       })

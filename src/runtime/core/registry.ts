@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Plugin, type PluginFactory, UsageError } from '../contracts/index.js'
+import { getOrCreate } from './collections.js'
 
 /** Every known plugin entry, by kind. A project's own come first, so they win over built-in ones. */
 export type Registry = Required<Plugin>
@@ -10,6 +11,13 @@ const KINDS = ['formats', 'syntaxes', 'ecosystems', 'providers', 'transcription'
 export function createRegistry(plugins: readonly Plugin[]): Registry {
   const entries = KINDS.map((kind) => [kind, plugins.flatMap((plugin): readonly unknown[] => plugin[kind] ?? [])])
   return Object.fromEntries(entries) as Registry
+}
+
+const loaded = new WeakMap<object, Promise<unknown>>()
+
+/** For an entry that many files need: `import()` takes long even for a module that is loaded already. */
+export function loadOnce<Loaded>(entry: { load(): Promise<Loaded> }): Promise<Loaded> {
+  return getOrCreate(loaded, entry, () => entry.load()) as Promise<Loaded>
 }
 
 /** Loads an npm package, or a path relative to the project, that `plugins` names. */

@@ -25,7 +25,7 @@ function connect(connection: ConnectOptions): Provider {
       const body = withOptions({ model, ...fields }, options)
       const { json, limits } = await api.postJson('/chat/completions', body, signal)
       assertCompletion(json, account)
-      return { ...outcomeOf(json, account.secret), usage: usageOf(json), limits }
+      return { usage: usageOf(json), limits, ...outcomeOf(json, account.secret) }
     } catch (error) {
       const outcome = error instanceof ErrorReply && outcomeOfRejection(error)
       if (!outcome) throw error

@@ -148,7 +148,7 @@ function candidateOf(
   const entries = withSources(after, lines)
   const text = formatLock(entries)
   const interim = output ? formatInterimLock(linesWhileWriting(before), entries) : text
-  const saved = { ...after, lockText: isIdle ? before.lockText : text }
+  const saved = Object.assign({}, after, { lockText: isIdle ? before.lockText : text })
   const findings = {
     tally: tallyOf(saved),
     isSettled: isOutputSettled(saved),

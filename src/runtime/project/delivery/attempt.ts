@@ -132,7 +132,7 @@ export class Attempts {
     await saveOver(
       destination,
       { path: target.output, bytes: seen },
-      delivery && { ...delivery, localeList, otherLocales },
+      delivery && { localeList, otherLocales, ...delivery },
     )
 
     // Other findings rest on decisions that the next command may make differently.
@@ -162,8 +162,7 @@ export class Attempts {
     options?: { prunes: boolean },
   ): Promise<Ready | FileReport | RejectedFile> {
     const { inspector, signal } = this.#context
-    // Lets replies be read and saved between one file and the next.
-    await new Promise(setImmediate)
+    await letOthersRun()
     signal.throwIfAborted()
 
     const inspection = await inspector.inspect(target, options)

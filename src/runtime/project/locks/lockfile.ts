@@ -228,7 +228,7 @@ export function formatInterimLock(before: readonly LockEntry[], after: readonly 
   const lines = new Set(before.filter(({ id }) => ids.has(id)).map(lineOf))
   const added = others.filter((entry) => lines.size === 0 || !lines.has(lineOf(entry)))
 
-  return formatLock([...before, ...added.map((entry) => ({ ...entry, pending: true }))])
+  return formatLock([...before, ...added.map((entry) => Object.assign({}, entry, { pending: true }))])
 }
 
 /** Git may check a lockfile out with CRLF, and an editor may add a byte order mark. */

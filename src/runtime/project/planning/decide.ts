@@ -73,7 +73,7 @@ function decideForRealModel(own: IdentifiedUnit, now: DecisionContext): Decision
   }
   if (translation && isBlank(unit)) return { action: 'keep', state: 'translated' }
   if (!translation?.forms.some(Boolean))
-    return { ...redo(unit, 'missing', unit.hasRival ? 'doubled' : undefined), rejected: deletedTexts(own, now) }
+    return { rejected: deletedTexts(own, now), ...redo(unit, 'missing', unit.hasRival ? 'doubled' : undefined) }
 
   const traced = trace(own, translation, now)
   return traced.isDraft ? decideDraft(own, translation, traced, now) : decideText(own, translation, traced, now)

@@ -105,7 +105,7 @@ export class FindingsCache {
     const sourceHash = getOrCreate(this.#hashes, source, () => hashOf(source))
     const fingerprint = fingerprintOf(target, sourceHash, output === source ? sourceHash : hashOf(output), lockText)
 
-    this.#cache.set(target.lock, fingerprint, { ...findings, neighbours })
+    this.#cache.set(target.lock, fingerprint, { neighbours, ...findings })
     if (samples !== undefined) this.#samplesFor(target).set(target.lock, fingerprint, samples)
   }
 

@@ -14,6 +14,7 @@ import {
 import { getOrCreate } from '../../core/collections.js'
 import { conflictLineIn } from '../../core/files/conflict-markers.js'
 import { decodeText, type TextStyle } from '../../core/files/text.js'
+import { loadOnce } from '../../core/registry.js'
 import type { Destination } from '../delivery/destination.js'
 import { siteOf } from '../ecosystems/site.js'
 import { Lock } from '../locks/lock.js'
@@ -99,7 +100,7 @@ export class Inspector {
 
   /** Throws a `DragomanError` that names the file when one cannot be read. */
   async inspect(target: Target, { prunes }: Pick<TargetFiles, 'prunes'> = {}): Promise<Inspection> {
-    const format = withKeySettings(await target.format.load(), target, this.isPseudo(target))
+    const format = withKeySettings(await loadOnce(target.format), target, this.isPseudo(target))
     const source = inFile(target.source, () => this.#readSource(target, format))
     const isInPlace = target.output === target.source
     const bytes = isInPlace ? source.bytes : inFile(target.output, () => this.#readOutput(target))
@@ -113,7 +114,7 @@ export class Inspector {
       : bytes && inFile(target.output, () => parseFile(format, bytes, target.output, target.locale))
     const files = { target, format, source, output, prunes }
     const entries = this.#entriesOf(files, lockText)
-    const found = { ...this.examine(files, entries, true), lockText }
+    const found = { lockText, ...this.examine(files, entries, true) }
 
     const committed = entries.length === 0 ? this.#withCommittedSource(found) : undefined
     if (committed) return { ...found, units: flagOutdated(found, committed) }

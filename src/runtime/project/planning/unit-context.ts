@@ -27,7 +27,7 @@ export function contextsOf(
 
     for (const [index, inspected] of texts.entries()) {
       if (!isAsked(inspected)) continue
-      contexts.set(inspected, { ...contextOf(inspection, texts, index, find), reference: references.get(inspected) })
+      contexts.set(inspected, { reference: references.get(inspected), ...contextOf(inspection, texts, index, find) })
     }
   }
   return contexts

@@ -1,5 +1,6 @@
 // The syntax of one target's file, and of each unit in it.
 import { DragomanError, isChoice, type Syntax, type SyntaxEntry, type Unit } from '../../contracts/index.js'
+import { loadOnce } from '../../core/registry.js'
 import { fits, generalAmong, readSource, type UnitSyntax } from '../../translator/messages/unit-syntax.js'
 
 /** A syntax that a file may have, as far as can be told without reading it. */
@@ -54,7 +55,7 @@ export class TargetSyntax {
     const needed = [...[this.#ofFile, ...stated].flatMap((entry) => this.#withNext(entry)), ...this.#claiming]
 
     for (const entry of new Set([generalAmong(this.entries), ...needed]))
-      if (!this.#loaded.has(entry)) this.#loaded.set(entry, await entry.load())
+      if (!this.#loaded.has(entry)) this.#loaded.set(entry, await loadOnce(entry))
   }
 
   /** What most of the units have. */

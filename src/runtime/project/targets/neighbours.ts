@@ -15,7 +15,11 @@ export function withNeighbours(targets: readonly LoneTarget[], listLocks: () => 
 
   const byLocale = groupBy(targets, ({ locale }) => localeKey(locale))
   const neighbours = new Map([...byLocale].map(([locale, own]) => [locale, neighboursOf(own, locksOf)]))
-  return targets.map((target) => ({ ...target, neighbours: neighbours.get(localeKey(target.locale)) as Neighbours }))
+
+  // A spread would give each copy a shape of its own in V8, which slows every use of a target down.
+  return targets.map((target) =>
+    Object.assign({}, target, { neighbours: neighbours.get(localeKey(target.locale)) as Neighbours }),
+  )
 }
 
 function neighboursOf(targets: readonly LoneTarget[], locksOf: (locale: string) => string[]): Neighbours {

@@ -129,7 +129,6 @@ export async function sourceTargets(context: RuleContext, level: Level, glob: st
       }
 
       result.targets.push({
-        ...wanted,
         source,
         output,
         spelling: spell(wanted.locale),
@@ -140,6 +139,7 @@ export async function sourceTargets(context: RuleContext, level: Level, glob: st
         recording,
         wasExported: context.wasExported,
         outputFor,
+        ...wanted,
       })
       spelt.add(spell(wanted.locale))
     }
