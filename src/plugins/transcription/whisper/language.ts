@@ -5,10 +5,12 @@ import { extent, type FrameSpan, lengthOf } from './spans.js'
 /** The probability of each language that the model knows. */
 export type LanguageOdds = ReadonlyMap<string, number>
 
-/** From less speech than this, Whisper names a wrong language with great confidence. */
+/** From less speech than this, Whisper often names a wrong language, and with some confidence. */
 const ENOUGH_TO_TELL = 1.5 * FRAMES_PER_SECOND
+const TWO_WORDS = 0.8 * FRAMES_PER_SECOND
 const AMPLE_SPEECH = 5 * FRAMES_PER_SECOND
 
+const BEYOND_DOUBT = 0.95
 const CERTAIN = 0.8
 const PROBABLE = 0.5
 
@@ -35,7 +37,9 @@ export function languageFor(odds: LanguageOdds, spoken: number, expected: Readon
 
   const usual = likeliest(new Map([...odds].filter(([language]) => expected.has(language))))
   const isRuledOut = usual.probability < best.probability * RULED_OUT
-  return isRuledOut && spoken >= ENOUGH_TO_TELL && best.probability >= PROBABLE ? best.language : usual.language
+  const isClear =
+    spoken >= ENOUGH_TO_TELL ? best.probability >= PROBABLE : spoken >= TWO_WORDS && best.probability >= BEYOND_DOUBT
+  return isRuledOut && isClear ? best.language : usual.language
 }
 
 /** Whether the likeliest language may be expected of what follows. A guess from a word or two may not. */

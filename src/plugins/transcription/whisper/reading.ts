@@ -100,6 +100,10 @@ export function isDoubtful(reading: Hypothesis): boolean {
   return reading.meanLogProbability < DOUBTFUL_LOG_PROBABILITY
 }
 
+export function seemsSilent(reading: Hypothesis): boolean {
+  return reading.noSpeechProbability > LIKELY_SILENT
+}
+
 /** Stricter than being neither doubtful nor silent: either sign alone, and a weaker one, speaks against the text. */
 export function isConvincing({ meanLogProbability, noSpeechProbability }: Hypothesis): boolean {
   return meanLogProbability >= CONVINCING_LOG_PROBABILITY && noSpeechProbability < UNLIKELY_SILENT
@@ -122,7 +126,7 @@ export function hasClearLanguage(reading: Hypothesis): boolean {
 export function isNotSpeech(reading: Hypothesis): boolean {
   const { noSpeechProbability, phrases } = reading
 
-  if (noSpeechProbability > LIKELY_SILENT && isDoubtful(reading)) return true
+  if (seemsSilent(reading) && isDoubtful(reading)) return true
 
   const isStray = phrases.flatMap(({ tokens }) => tokens).length <= STRAY_TOKENS
   return noSpeechProbability > POSSIBLY_SILENT && !hasClearLanguage(reading) && (isStray || reading.looped)

@@ -15,6 +15,7 @@ import {
   isNotSpeech,
   listen,
   type Model,
+  seemsSilent,
   shortWindow,
 } from './reading.js'
 import { extent, type FrameSpan, gaps, lengthOf, totalLength, within } from './spans.js'
@@ -153,10 +154,10 @@ class Recogniser {
 
     const certain = totalLength(within(this.chunk.certain, bounds))
     if (certain === 0) return isConvincing(reading) && hasClearLanguage(reading)
-    if (!isSecondReading) return true
 
     // Seconds of sure speech hold words, however hard they are to make out. A moment of it may be a cough.
-    return certain >= A_SENTENCE ? !isDoubtful(reading) : isConvincing(reading)
+    if (certain >= A_SENTENCE) return !isSecondReading || !isDoubtful(reading)
+    return isSecondReading ? isConvincing(reading) : !seemsSilent(reading) || hasClearLanguage(reading)
   }
 
   /** Whisper often passes over a second voice, or stops before the last phrase, expecting it in the next window. */

@@ -11,11 +11,13 @@ export interface DetectedSpeech {
 }
 
 const FRAMES_PER_WINDOW = (WINDOW_SAMPLES / SAMPLE_RATE) * FRAMES_PER_SECOND
+const WINDOWS_A_SECOND = Math.ceil(SAMPLE_RATE / WINDOW_SAMPLES)
 
-/** Silero's own thresholds: the first makes a sound speech, and the second tells how far it reaches. */
+/** The first probability makes a sound speech, and the second tells how far it reaches. */
 const LIKELY = 0.5
-const POSSIBLE = 0.35
+const POSSIBLE = 0.25
 const CERTAIN = 0.9
+const SLIGHT_DOUBT = 0.02
 
 /** In frames. */
 const SHORTEST_WORD = 12
@@ -24,7 +26,7 @@ const SHORTEST_WORD = 12
 const ONSET = 5
 
 /** With nothing to go by, Silero takes the first moment of any sound for speech. So it hears a second of it before. */
-const WARM_UP_WINDOWS = 32
+const WARM_UP_WINDOWS = WINDOWS_A_SECOND
 
 /** Silero misses a faint voice, so sound is raised until the loudest within half a second is at this level. */
 const SPEAKING_LEVEL = 0.15
@@ -45,7 +47,28 @@ export async function detectSpeech(detector: SpeechDetector, samples: Int16Array
   input.subarray(0, lead).reverse()
   input.set(levelled, lead)
 
-  return speechIn((await detector(input)).subarray(WARM_UP_WINDOWS))
+  const probabilities = await detector(input)
+  await hearAfresh(detector, input, probabilities)
+  return speechIn(probabilities.subarray(WARM_UP_WINDOWS))
+}
+
+/**
+ * After some seconds of music, Silero goes on taking a voice over it for more music. So each second that gave it a
+ * little doubt is heard again with almost no past, and the higher probability counts.
+ */
+async function hearAfresh(detector: SpeechDetector, input: Float32Array, probabilities: Float32Array): Promise<void> {
+  const lead = WARM_UP_WINDOWS / 2
+
+  for (let first = WARM_UP_WINDOWS; first < probabilities.length; first += WINDOWS_A_SECOND) {
+    const second = probabilities.subarray(first, first + WINDOWS_A_SECOND)
+    const isMostlySpeech = second.filter((probability) => probability >= POSSIBLE).length > second.length / 2
+    if (isMostlySpeech || Math.max(...second) < SLIGHT_DOUBT) continue
+
+    const fresh = await detector(
+      input.subarray((first - lead) * WINDOW_SAMPLES, (first + second.length) * WINDOW_SAMPLES),
+    )
+    second.set(second.map((probability, window) => Math.max(probability, fresh[lead + window] ?? 0)))
+  }
 }
 
 function speechIn(probabilities: Float32Array): DetectedSpeech {
