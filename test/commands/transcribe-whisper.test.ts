@@ -1,6 +1,8 @@
 // The whole command with its default model, in a folder that has no L10N.md and no git.
 import { beforeAll, expect, test } from 'vitest'
 import { SAMPLE_RATE } from '../../src/runtime/contracts/index.js'
+import { fingerprint } from '../../src/runtime/core/digest.js'
+import { TEXT_RULE } from '../../src/runtime/speech/transcription/engine/decode.js'
 import { resumeTranscription } from '../../src/runtime/speech/transcription/jobs/resume.js'
 import { openEngine } from '../plugins/transcription/whisper/engine.js'
 import {
@@ -55,6 +57,21 @@ test('after kill -9 in a chunk, the rerun infers no committed chunk and doubles 
   expect(stderr).toMatch(/^talk.mp3: 1\/3\n/)
   expect((await studio.query(finished)).slice(0, 1)).toEqual(committed)
   expect(wordErrorRate(SENTENCES.join(' '), stdout)).toBeLessThanOrEqual(0.1)
+})
+
+test('a job that the first release left half done finishes, and keeps its chunk', async () => {
+  const studio = new Studio([1, 2])
+  studio.engine.failAt(2)
+  const { id } = await studio.transcribe()
+
+  const engine = await openEngine('tiny')
+  const decoder = fingerprint('whisper 1, greedy, onnx-int8-2, onnxruntime 1.23.2', undefined, [], TEXT_RULE)
+  await studio.execute(`update transcription_jobs set settings = json_set(settings, '$.model', 'whisper/tiny'),
+    identity = '${JSON.stringify({ model: engine.modelFingerprint, decoder })}'`)
+  await engine.close()
+
+  expect(await studio.retry(id)).toMatchObject({ status: 'complete', model: 'whisper/tiny' })
+  expect(await studio.query('select text from transcription_chunks')).toEqual([{ text: 'Chunk 1.' }, { text: '' }])
 })
 
 test('silence and quiet noise give no cue', async () => {

@@ -10,6 +10,8 @@ it.each([
   ['a clear passage in another language', { fr: 0.97, en: 0.01 }, 400, ['en'], 'fr'],
   ['an accent', { cy: 0.7, en: 0.2 }, 900, ['en'], 'en'],
   ['a single word', { pl: 0.95 }, 60, ['en'], 'en'],
+  ['two words beyond doubt', { fr: 0.99 }, 100, ['en'], 'fr'],
+  ['two words that are less clear', { fr: 0.8 }, 100, ['en'], 'en'],
   ['speech that resembles nothing', { hi: 0.2, ar: 0.2 }, 400, ['es'], 'es'],
   ['a word among two languages', { it: 0.5, es: 0.3, en: 0.1 }, 60, ['en', 'es'], 'es'],
   ['the first speech', { fr: 0.4, en: 0.3 }, 60, [], 'fr'],

@@ -5,7 +5,9 @@ import { execaSync } from 'execa'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { CHECKPOINT_FILES } from '../../../../src/plugins/transcription/whisper/checkpoint.js'
 import { SIZES } from '../../../../src/plugins/transcription/whisper/models.js'
-import { temporaryFolder } from '../../../support/project.js'
+import { perform } from '../../../../src/runtime/core/operation.js'
+import { pullModels } from '../../../../src/runtime/translator/models/operations.js'
+import { l10n, Project, temporaryFolder } from '../../../support/project.js'
 import { narrate, SENTENCES, silence, speak } from '../../../support/speech.js'
 import { engineForTest, models, NEVER, openEngine, textOf } from './engine.js'
 
@@ -105,6 +107,15 @@ describe('a folder as the model', () => {
     expect(await engine.transcribe(short, NEVER)).toEqual(await (await engineForTest('tiny')).transcribe(short, NEVER))
     expect(moved.modelFingerprint).toBe(engine.modelFingerprint)
     expect(resaved.modelFingerprint).not.toBe(engine.modelFingerprint)
+  })
+
+  it('is made ready by `models pull`, named there or in L10N.md', async () => {
+    const id = `whisper/${copyOfTiny()}`
+    const project = new Project({ 'L10N.md': l10n({ source_language: 'en', transcription: { model: id } }) })
+
+    for (const ids of [[id], []]) {
+      expect((await perform(project.workspace(), pullModels, { ids })).models).toMatchObject([{ id, downloaded: true }])
+    }
   })
 
   it('times words when it lists no alignment heads', async () => {
