@@ -7,8 +7,8 @@ import {
   type ResolvedModel,
   resolveModel,
 } from '../translator/providers/model.js'
+import type { Workload } from './planning/slices.js'
 import type { Task } from './planning/tasks.js'
-import type { Workload } from './planning/waves.js'
 import type { Target } from './targets/target.js'
 
 /** A model with the settings that it is used under. Targets that share one share their requests. */

@@ -1,6 +1,6 @@
-// Carries out a plan: a wave's requests side by side, and each file delivered as soon as it is whole.
+// Carries out a plan: a slice's requests side by side, and each file delivered as soon as it is whole.
 import pLimit from 'p-limit'
-import { getOrCreate, groupBy } from '../core/collections.js'
+import { getOrCreate, groupBy, sum } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
 import type { Policy } from '../core/config/policy.js'
 import type { RunProgress, Summary } from '../core/run/run.js'
@@ -16,8 +16,8 @@ import { type FileReport, unchanged } from './delivery/attempt.js'
 import { Deliverer, type DeliveryContext } from './delivery/deliver.js'
 import { adviceOnNewLocales } from './ecosystems/registration.js'
 import { makePlan, type Plan } from './planning/plan.js'
+import { inputFor, type Workload, workloadOf, workloadsOf } from './planning/slices.js'
 import type { Task } from './planning/tasks.js'
-import { inputFor, type Workload, workloadOf, workloadsOf } from './planning/waves.js'
 import type { Prepared } from './prepare.js'
 import { ProgressCounter } from './progress.js'
 import { SummaryBuilder } from './summary.js'
@@ -36,8 +36,10 @@ export interface Execution {
   failures: unknown[]
 }
 
-/** The second keeps the provider busy while the first waits for its last replies and files. */
-const WAVES_AT_ONCE = 2
+/** The next slice begins when this few messages are unanswered, so that the provider stays busy. */
+const LAST_MESSAGES = 5000
+/** Bounds the memory when replies come faster than their files can be saved. */
+const SLICES_AT_ONCE = 2
 
 export function execute(
   workspace: Workspace,
@@ -79,14 +81,10 @@ class Executor {
 
   async run(): Promise<Execution> {
     const { workspace, prepared, plan } = this
-    const inTurn = pLimit(WAVES_AT_ONCE)
     this.options.onStart?.(this.#counter.progress)
     channelsAsked(workloadsOf(plan), this.options.channels)
 
-    await Promise.all([
-      inTurn(() => this.#carryOut(plan.tasks)),
-      ...plan.laterWaves.map((wave) => inTurn(async () => this.#carryOut(await this.#tasksOf(wave)))),
-    ])
+    await this.#carryOutSlices()
     await Promise.all(this.#deliverer.deliverHeldBack().map(([task, delivery]) => this.#record(task, delivery)))
     for (const [task, outcomes] of this.#answers) this.#summary.addTask(task, outcomes)
 
@@ -102,35 +100,54 @@ class Executor {
     return { summary, failures: [...this.#failures] }
   }
 
-  /** None if the wave cannot be planned, as when the run is being stopped. */
-  async #tasksOf(wave: readonly Workload[]): Promise<readonly Task[]> {
+  async #carryOutSlices(): Promise<void> {
+    const { tasks, laterSlices } = this.plan
+    const inTurn = pLimit(SLICES_AT_ONCE)
+    const ends: Promise<void>[] = []
+
+    for (const slice of [undefined, ...laterSlices]) {
+      await new Promise<void>((onNearEnd, onError) => {
+        const end = inTurn(async () => this.#carryOut(slice ? await this.#tasksOf(slice) : tasks, onNearEnd))
+        end.catch(onError)
+        ends.push(end)
+      })
+    }
+    await Promise.all(ends)
+  }
+
+  /** None if the slice cannot be planned, as when the run is being stopped. */
+  async #tasksOf(slice: readonly Workload[]): Promise<readonly Task[]> {
     const { signal, findings } = this.options
 
     try {
       signal.throwIfAborted()
-      const plan = await makePlan(inputFor(wave, { ...this.prepared, findings, signal }))
+      const plan = await makePlan(inputFor(slice, { ...this.prepared, findings, signal }))
       const workloads = plan.tasks.map(workloadOf)
       channelsAsked(workloads, this.options.channels)
 
-      this.#counter.revise(wave, workloads)
+      this.#counter.revise(slice, workloads)
       this.#summary.addPlan(plan)
       return plan.tasks
     } catch (error) {
       this.#failures.add(error)
-      for (const workload of wave) this.#summary.addUnplanned(workload)
+      for (const workload of slice) this.#summary.addUnplanned(workload)
       return []
     }
   }
 
-  async #carryOut(tasks: readonly Task[]): Promise<void> {
+  async #carryOut(tasks: readonly Task[], onNearEnd: () => void): Promise<void> {
     const deliveries: Promise<void>[] = []
     const waiting: Task[] = []
     const sharing: [Task, readonly Outcome[]][] = []
+    let unanswered = sum(tasks, ({ messages }) => messages.length)
 
     const deliver = (task: Task): void => {
       deliveries.push(this.#record(task, this.#deliverer.deliver(task, this.#answers.get(task) ?? [])))
     }
-    const onOutcome = (task: Task, _: number, outcome: Outcome): void => this.#counter.countMessage(task, outcome)
+    const onOutcome = (task: Task, _: number, outcome: Outcome): void => {
+      this.#counter.countMessage(task, outcome)
+      if (--unanswered <= LAST_MESSAGES) onNearEnd()
+    }
     const onAssignment = (task: Task, outcomes: readonly Outcome[]): void => {
       this.#answers.set(task, outcomes)
 
@@ -148,6 +165,8 @@ class Executor {
     for (const task of tasks) if (task.messages.length === 0) onAssignment(task, [])
 
     await Promise.all(translating)
+    onNearEnd()
+
     for (const answers of groupBy(sharing, ([{ target }]) => target.output).values()) {
       for (const [task, delivery] of this.#deliverer.deliverTogether(new Map(answers)))
         deliveries.push(this.#record(task, delivery))

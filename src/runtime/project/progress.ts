@@ -3,8 +3,8 @@ import type { Reporter } from '../core/reporter.js'
 import type { RunProgress } from '../core/run/run.js'
 import type { Outcome } from '../translator/work.js'
 import type { FileReport } from './delivery/attempt.js'
+import type { Workload } from './planning/slices.js'
 import type { Task } from './planning/tasks.js'
-import type { Workload } from './planning/waves.js'
 
 type LocaleProgress = RunProgress['locales'][number]
 

@@ -4,9 +4,9 @@ import type { Outcome } from '../translator/work.js'
 import type { FileReport } from './delivery/attempt.js'
 import { rejectedTexts } from './delivery/rejected-texts.js'
 import { coverageOf, distinct, EMPTY_PLAN, type Plan } from './planning/plan.js'
+import type { Workload } from './planning/slices.js'
 import type { Counts } from './planning/tally.js'
 import type { Task } from './planning/tasks.js'
-import type { Workload } from './planning/waves.js'
 import { type Target, unitsFile } from './targets/target.js'
 
 /** Of a plan that has not been carried out. */
@@ -31,7 +31,7 @@ export class SummaryBuilder {
     this.addPlan(plan)
   }
 
-  /** Of a later wave, whose files may have changed since they were first read. */
+  /** Of a later slice, whose files may have changed since they were first read. */
   addPlan({ counts, files, problems, reviews }: Plan): void {
     for (const [target, own] of counts) this.#counts.set(target, own)
     for (const file of files) this.#files.push(file)

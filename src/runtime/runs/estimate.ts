@@ -9,8 +9,8 @@ import type { Workspace } from '../core/workspace.js'
 import { askingByChannel, type Channel, channelsOf } from '../project/channels.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
 import { makePlan } from '../project/planning/plan.js'
+import { inputFor } from '../project/planning/slices.js'
 import type { Task } from '../project/planning/tasks.js'
-import { inputFor } from '../project/planning/waves.js'
 import { transcriptStates } from '../project/transcript-state.js'
 import { planBatches } from '../translator/batches.js'
 import { costOf } from '../translator/meter.js'
@@ -61,7 +61,7 @@ export const estimateRun = defineOperation({
       workspace.reporter.warn(`${recording} has to be transcribed first, and is not counted.`)
 
     const selected = prepared.selected.filter(({ recording = '' }) => !untranscribed.has(recording))
-    const input = { ...prepared, selected, findings: new FindingsCache(workspace, prepared), signal, inWaves: true }
+    const input = { ...prepared, selected, findings: new FindingsCache(workspace, prepared), signal, inSlices: true }
     const plan = await makePlan(input)
     const locales: Estimate['locales'] = []
     const displaced: Estimate['displaced'] = []
@@ -76,7 +76,7 @@ export const estimateRun = defineOperation({
     }
 
     await count(plan.tasks)
-    for (const wave of plan.laterWaves) await count((await makePlan(inputFor(wave, input))).tasks)
+    for (const slice of plan.laterSlices) await count((await makePlan(inputFor(slice, input))).tasks)
 
     return {
       total: totalOf(locales),

@@ -11,7 +11,7 @@ import { channelsAsked } from '../project/channels.js'
 import type { Destination } from '../project/delivery/destination.js'
 import { type Execution, execute } from '../project/execute.js'
 import { makePlan } from '../project/planning/plan.js'
-import { workloadsOf } from '../project/planning/waves.js'
+import { workloadsOf } from '../project/planning/slices.js'
 import { summaryOf } from '../project/summary.js'
 import { checkAccess } from './access.js'
 import { ACTIVE_STATUSES } from './chain.js'
@@ -142,15 +142,15 @@ async function claimAndExecute(
 
   if (claims.waited) await prepared.destination.refresh?.()
   const plan = claims.waited
-    ? await makePlan({ ...prepared, findings, signal: options.signal, inWaves: true }, planned.plan)
+    ? await makePlan({ ...prepared, findings, signal: options.signal, inSlices: true }, planned.plan)
     : planned.plan
   const tasks = plan.tasks.filter(({ target }) => claims.holds(target))
-  const laterWaves = plan.laterWaves.map((wave) => wave.filter(({ target }) => claims.holds(target)))
+  const laterSlices = plan.laterSlices.map((slice) => slice.filter(({ target }) => claims.holds(target)))
 
   return execute(
     workspace,
     prepared,
-    { ...plan, tasks, laterWaves },
+    { ...plan, tasks, laterSlices },
     { ...options, channels, findings, exclusively: (targets, work) => claims.exclusively(targets, work) },
   )
 }

@@ -6,7 +6,7 @@ import type { Workspace } from '../core/workspace.js'
 import { channelsOf } from '../project/channels.js'
 import { FindingsCache } from '../project/planning/findings-cache.js'
 import { makePlan } from '../project/planning/plan.js'
-import { workloadsOf } from '../project/planning/waves.js'
+import { workloadsOf } from '../project/planning/slices.js'
 import { quietly } from '../project/prepare.js'
 import type { Target } from '../project/targets/target.js'
 import { findAccessFault } from './access.js'
@@ -28,7 +28,7 @@ export async function findObstacle(given: Workspace, selection: Selection): Prom
       ...prepared,
       findings: new FindingsCache(workspace, prepared),
       signal,
-      inWaves: true,
+      inSlices: true,
     })
     return await faultAmong(workloadsOf(plan).flatMap(({ target, messages }) => (messages > 0 ? [target] : [])))
   } catch (error) {

@@ -43,7 +43,7 @@ export async function planRun(
   try {
     const { selected, ...subtitling } = await subtitleRecordings(workspace, found, { signal, download })
     const prepared = { ...found, selected }
-    const plan = await makePlan({ ...prepared, findings, signal, inWaves: !plansAll }, subtitling)
+    const plan = await makePlan({ ...prepared, findings, signal, inSlices: !plansAll }, subtitling)
 
     findings.save()
     return { prepared, plan, channels, findings, startedAt }

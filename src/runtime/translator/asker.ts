@@ -17,7 +17,7 @@ import type { Meter } from './meter.js'
 import type { Settle } from './outcomes.js'
 import { buildPrompt, type Prompt } from './prompt.js'
 import type { Sender } from './providers/sender.js'
-import { isComplete, type OpenSentence, openSentences, type Question, type Topic } from './questions.js'
+import { isComplete, type OpenSentence, openSentences, type Premise, type Question } from './questions.js'
 
 /** After this many replies that gave nothing, and none that gave anything, the fault is the model's and not a string's. */
 const HOPELESS_REPLIES = 256
@@ -37,7 +37,7 @@ export interface AskerParts {
 }
 
 export interface Asking {
-  topic: Topic
+  topic: Premise
   rank: number
   settle: Settle
 }
@@ -94,7 +94,7 @@ export class Asker {
     }
   }
 
-  async #checkAndSave(reply: TranslationReply, forms: readonly OpenSentence[], { brief }: Topic): Promise<Answer[]> {
+  async #checkAndSave(reply: TranslationReply, forms: readonly OpenSentence[], { brief }: Premise): Promise<Answer[]> {
     const { checks, doubts } = this.#parts
     const answers = checkReply(reply, forms, brief, checks, doubts)
     const rows = forms.flatMap((form, index) => {

@@ -1,10 +1,11 @@
 import { sum } from '../core/collections.js'
 import { DEFAULT_BATCH } from '../core/config/brief.js'
-import { openSentences, type Question, type Topic } from './questions.js'
+import { openSentences, type Premise, type Question, type Topic } from './questions.js'
 import type { Term } from './terms.js'
 
 export interface Batch {
-  topic: Topic
+  /** Not the whole topic, whose other questions could then not be freed as they are answered. */
+  topic: Premise
   questions: Question[]
   bytes: number
   /** The batches that settle its terms. They come earlier in the plan, and wait for none themselves. */
@@ -47,7 +48,8 @@ function inOrder(batches: readonly Batch[]): Batch[] {
 
 /** Neighbours stay together, since they give each other context, and so do a message's forms. */
 function fill(topic: Topic, takes: (question: Question) => boolean): Batch[] {
-  const limit = topic.brief.batch ?? DEFAULT_BATCH
+  const { brief, repair } = topic
+  const limit = brief.batch ?? DEFAULT_BATCH
   const sizes = topic.questions.filter(takes).map((question) => {
     const forms = openSentences([question])
     return { question, strings: forms.length, bytes: sum(forms, ({ sentence }) => Buffer.byteLength(sentence.text)) }
@@ -64,7 +66,7 @@ function fill(topic: Topic, takes: (question: Question) => boolean): Batch[] {
       last.strings += strings
       last.bytes += bytes
     } else {
-      batches.push({ topic, questions: [question], strings, bytes, after: [] })
+      batches.push({ topic: { brief, repair }, questions: [question], strings, bytes, after: [] })
     }
   }
   return batches

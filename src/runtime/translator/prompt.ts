@@ -4,7 +4,7 @@ import { type ChatMessage, languageName, type RequestItem, type TranslationReque
 import { getOrCreate, sum } from '../core/collections.js'
 import type { Brief } from '../core/config/brief.js'
 import { type Sentence, spansToKeep } from './messages/sentence.js'
-import type { OpenSentence, Topic } from './questions.js'
+import type { OpenSentence, Premise } from './questions.js'
 import { backgroundOf, examplesFor, surroundingsOf } from './request-context.js'
 import type { Example } from './work.js'
 
@@ -23,7 +23,11 @@ const LONGEST_CODE = 60
 const INLINE_CODE = /^(?:\{[\w:-]+\})?(`+)([^`].*)\1$|^<(code|kbd|samp|var)\b[^>]*>(.+)<\/\3>$/s
 
 /** `rejections` are the reasons why an earlier reply was not accepted. */
-export function buildPrompt(topic: Topic, forms: readonly OpenSentence[], rejections: readonly string[] = []): Prompt {
+export function buildPrompt(
+  topic: Premise,
+  forms: readonly OpenSentence[],
+  rejections: readonly string[] = [],
+): Prompt {
   const { brief } = topic
   const examples = examplesFor(forms)
   const hints = hintsFor(topic, forms, rejections)
@@ -129,7 +133,7 @@ function engineItem({ question, sentence }: OpenSentence, { glossary }: Brief): 
 }
 
 /** What only this request needs to be told. It stays out of the system message, which providers cache. */
-function hintsFor({ brief, repair }: Topic, forms: readonly OpenSentence[], rejections: readonly string[]): string {
+function hintsFor({ brief, repair }: Premise, forms: readonly OpenSentence[], rejections: readonly string[]): string {
   const texts = forms.map(({ sentence }) => sentence.text).join('\n')
   const kept = [...new Set(brief.glossary?.keptIn(texts).map(({ term }) => term))]
   const fixed = brief.glossary?.fixedIn(texts) ?? []

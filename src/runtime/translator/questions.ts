@@ -31,10 +31,14 @@ export interface Question {
   terms: Term[]
 }
 
-/** Questions that can share requests. */
-export interface Topic {
+/** What the questions of one request have in common. */
+export interface Premise {
   brief: Brief
   repair: Assignment['repair']
+}
+
+/** Questions that can share requests. */
+export interface Topic extends Premise {
   questions: Question[]
 }
 
@@ -94,7 +98,7 @@ export function isComplete(answers: readonly (string | undefined)[]): answers is
 }
 
 export function gatherTopics(uses: readonly Use[], checkpoints: ReadonlyMap<string, string>): Topic[] {
-  const topics = new Map<string, Omit<Topic, 'questions'> & { byInput: Map<string, Question>; settled: Term[] }>()
+  const topics = new Map<string, Premise & { byInput: Map<string, Question>; settled: Term[] }>()
   const topicKeys = new Map<Assignment, string>()
 
   for (const use of uses) {

@@ -54,7 +54,8 @@ export class UnitTranslator {
   ): Promise<Outcome[][]> {
     const { settle, finish } = trackOutcomes(assignments, listener)
     const open = pLimit(OPEN_BATCHES)
-    const started = new Map<Batch, Promise<void>>()
+    const started = new WeakMap<Batch, Promise<void>>()
+    const resolving: Promise<void>[] = []
 
     for (const batch of await this.#batchesFor(assignments, settle)) {
       const { topic, questions, after } = batch
@@ -66,10 +67,12 @@ export class UnitTranslator {
         this.#parts.doubts?.dropDoubtedTerms(questions)
         await this.#resolve(questions, { topic, rank, settle })
       }
-      started.set(batch, open(resolve))
+      const resolved = open(resolve)
+      started.set(batch, resolved)
+      resolving.push(resolved)
     }
 
-    await Promise.all(started.values())
+    await Promise.all(resolving)
     return finish()
   }
 

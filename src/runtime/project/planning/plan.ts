@@ -7,15 +7,15 @@ import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
 import { evidenceOf, type FindingsCache } from './findings-cache.js'
 import { type Inspection, isSettled } from './inspect.js'
+import { addToSlices, expectedWorkloadOf, SLICE_MESSAGES, type Workload } from './slices.js'
 import { type Counts, type Tally, tallyOf } from './tally.js'
 import type { Task } from './tasks.js'
-import { addToWaves, expectedWorkloadOf, WAVE_MESSAGES, type Workload } from './waves.js'
 
 /** What a run would do. Making one writes nothing, and carrying it out does not change it. */
 export interface Plan {
   readonly tasks: readonly Task[]
   /** The work of a huge run's other locales, which get their tasks when their turn comes. */
-  readonly laterWaves: readonly (readonly Workload[])[]
+  readonly laterSlices: readonly (readonly Workload[])[]
   /** Written before planning: the subtitles of recordings. */
   readonly files: readonly FileOutcome[]
   /** Of every selected target that could be read. */
@@ -30,13 +30,13 @@ export interface Plan {
 export interface PlanInput extends Pick<Prepared, 'inspector' | 'destination' | 'targets' | 'selected' | 'selection'> {
   findings: FindingsCache
   signal: AbortSignal
-  /** Allows `laterWaves`. */
-  inWaves?: boolean
+  /** Allows `laterSlices`. */
+  inSlices?: boolean
 }
 
 export const EMPTY_PLAN: Plan = {
   tasks: [],
-  laterWaves: [],
+  laterSlices: [],
   files: [],
   counts: new Map(),
   refreshable: 0,
@@ -54,7 +54,7 @@ export async function makePlan(
   const problems = [...earlier.problems]
   const reviews = [...earlier.reviews]
   const tasks: Task[][] = []
-  const laterWaves: Workload[][] = []
+  const laterSlices: Workload[][] = []
 
   for (const targets of groupBy(input.targets, (target) => localeKey(target.locale)).values()) {
     const unsettled = targets.filter((target) => {
@@ -83,19 +83,19 @@ export async function makePlan(
 
     if (!busy[0]) continue
 
-    const isFull = input.inWaves && sum(tasks.flat(), ({ messages }) => messages.length) >= WAVE_MESSAGES
+    const isFull = input.inSlices && sum(tasks.flat(), ({ messages }) => messages.length) >= SLICE_MESSAGES
     // A locale that may be a typing mistake is refused before anything is paid for, and a shared file is written once.
     const canWait =
       isFull && languageName(busy[0].target.locale) && !busy.some(({ target }) => target.format.holdsAllLocales)
 
-    if (canWait) addToWaves(laterWaves, busy.map(expectedWorkloadOf))
+    if (canWait) addToSlices(laterSlices, busy.map(expectedWorkloadOf))
     else tasks.push(await (await import('./plan-locale.js')).planLocale(input, busy, inspections, targets))
   }
 
   const refreshable = sum([...counts.values()], (tally) => tally.refreshable)
   return {
     tasks: tasks.flat(),
-    laterWaves,
+    laterSlices,
     files: earlier.files,
     counts,
     refreshable,

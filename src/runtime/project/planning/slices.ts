@@ -7,8 +7,8 @@ import type { Inspection } from './inspect.js'
 import type { Plan, PlanInput } from './plan.js'
 import type { Task } from './tasks.js'
 
-/** A wave takes further locales until it has this many messages. */
-export const WAVE_MESSAGES = 10_000
+/** A slice takes further locales until it has this many messages. */
+export const SLICE_MESSAGES = 10_000
 
 /** A target that has something to write, and how many messages it asks for. */
 export interface Workload {
@@ -25,21 +25,21 @@ export function expectedWorkloadOf({ target, units }: Inspection): Workload {
   return { target, messages: sum(units, ({ decision }) => Number(decision.action === 'translate')) }
 }
 
-/** Of all waves. */
-export function workloadsOf({ tasks, laterWaves }: Plan): Workload[] {
-  return [...tasks.map(workloadOf), ...laterWaves.flat()]
+/** Of all slices. */
+export function workloadsOf({ tasks, laterSlices }: Plan): Workload[] {
+  return [...tasks.map(workloadOf), ...laterSlices.flat()]
 }
 
-/** Adds one locale's workloads to the last wave, or begins another if that is full. */
-export function addToWaves(waves: Workload[][], workloads: Workload[]): void {
-  const last = waves.at(-1)
+/** Adds one locale's workloads to the last slice, or begins another if that is full. */
+export function addToSlices(slices: Workload[][], workloads: Workload[]): void {
+  const last = slices.at(-1)
 
-  if (last && sum(last, ({ messages }) => messages) < WAVE_MESSAGES) waves[waves.length - 1] = last.concat(workloads)
-  else waves.push(workloads)
+  if (last && sum(last, ({ messages }) => messages) < SLICE_MESSAGES) slices[slices.length - 1] = last.concat(workloads)
+  else slices.push(workloads)
 }
 
-/** What to give `makePlan` for the tasks of a later wave. */
-export function inputFor(wave: readonly Workload[], input: PlanInput): PlanInput {
-  const locales = new Set(wave.map(({ target }) => localeKey(target.locale)))
-  return { ...input, selected: input.selected.filter(({ locale }) => locales.has(localeKey(locale))), inWaves: false }
+/** What to give `makePlan` for the tasks of a later slice. */
+export function inputFor(slice: readonly Workload[], input: PlanInput): PlanInput {
+  const locales = new Set(slice.map(({ target }) => localeKey(target.locale)))
+  return { ...input, selected: input.selected.filter(({ locale }) => locales.has(localeKey(locale))), inSlices: false }
 }
