@@ -30,6 +30,7 @@ const UNUSABLE = {
 }
 const SHIFTED: Rejection = { code: 'doubt', reason: 'the items were out of order, merged or split' }
 const CODE_FENCE = /^\s*```[\w-]*\n([\s\S]*)\n```\s*$/
+const DOUBLED_END_TAG = /(<\/[\w:.-]+>)\1/g
 const COPIED_SHARE = 0.7
 const NO_HABITS = new Habits()
 
@@ -103,8 +104,17 @@ function inOneLine({ open: { sentence }, text, parts }: ReplyString): readonly S
 }
 
 function readString(given: string, open: OpenSentence): ReplyString {
-  const text = open.sentence.text.includes('```') ? given : given.replace(CODE_FENCE, '$1')
+  const source = open.sentence.text
+  const text = withoutDoubledEndTags(source.includes('```') ? given : given.replace(CODE_FENCE, '$1'), source)
+
   return { open, text, parts: readReply(text, open.sentence) }
+}
+
+/** A model that closes a tag twice does so again when it is told, and there is only one way to mend it. */
+function withoutDoubledEndTags(text: string, source: string): string {
+  return text.replace(DOUBLED_END_TAG, (doubled, tag: string) =>
+    text.split(tag).length === source.split(tag).length + 1 ? tag : doubled,
+  )
 }
 
 function renderingOf({ open, text, parts }: ReplyString, brief: Brief): Rendering {

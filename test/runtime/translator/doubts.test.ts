@@ -176,6 +176,21 @@ describe('a reply', () => {
     expect(kept('de', 'Could not paste', examples[0]!.translation, { examples }).doubt).toBe('copied-example')
   })
 
+  it.each([
+    ['Paste charts', 'Diagramme einfügen', 'copied-example'],
+    ['Paste item', 'Einfügen', undefined],
+    ['Please paste', 'Bitte einfügen', undefined],
+  ])('for "Paste", after the example %j, is %j: %s', (source, translation, doubt) => {
+    expect(kept('de', 'Paste', translation, { examples: [{ source, translation }] }).doubt).toBe(doubt)
+  })
+
+  it.each([
+    ['Look <b>here</b>', 'Sieh <b>hier</b></b> nach', 'Sieh <b>hier</b> nach'],
+    ['<i>Look <i>here</i> now</i>', '<i>Sieh jetzt <i>hier</i></i>', '<i>Sieh jetzt <i>hier</i></i>'],
+  ])('for %j that is %j is kept as %j', (source, reply, text) => {
+    expect(kept('de', source, reply)).toEqual({ text, doubt: undefined })
+  })
+
   it("is doubted when it is an example's translation and lacks the term for the word that differs", () => {
     const examples = [
       { source: 'Turn left', translation: 'Links abbiegen' },
@@ -195,6 +210,7 @@ describe('the form of address', () => {
   it.each([
     ['de', 'Das ist deine Liste', 'Please choose a folder', 'Bitte wählen Sie einen Ordner', 'wrong-address'],
     ['de', 'Das ist deine Liste', 'Your folder is full', 'Ihr Ordner ist voll', 'wrong-address'],
+    ['de', 'Das ist deine Liste', 'If you go on, you agree', 'Wenn du fortfährst, stimmen Sie zu', 'wrong-address'],
     ['de', 'Das ist deine Liste', 'Their folder is full', 'Ihr Ordner ist voll', undefined],
     ['de', 'Das ist deine Liste', 'Your folder is full', 'Dein Ordner ist voll', undefined],
     ['de-CH', 'Das ist Ihre Liste', 'Your folder is full', 'Dein Ordner ist voll', 'wrong-address'],

@@ -43,20 +43,26 @@ const FORMS: Record<string, [informal: FormOfAddress, formal: FormOfAddress]> = 
   ],
 }
 
-export function findWrongAddress({ source, reply, brief, habits, address = [], note }: Rendering): Doubt | undefined {
-  const forms = FORMS[languageOf(brief.locale)] ?? []
-  const used = forms.find((own) => isUsedIn(own, { source: source.prose, translation: reply.prose }))
-  if (!used || brief.instructions) return undefined
+export function findWrongAddress(rendering: Rendering): Doubt | undefined {
+  const { locale, instructions } = rendering.brief
+  const [informal, formal] = FORMS[languageOf(locale)] ?? []
+  if (!informal || !formal || instructions) return undefined
 
-  const other = forms.find((own) => own !== used) as FormOfAddress
-  const usual = habits.count(other, isUsedIn)
-  if (usual < FEWEST_USES || usual < LEAST_SHARE * (usual + habits.count(used, isUsedIn))) return undefined
+  return findInPlaceOf(informal, formal, rendering) ?? findInPlaceOf(formal, informal, rendering)
+}
+
+function findInPlaceOf(usual: FormOfAddress, stray: FormOfAddress, rendering: Rendering): Doubt | undefined {
+  const { source, reply, brief, habits, address = [], note } = rendering
+  if (!isUsedIn(stray, { source: source.prose, translation: reply.prose })) return undefined
+
+  const uses = habits.count(usual, isUsedIn)
+  if (uses < FEWEST_USES || uses < LEAST_SHARE * (uses + habits.count(stray, isUsedIn))) return undefined
 
   // A folder may have a tone of its own, and what people ask for counts for more than a habit.
-  const isTold = [brief.guidance, note].some((text = '') => ABOUT_ADDRESS.test(text) || names(used, text))
-  if (isTold || address.some((example) => isUsedIn(used, example))) return undefined
+  const isTold = [brief.guidance, note].some((text = '') => ABOUT_ADDRESS.test(text) || names(stray, text))
+  if (isTold || address.some((example) => isUsedIn(stray, example))) return undefined
 
-  return { kind: 'wrong-address', reason: `it says "${used.pronoun}"; address the reader as "${other.pronoun}"` }
+  return { kind: 'wrong-address', reason: `it says "${stray.pronoun}"; address the reader as "${usual.pronoun}"` }
 }
 
 function form(pronoun: string, certain: string, likely?: string): FormOfAddress {

@@ -33,7 +33,14 @@ export function findCopiedExample({ source, reply, examples = [] }: Rendering): 
     return isOwnWord && !reply.text.toLowerCase().includes(term.translation.toLowerCase().slice(0, TERM_LETTERS))
   })
 
-  return lacksTerm || Math.abs(others.length - own.length) >= FEWEST_WORDS_APART
+  // As "Paste" translated like "Paste charts".
+  const saysMore =
+    others.length > own.length &&
+    tokensOf(reply.text).length === others.length &&
+    own.every((word) => others.includes(word)) &&
+    !saysTheSame(source.text, copied.source)
+
+  return lacksTerm || saysMore || Math.abs(others.length - own.length) >= FEWEST_WORDS_APART
     ? { kind: 'copied-example', reason: 'it is the translation of another text' }
     : undefined
 }
