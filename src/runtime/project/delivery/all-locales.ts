@@ -30,15 +30,10 @@ export async function assembleTogether(
   }
 
   const first = revisions[0]?.inspection
-  if (!first || revisions.some(({ inspection }) => !inspection.source.bytes.equals(first.source.bytes)))
-    return candidates
+  if (!first || revisions.some(({ inspection }) => inspection.source !== first.source)) return candidates
 
   const { target, format, source } = first
-  // A file that was saved again unchanged has been parsed again, and the format expects one parsed source.
-  const writes = revisions.map(({ inspection: { pair }, changes }) => ({
-    pair: { ...pair, source: source.parsed },
-    changes,
-  }))
+  const writes = revisions.map(({ inspection, changes }) => ({ pair: inspection.pair, changes }))
   const bytes = await encoded(first, format.writeLocales?.(writes))
   // With no change to the output, each locale has only its own lockfile to save.
   if (!bytes || bytes.equals(source.bytes)) return candidates
