@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest'
+import { describe, expect, it } from 'vitest'
 import { adopted } from './team.js'
 
 const page = (...paragraphs: string[]) => `${paragraphs.join('\n\n')}\n`
@@ -44,4 +44,26 @@ it("returns a person's text to its first source, after a change of case and then
   }
   expect(team.project.read('de/a.md')).toBe(page(BOOTE, SEIL))
   expect(await flags(team)).toEqual([])
+})
+
+describe('a repeated paragraph with two translations', () => {
+  const files = { 'en/a.md': page(ROPE, BOATS, ROPE, DOGS), 'de/a.md': page('Denk an ein Seil.', BOOTE, SEIL, HUNDE) }
+
+  it('loses the first translation when the first is removed', async () => {
+    const team = await adopted(files)
+    team.write({ 'en/a.md': page(BOATS, ROPE, DOGS) })
+
+    expect(await team.settle()).toEqual([])
+    expect(team.project.read('de/a.md')).toBe(page(BOOTE, SEIL, HUNDE))
+    expect(team.project.read('.dragoman/archive/en/a.md/de.jsonl')).toContain('Denk an ein Seil.')
+  })
+
+  it('has the first translation replaced when the first is reworded', async () => {
+    const team = await adopted(files)
+    team.write({ 'en/a.md': page('Bring two lamps.', BOATS, ROPE, DOGS) })
+
+    expect(await team.settle()).toEqual(['Bring two lamps.'])
+    expect(team.project.read('de/a.md').split('\n\n').slice(1).join('\n\n')).toBe(page(BOOTE, SEIL, HUNDE))
+    expect(await flags(team)).toEqual([['Bring two lamps.', 'source-changed']])
+  })
 })

@@ -8,6 +8,7 @@ import {
   type SourceBlock,
   type SourceText,
   type TargetBlock,
+  type TargetText,
   textOf,
   unpairedBeside,
 } from './recognise.js'
@@ -188,22 +189,26 @@ export class Matcher<S extends Slot> {
   }
 
   private pairUniqueContents(): void {
-    const holders = new Map<SourceText, TargetBlock[]>()
-    const counts = new Map<object, number>()
-    const targets = this.targets.filter(isKeyless)
-    for (const { slots } of targets)
-      for (const { wording } of slots) counts.set(wording, (counts.get(wording) ?? 0) + 1)
-
-    for (const target of targets) {
+    const firstHolders = new Map<TargetText, TargetBlock>()
+    const repeated = new Set<TargetText>()
+    for (const target of this.targets.filter(isKeyless)) {
       for (const { wording } of target.slots) {
-        if (counts.get(wording) !== 1 || wording.ids.size !== 1) continue
-        for (const content of wording.contents.keys()) holders.set(content, [...(holders.get(content) ?? []), target])
+        if (firstHolders.has(wording)) repeated.add(wording)
+        else firstHolders.set(wording, target)
       }
     }
 
+    // A text has a holder only if no other block could be its translation.
+    const holders = new Map<SourceText, TargetBlock | undefined>()
+    for (const [wording, target] of firstHolders) {
+      const isUnique = !repeated.has(wording) && wording.ids.size === 1
+      for (const content of wording.contents.keys())
+        holders.set(content, isUnique && !holders.has(content) ? target : undefined)
+    }
+
     for (const source of this.known.source.filter(isKeyless)) {
-      const unique = source.slots.find(({ content }) => content.inSource === 1 && holders.get(content)?.length === 1)
-      const [target] = (unique && holders.get(unique.content)) ?? []
+      const unique = source.slots.find(({ content }) => content.inSource === 1 && holders.get(content))
+      const target = unique && holders.get(unique.content)
       if (target && !target.source) pair(source, target)
     }
   }

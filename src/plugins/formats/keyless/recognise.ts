@@ -19,7 +19,7 @@ export interface TargetText {
   ids: ReadonlySet<string>
   /** The texts of the present source that it translates, each with one of those ids. */
   contents: Map<SourceText, string>
-  /** Those of the ids whose units have left the source. An id is taken out once it is accounted for. */
+  /** Those of the ids whose units have left the source, or may have. An id is taken out once it is accounted for. */
   goneIds: string[]
   /** The first few of `ids`. Markup is recorded under the id of a text's first occurrence, which is among them. */
   firstIds: string[]
@@ -179,6 +179,8 @@ export class Recogniser<S extends Slot> {
 
     const ids = this.locked.idsTranslatedAs([text])
     const goneIds = ids.filter((id) => !this.currentIds.has(id))
+    // When a repeated text is removed, the highest number goes, whichever occurrence it was.
+    if (goneIds.length === 0) goneIds.push(...ids.filter((id) => this.hasLostRepeat(id)).slice(0, 1))
     wording = { ids: new Set(ids), contents: new Map(), goneIds, firstIds: [], gone: goneIds.length > 0 }
 
     for (const id of ids) {
@@ -189,6 +191,11 @@ export class Recogniser<S extends Slot> {
     wording.firstIds = wording.firstIds.concat(goneIds).slice(0, MOST_FIRST_IDS)
     this.wordings.set(text, wording)
     return wording
+  }
+
+  private hasLostRepeat(id: string): boolean {
+    const content = this.contentsById.get(id)
+    return content !== undefined && content.inLock > content.inSource
   }
 
   /** Front matter was once copied line by line, so the first line stands for the block. */
