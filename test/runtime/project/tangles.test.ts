@@ -25,6 +25,15 @@ describe('a keyed file', () => {
     expect(await team.states()).toEqual({ 'steps.0': 'machine', 'steps.1': 'both-changed' })
   })
 
+  it('keeps an item that was added to both arrays while the next was corrected', async () => {
+    const team = await adopted({ 'en/app.json': { steps: ['Unplug it', 'Lift the cover'] } })
+    const steps = [team.json().steps[0], 'Kurz warten', 'Deckel anheben']
+    team.write({ 'en/app.json': { steps: ['Unplug it', 'Wait a bit', 'Lift the cover'] }, 'de/app.json': { steps } })
+
+    expect([await team.settle(), team.json()]).toEqual([[], { steps }])
+    expect(await team.states()).toEqual({ 'steps.0': 'machine', 'steps.1': 'both-changed', 'steps.2': 'approved' })
+  })
+
   it("flags an item's translation that has slipped into the place of another", async () => {
     const team = await adopted({ 'en/app.json': { steps: ['Unplug it', 'Lift the cover'] } })
     team.write({ 'en/app.json': { steps: ['Unplug it'] }, 'de/app.json': { steps: [team.json().steps[1]] } })
@@ -184,6 +193,17 @@ describe('a run that is killed between two writes', () => {
     const team = await adopted(DOOR, CATALOGS)
     team.write({ 'en/app.pot': catalog(['Open  the door']) })
     const unbroken = await killedAfter(1, team)
+    await team.settle()
+
+    expect(team.project.snapshot()).toEqual(unbroken)
+  })
+
+  it('still records when an old catalog gave way for the second time', async () => {
+    const team = await adopted(DOOR, CATALOGS)
+    team.write({ 'en/app.pot': catalog(['Open the gate']) })
+    await team.settle()
+    team.write({ 'de/app.po': DOOR['de/app.po'] })
+    const unbroken = await killedAfter(2, team)
     await team.settle()
 
     expect(team.project.snapshot()).toEqual(unbroken)

@@ -29,6 +29,7 @@ export class Lineage {
   readonly #withInput: (input: string) => readonly IdentifiedUnit[]
   readonly #arrivals = new Map<string, boolean>()
   #hasShifted: boolean | undefined
+  #followed: Set<string> | undefined
   #holdsPeoplesText: boolean | undefined
   #hasLostTrack: boolean | undefined
   readonly #unheld = new Map<string, Map<string, LockEntry>>()
@@ -91,6 +92,25 @@ export class Lineage {
   get hasShifted(): boolean {
     this.#hasShifted ??= this.#units.some((own) => this.#unitOf(this.movedTo(own)?.id ?? ''))
     return this.#hasShifted
+  }
+
+  /**
+   * Whether a translation seems to have followed this source text to its new place, and been corrected on the way. The
+   * output has then gained an item too, and every text from here to that one is new.
+   */
+  wasFollowed(input: string): boolean {
+    if (!this.#followed) {
+      const rewritten = this.#units.filter(
+        ({ unit: { translation } }) =>
+          translation?.forms.some(Boolean) && this.lock.translatedAs(translation.forms).length === 0,
+      )
+      const lastInputOf = ({ lines }: IdentifiedUnit): string => lines.find(isLive)?.input ?? ''
+      const thatHeld = finderBy(rewritten, lastInputOf)
+
+      this.#followed = new Set(thatHeld('').map(({ identity }) => identity.input))
+      for (const moved of this.#followed) for (const { identity } of thatHeld(moved)) this.#followed.add(identity.input)
+    }
+    return this.#followed.has(input)
   }
 
   /**

@@ -72,6 +72,9 @@ function historyOf({ unit, identity, decision }: InspectedUnit, known: readonly 
     (entry) => entry.pending && (entry.former === undefined || entry.rejected) && isOrigin(entry),
   )
 
+  // That a text has left holds whether or not the output was written. It may be all that a write records.
+  const isTrue = (entry: LockEntry): boolean =>
+    !entry.pending || wasWritten || (entry.former !== undefined && !entry.rejected)
   const isWorthKeeping = (entry: LockEntry): boolean =>
     entry.author.kind !== 'pseudo' && (entry.author.kind !== 'copy' || Boolean(unit.verbatim && origin))
   // A rejection is remembered even if the model then says the same, so that a second one is told from the first.
@@ -79,9 +82,7 @@ function historyOf({ unit, identity, decision }: InspectedUnit, known: readonly 
   // Of two lines for one text, the one that the run meant to leave comes first.
   const earlier = known
     .toSorted((a, b) => Number(Boolean(b.pending)) - Number(Boolean(a.pending)))
-    .filter(
-      (entry) => (!entry.pending || wasWritten) && (!isOrigin(entry) || isRejected(entry)) && isWorthKeeping(entry),
-    )
+    .filter((entry) => isTrue(entry) && (!isOrigin(entry) || isRejected(entry)) && isWorthKeeping(entry))
     .map((entry) => ({
       ...entry,
       id: origin?.id ?? identity.id,

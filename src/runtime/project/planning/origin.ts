@@ -137,11 +137,14 @@ function traceNew(
   if (isCopy(own, forms, last, context)) return { origin: { ...identity, translation, author: { kind: 'copy' } } }
 
   // Most likely the item was corrected in its old place, and the source has since moved it. But the text may also be
-  // meant for the item that stands there now.
+  // meant for the item that stands there now, and is taken so if the moved one has a translation in its new place.
   const hasMoved =
     last && last.author.kind !== 'copy' && last.input !== identity.input && lineage.hasArrived(last.input)
-  if (hasMoved && !lineage.hasShifted)
-    return { origin: withMark({ ...byPerson(last, translation), flag: 'both-changed' }, draft) }
+  if (hasMoved && !lineage.hasShifted) {
+    return lineage.wasFollowed(last.input)
+      ? { origin: withMark({ ...identity, translation, author: PERSON, flag: 'both-changed' }, draft), isNew: true }
+      : { origin: withMark({ ...byPerson(last, translation), flag: 'both-changed' }, draft) }
+  }
 
   // Items were moved in both files, and not alike. This text still belongs to the source that it was made for.
   const left = unit.verbatim ? undefined : lineage.leftBehind(forms)
