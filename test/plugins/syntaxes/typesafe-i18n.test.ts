@@ -44,3 +44,19 @@ it.each([
 ])('accepts for %s: %s', (source, translation) => {
   expect(faultIn(source, translation, into('de'))).toBeUndefined()
 })
+
+it.each([
+  ['de', 16],
+  ['ru', 17],
+  ['ja', 1],
+])('translates the plurals of four arguments for %s', (locale, count) => {
+  const source = '{a} dog{{s}} and {b} cat{{s}} and {c} {{mouse|mice}} and {d} hen{{s}}'
+  const sentences = sentencesOf(source, into(locale))
+  const word = { de: 'Tier', ru: 'зверь', ja: '獣' }[locale]
+  const reply = sentences.map(({ text }) => text.replace(/\b(dogs?|cats?|mouse|mice|hens?|and)\b/g, word!))
+  const written = answer(source, reply, into(locale)) as string
+
+  expect(sentences).toHaveLength(count)
+  expect(written).not.toMatch(/dog|cat|mouse|mice|hen|\{\{s/)
+  expect(faultIn(source, written, into(locale))).toBeUndefined()
+})

@@ -18,8 +18,11 @@ export const CATEGORIES = ['zero', 'one', 'two', 'few', 'many', 'other']
 const BRACES = /\{((?:[^{}]|\{[^{}]{0,2000}\}){0,2000})\}/g
 const SWITCH = /^([^|{}]*)\|\s*\{([^{}]*)\}\s*$/
 const CATEGORIES_BY_LENGTH = [[], ['other'], ['one', 'other'], ['zero', 'one', 'other']]
-/** Each one multiplies the sentences. Any more are kept as they are. */
+/** Each choice multiplies the sentences. Past both of these limits, its word is translated where it stands. */
 const MOST_CHOICES = 3
+const MOST_SENTENCES = 64
+const FIRST_LETTERS = /^[\p{L}\p{M}]*/u
+const LAST_LETTERS = /(?<![\p{L}\p{M}])[\p{L}\p{M}]*$/u
 
 /** A plural or a switch where it stands, with a text for each category or case. */
 interface Group {
@@ -40,10 +43,18 @@ const nameIn = (argument: string): string => argument.replace(/[?:|].*/s, '').tr
 export function parseMessage(text: string, { locale, source }: MessageContext): ParsedMessage {
   const pieces = piecesOf(text)
   const groups = pieces.filter(isGroup)
-  const ids = [...new Set(groups.map(idOf))].sort().slice(0, MOST_CHOICES)
+  const byId = new Map<string, Group[]>()
+  for (const group of groups) {
+    const own = byId.get(idOf(group)) ?? []
+    own.push(group)
+    byId.set(idOf(group), own)
+  }
+
+  const sentences = [...byId.values()].reduce((count, own) => count * Math.max(2, formsOf(own, locale).length), 1)
+  const isWhole = byId.size <= MOST_CHOICES || sentences <= MOST_SENTENCES
   const faults = groups.flatMap((group) => faultIn(group, text === source ? undefined : locale) ?? [])
 
-  return { parts: expand(pieces, ids, locale), faults }
+  return { parts: isWhole ? expand(pieces, [...byId.keys()].sort(), locale) : expandInPlace(pieces, locale), faults }
 }
 
 function piecesOf(text: string): Piece[] {
@@ -104,18 +115,34 @@ function faultIn({ type, texts, spelling }: Group, locale: string | undefined): 
 function expand(pieces: readonly Piece[], [id, ...rest]: readonly string[], locale: string): MessagePart[] {
   const groups = pieces.filter(isGroup).filter((group) => idOf(group) === id)
   const [first] = groups
-  if (!first) return joinText(pieces.map((piece) => (isGroup(piece) ? kept(piece) : piece)))
+  if (!first) return joinText(pieces as readonly MessagePart[])
 
-  const forms = first.type === 'select' ? switchForms(groups) : pluralForms(groups, locale)
-  const branches = forms.map((form) => {
+  const branches = formsOf(groups, locale).map((form) => {
     const filled = pieces.flatMap((piece) => (isGroup(piece) && idOf(piece) === id ? partsFor(piece, form.key) : piece))
     return { ...form, parts: expand(filled, rest, locale) }
   })
   return [{ kind: 'choice', type: first.type, variable: first.argument, branches }]
 }
 
-function kept({ spelling, argument }: Group): MessagePart {
-  return variable(spelling, argument, { optional: true, masked: true })
+/** Makes a choice of each group, with the word that it is part of. Texts and braces alternate in `pieces`. */
+function expandInPlace(pieces: readonly Piece[], locale: string): MessagePart[] {
+  const rest = [...pieces]
+  const take = (index: number, letters: RegExp): string => {
+    const text = rest[index] as string
+    rest[index] = text.replace(letters, '')
+    return letters.exec(text)?.[0] ?? ''
+  }
+
+  const choices = pieces.map((piece, at) =>
+    isGroup(piece)
+      ? expand([take(at - 1, LAST_LETTERS), piece, take(at + 1, FIRST_LETTERS)], [idOf(piece)], locale)
+      : undefined,
+  )
+  return joinText(rest.flatMap((piece, at) => choices[at] ?? (piece as MessagePart)))
+}
+
+function formsOf(groups: readonly Group[], locale: string): Form[] {
+  return groups[0]?.type === 'select' ? switchForms(groups) : pluralForms(groups, locale)
 }
 
 function switchForms(groups: readonly Group[]): Form[] {
