@@ -84,7 +84,7 @@ export abstract class JobCommand extends BaseCommand {
     if (output !== undefined) writeTranscript(output, content)
     else if (!this.jsonEnabled()) process.stdout.write(process.stdout.isTTY ? printable(content) : content)
 
-    if (format === 'srt' || format === 'vtt') rememberExport(this.workspace.stateDirectory, content)
+    if (format === 'srt' || format === 'vtt') rememberExport(this.workspace, content, output)
 
     const said = [summary, output && `Wrote ${output}.`].filter(Boolean).join(' ')
     if (said !== '') this.reporter.info(said)

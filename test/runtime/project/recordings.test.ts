@@ -128,6 +128,7 @@ it('only subtitles that Dragoman made are cut anew, also after a correction and 
   await studio.run('transcribe', 'media/talk.wav', '--language', 'en', '--output', 'made.en.srt')
   studio.edit('made.en.srt', ...corrected)
   studio.write('own.en.srt', studio.read('made.en.srt').replace(',000 -->', ',010 -->'))
+  rmSync(studio.path('.dragoman/state'), { recursive: true })
   await studio.run('translate')
   expect([cuesIn('de/made.en.srt'), cuesIn('de/own.en.srt')]).toEqual([2, 1])
 

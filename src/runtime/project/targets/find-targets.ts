@@ -23,7 +23,7 @@ export async function findTargets(
   model?: string,
   elsewhere: ReadonlySet<string> = new Set(),
 ): Promise<Target[]> {
-  const { root, reporter, stateDirectory } = workspace
+  const { root, reporter } = workspace
   const { formats, syntaxes, ecosystems } = await workspace.registry()
   const files = projectFilesOf(root, config.files, config.onRead)
   const context = {
@@ -34,7 +34,7 @@ export async function findTargets(
     textOf: files.textOf,
     model,
     sizeOf: (path: string) => (elsewhere.has(path) ? 1 : statSync(join(root, path), { throwIfNoEntry: false })?.size),
-    wasExported: (text: string) => stateDirectory !== undefined && wasExported(stateDirectory, text),
+    wasExported: (text: string) => wasExported(workspace, text),
     lockedLocales(source: string) {
       const folder = join(root, LOCKS_FOLDER, source)
       return existsSync(folder) ? readdirSync(folder).flatMap((name) => /^([^.]+)\.lock$/.exec(name)?.[1] ?? []) : []
