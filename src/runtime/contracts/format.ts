@@ -94,8 +94,8 @@ export interface Unit {
   translation?: Translation
   /** For a format keyed by content: the lock id of the unit that stood here before the source was edited. */
   formerId?: string
-  /** For such a format: a person has just added text where the translation belongs, which may be theirs of this unit. */
-  hasRival?: boolean
+  /** Why the next text that is written for it needs a person's eye. `left-beside` also flags a text that stays. */
+  flag?: 'doubled' | 'left-beside' | 'copied-code' | 'copied-import'
   /** The forms that an earlier release read from the same source. A translation of those is still current. */
   formerForms?: readonly Form[]
 }
@@ -121,6 +121,8 @@ export interface Locked {
   had(id: string): boolean
   /** The ids of the units, present or gone, that were translated to exactly this. */
   idsTranslatedAs(forms: readonly string[]): readonly string[]
+  /** Whether this text is recorded as one that a person wrote. */
+  isByPerson?(forms: readonly string[]): boolean
 }
 
 export interface FileInfo {
@@ -187,6 +189,8 @@ export interface Change {
   draft?: boolean
   /** The draft being replaced may be a person's: keep it as a comment. */
   keepDraft?: boolean
+  /** What it replaces was made for another source text or note, even if it says the same. */
+  sourceChanged?: boolean
 }
 
 export interface LocaleWrite<Parsed> {

@@ -4,6 +4,7 @@ import type { Workspace } from '../core/workspace.js'
 import type { Delivery, Destination, DistributedRun, ListedDelivery } from '../project/delivery/destination.js'
 import { findDeletedLocks } from '../project/locks/deleted-locks.js'
 import {
+  type CommittedSource,
   type CommittedSourceReader,
   committedSourceReader,
   readEarlierVersions,
@@ -57,6 +58,7 @@ export class BranchDestination implements Destination {
   #otherParts: (() => Promise<Summary[]>) | undefined
   #jointPush: JointPush | undefined
   #committedSources: CommittedSourceReader | undefined
+  #withWholeHistory: Promise<CommittedSourceReader> | undefined
 
   constructor(context: BranchContext, snapshot: Snapshot) {
     this.#context = context
@@ -77,10 +79,20 @@ export class BranchDestination implements Destination {
     return readEarlierVersions(workspace.root, repository.git.env, path)
   }
 
-  readCommittedSource(source: string, output: string): Buffer | undefined {
-    const { workspace, repository } = this.#context
-    this.#committedSources ??= committedSourceReader(workspace.root, repository.git.env)
-    return this.#committedSources(source, output)
+  async readCommittedSource(source: string, output: string): Promise<CommittedSource> {
+    const { workspace, repository, upstream } = this.#context
+    const newReader = (): CommittedSourceReader => committedSourceReader(workspace.root, repository.git.env)
+    const fetchHistory = async (): Promise<CommittedSourceReader> => {
+      while (await upstream.host.deepen());
+      return newReader()
+    }
+
+    this.#committedSources ??= newReader()
+    const found = this.#committedSources(source, output)
+    if (found !== 'out-of-reach') return found
+
+    this.#withWholeHistory ??= fetchHistory()
+    return (await this.#withWholeHistory)(source, output)
   }
 
   readDeletedLock(path: string): Buffer | undefined {

@@ -50,3 +50,13 @@ it('approves a translation that was committed after its source', async () => {
   await team.settle()
   expect(await team.states()).toEqual(['approved'])
 })
+
+it('flags a page whose last commit a shallow clone may not have', async () => {
+  const team = await committed(page('We leave at nine.'), page('Wir gehen um neun.'))
+  team.write({ 'en/trip.md': page('We leave at ten.') })
+  team.project.commit()
+  team.project.git('fetch', '-q', '--depth=1', `file://${team.project.root}`)
+
+  await team.settle()
+  expect(await team.states()).toEqual(['no-history'])
+})

@@ -67,3 +67,26 @@ describe('a repeated paragraph with two translations', () => {
     expect(await flags(team)).toEqual([['Bring two lamps.', 'source-changed']])
   })
 })
+
+describe("a paragraph that was added beside a person's translation", () => {
+  const PIECE = 'Ohne eines kommst du leider nicht auf das Boot.'
+
+  async function withPiece() {
+    const team = await adopted({ 'en/a.md': page(BOATS, ROPE, DOGS), 'de/a.md': page(BOOTE, SEIL, HUNDE) })
+    team.write({ 'de/a.md': page(BOOTE, 'Pack ein Seil ein.', PIECE, HUNDE) })
+    await team.settle()
+    return team
+  }
+
+  it.each([
+    ['removed', [], []],
+    ['reworded', ['Bring two lamps.'], [['Bring two lamps.', 'source-changed']]],
+  ])('is pointed out when the source of that is %s', async (_, middle, otherFlags) => {
+    const team = await withPiece()
+    team.write({ 'en/a.md': page(BOATS, ...middle, DOGS) })
+    await team.settle()
+
+    expect(team.project.read('de/a.md')).toContain(PIECE)
+    expect(await flags(team)).toEqual([[BOATS, 'left-beside'], ...otherFlags])
+  })
+})

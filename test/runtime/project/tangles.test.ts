@@ -66,6 +66,16 @@ describe('a keyed file', () => {
     expect([await team.settle(), team.json()]).toEqual([[], { b: 'Sichern' }])
   })
 
+  it("renews go-i18n's hash when a text is carried over to a new source", async () => {
+    const team = await adopted({ 'en/app.toml': 'a = "Save"\n', 'de/app.toml': '[a]\nhash = "1"\nother = "Sichern"\n' })
+    team.write({ 'en/app.toml': 'a = "save"\n' })
+    await team.settle()
+
+    expect(team.project.read('de/app.toml')).toBe(
+      '[a]\nhash = "sha1-13a4a11319d31c1b323d5774f44240a9ffc984d0"\nother = "Sichern"\n',
+    )
+  })
+
   it('gets an approved text back from the archive with its author', async () => {
     const team = await adopted({ 'en/app.json': { a: 'Save', b: 'Close' } })
     const { units } = await perform(team.project.workspace(), approveUnits, {})

@@ -279,3 +279,18 @@ test.each([
   expect(user.read(GERMAN_LOCK).match(/model:/g)).toHaveLength(5)
   expect(user.read(GERMAN_LOCK)).not.toContain('<<<')
 })
+
+test('a shallow clone fetches the history that shows what a page was translated from', async () => {
+  const { user, clone, onBranch } = await hosted({
+    'L10N.md': config({ sources: { 'en/*.md': '{locale}/' } }),
+    'en/trip.md': '# Trip\n\nWe leave at nine.\n',
+    'de/trip.md': '# Ausflug\n\nWir gehen um neun.\n',
+  })
+  user.edit('en/trip.md', 'nine', 'ten')
+  push(user)
+
+  expect(await publish(clone('--depth=1'))).toMatchObject({ exitCode: 0 })
+  expect(onBranch('.dragoman/locks/en/trip.md/de.lock').match(/flag:.*/g)).toEqual([
+    'flag:source-newer "We leave at ten."',
+  ])
+})

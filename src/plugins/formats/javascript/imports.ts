@@ -3,9 +3,12 @@ import { posix } from 'node:path'
 import type { Pair, Span } from '../../../runtime/contracts/index.js'
 import type { Edit } from '../splice.js'
 
-/** A relative import. Its span is that of the specifier, without the quotes. */
+/** Its span is that of the specifier, without the quotes. */
 export interface ImportedModule extends Span {
   specifier: string
+  /** The exports that it takes by name. */
+  names: string[]
+  line: number
 }
 
 const EXTENSIONS = ['.ts', '.js', '.mts', '.mjs', '.cts', '.cjs', '.json']
@@ -20,6 +23,8 @@ export function importEdits(
   if (!targetPath || !outputOf) return []
 
   return imports.flatMap(({ specifier, start, end }) => {
+    if (!specifier.startsWith('.')) return []
+
     const translation = translationOf(posix.join(posix.dirname(sourcePath), specifier), outputOf)
     if (!translation || translation === posix.join(posix.dirname(targetPath), specifier)) return []
 

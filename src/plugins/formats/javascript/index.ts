@@ -3,12 +3,13 @@ import type { Format, Pair } from '../../../runtime/contracts/index.js'
 import { markI18next } from '../json/dialects.js'
 import { numberedPlurals } from '../json/numbered-plurals.js'
 import { keyedFormat } from '../keyed/format.js'
-import { withoutUndeclared } from '../keyed/literals.js'
+import { flagCopiedWords, withoutUndeclared } from '../keyed/literals.js'
 import { alignLocaleRoots } from '../keyed/locale-root.js'
 import { type Outline, replaceValue } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { importEdits } from './imports.js'
+import { localeImportUnits, refuseEditedImports } from './locale-imports.js'
 import { localeEdits } from './locale-names.js'
 import { placeholdersOf, refuseOwnCode, spellString } from './strings.js'
 import { parseScript, type ScriptEntry, type ScriptNode } from './tree.js'
@@ -81,11 +82,18 @@ export const javascript: Format<Script> = {
   checkTranslation: refuseOwnCode,
 
   read(pair) {
-    const reading = keyed.read(pair)
+    const reading = flagCopiedWords(keyed.read(pair))
     const { root } = pair.source
 
     // An index that only gathers other modules has nothing to translate, but the program loads the locale through it.
     const isMissingIndex = !pair.target && reading.units.length === 0 && Boolean(root.children?.length)
-    return isMissingIndex ? { ...reading, outdated: true } : reading
+    const units = reading.units.concat(localeImportUnits(pair))
+
+    return { ...reading, units, outdated: reading.outdated || isMissingIndex }
+  },
+
+  write(pair, changes) {
+    refuseEditedImports(pair, changes)
+    return keyed.write(pair, changes)
   },
 }

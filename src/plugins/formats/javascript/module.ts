@@ -45,7 +45,7 @@ export function resultOf({ body }: { body: Expression | Statement }): Expression
 export function parseModule(text: string): MessageModule {
   const statements = parseStatements(text)
   const bindings = new Map(statements.flatMap(bindingsOf))
-  const imports = statements.flatMap(relativeImportOf)
+  const imports = statements.flatMap(importOf)
   if (statements.length === 0) return { exported: undefined, bindings, imports }
 
   const byDefault = statements.map((statement) => defaultExportOf(text, statement)).findLast(Boolean)
@@ -81,12 +81,16 @@ export function parseStatements(text: string): Statement[] {
   }
 }
 
-function relativeImportOf(statement: Statement): ImportedModule[] {
+function importOf(statement: Statement): ImportedModule[] {
   if (statement.type !== 'ImportDeclaration' || statement.importKind === 'type') return []
 
   const { start, end } = spanOf(statement.source)
-  const specifier = statement.source.value
-  return specifier.startsWith('.') ? [{ specifier, start: start + 1, end: end - 1 }] : []
+  const names = statement.specifiers.flatMap((own) =>
+    own.type === 'ImportSpecifier' && own.imported.type === 'Identifier' ? own.imported.name : [],
+  )
+  const line = statement.loc?.start.line ?? 1
+
+  return [{ specifier: statement.source.value, names, line, start: start + 1, end: end - 1 }]
 }
 
 function bindingsOf(statement: Statement): [string, Expression | undefined][] {

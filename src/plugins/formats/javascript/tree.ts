@@ -25,7 +25,7 @@ export interface ScriptNode extends CodeNode {
   around?: [string, string]
   /** It is written as `name() { … }`, and its value starts at the parenthesis. */
   isMethod?: boolean
-  /** On the root: the file's path, and what it imports from the project. */
+  /** On the root: the file's path, and what it imports. */
   module?: { path: string; imports: ImportedModule[] }
 }
 

@@ -34,7 +34,7 @@ export function markGoMessage(message: Entry): void {
       child.note = description ?? child.note ?? message.note
       if (texts.length === 1) child.label = ''
     } else {
-      // The hash is of the source that a translation was made from, which only go-i18n's own tool can say.
+      // The hash is of the source that a translation was made from, so a source's own is never copied.
       Object.assign(child, { role: child.key === 'hash' ? 'ignored' : 'fixed', text: undefined })
     }
   }

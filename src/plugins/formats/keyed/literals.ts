@@ -1,5 +1,5 @@
 // What the formats share whose entries stand between brackets, with commas, as they do in a program's code.
-import type { Span } from '../../../runtime/contracts/index.js'
+import type { Reading, Span } from '../../../runtime/contracts/index.js'
 import { attachComments, type Comment } from './comments.js'
 import { descendants, type Entry } from './outline.js'
 import type { Sides } from './syntax.js'
@@ -7,6 +7,8 @@ import type { Sides } from './syntax.js'
 /** The parser has accepted the file, so the comments of all these languages can be looked for at once. */
 const GAP = /\s+|,|(?:\/\/|#)([^\r\n]*)|\/\*([\s\S]*?)\*\//y
 const NAME = /\$?[\p{L}_][\p{L}\p{N}_$]*/gu
+/** A word beside a space, or with a capital. Keys, paths and other names have neither. */
+const PROSE = /\p{L}{2} | \p{L}{2}|^\p{Lu}\p{Ll}+[.!?:]?$/u
 
 /** Returns where code goes on, and notes the comments and the comma on the way. */
 export function skipGap(text: string, from: number, comments: Comment[] = [], previous?: Entry): number {
@@ -64,4 +66,16 @@ export function withoutUndeclared<Node extends CodeNode>({ source, target }: Sid
   }
 
   return { source: { ...source, root: { ...source.root, children: source.root.children?.map(filtered) } }, target }
+}
+
+/** Flags the code whose strings readers would get in the source's language. */
+export function flagCopiedWords(reading: Reading): Reading {
+  const stringsIn = (code: string): string[] =>
+    code.startsWith('<<<') ? [code] : code.split(/['"`]/).filter((_, index) => index % 2 === 1)
+
+  for (const unit of reading.units) {
+    if (unit.verbatim && stringsIn(unit.forms[0]?.text ?? '').some((text) => PROSE.test(text)))
+      unit.flag = 'copied-code'
+  }
+  return reading
 }

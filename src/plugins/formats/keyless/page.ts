@@ -16,6 +16,8 @@ export interface Slot extends Span {
   /** What the first release made of `localText`, where that differs. */
   formerForm?: Form
   verbatim?: boolean
+  /** It is copied although readers see words of it. */
+  holdsWords?: boolean
 }
 
 /** A paragraph, a table row, a code block or the cues of a sentence. It ends before its last line break. */

@@ -1,5 +1,6 @@
 import type { Locked, Reading, Translation, Unit, VariableSyntax } from '../../../runtime/contracts/index.js'
 import type { Alignment, BlockMatch, SlotMatch } from './align.js'
+import { findLeftovers } from './leftovers.js'
 import { insertionMemo, isLocked, type Memo, markupMemo, orderMemo, PAGE_START } from './memos.js'
 import { type SourceBlock, type TargetBlock, textOf } from './recognise.js'
 import { findRivals } from './rivals.js'
@@ -10,7 +11,12 @@ export function readingOf(alignment: Alignment, locked: Locked, variables: Varia
   const { blocks, targets, orphans, movedBy, doubt } = alignment
   const sources = blocks.map(({ source }) => source)
   const rivals = findRivals(sources, targets)
-  const units = blocks.flatMap((block) => block.slots.map((slot) => unitOf(slot, block, variables, rivals)))
+  const leftovers = findLeftovers(alignment, locked)
+  const units = blocks.flatMap((block) => {
+    const own = block.slots.map((slot) => unitOf(slot, block, variables, rivals))
+    if (own[0] && leftovers.has(block.source)) own[0].flag = 'left-beside'
+    return own
+  })
   const outdated = movedBy === 'source' || blocks.some(({ markupChanged }) => markupChanged)
 
   return { units: units.concat(memoUnits(alignment, locked, rivals)), orphans, keyless: true, outdated, doubt }
@@ -30,7 +36,7 @@ function unitOf(match: SlotMatch, block: BlockMatch, variables: VariableSyntax, 
     verbatim: slot.verbatim,
     translation: translationOf(match, block),
     formerId,
-    hasRival: rivals.has(block.source) || undefined,
+    flag: rivals.has(block.source) ? 'doubled' : slot.holdsWords ? 'copied-code' : undefined,
   }
 }
 

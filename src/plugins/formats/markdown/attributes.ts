@@ -51,6 +51,12 @@ export function shortcodeValues(text: string, { start, end }: Span): Span[] {
   return SHORTCODE.test(markup) ? shownValues(text, { start, end: start + markup.search(SHORTCODE_END) + 1 }) : []
 }
 
+/** Whether a stretch that starts with a component has such a value anywhere in it. */
+export function componentShowsWords(text: string, { start, end }: Span): boolean {
+  const markup = text.slice(start, end)
+  return /^\s*<[A-Z]/.test(markup) && (markup.match(SHOWN_VALUE) ?? []).some((quoted) => isProse(quoted.slice(1, -1)))
+}
+
 function isProse(value: string): boolean {
   return hasWords(value) && !NAME_IN_CODE.test(value) && !NOT_IN_VALUE.test(value)
 }

@@ -117,6 +117,17 @@ function readYaml(yaml: string, root: Field, reader: FieldReader): boolean {
     const text = isScalar(node) && typeof node.value === 'string' ? node.value.trim() : undefined
     const value = node && text !== undefined ? { start: node.range[0], end, path, text } : undefined
     reader.add(parent.children, { start: head.start, end }, { ...field, shape: 'line' }, value)
+
+    const leaf = reader.leaves.at(-1)
+    if (leaf && !value) leaf.holdsWords = showsWords(node, path)
+  }
+
+  /** For what stands inside `{ }` or `[ ]`, which is copied. */
+  function showsWords(node: ParsedNode | null, path: string): boolean {
+    if (isSeq(node)) return node.items.some((item) => showsWords(item, `${path}[]`))
+    if (isMap(node)) return node.items.some(({ key, value }) => showsWords(value, `${path}.${key}`))
+
+    return isScalar(node) && typeof node.value === 'string' && isShownKey(path, node.value, reader.layout)
   }
 
   function addItem(list: Field, item: ParsedNode, path: string): void {

@@ -4,7 +4,7 @@ import type { Span } from '../../../runtime/contracts/index.js'
 import type { Block, Page } from '../keyless/page.js'
 import { refuseTooMany } from '../limits.js'
 import { lineFinder, linesIn } from '../lines.js'
-import { markupSlot } from './attributes.js'
+import { componentShowsWords, markupSlot } from './attributes.js'
 import { refuseCostlyLines } from './cost.js'
 import { normalise } from './directives.js'
 import { readFrontMatter } from './front-matter.js'
@@ -75,6 +75,8 @@ function blockOf(text: string, leaf: Leaf, line: number, header: boolean): Block
         Object.assign(markupSlot(text, leaf, leaf.values ?? []), {
           literal: leaf.kind === 'code',
           setting: leaf.setting,
+          holdsWords:
+            leaf.holdsWords || (leaf.kind !== 'code' && !leaf.values?.length && componentShowsWords(text, leaf)),
         }),
       ]
   const markup = markupOf(text, leaf, slots)

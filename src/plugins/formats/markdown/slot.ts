@@ -46,6 +46,7 @@ export interface Leaf extends Span {
   slots?: MarkdownSlot[]
   /** For a leaf without slots, the values of attributes that are translated. */
   values?: Span[]
+  holdsWords?: boolean
   setting?: Setting
 }
 

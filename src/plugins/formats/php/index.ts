@@ -1,13 +1,13 @@
 // PHP files that hold an array of messages. They are parsed, and never run.
 import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
-import { type CodeNode, withoutUndeclared } from '../keyed/literals.js'
+import { type CodeNode, flagCopiedWords, withoutUndeclared } from '../keyed/literals.js'
 import { type Outline, replaceValue } from '../keyed/outline.js'
 import { malformed } from '../lines.js'
 import { spellString } from './strings.js'
 import { parsePhp } from './tree.js'
 
-export const php: Format<Outline<CodeNode>> = keyedFormat<CodeNode>({
+const keyed = keyedFormat<CodeNode>({
   parse: parsePhp,
   rigidIndent: true,
 
@@ -34,3 +34,5 @@ export const php: Format<Outline<CodeNode>> = keyedFormat<CodeNode>({
     return [replaceValue(entry, model.role === 'value' ? text : spellString(text, old))]
   },
 })
+
+export const php: Format<Outline<CodeNode>> = { ...keyed, read: (pair) => flagCopiedWords(keyed.read(pair)) }

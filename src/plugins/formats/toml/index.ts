@@ -2,6 +2,7 @@ import type { Format } from '../../../runtime/contracts/index.js'
 import { keyedFormat } from '../keyed/format.js'
 import { type Outline, replaceValue } from '../keyed/outline.js'
 import type { Sketch } from '../keyed/syntax.js'
+import { withNewHashes } from './hashes.js'
 import { alignPlaces } from './places.js'
 import { spellString } from './strings.js'
 import { parseToml, type TomlNode } from './tree.js'
@@ -16,7 +17,7 @@ function spellPair({ key, text = '', children }: Sketch): string {
   return `${spellKey(key)} = ${value === undefined ? `{ ${children?.map(spellPair).join(', ')} }` : spellString(value)}`
 }
 
-export const toml: Format<Outline<TomlNode>> = keyedFormat<TomlNode>({
+const keyed = keyedFormat<TomlNode>({
   parse: parseToml,
   adapt: alignPlaces,
   rigidIndent: true,
@@ -33,3 +34,12 @@ export const toml: Format<Outline<TomlNode>> = keyedFormat<TomlNode>({
   compose: (model, parent, sketch) =>
     model.children && !model.value && parent.key !== '' ? spellPair(sketch()) : undefined,
 })
+
+export const toml: Format<Outline<TomlNode>> = {
+  ...keyed,
+
+  write(pair, changes) {
+    const output = keyed.write(pair, changes)
+    return output && withNewHashes(output, pair, changes)
+  },
+}

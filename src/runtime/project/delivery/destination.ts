@@ -1,6 +1,7 @@
 import { DragomanError } from '../../contracts/index.js'
 import type { Publication, Run, Summary } from '../../core/run/run.js'
 import type { SharedStores } from '../../core/store/stores.js'
+import type { CommittedSource } from '../locks/earlier-versions.js'
 
 /** A validated output with its lockfile. */
 export interface Delivery {
@@ -44,8 +45,7 @@ export interface Destination {
   list(folder: string): string[]
   /** A file's last committed contents, the latest first. */
   readEarlier(path: string): Buffer[]
-  /** A source as it was in the last commit that changed its output. */
-  readCommittedSource(source: string, output: string): Buffer | undefined
+  readCommittedSource(source: string, output: string): CommittedSource | Promise<CommittedSource>
   /** The last version of a lockfile that has been deleted. */
   readDeletedLock(path: string): Buffer | undefined
   /** Whether a new output has been written beside its place, and not moved there. */

@@ -33,7 +33,7 @@ export function revisionOf(inspection: Inspection, results: Results, { keepsRest
     if (!text) continue
 
     texts.set(unit.key, text)
-    changes.set(unit.key, changeOf(unit, text, decision.keepDraft))
+    changes.set(unit.key, changeOf(inspected, text))
     if (result) changed.add(unit.key)
   }
   return { inspection, texts, changes, changed }
@@ -66,6 +66,9 @@ function movedOn(file: string, { translation }: Unit): DragomanError {
   })
 }
 
-function changeOf(unit: Unit, { forms, flag, over }: Result, keepDraft: boolean | undefined): Change {
-  return { forms, draft: bearsMark(flag) && !unit.verbatim, keepDraft: keepDraft && !over }
+function changeOf({ unit, identity, decision }: InspectedUnit, { forms, flag, over }: Result): Change {
+  const { origin, keepDraft } = decision
+  const sourceChanged = origin && (origin.input !== identity.input || origin.note !== identity.note)
+
+  return { forms, draft: bearsMark(flag) && !unit.verbatim, keepDraft: keepDraft && !over, sourceChanged }
 }

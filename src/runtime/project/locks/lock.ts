@@ -64,6 +64,10 @@ export class Lock implements Locked {
     return [...new Set((current.length > 0 ? current : entries).map(({ id }) => id))]
   }
 
+  isByPerson(forms: readonly string[]): boolean {
+    return this.translatedAs(forms).some(({ author }) => author.kind === 'person')
+  }
+
   /** The hashes that a line may have for this text. Those of version 1 are of the text as it was spelt. */
   hashesOf(forms: readonly string[]): string[] {
     const normal = this.#normalise && forms.map(this.#normalise)

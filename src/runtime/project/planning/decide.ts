@@ -55,12 +55,22 @@ export interface Decision {
 }
 
 export function decide(own: IdentifiedUnit, now: DecisionContext): Decision {
-  const decision = decideForRealModel(own, now)
+  const decision = withFormatsFlag(own.unit, decideForRealModel(own, now))
   const { action, state, origin, provisional, previous, partial } = decision
 
   // Pseudo-localisation is no reason to give up real text, or to be mixed with it.
   const touchesRealText = action === 'translate' && (previous || (partial && partial.author.kind !== 'pseudo'))
   return now.modelIsPseudo && touchesRealText ? { action: 'keep', state, origin, provisional } : decision
+}
+
+function withFormatsFlag({ flag, translation }: Unit, decision: Decision): Decision {
+  const { action, state, origin, rewrite } = decision
+  if (!flag || decision.flag) return decision
+  if (action !== 'keep') return { ...decision, flag, rewrite: rewrite && { ...rewrite, flag } }
+  if (flag !== 'left-beside' || state !== 'translated' || !origin || !translation) return decision
+
+  // It is set by the same write that takes its cause out of the file.
+  return { ...decision, action: 'rewrite', rewrite: textOf(translation.forms, { ...origin, flag }) }
 }
 
 function decideForRealModel(own: IdentifiedUnit, now: DecisionContext): Decision {
@@ -72,8 +82,7 @@ function decideForRealModel(own: IdentifiedUnit, now: DecisionContext): Decision
     return { action: 'keep', state: 'translated', origin: last && { ...last, ...identity } }
   }
   if (translation && isBlank(unit)) return { action: 'keep', state: 'translated' }
-  if (!translation?.forms.some(Boolean))
-    return { rejected: deletedTexts(own, now), ...redo(unit, 'missing', unit.hasRival ? 'doubled' : undefined) }
+  if (!translation?.forms.some(Boolean)) return { rejected: deletedTexts(own, now), ...redo(unit, 'missing') }
 
   const traced = trace(own, translation, now)
   return traced.isDraft ? decideDraft(own, translation, traced, now) : decideText(own, translation, traced, now)

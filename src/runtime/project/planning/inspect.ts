@@ -116,7 +116,7 @@ export class Inspector {
     const entries = this.#entriesOf(files, lockText)
     const found = { lockText, ...this.examine(files, entries, true) }
 
-    const committed = entries.length === 0 ? this.#withCommittedSource(found) : undefined
+    const committed = entries.length === 0 ? await this.#withCommittedSource(found) : undefined
     if (committed) return { ...found, units: flagOutdated(found, committed) }
 
     // An upgrade alone changes nothing. Once the files change anyway, today's rules apply to all of them.
@@ -196,11 +196,12 @@ export class Inspector {
   }
 
   /** A page beside the source that it was last committed with. Undefined unless that differs from the present one. */
-  #withCommittedSource(found: Examination): Examination | undefined {
+  async #withCommittedSource(found: Examination): Promise<Examination | 'out-of-reach' | undefined> {
     const { target, format, source, output, reading, pair } = found
     if (!reading.keyless || reading.doubt || !output || target.recording) return undefined
 
-    const bytes = this.files.readCommittedSource?.(target.source, target.output)
+    const bytes = await this.files.readCommittedSource?.(target.source, target.output)
+    if (bytes === 'out-of-reach') return bytes
     if (!bytes || bytes.equals(source.bytes)) return undefined
 
     try {

@@ -4,18 +4,18 @@ import type { Unit } from '../../contracts/index.js'
 import type { Flag } from './flags.js'
 import type { Examination, InspectedUnit } from './inspect.js'
 
-const FLAG: Flag = 'source-newer'
-
 /** Flags each adopted text, unless it translated the same words when it was `committed`. */
-export function flagOutdated({ units, lock }: Examination, committed: Examination): InspectedUnit[] {
+export function flagOutdated({ units, lock }: Examination, committed: Examination | 'out-of-reach'): InspectedUnit[] {
   const pairingOf = ({ forms, translation }: Unit): string =>
     lock.hashOf(forms.map(({ text }) => text)) + lock.hashOf(translation?.forms ?? [])
-  const confirmed = new Set(committed.reading.doubt ? [] : committed.reading.units.map(pairingOf))
+  const isUnknown = committed === 'out-of-reach'
+  const confirmed = new Set(isUnknown || committed.reading.doubt ? [] : committed.reading.units.map(pairingOf))
+  const flag: Flag = isUnknown ? 'no-history' : 'source-newer'
 
   return units.map((inspected) => {
     const { unit, decision } = inspected
     if (!decision.adopted || !decision.origin || unit.verbatim || confirmed.has(pairingOf(unit))) return inspected
 
-    return { ...inspected, decision: { ...decision, flag: FLAG, origin: { ...decision.origin, flag: FLAG } } }
+    return { ...inspected, decision: { ...decision, flag, origin: { ...decision.origin, flag } } }
   })
 }

@@ -103,6 +103,19 @@ describe('TOML', () => {
     expect(() => parse(written)).not.toThrow()
   })
 
+  it("updates the hash of each message that it writes, so that go-i18n's merge keeps it", () => {
+    const source = 'a = "ab"\nb = "Be"\n\n[c]\ndescription = "a"\none = "One"\nother = "bc"\n'
+    const target =
+      '[a]\nhash = "1"\nother = "x"\n[b]\nhash = "2"\nother = "y"\n[c]\nhash = "3"\none = "z"\nother = "z"\n'
+    const written = host('de').write(source, target, ({ key }) => ({ a: ['Neu'], c: ['Eins', 'Viele'] })[key])
+
+    expect(parse(written!)).toMatchObject({
+      a: { hash: 'sha1-da23614e02469a0d7c7bd1bdab5c9c474b1904dc', other: 'Neu' },
+      b: { hash: '2' },
+      c: { hash: 'sha1-a9993e364706816aba3e25717850c26c9cd0d89d', other: 'Viele' },
+    })
+  })
+
   it('turns a pair that must hold plural forms into an inline table', () => {
     const source = '[a]\none = "A kite"\nother = "Some kites"\n\n[b]\nother = "Be"\n'
     const written = host('de').write(source, 'a = "Drachen"\nb = "Sei"\n', ({ key }) =>
