@@ -16,7 +16,7 @@ import { factsOf, unitsToReview, viewOf } from '../../src/runtime/runs/review/un
 import type { Checkout, DiskCheckout } from './checkout.js'
 import type { Driver } from './drivers.js'
 import type { TeamFormat } from './formats.js'
-import type { Tree } from './tree.js'
+import { isStaged, type Tree } from './tree.js'
 
 const NO_CACHE = { get: () => undefined, set: () => {}, releaseSamples: () => {} }
 
@@ -72,9 +72,13 @@ export class MemoryCheckout implements Checkout {
       return done
     }
 
+    // Only the working tree knows what a staged output means.
+    const needsDisk = [...tree.files.keys()].some(isStaged)
+
     const result = await action({
       ...this.driver,
-      translate: (options) => (options ? onDisk((driver) => driver.translate(options)) : this.#translate(after)),
+      translate: (options) =>
+        options || needsDisk ? onDisk((driver) => driver.translate(options)) : this.#translate(after),
       review: (name, filter) => onDisk((driver) => driver.review(name, filter)),
       list: () => this.#list(tree),
       check: () => this.#check(tree),

@@ -7,7 +7,7 @@ import { mergeTrees, withConflictMarkers } from './merge.js'
 import { translated } from './model.mjs'
 import { Fault, joined, type Knowledge, learnt, NO_KNOWLEDGE, Rules } from './rules.js'
 import { tokensIn } from './texts.js'
-import { differences, readFolder, Tree } from './tree.js'
+import { differences, isStaged, readFolder, Tree } from './tree.js'
 
 export class Team {
   readonly #rules: Rules
@@ -128,12 +128,14 @@ export class Team {
       stop()
     }
     const [stopped] = await this.checkout.apply(before, (driver) => driver.translate({ onProgress }))
-    const left = killed ?? stopped
+    const onDisk = killed ?? stopped
+    // The team may well not commit a hidden file, and must lose no words by that.
+    const left = onDisk.with(new Map([...onDisk.files].filter(([path]) => !isStaged(path))))
     if (stepsLeft >= 0) return this.#run()
 
     this.observe('interrupted', left)
     this.#rules.assertKept(tokensIn(before.keptText), left)
-    const [resumed] = await this.checkout.apply(left, (driver) => driver.translate())
+    const [resumed] = await this.checkout.apply(onDisk, (driver) => driver.translate())
 
     await this.#run()
     this.#rules.assertSame('resumed run', this.#tree, resumed)

@@ -83,11 +83,14 @@ export class Tree {
   }
 }
 
-/** Without git's files, the state folder and what a killed write leaves. */
+/** A new output that a killed run has yet to move to its place. */
+export const isStaged = (path: string) => path.endsWith('.new.dragoman-tmp')
+
+/** Without git's files, the state folder and the half-written files of a killed run. */
 export function readFolder(root: string, prefix = ''): Map<string, string> {
   const files = readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry): [string, string][] => {
     const path = prefix + entry.name
-    if (/^\.git|^state$|\.dragoman-tmp$/.test(entry.name)) return []
+    if (/^\.git|^state$|\.dragoman-tmp$/.test(entry.name) && !isStaged(path)) return []
 
     return entry.isDirectory() ? [...readFolder(root, `${path}/`)] : [[path, readFileSync(join(root, path), 'utf8')]]
   })

@@ -14,6 +14,7 @@ import { locatorInside, resolveInside } from '../../core/files/inside.js'
 import { readLocated } from '../../core/files/text.js'
 import { findDeletedLocks } from '../locks/deleted-locks.js'
 import { committedSourceReader, readEarlierVersions } from '../locks/earlier-versions.js'
+import { isPersons, salvageLock } from '../locks/lockfile.js'
 import { filesBelow } from '../targets/neighbours.js'
 import type { Destination } from './destination.js'
 
@@ -48,7 +49,8 @@ export function workingTree(root: string, env: Environment): Destination {
         if (archive) await writeInBackground(resolveInside(root, archive.path), archive.bytes)
 
       if (!outputFile) return writeInBackground(lockFile, lock.text)
-      if (!existsSync(lockFile) && !existsSync(outputFile))
+      // Should the staged file be lost, its texts would count as deleted. That must not happen to a person's.
+      if (!existsSync(lockFile) && !existsSync(outputFile) && !salvageLock(lock.text).some(isPersons))
         return saveFirst(
           { path: outputFile, bytes: output.bytes },
           { path: lockFile, text: lock.text },
