@@ -30,16 +30,18 @@ export function buildPrompt(
 ): Prompt {
   const { brief } = topic
   const examples = examplesFor(forms)
-  const hints = hintsFor(topic, forms, rejections)
-  // Straight after hints, a small model tends to give its items back as they are.
-  const reminder = hints && examples.length === 0 ? reminderFor(brief) : ''
+  const hints = hintsFor(topic, forms)
+  // A small model heeds a rejection only just before its items.
+  const rejection = rejections.length > 0 ? `Your last reply was rejected: ${[...new Set(rejections)].join('; ')}.` : ''
+  const last = [examples.length === 0 && hints, rejection].filter(Boolean).join('\n')
   const messages: ChatMessage[] = [
     // Up to here a locale's requests are all alike, so that providers can cache them.
     { role: 'system', content: systemMessage(brief) },
     ...exampleTurn(forms[0]?.question.uses[0]?.assignment.address ?? []),
 
-    ...(hints ? [{ role: 'user' as const, content: hints + reminder }] : []),
+    ...userMessage(examples.length > 0 && hints),
     ...exampleTurn(examples),
+    ...userMessage(last && last + reminderFor(brief)),
     { role: 'user', content: JSON.stringify(forms.map((form, index) => chatItem(form, forms[index - 1]))) },
   ]
 
@@ -66,6 +68,10 @@ export function buildPrompt(
       },
     },
   }
+}
+
+function userMessage(content: string | false): ChatMessage[] {
+  return content ? [{ role: 'user', content }] : []
 }
 
 /**
@@ -96,6 +102,7 @@ function systemMessage(brief: Brief): string {
   })
 }
 
+/** Straight after other words, a small model tends to give its items back as they are. */
 function reminderFor({ instructions, locale }: Brief): string {
   return instructions ? '' : `\nTranslate these items to ${languageName(locale) ?? locale}:`
 }
@@ -133,7 +140,7 @@ function engineItem({ question, sentence }: OpenSentence, { glossary }: Brief): 
 }
 
 /** What only this request needs to be told. It stays out of the system message, which providers cache. */
-function hintsFor({ brief, repair }: Premise, forms: readonly OpenSentence[], rejections: readonly string[]): string {
+function hintsFor({ brief, repair }: Premise, forms: readonly OpenSentence[]): string {
   const texts = forms.map(({ sentence }) => sentence.text).join('\n')
   const kept = [...new Set(brief.glossary?.keptIn(texts).map(({ term }) => term))]
   const fixed = brief.glossary?.fixedIn(texts) ?? []
@@ -148,7 +155,6 @@ function hintsFor({ brief, repair }: Premise, forms: readonly OpenSentence[], re
     fixed.length > 0 && `Glossary: ${JSON.stringify(Object.fromEntries(fixed))}`,
     ...surroundingsOf(forms),
     repair && `The project's validation rejected the earlier translations. Fix what it reports:\n${repair.failure}`,
-    rejections.length > 0 && `Your last reply was rejected: ${[...new Set(rejections)].join('; ')}.`,
   ]
     .filter(Boolean)
     .join('\n')
