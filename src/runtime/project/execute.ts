@@ -41,7 +41,7 @@ const LAST_MESSAGES = 5000
 /** Bounds the memory when replies come faster than their files can be saved. */
 const SLICES_AT_ONCE = 2
 
-export function execute(
+export async function execute(
   workspace: Workspace,
   prepared: Prepared,
   plan: Plan,
@@ -51,6 +51,9 @@ export function execute(
 }
 
 class Executor {
+  /** Without its tasks, so that the first slice is freed like any other. */
+  readonly #plan: Plan
+  readonly #firstTasks: Task[]
   readonly #meter: Meter
   readonly #counter: ProgressCounter
   readonly #summary: SummaryBuilder
@@ -65,9 +68,13 @@ class Executor {
   constructor(
     private readonly workspace: Workspace,
     private readonly prepared: Prepared,
-    private readonly plan: Plan,
+    plan: Plan,
     private readonly options: ExecuteOptions,
   ) {
+    channelsAsked(workloadsOf(plan), options.channels)
+
+    this.#plan = { ...plan, tasks: [] }
+    this.#firstTasks = [...plan.tasks]
     this.#meter = new Meter(prepared.selection.maxTokens)
     this.#counter = new ProgressCounter(workloadsOf(plan), workspace.reporter)
     this.#summary = new SummaryBuilder(plan)
@@ -80,9 +87,9 @@ class Executor {
   }
 
   async run(): Promise<Execution> {
-    const { workspace, prepared, plan } = this
+    const { workspace, prepared } = this
+    const batch = this.#firstTasks[0]?.brief.batch ?? DEFAULT_BATCH
     this.options.onStart?.(this.#counter.progress)
-    channelsAsked(workloadsOf(plan), this.options.channels)
 
     await this.#carryOutSlices()
     await Promise.all(this.#deliverer.deliverHeldBack().map(([task, delivery]) => this.#record(task, delivery)))
@@ -92,22 +99,23 @@ class Executor {
     for (const opened of await Promise.allSettled(this.#translators.values())) {
       if (opened.status === 'rejected') continue
       if (opened.value.failure) this.#failures.add(opened.value.failure)
-      if (opened.value.heldBackBy() === 'requests') summary.advice = [batchAdvice(plan.tasks)]
+      if (opened.value.heldBackBy() === 'requests') summary.advice = [batchAdvice(batch)]
       await opened.value.close()
     }
 
-    summary.advice.push(...(await adviceOnNewLocales(workspace, prepared, plan, this.#summary.translatedTargets)))
+    summary.advice.push(...(await adviceOnNewLocales(workspace, prepared, this.#plan, this.#summary.translatedTargets)))
     return { summary, failures: [...this.#failures] }
   }
 
   async #carryOutSlices(): Promise<void> {
-    const { tasks, laterSlices } = this.plan
     const inTurn = pLimit(SLICES_AT_ONCE)
     const ends: Promise<void>[] = []
 
-    for (const slice of [undefined, ...laterSlices]) {
+    for (const slice of [undefined, ...this.#plan.laterSlices]) {
       await new Promise<void>((onNearEnd, onError) => {
-        const end = inTurn(async () => this.#carryOut(slice ? await this.#tasksOf(slice) : tasks, onNearEnd))
+        const end = inTurn(async () =>
+          this.#carryOut(slice ? await this.#tasksOf(slice) : this.#firstTasks.splice(0), onNearEnd),
+        )
         end.catch(onError)
         ends.push(end)
       })
@@ -204,7 +212,6 @@ class Executor {
   }
 }
 
-function batchAdvice(tasks: readonly Task[]): string {
-  const { strings } = tasks[0]?.brief.batch ?? DEFAULT_BATCH
+function batchAdvice({ strings }: { strings: number }): string {
   return `The provider's rate limit held this run back. A larger batch.strings in L10N.md (now ${strings}) would be faster.`
 }

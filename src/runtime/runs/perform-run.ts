@@ -146,6 +146,8 @@ async function claimAndExecute(
     : planned.plan
   const tasks = plan.tasks.filter(({ target }) => claims.holds(target))
   const laterSlices = plan.laterSlices.map((slice) => slice.filter(({ target }) => claims.holds(target)))
+  // A huge run must not hold the messages of its first slice until its end.
+  planned.plan = { ...planned.plan, tasks: [] }
 
   return execute(
     workspace,
