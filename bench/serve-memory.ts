@@ -1,6 +1,7 @@
 // Shows whether `serve` has level memory under steady traffic: `npx tsx bench/serve-memory.ts`, after `npm run build`.
 // It appends to sessions that translate themselves, while a client follows the events and reads as an open page does.
-// It takes 20 minutes, or `--minutes N`.
+// It takes 20 minutes, or `--minutes N`. Expect growth for the first few thousand appends, while code is compiled and
+// the page cache fills, so a short run fails.
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
