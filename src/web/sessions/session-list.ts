@@ -63,6 +63,12 @@ export class SessionList {
 
     const skip = offset + step * PAGE
     setParameters({ skip: skip > 0 ? String(skip) : undefined, at })
+    this.takeKeyboard()
+  }
+
+  /** While the rows load, Enter must wait for them rather than follow the link of an old one. */
+  takeKeyboard(): void {
+    ;(document.activeElement as HTMLElement | null)?.blur()
     this.wantsFocus.value = true
   }
 

@@ -39,11 +39,6 @@ export function SessionsView(): VNode {
   const { search = '', state = '' } = address.value.parameters
   const { sessions, current, query } = list
 
-  function returnToList(): void {
-    ;(document.activeElement as HTMLElement | null)?.blur()
-    list.wantsFocus.value = true
-  }
-
   return (
     <div class="list-screen">
       <h1 class="visually-hidden">Sessions</h1>
@@ -53,7 +48,7 @@ export function SessionsView(): VNode {
             placeholder="Search names, tags and what was said"
             value={search}
             onSearch={(typed) => list.filter({ search: typed })}
-            onLeave={returnToList}
+            onLeave={() => list.takeKeyboard()}
             onFocus={() => {
               list.wantsFocus.value = false
             }}
@@ -66,7 +61,7 @@ export function SessionsView(): VNode {
             chosen={state}
             onChoose={(chosen) => {
               list.filter({ state: chosen })
-              returnToList()
+              list.takeKeyboard()
             }}
           />
         </div>
