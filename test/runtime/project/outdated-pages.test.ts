@@ -51,12 +51,15 @@ it('approves a translation that was committed after its source', async () => {
   expect(await team.states()).toEqual(['approved'])
 })
 
-it('flags a page whose last commit a shallow clone may not have', async () => {
+it.each([
+  ['flags a page that lacks a block', '## Boats', ['machine', 'no-history']],
+  ['takes a whole page as it is', undefined, ['approved']],
+])('in a shallow clone, %s', async (_, added, states) => {
   const team = await committed(page('We leave at nine.'), page('Wir gehen um neun.'))
-  team.write({ 'en/trip.md': page('We leave at ten.') })
+  team.write({ 'en/trip.md': page('We leave at nine!', ...(added ? [added] : [])) })
   team.project.commit()
   team.project.git('fetch', '-q', '--depth=1', `file://${team.project.root}`)
 
   await team.settle()
-  expect(await team.states()).toEqual(['no-history'])
+  expect((await team.states()).sort()).toEqual(states)
 })

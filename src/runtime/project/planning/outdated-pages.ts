@@ -9,6 +9,9 @@ export function flagOutdated({ units, lock }: Examination, committed: Examinatio
   const pairingOf = ({ forms, translation }: Unit): string =>
     lock.hashOf(forms.map(({ text }) => text)) + lock.hashOf(translation?.forms ?? [])
   const isUnknown = committed === 'out-of-reach'
+  // Nothing speaks against a page that has every block, so it is taken as it would be outside git.
+  if (isUnknown && units.every(({ unit }) => unit.translation)) return [...units]
+
   const confirmed = new Set(isUnknown || committed.reading.doubt ? [] : committed.reading.units.map(pairingOf))
   const flag: Flag = isUnknown ? 'no-history' : 'source-newer'
 
