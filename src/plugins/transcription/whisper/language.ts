@@ -17,10 +17,9 @@ const PROBABLE = 0.5
 /** An accent or a related language leaves the expected one more than this share of the likeliest one's odds. */
 const RULED_OUT = 0.05
 
-/** Two seconds of another language take a few hundredths from the odds of a whole stretch, and more take more. */
-const UNMIXED = 0.995
+/** Two seconds of another language may take only a few thousandths from the odds of a whole stretch. */
+const UNMIXED = 0.999
 const MUCH_MIXED = 0.95
-const UNLIKELY = 0.1
 
 /** People take a breath before they change language. */
 const BREATH = 0.2 * FRAMES_PER_SECOND
@@ -42,7 +41,13 @@ export function languageFor(odds: LanguageOdds, spoken: number, expected: Readon
   return isRuledOut && isClear ? best.language : usual.language
 }
 
-/** Whether the likeliest language may be expected of what follows. A guess from a word or two may not. */
+/** A language that the speech is probably in, though not clearly enough to have been chosen. */
+export function rivalOf(chosen: string, odds: LanguageOdds, spoken: number): string | undefined {
+  const { language, probability } = likeliest(odds)
+  return language !== chosen && probability >= PROBABLE && spoken >= ENOUGH_TO_TELL ? language : undefined
+}
+
+/** Whether the likeliest language may be expected of later chunks. A guess from a word or two may not. */
 export function isSettled(odds: LanguageOdds, spoken: number): boolean {
   return spoken >= AMPLE_SPEECH || (spoken >= ENOUGH_TO_TELL && likeliest(odds).probability >= CERTAIN)
 }
@@ -85,9 +90,8 @@ export async function languageChanges(
 
   for (const passage of passages) {
     const odds = await oddsIn(passage)
-    const differs =
-      (odds.get(main.language) ?? 0) < UNLIKELY &&
-      (main.probability < MUCH_MIXED || likeliest(odds).probability >= CERTAIN)
+    const own = likeliest(odds).probability
+    const differs = (odds.get(main.language) ?? 0) < own / 2 && (main.probability < MUCH_MIXED || own >= PROBABLE)
 
     if (before && before.differs !== differs) {
       const middle = Math.floor((before.end + passage.start) / 2)

@@ -28,7 +28,7 @@ export interface Impression {
   noSpeechProbability: number
 }
 
-export type Hypothesis = Decoded & Impression
+export type Hypothesis = Decoded & Impression & { language: string }
 
 /** An excerpt that the encoder has heard. That is the costly part, so all questions about it share one pass. */
 export interface Listening extends Impression {
@@ -91,7 +91,7 @@ export async function listen({ network, vocabulary }: Model, excerpt: Excerpt, w
       ]
       const options = { prefix, frames: excerpt.frames, forbidLoops }
 
-      return { ...impression, ...(await decodeGreedily(beginDecoding(), vocabulary, options)) }
+      return { ...impression, language, ...(await decodeGreedily(beginDecoding(), vocabulary, options)) }
     },
   }
 }

@@ -2,7 +2,7 @@
 // left out. Nothing here is random, so the same audio always gives the same text.
 import type { ChunkRequest, ChunkTranscript } from '../../../runtime/contracts/index.js'
 import { Excerpt } from './excerpt.js'
-import { isSettled, languageChanges, languageFor } from './language.js'
+import { isSettled, languageChanges, languageFor, rivalOf } from './language.js'
 import { FRAMES_PER_SECOND, type Spectrogram } from './network/spectrogram.js'
 import { A_FEW_WORDS, type HeardPhrase, heardPhrases, isEcho, letters, segmentOf } from './phrases.js'
 import {
@@ -13,6 +13,7 @@ import {
   isConvincing,
   isDoubtful,
   isNotSpeech,
+  type Listening,
   listen,
   type Model,
   seemsSilent,
@@ -66,20 +67,21 @@ export async function recognise(model: Model, request: ChunkRequest): Promise<Ch
 
   return {
     segments: phrases.map((phrase) => ({ ...segmentOf(phrase), ...(!fixedLanguage && { language: phrase.language }) })),
-    language: phrases.length > 0 ? (request.language ?? [...recogniser.languages][0]) : undefined,
+    language: phrases.length > 0 ? (request.language ?? recogniser.language) : undefined,
   }
 }
 
 class Recogniser {
-  /** The recording's language, then the others that this chunk has clearly held. */
-  readonly languages = new Set<string>()
+  /** The recording's language, and the others that this chunk has held so far. */
+  readonly #languages = new Set<string>()
 
   constructor(
     private readonly model: Model,
     private readonly chunk: Chunk,
-    language: string | undefined,
+    /** The recording's language, once it is settled. */
+    public language: string | undefined,
   ) {
-    if (language) this.languages.add(language)
+    if (language) this.#languages.add(language)
   }
 
   all(prompt: number[]): Promise<HeardPhrase[]> {
@@ -122,8 +124,8 @@ class Recogniser {
     if (changes.length > 0) return this.#apart(bounds, changes, approach)
 
     const spoken = totalLength(speech)
-    const language = fixedLanguage ?? languageFor(listening.languages, spoken, this.languages)
-    let reading = await listening.read({ language, prompt: approach.prompt, forbidLoops: false })
+    let reading = await this.#inBestLanguage(listening, spoken, approach.prompt)
+    const { language } = reading
     if (isNotSpeech(reading)) return []
 
     // Halving ends a loop, and also keeps a sentence that really was said many times.
@@ -144,8 +146,22 @@ class Recogniser {
     const phrases = heardPhrases(reading.phrases, excerpt, this.chunk, language)
     if (phrases.length === 0) return []
 
-    if (isSettled(reading.languages, spoken)) this.languages.add(language)
+    this.#languages.add(language)
+    if (isSettled(reading.languages, spoken)) this.language ??= language
     return this.#withMissedSpeech(phrases, bounds, approach.prompt)
+  }
+
+  /** Where the odds leave doubt, the text decides: speech that is read in the wrong language comes out unsure. */
+  async #inBestLanguage(listening: Listening, spoken: number, prompt: number[]): Promise<Hypothesis> {
+    const readIn = (language: string): Promise<Hypothesis> => listening.read({ language, prompt, forbidLoops: false })
+    if (this.chunk.fixedLanguage) return readIn(this.chunk.fixedLanguage)
+
+    const reading = await readIn(languageFor(listening.languages, spoken, this.#languages))
+    const rival = rivalOf(reading.language, listening.languages, spoken)
+    if (!rival || isConvincing(reading)) return reading
+
+    const other = await readIn(rival)
+    return isConvincing(other) && !other.looped ? other : reading
   }
 
   /** Where Whisper or the detector has had doubts about the sound, the text must speak for itself. */
@@ -157,7 +173,8 @@ class Recogniser {
 
     // Seconds of sure speech hold words, however hard they are to make out. A moment of it may be a cough.
     if (certain >= A_SENTENCE) return !isSecondReading || !isDoubtful(reading)
-    return isSecondReading ? isConvincing(reading) : !seemsSilent(reading) || hasClearLanguage(reading)
+    if (isSecondReading) return isConvincing(reading)
+    return hasClearLanguage(reading) || !(seemsSilent(reading) || isDoubtful(reading))
   }
 
   /** Whisper often passes over a second voice, or stops before the last phrase, expecting it in the next window. */

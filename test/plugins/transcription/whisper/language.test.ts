@@ -1,6 +1,11 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { languageChanges, languageFor, passagesOf } from '../../../../src/plugins/transcription/whisper/language.js'
+import {
+  languageChanges,
+  languageFor,
+  passagesOf,
+  rivalOf,
+} from '../../../../src/plugins/transcription/whisper/language.js'
 import { extent, lengthOf, totalLength, within } from '../../../../src/plugins/transcription/whisper/spans.js'
 import { spans } from './spans.js'
 
@@ -19,6 +24,12 @@ it.each([
   expect(languageFor(odds(heard), frames, new Set(expected))).toBe(language)
 })
 
+it('has a rival for the chosen language only where another is probable, in enough speech', () => {
+  expect(rivalOf('en', odds({ es: 0.6, en: 0.3 }), 400)).toBe('es')
+  expect(rivalOf('en', odds({ es: 0.6, en: 0.3 }), 60)).toBeUndefined()
+  expect(rivalOf('en', odds({ es: 0.4, en: 0.3 }), 400)).toBeUndefined()
+})
+
 it('cuts in the pauses around a passage in another language', async () => {
   const speech = spans(0, 400, 440, 800, 900, 1200, 1240, 1280, 1400, 1800)
   const oddsIn = async ({ start }: { start: number }) => odds(start === 900 ? { es: 0.9 } : { en: 0.9 })
@@ -28,7 +39,7 @@ it('cuts in the pauses around a passage in another language', async () => {
 
 it('asks about no passage when the whole is beyond doubt', async () => {
   const oddsIn = () => Promise.reject(new Error('A passage was examined'))
-  expect(await languageChanges(spans(0, 400, 500, 900), odds({ en: 0.999 }), oddsIn)).toEqual([])
+  expect(await languageChanges(spans(0, 400, 500, 900), odds({ en: 0.9995 }), oddsIn)).toEqual([])
 })
 
 it('puts all of any speech in passages that are long enough to judge', () => {
