@@ -67,7 +67,7 @@ export function writePage<S extends Slot>(writing: Writing<S>): string | undefin
 }
 
 /** A block that only one file has goes after the paired block that precedes it in that file. */
-function outputOrder<S extends Slot>(alignment: Alignment<S>): (BlockMatch<S> | TargetBlock<S>)[] {
+export function outputOrder<S extends Slot>(alignment: Alignment<S>): (BlockMatch<S> | TargetBlock<S>)[] {
   const { blocks, targets, dropped, movedBy } = alignment
   const paired = blocks.filter(({ source }) => source.target)
   if (movedBy === 'person') paired.sort((a, b) => (a.source.target?.index ?? 0) - (b.source.target?.index ?? 0))
@@ -113,11 +113,10 @@ function translatedPiece<S extends Slot>(match: BlockMatch<S>, writing: Writing<
   const edits: Edit[] = []
 
   for (const slotMatch of match.slots) {
-    const { key, slot, place, displaced, omitted } = slotMatch
-    const host = rebuilt ? slot : place
-    const text = omitted ? '' : (changes.get(key)?.forms[0] ?? (displaced ? undefined : place?.text))
+    const host = rebuilt ? slotMatch.slot : slotMatch.place
+    const text = textFor(slotMatch, changes)
     if (text === undefined) return undefined
-    if (host === undefined || (!rebuilt && text === place?.text && !isStale(slotMatch))) continue
+    if (host === undefined || isLeftAlone(match, slotMatch, text, isStale)) continue
 
     const spelled = text === '' ? '' : spell(text, host, slotMatch)
     edits.push({ start: host.start - block.start, end: host.end - block.start, text: spelled })
@@ -125,6 +124,24 @@ function translatedPiece<S extends Slot>(match: BlockMatch<S>, writing: Writing<
 
   const text = applyEdits(page.text.slice(block.start, block.end), edits)
   return { text, kind: block.kind, inSource: match.source.index, inTarget: present?.index, rebuilt }
+}
+
+/** Undefined while the slot has no translation. */
+export function textFor(
+  { key, place, displaced, omitted }: SlotMatch,
+  changes: ReadonlyMap<string, Change>,
+): string | undefined {
+  return omitted ? '' : (changes.get(key)?.forms[0] ?? (displaced ? undefined : place?.text))
+}
+
+/** Whether the target's own characters stay in a slot that is to hold `text`. */
+export function isLeftAlone<S extends Slot>(
+  block: BlockMatch<S>,
+  slot: SlotMatch<S>,
+  text: string,
+  isStale: Writing<S>['isStale'],
+): boolean {
+  return !isRebuilt(block) && text === slot.place?.text && !isStale(slot)
 }
 
 function gapAfter({ text, blocks }: Spacing, index: number): string | undefined {

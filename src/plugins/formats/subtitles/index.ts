@@ -9,7 +9,8 @@ import { isSpoken, tagsIn, whyLinesDiffer } from './cue-text.js'
 import { isCounter, isCue, parseCues, type SubtitleKind } from './parse.js'
 import { parseSentences, prepare, type SubtitlePage, type SubtitleSlot } from './prepare.js'
 import { recordingLayouts } from './recordings.js'
-import { needsRecutting, speller } from './spell.js'
+import { needsRecutting } from './retime.js'
+import { speller } from './spell.js'
 
 /** The edits that would number the cues from 1, or undefined if they are not all numbered. */
 function renumbering(text: string, syntax: SubtitleKind): Edit[] | undefined {

@@ -14,11 +14,13 @@ export interface SubtitleSlot extends SentenceSlot {
   /** For a slot of the source, once it has been prepared for a target. */
   writing?: {
     style: CueStyle
+    /** When the previous cue ends. */
+    sinceMs: number
     /** When the next cue begins. */
     untilMs: number
     isRecut: boolean
-    /** Its times, or the next sentence's, are not those that it was translated with. */
-    retimed?: 'itself' | 'next'
+    /** For a translated sentence: whose times are not those that it was translated with. */
+    retimed?: { previous: boolean; itself: boolean; next: boolean }
   }
 }
 
@@ -41,9 +43,11 @@ export function prepare(pair: Pair<SubtitlePage>, syntax: SubtitleKind): Pick<Pa
 
   const isCutFrom = ({ slots: [slot] }: SubtitlePage['blocks'][number], text: string, cues: SpokenCue[]): boolean =>
     slot?.writing !== undefined && haveSameTimes(recut(text, slot, slot.writing.untilMs, style), cues)
+  const mayBeShifted = ({ slots: [slot] }: SubtitlePage['blocks'][number]): boolean =>
+    slot?.writing?.isRecut === true && !slot.writing.retimed?.itself
   const target = readLike(pair.target, rolls(blocks), syntax)
 
-  return { source, target: { ...target, blocks: regroup(target, source, { locked, syntax, isCutFrom }) } }
+  return { source, target: { ...target, blocks: regroup(target, source, { locked, syntax, isCutFrom, mayBeShifted }) } }
 }
 
 function rolls(blocks: readonly SubtitleSentence[]): boolean {
@@ -88,19 +92,27 @@ function withWriting(
 ): SubtitlePage['blocks'] {
   const hasNewTimes = ({ slots, markup }: SubtitleSentence): boolean =>
     isRecut && slots.some((slot) => !isLocked(locked, markupMemo(locked.idOf(contentKey(slot)), markup)))
-  let next: { fromMs: number; isRetimed: boolean } | undefined
+  const spoken = blocks.filter((block) => cuesOf(block).length > 0)
+  const moved = spoken.map(hasNewTimes)
 
-  const prepared = blocks.toReversed().map((block) => {
-    const [first] = cuesOf(block)
-    if (!first) return block
+  const writings = new Map(
+    spoken.map((block, at) => {
+      const [previous, next] = [spoken[at - 1], spoken[at + 1]]
+      const retimed = { previous: moved[at - 1] ?? false, itself: moved[at] ?? false, next: moved[at + 1] ?? false }
+      const isKnown = isRecut && block.slots.some((slot) => locked.has(locked.idOf(contentKey(slot))))
+      const writing: SubtitleSlot['writing'] = {
+        style,
+        sinceMs: (previous && cuesOf(previous).at(-1)?.to) ?? 0,
+        untilMs: (next && cuesOf(next)[0]?.from) ?? Infinity,
+        isRecut,
+        retimed: isKnown ? retimed : undefined,
+      }
+      return [block, writing]
+    }),
+  )
 
-    const isKnown = isRecut && block.slots.some((slot) => locked.has(locked.idOf(contentKey(slot))))
-    const isRetimed = hasNewTimes(block)
-    const writing: SubtitleSlot['writing'] = { style, untilMs: next?.fromMs ?? Infinity, isRecut }
-    if (isKnown && (isRetimed || next?.isRetimed)) writing.retimed = isRetimed ? 'itself' : 'next'
-
-    next = { fromMs: first.from, isRetimed }
-    return { ...block, slots: block.slots.map((slot) => ({ ...slot, writing })) }
+  return blocks.map((block) => {
+    const writing = writings.get(block)
+    return writing ? { ...block, slots: block.slots.map((slot) => ({ ...slot, writing })) } : block
   })
-  return prepared.reverse()
 }

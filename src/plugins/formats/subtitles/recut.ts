@@ -1,6 +1,6 @@
-// Cuts the translation of a sentence into cues of its own. They begin when the source's do, so the two can be matched.
+// Cuts the translation of a sentence into cues of its own.
 import { cutCues, type DraftCue } from '../../../runtime/contracts/cue-cutting.js'
-import { LARGEST_SHIFT_MS, spreadOver, timeCues } from '../../../runtime/contracts/cue-timing.js'
+import { LARGEST_SHIFT_MS, spreadOver, type TimeSpan, timeCues } from '../../../runtime/contracts/cue-timing.js'
 import { widthOf } from '../../../runtime/contracts/text-width.js'
 import { formatTimestamp } from '../../../runtime/contracts/timestamps.js'
 import { joinTurns, spellLines, tagsIn } from './cue-text.js'
@@ -9,11 +9,22 @@ import { isCounter, settingsOf } from './parse.js'
 import type { SentenceSlot } from './sentences.js'
 import type { SpokenCue } from './spoken-cue.js'
 
+/** The cues of a sentence that borrows no time from its neighbours. */
+export function recut(text: string, source: SentenceSlot, untilMs: number, style: CueStyle): DraftCue[] | undefined {
+  const drafts = draftCues(text, source, untilMs, style)
+  return drafts && timeWithin(drafts, { startMs: source.cues[0]?.from ?? 0, endMs: untilMs }, style)
+}
+
 /**
  * `untilMs` is when the source's next cue begins. Undefined for a sentence whose cues someone has shaped by hand, as
  * with tags or a second speaker.
  */
-export function recut(text: string, source: SentenceSlot, untilMs: number, style: CueStyle): DraftCue[] | undefined {
+export function draftCues(
+  text: string,
+  source: SentenceSlot,
+  untilMs: number,
+  style: CueStyle,
+): DraftCue[] | undefined {
   const { cues, isSign, verbatim } = source
   const [first, last] = [cues[0], cues.at(-1)]
   if (!first || !last || isSign || verbatim || untilMs < last.to || last.to <= first.from) return undefined
@@ -25,9 +36,16 @@ export function recut(text: string, source: SentenceSlot, untilMs: number, style
 
   const { limits } = style
   const spans = cues.map(({ from, to, text }) => ({ startMs: from, endMs: Math.max(from, to), width: widthOf(text) }))
-  const drafts = cutCues(spreadOver(piecesOf(line, style), spans, limits), limits, untilMs)
-  const timed = timeCues(drafts, limits, LARGEST_SHIFT_MS.translated, { startMs: first.from, endMs: untilMs })
+  return cutCues(spreadOver(piecesOf(line, style), spans, limits), limits, untilMs)
+}
 
+/** Undefined if the bounds leave a cue no time at all. */
+export function timeWithin(
+  drafts: readonly DraftCue[],
+  bounds: TimeSpan,
+  { limits }: CueStyle,
+): DraftCue[] | undefined {
+  const timed = timeCues(drafts, limits, LARGEST_SHIFT_MS.translated, bounds)
   return timed.every(({ startMs, endMs }) => startMs < endMs) ? timed : undefined
 }
 

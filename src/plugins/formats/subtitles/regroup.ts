@@ -1,6 +1,7 @@
 // A translation's punctuation need not follow its source's, so its sentences are found by the lock, then by times.
 import type { Locked } from '../../../runtime/contracts/index.js'
 import type { Page } from '../keyless/page.js'
+import { findOpenings } from './openings.js'
 import type { SubtitleKind } from './parse.js'
 import { cuesOf, MOST_CUES, type SentenceSlot, type SubtitleSentence, sentenceOf, sentenceText } from './sentences.js'
 import type { SpokenCue } from './spoken-cue.js'
@@ -10,21 +11,27 @@ interface Evidence {
   syntax: SubtitleKind
   /** Whether these cues are what cutting their text anew for a sentence of the source gives. */
   isCutFrom(sentence: SubtitleSentence, text: string, cues: SpokenCue[]): boolean
+  /** Whether its translation may have been made to begin a little earlier or later. */
+  mayBeShifted(sentence: SubtitleSentence): boolean
 }
+
+/** The source's sentence that a cue of the target belongs to, or begins. */
+type Owners = Map<SpokenCue, SubtitleSentence>
 
 /** Longest first. A person may have cut a sentence into more cues than the source's. */
 const LENGTHS = Array.from({ length: 2 * MOST_CUES }, (_, at) => 2 * MOST_CUES - at)
 
 /** Finds the source's sentence that each of the target's cues belongs to, by its times or else by its position. */
-function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<SpokenCue, SubtitleSentence> {
+function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[], openings: Owners): Owners {
   const originals = source.blocks.flatMap((sentence) => cuesOf(sentence).map((cue) => ({ cue, sentence })))
   const byTime = originals.toSorted((a, b) => a.cue.from - b.cue.from)
   const starts = new Set(originals.map(({ cue }) => cue.from))
   const inTarget = new Set(cues.map(({ from }) => `${from}`))
+  const opened = new Set(openings.values())
   const isRecut = source.blocks.every(({ landmark }) => landmark === undefined || inTarget.has(landmark))
   const retimed =
     !isRecut && originals.length === cues.length && cues.filter(({ from }) => starts.has(from)).length * 2 < cues.length
-  const owners = new Map<SpokenCue, SubtitleSentence>()
+  const owners: Owners = new Map()
   let previous: SpokenCue | undefined
   let at = 0
 
@@ -36,10 +43,17 @@ function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<S
 
     const original = retimed ? originals[index] : byTime[at]
     const overlaps = original !== undefined && original.cue.from <= cue.to && cue.from <= original.cue.to
+    const before = previous && owners.get(previous)
     // A longer translation runs on into the pause after its source.
-    const runsOn = isRecut && previous?.to === cue.from && owners.get(previous) === original?.sentence
+    const runsOn = isRecut && previous?.to === cue.from && before === original?.sentence
+    const spokenThen = retimed || overlaps || runsOn ? original?.sentence : undefined
 
-    if (original && (retimed || overlaps || runsOn)) owners.set(cue, original.sentence)
+    // Between two openings, a cue belongs to the first, even in time that it has borrowed.
+    const isBorrowing =
+      before && opened.has(before) && (spokenThen ? opened.has(spokenThen) : previous?.to === cue.from)
+    const owner = retimed ? spokenThen : (openings.get(cue) ?? (isBorrowing ? before : spokenThen))
+
+    if (owner) owners.set(cue, owner)
     previous = cue
     if (original?.cue.from === cue.from && byTime[at + 1]?.cue.from === cue.from) at++
   }
@@ -49,7 +63,8 @@ function ownersOf(source: Page<SentenceSlot>, cues: readonly SpokenCue[]): Map<S
 /** For each cue that starts a sentence which the lock knows, the number of its cues. */
 function lockedLengths(
   cues: readonly SpokenCue[],
-  owners: Map<SpokenCue, SubtitleSentence>,
+  owners: Owners,
+  beginsOwner: (cue: SpokenCue) => boolean,
   { locked, isCutFrom }: Evidence,
 ): Map<SpokenCue, number> {
   const lengths = new Map<SpokenCue, number>()
@@ -78,7 +93,7 @@ function lockedLengths(
       return isKnown(expected) ? expected : undefined
     }
     const length =
-      (owner?.landmark === `${cue.from}` ? expectedLength(owner) : undefined) ??
+      (owner && beginsOwner(cue) ? expectedLength(owner) : undefined) ??
       LENGTHS.find((each) => endsNew(each) && isKnown(each))
 
     if (length !== undefined) lengths.set(cue, length)
@@ -96,8 +111,10 @@ export function regroup(
     (cuesOf(block).length > 0 ? cuesOf(block) : [undefined]).map((cue) => ({ cue, block })),
   )
   const cues = target.blocks.flatMap(cuesOf)
-  const owners = ownersOf(source, cues)
-  const lengths = lockedLengths(cues, owners, evidence)
+  const openings = findOpenings(source.blocks.filter(evidence.mayBeShifted), target.blocks)
+  const owners = ownersOf(source, cues, openings)
+  const beginsOwner = (cue: SpokenCue): boolean => openings.has(cue) || owners.get(cue)?.landmark === `${cue.from}`
+  const lengths = lockedLengths(cues, owners, beginsOwner, evidence)
   const sentences: SubtitleSentence[] = []
 
   for (let at = 0; at < items.length; ) {
@@ -109,7 +126,7 @@ export function regroup(
 
     // If the source was retimed after the target was locked, times prove nothing, and the target's punctuation decides.
     const owner = owners.get(cue)
-    const byTime = owner !== undefined && (lengths.size === 0 || owner.landmark === `${cue.from}`)
+    const byTime = owner !== undefined && (lengths.size === 0 || beginsOwner(cue))
     const length = lengths.get(cue)
     const group = [cue]
 

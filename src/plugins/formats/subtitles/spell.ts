@@ -1,22 +1,28 @@
 // Writes a sentence's translation as cues.
-import type { SlotMatch } from '../keyless/align.js'
+import type { Change } from '../../../runtime/contracts/index.js'
 import type { Aligned } from '../keyless/format.js'
 import type { Speller } from '../keyless/write.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { spellLines, trimmedLines } from './cue-text.js'
 import { linesFor, shareOut } from './fit.js'
 import type { SubtitleSlot } from './prepare.js'
-import { haveSameTimes, recut, spellCues } from './recut.js'
+import { spellCues } from './recut.js'
+import { newCues } from './retime.js'
 import type { SpokenCue } from './spoken-cue.js'
 
-export function speller({ source, target }: Aligned<SubtitleSlot>): Speller<SubtitleSlot> {
+export function speller(
+  { source, target, alignment }: Aligned<SubtitleSlot>,
+  changes: ReadonlyMap<string, Change>,
+): Speller<SubtitleSlot> {
+  const cuts = newCues(alignment, changes)
+
   return (text, host, { slot, place }) => {
     const { cues } = host
     if (cues.length === 0 || !slot.writing) return text
 
-    const { style, untilMs, isRecut } = slot.writing
+    const { style } = slot.writing
     const fileOf = (own: SubtitleSlot): string => (own === slot ? source : target)?.text ?? ''
-    const cut = isRecut ? recut(text, slot, untilMs, style) : undefined
+    const cut = cuts.get(slot)
     if (cut) return spellCues(cut, cues[0] as SpokenCue, fileOf(host), style)
 
     const same = [place, slot].find((own) => own?.text === text && own.cues.length === cues.length)
@@ -36,15 +42,4 @@ export function speller({ source, target }: Aligned<SubtitleSlot>): Speller<Subt
     })
     return applyEdits(fileOf(host).slice(host.start, host.end), edits)
   }
-}
-
-/** A translation with cues of its own follows its source to new times, and makes way for a sentence that comes earlier. */
-export function needsRecutting({ slot, place, displaced }: SlotMatch<SubtitleSlot>): boolean {
-  if (!slot.writing?.retimed || !place || displaced) return false
-
-  const { style, untilMs, retimed } = slot.writing
-  if (retimed === 'next' && place.cues.every(({ to }) => to <= untilMs)) return false
-
-  const cut = recut(place.text, slot, untilMs, style)
-  return cut !== undefined && !haveSameTimes(cut, place.cues)
 }

@@ -138,7 +138,12 @@ async function inspectWav(path: string): Promise<WavFile | undefined> {
     return buffer.subarray(0, bytesRead)
   }
 
-  const header = readWavHeader(await read(0, HEADER_BYTES))
+  const head = await read(0, HEADER_BYTES)
+  if (head.length === 0) {
+    throw new UsageError('AUDIO_UNREADABLE', 'The file is empty.', { file: path, hint: 'Copy or record it again.' })
+  }
+
+  const header = readWavHeader(head)
   if (!header) return undefined
 
   const { dataOffset, dataBytes } = header

@@ -17,12 +17,12 @@ const recutting: Format<Parameters<typeof vtt.read>[0]['source']> = {
 const longer = ({ forms }: Unit) => forms[0]!.text.replace(/[a-z]{3}/g, (letters) => `${letters}z`)
 const cuesIn = (text = '') => new webvtt.WebVTTParser().parse(text).cues
 
-/** Said at 15 characters a second, each after its pause. */
-function transcript(sentences: [pauseMs: number, text: string][]) {
+/** Said at `speed` characters a second, each after its pause. */
+function transcript(sentences: [pauseMs: number, text: string][], speed = 15) {
   let endMs = 0
   const turns = sentences.map(([pauseMs, text]) => {
     const startMs = endMs + pauseMs
-    endMs = startMs + Math.round((1000 * text.length) / 15)
+    endMs = startMs + Math.round((1000 * text.length) / speed)
     return { text, startMs, endMs, speaker: 'Ann' }
   })
   return renderTranscript('vtt', turns)
@@ -89,4 +89,62 @@ it('leaves the times that a person gave a translation', () => {
   const edited = document.edit('target', '00:00:01.000', '00:00:00.700').target
 
   expect([document.run(), document.target]).toEqual([[], edited])
+})
+
+const HURRIED: [number, string][] = [
+  [2000, 'We are talking rather quickly here.'],
+  [0, 'Nobody stops for breath.'],
+  [0, FULL],
+  [0, 'Then she thanked them all.'],
+]
+
+it('a longer sentence borrows time from its neighbours, to keep the reading speed', () => {
+  const document = new Document(recutting, transcript(HURRIED, 19))
+  document.run(longer)
+
+  expectWithinLimits(document.target)
+  expect(cuesIn(document.target)[0]?.startTime).toSatisfy((seconds) => seconds >= 1.1 && seconds < 2)
+  for (const { startTime, endTime, text } of cuesIn(document.target)) {
+    expect(text.replace('<v Ann>', '').length / (endTime - startTime)).toBeLessThanOrEqual(20)
+  }
+})
+
+it('sentences that borrowed time are told apart without a lock, after corrections, and when one changes', () => {
+  const sentence = fc.constantFrom('Yes, we did', 'Not at all', FULL.slice(0, -1), 'Nobody ever stops for breath')
+  const said = fc.array(fc.tuple(fc.constantFrom(0, 0, 300, 1500), sentence), { minLength: 2, maxLength: 7 })
+  const translationsIn = (document: Document) =>
+    document.read().units.flatMap(({ verbatim, translation }) => (verbatim ? [] : [translation?.forms[0]]))
+
+  fc.assert(
+    fc.property(said, fc.nat(), (sentences, chosen) => {
+      const source = transcript(
+        sentences.map(([pauseMs, text], at) => [pauseMs, `${text} #${at}.`]),
+        19,
+      )
+      const document = new Document(recutting, source)
+      document.run(longer)
+      const written = translationsIn(document)
+      fc.pre(written.length === sentences.length)
+      expect(translationsIn(new Document(recutting, source, { target: document.target }))).toEqual(written)
+
+      const [changed, corrected] = [chosen % sentences.length, (chosen + 1) % sentences.length]
+      expect(document.edit('target', `#${corrected}.`, `#${corrected}!`).run()).toEqual([])
+      expect(document.edit('source', `#${changed}.`, `#${changed}?`).run(longer)).toHaveLength(1)
+
+      expectWithinLimits(document.target)
+      expect(translationsIn(document)).toEqual(
+        written.map((text) => text?.replace(`${corrected}.`, `${corrected}!`).replace(`${changed}.`, `${changed}?`)),
+      )
+    }),
+    { numRuns: 60 },
+  )
+})
+
+it('a sentence that began early makes way for a new one', () => {
+  const document = new Document(recutting, transcript(HURRIED, 19))
+  document.run(longer)
+  document.edit('source', 'WEBVTT\n\n', 'WEBVTT\n\n00:00:01.000 --> 00:00:02.000\n<v Ann>Listen.\n\n')
+
+  expect(document.run(longer)).toEqual(['Listen.'])
+  expectWithinLimits(document.target)
 })

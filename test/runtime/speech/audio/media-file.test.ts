@@ -91,6 +91,7 @@ test('what holds no whole audio is refused, with its name', async () => {
   })
   await expect(decode(project, 'notes.mp3')).rejects.toMatchObject({ code: 'AUDIO_UNREADABLE' })
   await expect(decode(project, 'empty.mp4')).rejects.toMatchObject({ code: 'AUDIO_UNREADABLE' })
-  await expect(decode(project, 'empty.mp4')).rejects.toThrow(/^ffmpeg cannot read it: [^\n@]+$/)
+  await expect(decode(project, 'empty.mp4')).rejects.toThrow('The file is empty.')
+  await expect(decode(project, 'notes.mp3')).rejects.toThrow(/^ffmpeg cannot read it: [^\n@]+$/)
   await expect(decode(project, 'mute.mkv')).rejects.toThrow('It has no sound track.')
 })
