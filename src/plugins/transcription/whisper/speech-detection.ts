@@ -13,10 +13,12 @@ export interface DetectedSpeech {
 const FRAMES_PER_WINDOW = (WINDOW_SAMPLES / SAMPLE_RATE) * FRAMES_PER_SECOND
 const WINDOWS_A_SECOND = Math.ceil(SAMPLE_RATE / WINDOW_SAMPLES)
 
-/** The first probability makes a sound speech, and the second tells how far it reaches. */
+/** A sound is speech if it gets this probability for the length of a word. It is Silero's own default. */
 const LIKELY = 0.5
+/** That speech begins and ends where the probability passes this one. */
 const POSSIBLE = 0.25
 const CERTAIN = 0.9
+/** Below this, Silero has heard nothing that is worth a second try. */
 const SLIGHT_DOUBT = 0.02
 
 /** In frames. */

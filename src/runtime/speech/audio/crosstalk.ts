@@ -30,7 +30,7 @@ interface Echo {
   share: number
 }
 
-/** What two channels have alike stays in the first. */
+/** A later channel that only repeats an earlier one is silenced as its echo, so the words are heard once. */
 const COPY: Echo = { delay: 0, share: 1 / STRONGEST_ECHO }
 
 interface Stretch {
