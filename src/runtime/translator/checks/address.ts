@@ -62,7 +62,8 @@ function findInPlaceOf(usual: FormOfAddress, stray: FormOfAddress, rendering: Re
   const isTold = [brief.guidance, note].some((text = '') => ABOUT_ADDRESS.test(text) || names(stray, text))
   if (isTold || address.some((example) => isUsedIn(stray, example))) return undefined
 
-  return { kind: 'wrong-address', reason: `it says "${stray.pronoun}"; address the reader as "${usual.pronoun}"` }
+  // Naming the other form would only bring it back.
+  return { kind: 'wrong-address', reason: `address the reader as "${usual.pronoun}"` }
 }
 
 function form(pronoun: string, certain: string, likely?: string): FormOfAddress {
