@@ -134,8 +134,13 @@ export class UnitTranslator {
         if (!rejection) break
 
         if (wasAlone) {
-          loneFailures.set(rejection.code, (loneFailures.get(rejection.code) ?? 0) + 1)
-          if (isDoubt(rejection) || loneFailures.get(rejection.code) !== LONE_TRIES) continue
+          const failures = (loneFailures.get(rejection.code) ?? 0) + 1
+          loneFailures.set(rejection.code, failures)
+          if (isDoubt(rejection)) continue
+
+          // The reason has not helped, and may itself bring the fault back, so the last try goes without it.
+          if (failures === LONE_TRIES - 1) rejections = []
+          if (failures < LONE_TRIES) continue
 
           await this.#asker.giveUp(open, asking, rejection)
           break

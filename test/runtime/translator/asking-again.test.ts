@@ -87,6 +87,14 @@ describe('a doubtful reply', () => {
   })
 })
 
+it('a rejection is told just before the items, and left out of the last try', async () => {
+  const { sim, run } = await catalogProject([WAIT], { provider: answering('', '', 'Warte 5 Minuten') })
+  await run()
+
+  const told = sim.ledger.billed.map(({ body }) => body.messages.at(-2)!.content.includes('was rejected'))
+  expect(told).toEqual([false, true, false])
+})
+
 it("a model's text follows the habits of the project's people", async () => {
   const people = [
     { id: 'Open "a"', text: '„a“ öffnen' },
