@@ -12,6 +12,7 @@ import { useSignal } from './service/signal.js'
 import { SessionView } from './sessions/session.js'
 import { SessionsView } from './sessions/sessions.js'
 import { followAddress, linkBackTo, useAddress } from './shell/address.js'
+import { ignoreDoubleClicks } from './shell/double-clicks.js'
 
 const SCREENS = { coverage: 'Coverage', review: 'Review', runs: 'Runs', jobs: 'Transcription', sessions: 'Sessions' }
 type Screen = keyof typeof SCREENS
@@ -64,4 +65,5 @@ function App(): VNode {
 
 await followAddress()
 connect()
+ignoreDoubleClicks()
 render(<App />, document.body)

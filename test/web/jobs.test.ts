@@ -60,6 +60,8 @@ it('transcribes a file that is dropped or chosen, and leads to its session', asy
   await page
     .getByLabel('Choose another file')
     .setInputFiles({ name: `${name}.wav`, mimeType: 'audio/wav', buffer: wavOf(marked(7)) })
+  const languages = await page.getByLabel('Spoken language').getByRole('option').allInnerTexts()
+  expect(languages).toEqual([...new Set(languages)])
   await page.getByLabel('Spoken language').selectOption('German')
   await page.getByRole('combobox', { name: 'Model' }).selectOption('Another…')
   await page.getByLabel('Its name').fill('counting/two')
@@ -77,6 +79,15 @@ it('transcribes a file that is dropped or chosen, and leads to its session', asy
 
   await page.goBack()
   await page.getByText(`${name}.wav`).waitFor()
+
+  studio.engine.hook = () => ({ segments: [{ start: 0, end: 1, text: 'Bonjour.' }] })
+  await page.getByRole('button', { name: 'Change the model or language…' }).click()
+  await page.getByLabel('Spoken language').selectOption('French')
+  await page.getByRole('button', { name: 'Start again' }).dblclick()
+  await page.getByRole('link', { name }).last().click()
+  await page.getByRole('heading', { name: 'Bonjour.' }).waitFor()
+
+  expect(await studio.jobs()).toMatchObject([{ language: 'de' }, { language: 'fr' }])
   expect([await page.evaluate('window.ran'), errors]).toEqual([undefined, []])
 })
 

@@ -107,6 +107,8 @@ it('plays two recordings on one timeline, marks doubtful words, and saves the la
   const player = page.getByRole('region', { name: 'Player' })
   await page.getByRole('button', { name: 'Play turn 2' }).click()
   await player.getByText(/00:1[3-9] \/ 01:12/).waitFor()
+  await button(page, 'Pause').dblclick()
+  await button(page, 'Play').waitFor()
   await button(page, 'Stop').click()
   await player.getByText('00:00 / 01:12').waitFor()
   expect(await page.locator('.heard').count()).toBe(0)

@@ -27,9 +27,9 @@ export function diagnose(job: JobView): Diagnosis | undefined {
   return { message: 'It was cancelled. What it had transcribed is kept.', cures: ['retry', ...otherModel(job)] }
 }
 
-/** Another model helps only while there is still something to hear. */
+/** Another model is no help to a job that is saving or polishing its text. */
 export function otherModel({ stage }: JobView): Cure[] {
-  return stage === 'transcribing' ? ['otherModel'] : []
+  return stage === 'transcribing' || stage === 'complete' ? ['otherModel'] : []
 }
 
 function ofCutOff({ recordingKind, recordingId }: JobView): Diagnosis {
@@ -60,7 +60,7 @@ function ofReason(job: JobView, reason: NonNullable<JobView['reason']>): Partial
       return { file, hint: 'Starting again takes the new chunks in, and reuses the finished ones.', cures: ['restart'] }
     case 'EDIT_CONFLICT':
       return {
-        hint: 'The session still has the earlier text. If you use the new text, their work is kept as a version.',
+        hint: `The session still has the earlier text. If you use the new text, their work is kept as a version, which \`dragoman recordings show ${job.recordingId}\` lists.`,
         cures: ['overwrite'],
       }
     case 'MEMBERSHIP_CHANGED':

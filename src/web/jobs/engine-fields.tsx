@@ -1,7 +1,7 @@
 // The language and the model of a job.
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { fileSize, languagesWith } from '../parts/index.js'
+import { fileSize, listLanguages } from '../parts/index.js'
 import type { RouteResult } from '../service/api.js'
 
 export interface ChosenEngine {
@@ -19,7 +19,7 @@ interface EngineFieldsProps {
 const ANOTHER_MODEL = ''
 
 export function EngineFields({ models, chosen, onChange }: EngineFieldsProps): VNode {
-  const languages = useMemo(() => languagesWith(chosen.language), [])
+  const languages = useMemo(() => listLanguages(chosen.language === 'auto' ? undefined : chosen.language), [])
   const [isTyped, setTyped] = useState(!models.some(({ id }) => id === chosen.model))
 
   function chooseModel(model: string): void {

@@ -38,6 +38,7 @@ export function JobState({ job }: { job: JobView }): VNode {
   const diagnosis = diagnose(job)
   const canCancel = !isOver && status !== 'cancelled' && !diagnosis?.cures.includes('finish')
   const isWaitingForServer = waiting !== null && waiting.code !== 'DOWNLOADING'
+  const cures = diagnosis?.cures ?? (isWaitingForServer || status === 'complete' ? otherModel(job) : [])
 
   return (
     <div class="job-state">
@@ -57,7 +58,7 @@ export function JobState({ job }: { job: JobView }): VNode {
       {showsProgress && <progress value={chunksDone} max={chunksTotal || 1} aria-label="Chunks transcribed" />}
       {waiting && <Wait waiting={waiting} />}
       {diagnosis && <Notice problem={diagnosis} tone={status === 'cancelled' ? 'busy' : 'warn'} />}
-      <Cures key={status} job={job} cures={diagnosis?.cures ?? (isWaitingForServer ? otherModel(job) : [])} />
+      <Cures key={status} job={job} cures={cures} />
     </div>
   )
 }
@@ -71,7 +72,12 @@ function Cures({ job, cures }: { job: JobView; cures: readonly Cure[] }): VNode 
     <div class="toolbar">
       {cures.map((cure, index) =>
         cure === 'otherModel' ? (
-          <button key={cure} type="button" onClick={({ detail: clicks }) => clicks <= 1 && setChoosing(true)}>
+          <button
+            key={cure}
+            type="button"
+            class={job.status === 'complete' ? 'link' : ''}
+            onClick={() => setChoosing(true)}
+          >
             Change the model or language…
           </button>
         ) : (

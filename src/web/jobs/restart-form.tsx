@@ -13,18 +13,19 @@ export function RestartForm({ job, onClose }: { job: JobView; onClose(): void })
   // The button that opened it is gone, and the keyboard goes on from here.
   useLayoutEffect(() => form.current?.focus(), [])
 
+  async function restart(): Promise<void> {
+    await call('jobs/restart', { id: job.id, ...chosen, download: true })
+    onClose()
+  }
+
   return (
     <fieldset ref={form} class="job-form" aria-label="Another model or language" tabIndex={-1}>
       <Show loaded={useQuery('jobs/choices', {}, { follows: NEVER })}>
         {({ models }) => <EngineFields models={models} chosen={chosen} onChange={setChosen} />}
       </Show>
       <div class="toolbar">
-        <ActionButton
-          primary
-          label="Start again"
-          work={() => call('jobs/restart', { id: job.id, ...chosen, download: true })}
-        />
-        <button type="button" onClick={({ detail: clicks }) => clicks <= 1 && onClose()}>
+        <ActionButton primary label="Start again" work={restart} />
+        <button type="button" onClick={onClose}>
           Back
         </button>
       </div>

@@ -36,8 +36,7 @@ function SingleActionButton({ label, work, primary }: ActionButtonProps): VNode 
         type="button"
         class={primary ? 'primary' : ''}
         aria-busy={busy}
-        // The second half of a double click may land on the button that has taken the first one's place.
-        onClick={({ detail: clicks }) => clicks <= 1 && run(work)}
+        onClick={() => run(work)}
         onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
       >
         {label}

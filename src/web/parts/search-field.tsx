@@ -65,6 +65,11 @@ export function focusSearch(): void {
   focusField(SEARCH_FIELD)
 }
 
+/** Keys then go to the list again. */
+export function leaveField(): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+}
+
 /** What is typed next replaces its text. */
 export function focusField(id: string): void {
   const field = document.querySelector<HTMLInputElement>(`#${id}`)

@@ -103,12 +103,7 @@ export function TurnEditor({ reader, session, turn, draft }: EditorProps): VNode
       )}
 
       <div class="toolbar">
-        <button
-          type="button"
-          class="primary"
-          aria-busy={busy}
-          onClick={({ detail: clicks }) => clicks <= 1 && (changed ? saveOver() : save(latest()))}
-        >
+        <button type="button" class="primary" aria-busy={busy} onClick={() => (changed ? saveOver() : save(latest()))}>
           {changed ? 'Save mine' : 'Save'}
         </button>
         <button type="button" onClick={close}>

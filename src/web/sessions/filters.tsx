@@ -1,5 +1,14 @@
 import type { VNode } from 'preact'
-import { count, counted, FilterSelect, isComposing, localeLabel, Pills, SearchField } from '../parts/index.js'
+import {
+  count,
+  counted,
+  FilterSelect,
+  isComposing,
+  leaveField,
+  localeLabel,
+  Pills,
+  SearchField,
+} from '../parts/index.js'
 import { countIn, setParameters, useAddress } from '../shell/address.js'
 import { KIND_LABELS, type Reader } from './reader.js'
 import { JUMP_FIELD } from './shortcuts.js'
@@ -12,7 +21,7 @@ interface FiltersProps {
 }
 
 function returnToList({ focusRequest }: Reader): void {
-  ;(document.activeElement as HTMLElement | null)?.blur()
+  leaveField()
   focusRequest.value = 'row'
 }
 

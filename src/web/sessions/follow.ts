@@ -33,8 +33,11 @@ export function moveWithPlayer(reader: Reader): () => void {
     const wasHeard = current !== undefined && current.id === lastHeardId
     lastHeardId = heard?.id
 
-    if (!session || !wasHeard || !isPlaying || heard === current || reader.isFiltered || !reader.isSettled) return
-    if (document.activeElement instanceof HTMLTextAreaElement || atMs < (spanOf(session, current)?.startMs ?? 0)) return
+    if (!session || !wasHeard || !isPlaying) return
+
+    const hasSoundMovedOn = heard !== current && atMs >= (spanOf(session, current)?.startMs ?? 0)
+    const isTyping = document.activeElement instanceof HTMLTextAreaElement
+    if (!hasSoundMovedOn || isTyping || reader.isFiltered || !reader.isSettled) return
 
     const keepsFocus = !document.activeElement?.matches('.turn')
     reader.goToTurn(heard?.position ?? current.position + 1, { keepsFocus })

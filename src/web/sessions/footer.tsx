@@ -35,11 +35,7 @@ export function SessionFooter({ reader, session }: { reader: Reader; session: Se
           labels={['Earlier', 'Later']}
           onTurn={(step) => reader.turnPage(step)}
         />
-        <button
-          type="button"
-          aria-pressed={reader.isFollowing}
-          onClick={({ detail: clicks }) => clicks <= 1 && reader.toggleFollowing()}
-        >
+        <button type="button" aria-pressed={reader.isFollowing} onClick={() => reader.toggleFollowing()}>
           Follow the latest
         </button>
       </div>
@@ -74,7 +70,7 @@ function Unsaved({ reader, draft }: { reader: Reader; draft: TurnDraft }): VNode
           Open
         </button>
       )}
-      <button type="button" onClick={({ detail: clicks }) => clicks <= 1 && drafts.delete(draft)}>
+      <button type="button" onClick={() => drafts.delete(draft)}>
         Discard
       </button>
     </div>

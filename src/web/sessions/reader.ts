@@ -196,10 +196,12 @@ export class Reader {
   /** A turn must not leave a filter while someone types in it, as it would when its translation arrives. */
   #withEditedTurns(before: SessionDetails, now: SessionDetails): SessionDetails {
     const { current } = this
-    const isEdited = this.drafts.list.some(({ turnId }) => turnId === current?.id)
-    const isLost = !now.turns.some(({ position }) => position === current?.position)
-    if (!current || !isEdited || !isLost || !this.isFiltered || !this.isSettled || before.language !== now.language)
-      return now
+    const isSameFilter = this.isFiltered && this.isSettled && before.language === now.language
+    if (!current || !isSameFilter) return now
+
+    const isEdited = this.drafts.list.some(({ turnId }) => turnId === current.id)
+    const isStillShown = now.turns.some(({ position }) => position === current.position)
+    if (!isEdited || isStillShown) return now
 
     return { ...now, turns: [...now.turns, current].sort((a, b) => a.position - b.position) }
   }

@@ -1,4 +1,5 @@
 // Where a person is in the list of sessions. The place itself is kept in the address.
+import { leaveField } from '../parts/index.js'
 import type { RouteInput, RouteResult } from '../service/api.js'
 import type { Loaded } from '../service/live.js'
 import { Signal } from '../service/signal.js'
@@ -68,7 +69,7 @@ export class SessionList {
 
   /** While the rows load, Enter must wait for them rather than follow the link of an old one. */
   takeKeyboard(): void {
-    ;(document.activeElement as HTMLElement | null)?.blur()
+    leaveField()
     this.wantsFocus.value = true
   }
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import { isKnownLocale } from '../../runtime/contracts/locale.js'
-import { Dialog, languagesWith, localeLabel, Notice } from '../parts/index.js'
+import { Dialog, listLanguages, localeLabel, Notice } from '../parts/index.js'
 import { ApiError, call, type RouteInput } from '../service/api.js'
 import { useAction } from '../service/live.js'
 import { setParameters } from '../shell/address.js'
@@ -14,7 +14,7 @@ export const SETTINGS_DIALOG = 'translation-settings'
 export function SettingsDialog({ session }: { session: SessionDetails }): VNode {
   const [typed, setTyped] = useState<{ language?: string; model?: string }>({})
   const { busy, problem, run } = useAction()
-  const languages = useMemo(() => languagesWith('auto'), [])
+  const languages = useMemo(() => listLanguages(), [])
   const { language = session.selectedLanguage ?? '', model = session.effective.model } = typed
 
   const code =

@@ -59,11 +59,7 @@ export function TranslationPanel({ reader, session }: PanelProps): VNode {
             />
           )}
         </span>
-        <button
-          type="button"
-          class="settings"
-          onClick={({ detail: clicks }) => clicks <= 1 && showDialog(SETTINGS_DIALOG)}
-        >
+        <button type="button" class="settings" onClick={() => showDialog(SETTINGS_DIALOG)}>
           {language ? 'Settings' : 'Translate…'}
         </button>
       </div>

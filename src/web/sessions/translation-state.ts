@@ -46,6 +46,7 @@ export function problemToShow({ metadata, effective }: ListedSession): Problem |
 
   // The service reads its keys when it starts.
   const restart = reason === 'TRANSLATION_AUTH_ERROR' && 'After changing the key, start `dragoman serve` again.'
-  const hint = HINTS[error.code] ?? HINTS[reason] ?? [error.hint, restart].filter(Boolean).join(' ')
+  const ownModel = error.code === 'PROVIDER_CONFIG' && 'Settings chooses another model for this session alone.'
+  const hint = HINTS[error.code] ?? HINTS[reason] ?? [error.hint, restart, ownModel].filter(Boolean).join(' ')
   return { ...error, hint }
 }

@@ -72,7 +72,7 @@ function Stamp({ reader, session, turn, isCurrent, isHeard }: TurnProps & { isHe
       class={`stamp ${isPlaying ? 'pause' : 'play'}`}
       tabIndex={isCurrent ? 0 : -1}
       aria-label={`${isPlaying ? 'Pause' : 'Play'} turn ${turn.position} at ${clockTime(span.startMs)}`}
-      onClick={({ detail: clicks }) => clicks <= 1 && (isPlaying ? reader.player.pause() : reader.playFrom(turn))}
+      onClick={() => (isPlaying ? reader.player.pause() : reader.playFrom(turn))}
     >
       {clockTime(span.startMs)}
     </button>
@@ -99,7 +99,7 @@ function Side({ side, children, ...props }: TurnProps & { side: TurnSide; childr
         class="link edit"
         tabIndex={isCurrent ? 0 : -1}
         aria-label={`Edit ${side} of turn ${turn.position}`}
-        onClick={({ detail: clicks }) => clicks <= 1 && reader.edit(side, turn)}
+        onClick={() => reader.edit(side, turn)}
       >
         Edit
       </button>
@@ -115,13 +115,7 @@ function Translation({ reader, session: { language }, turn }: TurnProps): VNode 
       {translation?.text ? (
         <TurnText text={translation.text} language={language} search={reader.query.search} />
       ) : (
-        <p class="muted">
-          {translation
-            ? 'Translated with the rest of its sentence'
-            : rejection
-              ? 'Not translated'
-              : 'Not translated yet'}
-        </p>
+        <p class="muted">{placeholderOf(turn)}</p>
       )}
       {translation?.origin === 'person' && <small class="muted">edited</small>}
       {translation?.doubt && <small class="warn reason">{translation.doubt}</small>}
@@ -134,6 +128,11 @@ function Translation({ reader, session: { language }, turn }: TurnProps): VNode 
       )}
     </>
   )
+}
+
+function placeholderOf({ translation, rejection }: ShownTurn): string {
+  if (translation) return 'Translated with the rest of its sentence'
+  return rejection ? 'Not translated' : 'Not translated yet'
 }
 
 /** It runs before the browser takes the next key, so that what is typed after `e` is text. */

@@ -4,7 +4,7 @@ import { DragomanError, UsageError } from '../../contracts/index.js'
 import type { Workspace } from '../../core/workspace.js'
 import { Cutter } from './cutter.js'
 import { channelOf, MIXED_BLOCK, Mixer } from './mixer.js'
-import type { SoundTrack } from './sound-track.js'
+import type { SoundTrack, TrackSource } from './sound-track.js'
 import { beginsWithBlock, readWavHeader, samplesOf, type WavHeader } from './wav.js'
 
 const HEADER_BYTES = 64 * 1024
@@ -13,6 +13,8 @@ const BLOCK_BYTES = 512 * 1024
 const UNKNOWN_LENGTH = 0x7fff_0000
 
 type WavFile = WavHeader & { endsWithSamples: boolean }
+
+export type MediaSource = Pick<TrackSource, 'path' | 'isUpload'>
 
 /** Which of a file's sound is transcribed. Tracks and channels are counted from 1. */
 export interface SoundChoice {
@@ -37,9 +39,13 @@ export interface MediaFile extends AsyncDisposable {
   chunks: AsyncIterable<Int16Array>
 }
 
-export async function openMediaFile(workspace: Workspace, path: string, choice: SoundChoice): Promise<MediaFile> {
-  const track = await openTrack(workspace, path, choice.track)
-  const problem = missingChannel(path, choice, track.channels)
+export async function openMediaFile(
+  workspace: Workspace,
+  source: MediaSource,
+  choice: SoundChoice,
+): Promise<MediaFile> {
+  const track = await openTrack(workspace, source, choice.track)
+  const problem = missingChannel(source.path, choice, track.channels)
   if (problem) {
     await track[Symbol.asyncDispose]()
     throw problem
@@ -58,7 +64,7 @@ export async function* chunksOfFile(
   path: string,
   choice: SoundChoice = {},
 ): AsyncGenerator<Int16Array> {
-  await using file = await openMediaFile(workspace, path, choice)
+  await using file = await openMediaFile(workspace, { path }, choice)
   yield* file.chunks
 }
 
@@ -71,7 +77,8 @@ export async function* plainChunksOfFile(workspace: Workspace, path: string): As
   yield* cut(plainMixOf(workspace, { path, ignoresLength: Boolean(wav?.endsWithSamples) }), 1)
 }
 
-async function openTrack(workspace: Workspace, path: string, number: number | undefined): Promise<SoundTrack> {
+async function openTrack(workspace: Workspace, source: MediaSource, number: number | undefined): Promise<SoundTrack> {
+  const { path } = source
   const wav = await inspectWav(path)
 
   if (wav && isReadyToCut(wav) && (number ?? 1) === 1) {
@@ -80,7 +87,7 @@ async function openTrack(workspace: Workspace, path: string, number: number | un
   }
 
   const { openSoundTrack } = await import('./sound-track.js')
-  return openSoundTrack(workspace, { path, ignoresLength: Boolean(wav?.endsWithSamples) }, number)
+  return openSoundTrack(workspace, { ...source, ignoresLength: Boolean(wav?.endsWithSamples) }, number)
 }
 
 function isReadyToCut(wav: WavFile | undefined): boolean {
@@ -94,7 +101,7 @@ function missingChannel(file: string, { channel, speakers }: SoundChoice, channe
       'The sound has only one channel, which cannot tell speakers apart.',
       {
         file,
-        hint: 'Leave out --speakers, or choose another sound track with --track.',
+        hint: 'Transcribe it without speakers by channel, or choose another sound track.',
       },
     )
   }

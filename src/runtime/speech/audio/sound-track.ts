@@ -18,7 +18,15 @@ export interface TrackSource {
   path: string
   /** Whether a WAV file's samples go on past the length in its header. */
   ignoresLength: boolean
+  /** Whether it must hold its sound itself. A playlist would have ffmpeg read other files of this machine. */
+  isUpload?: boolean
 }
+
+/** The formats of an upload, by ffmpeg's names. `mov` is also MP4, M4A and 3GP, `matroska` WebM, and `asf` WMA and WMV. */
+const UPLOAD_FORMATS = [
+  ...['aac', 'ac3', 'aiff', 'amr', 'ape', 'au', 'caf', 'dss', 'dts', 'eac3', 'flac', 'gsm', 'mp3', 'w64', 'wav', 'wv'],
+  ...['asf', 'avi', 'dv', 'flv', 'matroska', 'mov', 'mpeg', 'mpegts', 'mxf', 'ogg', 'rm', 'wtv'],
+]
 
 /**
  * Fills holes in the timestamps, and logs the first sample's time. ffmpeg can pad a late start itself, but it pads all
@@ -91,10 +99,15 @@ export function plainMixOf(workspace: Workspace, source: TrackSource): AsyncGene
   return decodeWithFfmpeg(workspace, { ...fileDecoding(workspace, source), output })
 }
 
-function fileDecoding(workspace: Workspace, { path, ignoresLength }: TrackSource): Omit<Decoding, 'output'> {
+function fileDecoding(workspace: Workspace, { path, ignoresLength, isUpload }: TrackSource): Omit<Decoding, 'output'> {
   return {
-    // A playlist may name addresses, which only the user's own command may do.
-    input: ['-protocol_whitelist', 'file', ...(ignoresLength ? ['-ignore_length', '1'] : []), '-i', `file:${path}`],
+    input: [
+      // A playlist may name addresses, which only the user's own command may do.
+      ...['-protocol_whitelist', 'file'],
+      ...(isUpload ? ['-format_whitelist', UPLOAD_FORMATS.join(',')] : []),
+      ...(ignoresLength ? ['-ignore_length', '1'] : []),
+      ...['-i', `file:${path}`],
+    ],
     failure: (said) => {
       const [message, hint] = /does not contain any stream|matches no streams/.test(said)
         ? ['It has no sound track.', 'Leave it out: there is nothing to transcribe.']

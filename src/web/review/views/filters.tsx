@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
-import { count, FilterSelect, localeLabel, Pills, SearchField } from '../../parts/index.js'
+import { count, FilterSelect, leaveField, localeLabel, Pills, SearchField } from '../../parts/index.js'
 import type { RouteResult } from '../../service/api.js'
 import { type AddressParameters, positionParameters, setParameters, useAddress } from '../../shell/address.js'
 import { filterOf } from '../filter.js'
@@ -24,7 +24,7 @@ function setFilter(changed: AddressParameters): void {
 }
 
 function returnToList({ focusRequest }: Reviewer): void {
-  ;(document.activeElement as HTMLElement | null)?.blur()
+  leaveField()
   focusRequest.value = 'row'
 }
 

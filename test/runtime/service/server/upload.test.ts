@@ -61,6 +61,26 @@ it('takes the sound track that is asked for, and says which', async () => {
   expect([job.soundTrack, await studio.texts()]).toEqual([{ taken: 2, total: 2 }, said(2)])
 })
 
+it('refuses a playlist under any name, though the command would play it', async () => {
+  const { studio, send, stored } = await served()
+  studio.write('private.wav', TALK)
+  await execa('ffmpeg', ['-i', 'private.wav', 'private.ts'], { cwd: studio.root })
+  const playlist = `#EXTM3U\n#EXT-X-TARGETDURATION:40\n#EXTINF:40,\n${studio.path('private.ts')}\n#EXT-X-ENDLIST\n`
+  // ffmpeg looks for a file's format behind its ID3 tag.
+  const emptyTag = 'ID3\x04\0\0\0\0\0\0'
+
+  for (const [name, body] of Object.entries({ 'list.m3u8': playlist, 'song.mp3': emptyTag + playlist })) {
+    expect((await send(body, { name })).error).toMatchObject({
+      file: name,
+      message: expect.stringMatching(/not an audio/),
+    })
+  }
+  expect(stored()).toEqual([])
+
+  studio.write('list.m3u8', playlist)
+  expect(await studio.transcribe({ path: 'list.m3u8' })).toMatchObject({ status: 'complete' })
+})
+
 it('mends a broken chunk from the same file, sent again', async () => {
   const { studio, send, ended } = await served()
   studio.engine.failAt(4)

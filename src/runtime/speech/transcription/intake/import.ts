@@ -9,7 +9,7 @@ import type { Database } from '../../../core/store/sqlite/database.js'
 import { transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { hashOfSamples, writeChunks } from '../../audio/chunk-folder.js'
-import { type ImportedSound, openMediaFile, type SoundChoice } from '../../audio/media-file.js'
+import { type ImportedSound, type MediaSource, openMediaFile, type SoundChoice } from '../../audio/media-file.js'
 import { purgeDiscardedAudio } from '../../sessions/deletion.js'
 import { newId } from '../../transcripts/ids.js'
 import {
@@ -80,8 +80,9 @@ async function cutAndCommit(
 
   try {
     database.insert(discardedAudio).values({ recordingId: id }).run()
+    const media = { path: source.source, isUpload: uploadedAs !== undefined }
     const { manifest, sound } = await whileAwake(workspace, () =>
-      cut(workspace, source.source, choice, ownAudioFolder(workspace, id), signal),
+      cut(workspace, media, choice, ownAudioFolder(workspace, id), signal),
     )
     const name = uploadedAs ?? source.source
     reportTrack(workspace, name, sound)
@@ -112,12 +113,12 @@ async function cutAndCommit(
 
 async function cut(
   workspace: Workspace,
-  path: string,
+  media: MediaSource,
   choice: SoundChoice,
   folder: string,
   signal: AbortSignal,
 ): Promise<{ manifest: Listed[]; sound: ImportedSound }> {
-  await using file = await openMediaFile(workspace, path, choice)
+  await using file = await openMediaFile(workspace, media, choice)
   const { sound, chunks } = file
   const manifest: Listed[] = []
   let samplesRead = 0
@@ -133,7 +134,7 @@ async function cut(
 
       if (performance.now() - reportedAt < REPORT_EVERY_MS) continue
       reportedAt = performance.now()
-      workspace.reporter.info(`Reading ${basename(path)}: ${clockTime(millisecondsOf(samplesRead))} so far.`)
+      workspace.reporter.info(`Reading ${basename(media.path)}: ${clockTime(millisecondsOf(samplesRead))} so far.`)
     }
   }
 

@@ -15,10 +15,8 @@ import { type JobResult, resultOf, startTranscription } from './jobs.js'
 
 export const LARGEST_UPLOAD = 4_000_000_000
 
-/** A playlist would have ffmpeg read other files of this machine. These begin HLS, concat and DASH lists. */
-const PLAYLIST = /^\s*(#EXTM3U|ffconcat|<\?xml|<MPD)/i
-const PLAYLIST_EXTENSION = /^\.(m3u8?|mpd|ffconcat)$/i
-
+/** What ffmpeg says of a format that it does not know, and of one that an upload may not have. */
+const UNKNOWN_FORMAT = /Invalid data|not on whitelist/
 const NOT_MEDIA = 'It is not an audio or video file, or it is damaged.'
 
 export const uploadInput = startTranscription.input.omit({ path: true, wait: true }).extend({
@@ -42,7 +40,7 @@ export async function transcribeUpload(
 
     // The user knows the file by its name, not by the path of the copy, and has not asked for ffmpeg.
     const { code, hint, exit } = error
-    const message = error.message.includes('Invalid data') ? NOT_MEDIA : error.message
+    const message = UNKNOWN_FORMAT.test(error.message) ? NOT_MEDIA : error.message
     throw new DragomanError(code, message, { file: uploadedAs, hint, exit })
   } finally {
     await purgeDiscardedAudio(workspace)
@@ -69,32 +67,24 @@ async function withCopy<Result>(
   // ffmpeg knows a few formats only by their extension. Nothing else of the name reaches the file system.
   const [extension = ''] = /\.[a-z0-9]{1,8}$/i.exec(name) ?? []
   const path = join(folder, `upload${extension}`)
-  if (PLAYLIST_EXTENSION.test(extension)) throw notMedia()
 
   await using _lease = await workspace.leases.acquire(audioLease(id), { clock, signal })
   database.insert(discardedAudio).values({ recordingId: id }).run()
   await mkdir(folder, { recursive: true })
-  await pipeline(checked(bytes), createWriteStream(path), { signal })
+  await pipeline(withinSizeLimits(bytes), createWriteStream(path), { signal })
 
   return await work(path)
 }
 
-async function* checked(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  let opening = ''
+async function* withinSizeLimits(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   let size = 0
 
   for await (const part of bytes) {
-    if (opening.length < 16) opening += Buffer.from(part.subarray(0, 16)).toString('latin1')
-    if (PLAYLIST.test(opening)) throw notMedia()
-
     size += part.length
     if (size > LARGEST_UPLOAD) throw uploadTooLarge()
     yield part
   }
 
-  if (size === 0) throw notMedia('It is empty.')
-}
-
-function notMedia(message = NOT_MEDIA): UsageError {
-  return new UsageError('AUDIO_UNREADABLE', message, { hint: 'Give a whole audio or video file.' })
+  if (size === 0)
+    throw new UsageError('AUDIO_UNREADABLE', 'It is empty.', { hint: 'Give a whole audio or video file.' })
 }

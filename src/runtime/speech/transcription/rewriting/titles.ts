@@ -9,7 +9,7 @@ import { transactUnder } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
 import { isLocalOnly } from '../../tracks/settings.js'
 import { discardDrafts, draftsOf } from '../../transcripts/drafts.js'
-import { findSession, readTurns, requireSession } from '../../transcripts/sessions.js'
+import { findSession, readTurns, requireSession, type Turn } from '../../transcripts/sessions.js'
 import { sessions, titleQueue } from '../../transcripts/tables.js'
 import type { RewriterOptions } from './rewriter.js'
 
@@ -30,6 +30,17 @@ export interface TitleOptions {
 export function queueTitle(database: Database, sessionId: string, dueAt: number): void {
   if (findSession(database, sessionId)?.title !== null) return
   database.insert(titleQueue).values({ sessionId, dueAt }).onConflictDoNothing().run()
+}
+
+/** Runs a change of a session's turns. A title that repeats their opening words is dropped if those are replaced. */
+export function renewingTitle(database: Database, sessionId: string, changeTurns: () => void): void {
+  const openingWords = (): string => shortened(textOf(readTurns(database, sessionId, { limit: OPENING_TURNS })))
+  const before = openingWords()
+  changeTurns()
+  if (openingWords().startsWith(before)) return
+
+  const isOutdated = and(eq(sessions.id, sessionId), eq(sessions.title, before))
+  database.update(sessions).set({ title: null }).where(isOutdated).run()
 }
 
 /** Makes the titles that are due, and that no other process is making. */
@@ -63,7 +74,7 @@ async function makeTitle(
 ): Promise<void> {
   const queued = eq(titleQueue.sessionId, sessionId)
   const turns = findSession(database, sessionId)?.title ? [] : readTurns(database, sessionId, { limit: OPENING_TURNS })
-  const opening = turns.map(({ text }) => text).join(' ')
+  const opening = textOf(turns)
   let title = shortened(opening)
 
   if (title && workspace.settings().transcription?.title_model) {
@@ -128,6 +139,10 @@ async function askModel(
   } finally {
     await rewriter.close()
   }
+}
+
+function textOf(turns: readonly Turn[]): string {
+  return turns.map(({ text }) => text).join(' ')
 }
 
 /** One line, cut after a word where there are spaces. */

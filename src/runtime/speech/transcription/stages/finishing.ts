@@ -12,7 +12,7 @@ import { addVersion, originOf, type Version, versionOfJob } from '../../transcri
 import { shifted } from '../../transcripts/words.js'
 import type { Attempt } from '../jobs/attempt.js'
 import { newestRawVersionId, type TranscriptionJob } from '../jobs/rows.js'
-import { queueTitle } from '../rewriting/titles.js'
+import { queueTitle, renewingTitle } from '../rewriting/titles.js'
 import { replaceTurns } from './edits.js'
 
 export function publish(attempt: Attempt): TranscriptionJob {
@@ -66,7 +66,8 @@ export function incorporate(attempt: Attempt): TranscriptionJob {
       })
     }
 
-    replaceTurns(workspace, database, job, recording, turnsFrom(rawVersionOf(database, job)))
+    const fresh = turnsFrom(rawVersionOf(database, job))
+    renewingTitle(database, recording.sessionId, () => replaceTurns(workspace, database, job, recording, fresh))
     queueTitle(database, recording.sessionId, workspace.clock.now())
     return { stage: 'complete', status: 'complete', attemptId: null, recoveries: 0 }
   })
