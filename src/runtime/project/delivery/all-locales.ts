@@ -1,6 +1,7 @@
 // A file that holds every locale is written and read back once for all of them.
 import { letOthersRun } from '../../core/event-loop.js'
-import { type Inspection, type Inspector, parseFile } from '../planning/inspect.js'
+import type { Inspection, Inspector } from '../planning/inspect.js'
+import { parseFile } from '../planning/parsed-file.js'
 import type { Results } from '../planning/tasks.js'
 import type { Target } from '../targets/target.js'
 import { type Candidate, candidateFrom } from './assemble.js'

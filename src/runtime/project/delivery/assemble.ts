@@ -11,10 +11,9 @@ import {
   type Inspector,
   isOutputSettled,
   needsTidying,
-  type ParsedFile,
-  parseFile,
 } from '../planning/inspect.js'
 import { inOrderOf, linesWhileWriting, lockLinesOf, nextAge, withSources } from '../planning/lock-lines.js'
+import { type ParsedFile, parseFile } from '../planning/parsed-file.js'
 import { tallyOf } from '../planning/tally.js'
 import type { Results } from '../planning/tasks.js'
 import type { Target } from '../targets/target.js'

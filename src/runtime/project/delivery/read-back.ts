@@ -2,8 +2,9 @@ import { FormatError, type Translation, type Unit } from '../../contracts/index.
 import { finderBy } from '../../core/collections.js'
 import { isSameText, type LockEntry, MARKED } from '../locks/lockfile.js'
 import { isBlank } from '../planning/copies.js'
-import type { Examination, InspectedUnit, Inspection, Inspector, ParsedFile } from '../planning/inspect.js'
+import type { Examination, InspectedUnit, Inspection, Inspector } from '../planning/inspect.js'
 import { linesAfterWriting } from '../planning/lock-lines.js'
+import type { ParsedFile } from '../planning/parsed-file.js'
 import type { Results } from '../planning/tasks.js'
 import type { Revision } from './revision.js'
 

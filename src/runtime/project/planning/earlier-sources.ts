@@ -1,21 +1,18 @@
 // A line of version 1 has only the hash of its source. When that source changes, git's history can say what it was.
-import { DragomanError, type Format } from '../../contracts/index.js'
+import { DragomanError } from '../../contracts/index.js'
 import { getOrCreate } from '../../core/collections.js'
 import { Lock } from '../locks/lock.js'
 import { hashInput, isLive, type LockEntry } from '../locks/lockfile.js'
 import { encodeSource } from '../locks/source-text.js'
-import type { Examination, ParsedFile } from './inspect.js'
-
-type Parse = (format: Format, bytes: Buffer, path: string, locale: string) => ParsedFile
+import type { Examination } from './inspect.js'
+import { parseFile } from './parsed-file.js'
 
 export class EarlierSources {
   readonly #read: (path: string) => readonly Buffer[]
-  readonly #parse: Parse
   readonly #versions = new Map<string, readonly Buffer[]>()
 
-  constructor(read: (path: string) => readonly Buffer[], parse: Parse) {
+  constructor(read: (path: string) => readonly Buffer[]) {
     this.#read = read
-    this.#parse = parse
   }
 
   /** The lock's lines, with the sources of those whose text is no longer in the file. Undefined if none was found. */
@@ -46,7 +43,7 @@ export class EarlierSources {
     if (bytes.equals(source.bytes)) return []
 
     try {
-      const { parsed } = this.#parse(format, bytes, target.source, pair.sourceLocale)
+      const { parsed } = parseFile(format, bytes, target.source, pair.sourceLocale)
       return format.read({ ...pair, source: parsed, target: undefined, locked: new Lock([]) }).units
     } catch (error) {
       // A commit may well have held a broken file.

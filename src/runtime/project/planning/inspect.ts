@@ -1,9 +1,7 @@
 // Reads one target's files, and decides about each of its units.
-import { posix } from 'node:path'
 import {
   DragomanError,
   type Format,
-  FormatError,
   LIMITS,
   languageOf,
   type Pair,
@@ -11,22 +9,11 @@ import {
   type Reading,
   type Unit,
 } from '../../contracts/index.js'
-import { getOrCreate } from '../../core/collections.js'
-import { conflictLineIn } from '../../core/files/conflict-markers.js'
-import { decodeText, type TextStyle } from '../../core/files/text.js'
 import { loadOnce } from '../../core/registry.js'
 import type { Destination } from '../delivery/destination.js'
 import { siteOf } from '../ecosystems/site.js'
 import { Lock } from '../locks/lock.js'
-import {
-  isLive,
-  type LockEntry,
-  lockedModelName,
-  lockHolds,
-  lockTextOf,
-  parseLock,
-  salvageLock,
-} from '../locks/lockfile.js'
+import { type LockEntry, lockedModelName, lockHolds, lockTextOf, parseLock } from '../locks/lockfile.js'
 import { type Target, unitsFile } from '../targets/target.js'
 import { type Decision, decide } from './decide.js'
 import { EarlierSources } from './earlier-sources.js'
@@ -35,16 +22,11 @@ import { KeptInspections } from './kept-inspections.js'
 import { ignoredKeys, withKeySettings } from './key-settings.js'
 import { type IdentifiedUnit, Lineage } from './lineage.js'
 import { inOrderOf, lockLinesOf } from './lock-lines.js'
+import { LostLocks } from './lost-locks.js'
 import { flagOutdated } from './outdated-pages.js'
+import { type ParsedFile, parseFile } from './parsed-file.js'
 import { readSiblings } from './source-siblings.js'
 import { subtitleOptions } from './subtitle-options.js'
-
-export interface ParsedFile {
-  bytes: Buffer
-  parsed: unknown
-  style: TextStyle
-  isEmpty: boolean
-}
 
 export interface InspectedUnit extends IdentifiedUnit {
   decision: Decision
@@ -86,7 +68,7 @@ export class Inspector {
   readonly #refresh: boolean
   /** A source is parsed once for all its locales. */
   readonly #sources = new Map<string, ParsedFile>()
-  readonly #strayLocks = new Map<string, Lock>()
+  readonly #lostLocks: LostLocks
   readonly #earlierSources: EarlierSources
   readonly #identities = new Identities()
   readonly #kept = new KeptInspections()
@@ -95,7 +77,8 @@ export class Inspector {
     this.files = files
     this.#providers = providers
     this.#refresh = refresh
-    this.#earlierSources = new EarlierSources((path) => files.readEarlier?.(path) ?? [], parseFile)
+    this.#lostLocks = new LostLocks(files)
+    this.#earlierSources = new EarlierSources((path) => files.readEarlier?.(path) ?? [])
   }
 
   /** Throws a `DragomanError` that names the file when one cannot be read. */
@@ -215,37 +198,13 @@ export class Inspector {
 
   #entriesOf(files: TargetFiles, lockText: string | undefined): readonly LockEntry[] {
     const { target, output } = files
-    if (lockText === undefined) return (output && this.#lostLock(files)) || []
+    if (lockText === undefined)
+      return (output && this.#lostLocks.find(files, () => this.examine(files, []).reading.units)) || []
 
     const entries = parseLock(lockText, target.lock)
     // Nobody has deleted an output that a run died before putting in its place.
     const wasNeverWritten = !output && this.files.isStaged?.(target.output)
     return wasNeverWritten ? entries.map((entry) => ({ ...entry, pending: true })) : entries
-  }
-
-  /** For an output with no lockfile: the one that was deleted, or that a renaming left behind. */
-  #lostLock(files: TargetFiles): readonly LockEntry[] | undefined {
-    const { lock: path, neighbours } = files.target
-    const deleted = this.files.readDeletedLock(path)
-    if (deleted) return salvageLock(deleted.toString())
-
-    const strays = neighbours.strayLocks()
-    if (strays.length === 0) return undefined
-
-    const respelt = strays.find((stray) => posix.dirname(stray) === posix.dirname(path))
-    if (respelt) return this.#strayLock(respelt, files).entries
-
-    const texts = this.examine(files, []).units.flatMap(({ unit }) =>
-      unit.translation && !unit.verbatim ? [unit.translation.forms] : [],
-    )
-    return strays
-      .map((stray) => this.#strayLock(stray, files))
-      .find((lock) => texts.filter((forms) => lock.translatedAs(forms).some(isLive)).length * 2 > texts.length)?.entries
-  }
-
-  #strayLock(path: string, { target, format }: TargetFiles): Lock {
-    const read = (): Lock => new Lock(salvageLock(String(this.files.read(path) ?? '')), format.normalise)
-    return getOrCreate(this.#strayLocks, `${target.format.name} ${path}`, read)
   }
 
   #readSource(target: Target, format: Format): ParsedFile {
@@ -268,27 +227,6 @@ export class Inspector {
     const bytes = this.files.read(target.output)
     // An empty file is as good as none.
     return bytes?.length ? bytes : undefined
-  }
-}
-
-export function parseFile(
-  format: Format,
-  bytes: Buffer,
-  path: string,
-  locale: string,
-  earlier?: ParsedFile,
-): ParsedFile {
-  const { text, style } = decodeText(bytes, format.encodingOf?.(bytes))
-
-  try {
-    return { bytes, style, isEmpty: !/\S/.test(text), parsed: format.parse(text, { path, locale }, earlier?.parsed) }
-  } catch (cause) {
-    // A parser only tells which character it did not expect.
-    const line = cause instanceof DragomanError ? conflictLineIn(bytes) : undefined
-    if (line === undefined) throw cause
-
-    const hint = 'Resolve it, keeping what you need of both sides.'
-    throw new FormatError('The file has a merge conflict.', { line, hint, cause })
   }
 }
 
