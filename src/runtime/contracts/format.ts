@@ -193,6 +193,16 @@ export interface Change {
   sourceChanged?: boolean
 }
 
+/** Entries that can be cut out of a file, which then is still valid, and whose other units read as before. */
+export interface Block extends Span {
+  /** The same in a source and its targets. Blocks that share a name are cut together. */
+  name: string
+  /** It can be cut only with a block around it. One that can be cut ends where the next one starts. */
+  stays?: boolean
+  /** What of it matters to a target, where that is less than its text. */
+  content?: string
+}
+
 export interface LocaleWrite<Parsed> {
   pair: Pair<Parsed>
   changes: ReadonlyMap<string, Change>
@@ -247,6 +257,12 @@ export interface Format<Parsed = unknown> {
 
   /** For a file that holds all locales: what `write` would give for each of these in turn. They share their source. */
   writeLocales?(writes: readonly LocaleWrite<Parsed>[]): string | undefined
+
+  /**
+   * The file's blocks in their order, each before those inside it. After a small edit of a large source, a run then
+   * parses only the blocks around the edit. None for a file that must be read whole.
+   */
+  blocks?(parsed: Parsed, locale: string): Block[]
 
   /** Gives one spelling for all that a formatter may make of a text, such as its wrapping. */
   normalise?(text: string): string

@@ -1,4 +1,5 @@
 import type { Format } from '../../../runtime/contracts/index.js'
+import { blocksOf } from './blocks.js'
 import { declaredCharset } from './header.js'
 import { type Catalog, parseCatalog } from './parse.js'
 import { readCatalog } from './read.js'
@@ -10,6 +11,7 @@ export const gettext: Format<Catalog> = {
   parse: parseCatalog,
   read: readCatalog,
   write: writeCatalog,
+  blocks: blocksOf,
 
   // A compiled catalog ends a string at NUL, and splits a context off at EOT.
   checkTranslation: (text) =>

@@ -3,10 +3,10 @@ import type { Change, Pair } from '../../../runtime/contracts/index.js'
 import { applyEdits, type Edit } from '../splice.js'
 import { formatEntry, reflag, retire } from './entry-text.js'
 import { refreshedFlags } from './flags.js'
+import { idsAreFolded } from './folding.js'
 import { mendHeader, newHeader } from './header.js'
 import { type Catalog, commentsOf, hasText, type PoEntry, parseCatalog } from './parse.js'
 import { formsFinder, isGone, templateOf, unmatchedIn } from './read.js'
-import { isUnfolded, WIDTH } from './strings.js'
 
 export function writeCatalog(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): string {
   const template = templateOf(pair)
@@ -45,21 +45,6 @@ function withHeader(pair: Pair<Catalog>, changes: ReadonlyMap<string, Change>): 
   if (target && (target.header || changes.size === 0)) return target
 
   return parseCatalog(target?.text.trim() ? `${newHeader(pair)}\n${target.text}` : newHeader(pair))
-}
-
-/** Undefined when no id is long enough to tell. */
-function idsAreFolded({ text, active }: Catalog): boolean | undefined {
-  let folded = 0
-  let unfolded = 0
-
-  for (const entry of active.values()) {
-    if (entry.stringsStart - entry.idStart <= WIDTH) continue
-
-    const lines = text.slice(entry.idStart, entry.stringsStart).split('\n')
-    if (lines.some(isUnfolded)) unfolded++
-    else if (lines.some((line) => line.startsWith('"') && line.endsWith(' "'))) folded++
-  }
-  return folded + unfolded === 0 ? undefined : folded >= unfolded
 }
 
 function holds(own: PoEntry | undefined, { plural }: PoEntry, { forms, draft = false, keepDraft }: Change): boolean {

@@ -1,6 +1,7 @@
 import type { FileInfo, Format, Pair, Reading } from '../../../runtime/contracts/index.js'
 import { refuseTooManyLines } from '../limits.js'
 import { refuseBareReturns } from '../lines.js'
+import { blocksOf } from './blocks.js'
 import { markLocaleSettings } from './locale-settings.js'
 import { Matching, type WantedEntry } from './matching.js'
 import type { Outline } from './outline.js'
@@ -20,7 +21,9 @@ interface Matched<Node> {
 }
 
 /** The parsing, reading and writing of a format that has outlines. */
-export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outline<Node>>, 'parse' | 'read' | 'write'> {
+export function keyedFormat<Node>(
+  format: KeyedFormat<Node>,
+): Required<Pick<Format<Outline<Node>>, 'parse' | 'read' | 'write' | 'blocks'>> {
   // A pair is read and then written, and one matching serves both.
   const matched = new WeakMap<Pair<Outline<Node>>, Matched<Node>>()
 
@@ -46,6 +49,7 @@ export function keyedFormat<Node>(format: KeyedFormat<Node>): Pick<Format<Outlin
     },
 
     read: (pair) => match(pair).reading,
+    blocks: blocksOf,
 
     write(pair, changes) {
       const { sides, root } = matched.get(pair) ?? match(pair)

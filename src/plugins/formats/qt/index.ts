@@ -85,6 +85,7 @@ const keyed = keyedFormat<QtNode>({
 
 export const qt: Format<QtCatalog> = {
   parse: keyed.parse,
+  blocks: keyed.blocks,
   encodingOf: declaredEncoding,
 
   read(pair) {

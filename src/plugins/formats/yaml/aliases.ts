@@ -9,7 +9,7 @@ import type { YamlEntry, YamlNode } from './tree.js'
 const MERGE = '<<'
 const MAX_REPEATED = 100_000
 
-function usedAnchors({ text, root }: Outline<YamlNode>): Set<string> {
+export function usedAnchors({ text, root }: Outline<YamlNode>): Set<string> {
   const used = new Set<string>()
   if (!text.includes('*')) return used
 

@@ -4,7 +4,7 @@ import { alignLocaleRoots, findLocaleRoot } from '../keyed/locale-root.js'
 import type { Outline } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
-import { lacksAnchor, reconcileAliases } from './aliases.js'
+import { lacksAnchor, reconcileAliases, usedAnchors } from './aliases.js'
 import { markRailsSettings } from './rails.js'
 import { spellKey, spellScalar, spellSketch } from './scalars.js'
 import { parseYaml, type YamlEntry, type YamlNode } from './tree.js'
@@ -53,6 +53,8 @@ const keyed = keyedFormat<YamlNode>({
 
 export const yaml: Format<Outline<YamlNode>> = {
   ...keyed,
+  // An alias repeats an entry that may stand anywhere.
+  blocks: (outline, locale) => (usedAnchors(outline).size > 0 ? [] : keyed.blocks(outline, locale)),
 
   write(pair, changes) {
     const written = keyed.write(pair, changes)

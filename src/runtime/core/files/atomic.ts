@@ -53,6 +53,11 @@ export function replaceInBackground(path: string, content: Content): Promise<voi
   return flushEachInBackground(replacing(path, content))
 }
 
+/** Replaces a file in one step. A power cut may leave it damaged, so it suits only what can be worked out again. */
+export function writeUnflushed(path: string, content: Content): void {
+  Array.from(replacing(path, content))
+}
+
 /** Writes a new file beside its place. It stays there, through a crash too, until it is moved or discarded. */
 export async function stage(path: string, content: Content): Promise<void> {
   await flushEachInBackground(creating(stagedOf(path), content))

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { readIfPresent, writeAtomically } from '../files/atomic.js'
+import { readIfPresent, writeUnflushed } from '../files/atomic.js'
 import { packagePath } from '../package-path.js'
 import { ensureStateDirectory } from './state-directory.js'
 
@@ -19,12 +19,13 @@ export class StateCache<Value> {
   readonly #stored: Stored<Value>
   #changes = 0
 
-  constructor(stateDirectory: string, name: string) {
+  /** With `afresh`, what is stored is not read, and `save` replaces it. */
+  constructor(stateDirectory: string, name: string, { afresh = false } = {}) {
     const build = String(readIfPresent(packagePath('dist', 'build-id')))
     this.#directory = stateDirectory
     this.#file = join(stateDirectory, `${name}.json`)
 
-    const stored = quietly(() => JSON.parse(String(readIfPresent(this.#file))) as Stored<Value>)
+    const stored = afresh ? undefined : quietly(() => JSON.parse(String(readIfPresent(this.#file))) as Stored<Value>)
     this.#stored = stored?.build === build && stored.entries ? stored : { build, entries: {} }
   }
 
@@ -47,7 +48,7 @@ export class StateCache<Value> {
 
     quietly(() => {
       ensureStateDirectory(this.#directory)
-      writeAtomically(this.#file, JSON.stringify(this.#stored))
+      writeUnflushed(this.#file, JSON.stringify(this.#stored))
     })
   }
 }

@@ -140,13 +140,13 @@ function candidateOf(
   after: Examination,
   { output, archive }: Partial<Delivery> = {},
 ): Omit<Candidate, 'changed' | 'archived'> {
-  const { target } = before
+  const { target, rest } = before
   const lines = inOrderOf(before.lock, lockLinesOf(after, nextAge(before.lock)))
-  const isIdle = !output && lockHolds(before.lockText, lines)
+  const isIdle = !output && lockHolds(before.lockText, lines, rest?.lockLines)
 
   const entries = withSources(after, lines)
-  const text = formatLock(entries)
-  const interim = output ? formatInterimLock(linesWhileWriting(before), entries) : text
+  const text = formatLock(entries, rest?.lockLines)
+  const interim = output ? formatInterimLock(linesWhileWriting(before), entries, rest?.lockLines) : text
   const saved = Object.assign({}, after, { lockText: isIdle ? before.lockText : text })
   const findings = {
     tally: tallyOf(saved),

@@ -8,7 +8,7 @@ import type { Workspace } from '../../core/workspace.js'
 import { updatedLocaleList } from '../ecosystems/locale-list.js'
 import { problemsOf } from '../planning/findings.js'
 import type { FindingsCache } from '../planning/findings-cache.js'
-import type { InspectedUnit, Inspection } from '../planning/inspect.js'
+import type { InspectedUnit, Inspection, InspectOptions } from '../planning/inspect.js'
 import { doubtAbout } from '../planning/plan.js'
 import type { Counts } from '../planning/tally.js'
 import type { Results } from '../planning/tasks.js'
@@ -62,6 +62,8 @@ export interface RejectedFile {
   byCommand?: Refusal & { ready: Ready; onTrial: Required<Delivery> }
 }
 
+type Verdict = Ready | FileReport | RejectedFile
+
 /** Files that wait for the disk together share its flushes. */
 const FILES_IN_HAND = 32
 const UNITS_CHECKED_ANYWAY = 200
@@ -90,7 +92,7 @@ export class Attempts {
   make(target: Target, results: Results, options?: { prunes: boolean }): Promise<FileReport | RejectedFile> {
     const work = (): Promise<FileReport | RejectedFile> =>
       this.#context.exclusively([target], async (confirm) => {
-        const verdict = await this.#judgingTurn(() => this.#judge(target, results, options))
+        const verdict = await this.#judgingTurn(() => this.#judge(target, results, { ...options, allowsExcerpt: true }))
         if (!('report' in verdict)) return verdict
 
         await confirm()
@@ -156,16 +158,21 @@ export class Attempts {
     await letOthersRun()
   }
 
-  async #judge(
-    target: Target,
-    results: Results,
-    options?: { prunes: boolean },
-  ): Promise<Ready | FileReport | RejectedFile> {
+  async #judge(target: Target, results: Results, options: InspectOptions): Promise<Verdict> {
     const { inspector, signal } = this.#context
     await letOthersRun()
     signal.throwIfAborted()
 
     const inspection = await inspector.inspect(target, options)
+    const verdict = await this.#verdictOn(inspection, results)
+
+    // Only the whole file can say what is wrong, and what to repair.
+    const isInDoubt = inspection.rest && !('report' in verdict)
+    return isInDoubt ? this.#judge(target, results, { ...options, allowsExcerpt: false }) : verdict
+  }
+
+  async #verdictOn(inspection: Inspection, results: Results): Promise<Verdict> {
+    const { inspector } = this.#context
     if (inspection.reading.doubt) return unchanged('failed', doubtAbout(inspection))
 
     const candidate = await assemble(inspector, inspection, results).catch(keepStructureError)
@@ -184,11 +191,7 @@ export class Attempts {
     return this.#validate(inspection, candidate, results)
   }
 
-  async #validate(
-    inspection: Inspection,
-    candidate: Candidate,
-    results: Results,
-  ): Promise<Ready | FileReport | RejectedFile> {
+  async #validate(inspection: Inspection, candidate: Candidate, results: Results): Promise<Verdict> {
     const { workspace } = this.#context
     const { target, output: existing } = inspection
     const { delivery, units } = candidate
@@ -239,8 +242,9 @@ function readyOf(inspection: Inspection, candidate: Candidate): Ready {
 }
 
 /** After a small edit of a large file, checking all the rest would take longer than the edit. It waits until it is asked for. */
-function isWorthChecking({ findings, units, changed }: Candidate): boolean {
-  return findings.isSettled && units.length - changed.size <= Math.max(UNITS_CHECKED_ANYWAY, changed.size)
+function isWorthChecking({ findings, units, changed, saved }: Candidate): boolean {
+  const others = units.length - changed.size
+  return findings.isSettled && !saved.rest && others <= Math.max(UNITS_CHECKED_ANYWAY, changed.size)
 }
 
 function keepStructureError(error: unknown): StructureError {

@@ -11,9 +11,9 @@ import type { Revision } from './revision.js'
 /** The new output as the next run will find it. Throws if it does not hold what was written. */
 export async function readBack(inspector: Inspector, revision: Revision, output: ParsedFile): Promise<Examination> {
   const { inspection: before, texts, changes } = revision
-  const { target, format } = before
+  const { target, format, rest } = before
   const source = target.source === target.output ? output : before.source
-  const after = inspector.examine({ target, format, source, output }, linesAfterWriting(before, texts))
+  const after = inspector.examine({ target, format, source, output, rest }, linesAfterWriting(before, texts))
 
   assertReadsBack(before, after, texts)
   await format.validate?.(after.pair, changes)

@@ -3,15 +3,22 @@ import { addTo, finderBy } from '../../core/collections.js'
 import { digest } from '../../core/digest.js'
 import { hashTranslation, isLive, type LockEntry } from './lockfile.js'
 
+export function latestAgeOf(entries: readonly LockEntry[]): number {
+  return entries.reduce((latest, { former = 0, pending }) => Math.max(latest, pending ? 0 : former), 0)
+}
+
 /** A lockfile's lines, by unit and by translation. */
 export class Lock implements Locked {
   readonly entries: readonly LockEntry[]
+  /** The highest `former` number, of these lines and of those that an excerpt leaves out. */
+  readonly latestAge: number
   readonly #normalise: Format['normalise']
   readonly #byId = new Map<string, LockEntry[]>()
   readonly #withTranslation: (hash: string) => readonly LockEntry[]
 
-  constructor(entries: readonly LockEntry[], normalise?: Format['normalise']) {
+  constructor(entries: readonly LockEntry[], normalise?: Format['normalise'], ageOfRest = 0) {
     this.entries = entries
+    this.latestAge = Math.max(ageOfRest, latestAgeOf(entries))
     this.#normalise = normalise
     this.#withTranslation = finderBy(entries, ({ translation }) => translation)
     for (const entry of entries) addTo(this.#byId, entry.id, entry)

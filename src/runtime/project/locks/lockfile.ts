@@ -126,6 +126,14 @@ export function inputsIn(lockText: string): string[] {
   return lockText.match(/(?<=^\w{16} )\w{16}/gm) ?? []
 }
 
+export function idOfLine(line: string): string {
+  return line.slice(0, 16)
+}
+
+export function inputOfLine(line: string): string {
+  return line.slice(17, 33)
+}
+
 /** It remembers its line, which need not be printed again. A changed copy, made with a spread, does not. */
 class ParsedEntry implements LockEntry {
   readonly #line: string
@@ -203,32 +211,45 @@ function print(entry: LockEntry): string {
 
 /**
  * Sorting by hash scatters the units that two branches add, and the blank lines keep git from taking changes to
- * neighbouring units for a conflict.
+ * neighbouring units for a conflict. `others` are lines that have not been parsed.
  */
-export function formatLock(entries: readonly LockEntry[]): string {
-  const lines = entries.map(lineOf).sort()
+export function formatLock(entries: readonly LockEntry[], others: readonly string[] = []): string {
+  const lines = others.concat(entries.map(lineOf)).sort()
   const distinct = lines.filter((line, index) => line !== lines[index - 1])
 
   return `${[HEADER, ...distinct].join('\n\n')}\n`
 }
 
+/** Of a text that `formatLock` made. */
+export function linesOfLock(lockText: string): string[] {
+  return lockText.trimEnd().split('\n\n').slice(1)
+}
+
 /** Whether a lockfile holds just these lines. The header does not count, so a new version alone rewrites nothing. */
-export function lockHolds(lockText: string | undefined, entries: readonly LockEntry[]): boolean {
+export function lockHolds(
+  lockText: string | undefined,
+  entries: readonly LockEntry[],
+  others?: readonly string[],
+): boolean {
   if (lockText === undefined) return entries.length === 0
 
   const body = (text: string): string => text.slice(text.indexOf('\n'))
-  return lockText.startsWith('# dragoman lock ') && body(lockText) === body(formatLock(entries))
+  return lockText.startsWith('# dragoman lock ') && body(lockText) === body(formatLock(entries, others))
 }
 
 /** The lock to write before an output: true of the old output and of the new one. */
-export function formatInterimLock(before: readonly LockEntry[], after: readonly LockEntry[]): string {
+export function formatInterimLock(
+  before: readonly LockEntry[],
+  after: readonly LockEntry[],
+  others?: readonly string[],
+): string {
   const written = new Set(before)
-  const others = after.filter((entry) => !written.has(entry))
-  const ids = new Set(others.map(({ id }) => id))
+  const unwritten = after.filter((entry) => !written.has(entry))
+  const ids = new Set(unwritten.map(({ id }) => id))
   const lines = new Set(before.filter(({ id }) => ids.has(id)).map(lineOf))
-  const added = others.filter((entry) => lines.size === 0 || !lines.has(lineOf(entry)))
+  const added = unwritten.filter((entry) => lines.size === 0 || !lines.has(lineOf(entry)))
 
-  return formatLock([...before, ...added.map((entry) => Object.assign({}, entry, { pending: true }))])
+  return formatLock([...before, ...added.map((entry) => Object.assign({}, entry, { pending: true }))], others)
 }
 
 /** Git may check a lockfile out with CRLF, and an editor may add a byte order mark. */

@@ -10,6 +10,8 @@ import type { Destination } from '../delivery/destination.js'
 import { siteIdentity } from '../ecosystems/site.js'
 import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
+import { type BlockMap, blockMapOf, mayHaveBlockMap } from './excerpts/block-map.js'
+import { SettledFiles, type SettledOutput } from './excerpts/settled-files.js'
 import type { Finding } from './findings.js'
 import type { Inspection } from './inspect.js'
 import { type Sample, samplesIn } from './samples.js'
@@ -33,14 +35,27 @@ export interface Evidence {
   linksToOthers: boolean
   /** The output's samples as JSON, which takes far less memory than they do. Undefined where none are kept. */
   samples: string | undefined
+  /** For a large output that is settled. */
+  blocks: BlockMap | undefined
+}
+
+/** A large target whose source alone has changed since it was settled. */
+export interface LastSettled extends SettledOutput {
+  output: Buffer
+  lockText: string
+  samples: Sample[]
+  /** Undefined if that version of the source is no longer kept. */
+  readSource(): Buffer | undefined
 }
 
 export function evidenceOf(inspection: Inspection, { isSettled }: Pick<Findings, 'isSettled'>): Evidence {
   const { target, source, output, lockText, linksToOthers } = inspection
-  // They serve the locale's other targets, and only for as long as this one has no work.
-  const samples = isSettled && !target.neighbours.isAlone ? JSON.stringify(samplesIn(inspection)) : undefined
+  const blocks = isSettled ? blockMapOf(inspection) : undefined
+  // They serve the locale's other targets and this one's excerpts, for as long as nothing else changes in it.
+  const keepsSamples = isSettled && (blocks || !target.neighbours.isAlone)
+  const samples = keepsSamples ? JSON.stringify(samplesIn(inspection)) : undefined
 
-  return { source: source.bytes, output: output?.bytes, lockText, linksToOthers, samples }
+  return { source: source.bytes, output: output?.bytes, lockText, linksToOthers, samples, blocks }
 }
 
 /** The working tree and the branch each have a cache. */
@@ -62,12 +77,14 @@ export class FindingsCache {
   readonly #openSamples: (locale: string) => StateCache<string>
   /** As they were last taken. */
   readonly #fingerprints = new Map<Target, string>()
+  readonly #settledFiles: SettledFiles
 
   constructor(workspace: Workspace, { destination, selection }: Subject) {
     const prefix = selection.publish ? 'branch-' : ''
 
     this.#cache = new StateCache(workspace.stateDirectory, `${prefix}findings`)
     this.#openSamples = (locale) => new StateCache(workspace.stateDirectory, `${prefix}samples-${locale}`)
+    this.#settledFiles = new SettledFiles(workspace.stateDirectory, prefix)
     this.#destination = destination
     this.#builtin = workspace.builtinRegistry()
   }
@@ -79,7 +96,7 @@ export class FindingsCache {
     const found = this.#cache.get(target.lock, () => {
       const source = getOrCreate(this.#sourceHashes, target.source, () => hashOf(read(target.source)))
       const output = target.output === target.source ? source : hashOf(read(target.output))
-      const fingerprint = fingerprintOf(target, source, output, lockTextOf(read(target.lock)))
+      const fingerprint = fingerprintOf(source, outputFingerprintOf(target, output, lockTextOf(read(target.lock))))
 
       this.#fingerprints.set(target, fingerprint)
       return fingerprint
@@ -97,16 +114,37 @@ export class FindingsCache {
     return samples ? JSON.parse(samples) : undefined
   }
 
-  set(target: Target, { source, output, lockText, linksToOthers, samples }: Evidence, findings: Findings): void {
+  lastSettled(target: Target): LastSettled | undefined {
+    const lockText = this.#isBuiltin(target) ? lockTextOf(this.#destination.read(target.lock)) : undefined
+    const output = lockText && mayHaveBlockMap(lockText) ? this.#destination.read(target.output) : undefined
+    if (!lockText || !output) return undefined
+
+    const ofOutput = outputFingerprintOf(target, hashOf(output), lockText)
+    const settled = this.#settledFiles.outputOf(target, () => ofOutput)
+    const samples =
+      settled && this.#samplesFor(target).get(target.lock, () => fingerprintOf(settled.sourceHash, ofOutput))
+    if (!settled || !samples) return undefined
+
+    const readSource = (): Buffer | undefined => this.#settledFiles.sourceOf(target, settled.sourceHash)
+    return { ...settled, output, lockText, samples: JSON.parse(samples), readSource }
+  }
+
+  set(
+    target: Target,
+    { source, output, lockText, linksToOthers, samples, blocks }: Evidence,
+    findings: Findings,
+  ): void {
     // A project's own plugin can change unnoticed, and so can a lockfile that is read from git's history.
     if (!this.#isBuiltin(target) || (output && lockText === undefined)) return
 
     const neighbours = linksToOthers ? target.neighbours.identity : undefined
     const sourceHash = getOrCreate(this.#hashes, source, () => hashOf(source))
-    const fingerprint = fingerprintOf(target, sourceHash, output === source ? sourceHash : hashOf(output), lockText)
+    const ofOutput = outputFingerprintOf(target, output === source ? sourceHash : hashOf(output), lockText)
+    const fingerprint = fingerprintOf(sourceHash, ofOutput)
 
     this.#cache.set(target.lock, fingerprint, { neighbours, ...findings })
     if (samples !== undefined) this.#samplesFor(target).set(target.lock, fingerprint, samples)
+    if (blocks) this.#settledFiles.save(target, ofOutput, { sourceHash, tally: findings.tally, blocks }, source)
   }
 
   save(): void {
@@ -136,8 +174,13 @@ function hashOf(content: Buffer | string = ''): string {
   return hash('sha256', content, 'base64url')
 }
 
-function fingerprintOf(target: Target, sourceHash: string, outputHash: string, lockText: string | undefined): string {
-  return digest(JSON.stringify([settingsOf(target), sourceHash, outputHash, hashOf(lockText)]))
+/** Of everything but the source. */
+function outputFingerprintOf(target: Target, outputHash: string, lockText: string | undefined): string {
+  return settingsOf(target) + outputHash + hashOf(lockText)
+}
+
+function fingerprintOf(sourceHash: string, outputFingerprint: string): string {
+  return digest(sourceHash + outputFingerprint)
 }
 
 /** All that an inspection depends on, apart from the target's files and neighbours. */

@@ -17,6 +17,7 @@ import { type LockEntry, lockedModelName, lockHolds, lockTextOf, parseLock } fro
 import { type Target, unitsFile } from '../targets/target.js'
 import { type Decision, decide } from './decide.js'
 import { EarlierSources } from './earlier-sources.js'
+import type { Rest } from './excerpts/rest.js'
 import { Identities } from './identities.js'
 import { KeptInspections } from './kept-inspections.js'
 import { ignoredKeys, withKeySettings } from './key-settings.js'
@@ -40,6 +41,8 @@ export interface TargetFiles {
   output: ParsedFile | undefined
   /** The translations that only the output has are to be dropped. */
   prunes?: boolean
+  /** Set when only an excerpt of the files has been parsed. Their bytes are those of the whole. */
+  rest?: Rest
 }
 
 export interface Examination extends TargetFiles {
@@ -59,6 +62,11 @@ export interface Inspection extends Examination {
   lockText: string | undefined
 }
 
+export interface InspectOptions extends Pick<TargetFiles, 'prunes'> {
+  /** A kept inspection will do even if it is of an excerpt. */
+  allowsExcerpt?: boolean
+}
+
 type Files = Pick<Destination, 'read' | 'readDeletedLock'> &
   Partial<Pick<Destination, 'list' | 'readEarlier' | 'readCommittedSource' | 'isStaged'>>
 
@@ -66,7 +74,6 @@ export class Inspector {
   readonly files: Files
   readonly #providers: readonly ProviderEntry[]
   readonly #refresh: boolean
-  /** A source is parsed once for all its locales. */
   readonly #sources = new Map<string, ParsedFile>()
   readonly #lostLocks: LostLocks
   readonly #earlierSources: EarlierSources
@@ -82,15 +89,15 @@ export class Inspector {
   }
 
   /** Throws a `DragomanError` that names the file when one cannot be read. */
-  async inspect(target: Target, { prunes }: Pick<TargetFiles, 'prunes'> = {}): Promise<Inspection> {
+  async inspect(target: Target, { prunes, allowsExcerpt }: InspectOptions = {}): Promise<Inspection> {
     const format = withKeySettings(await loadOnce(target.format), target, this.isPseudo(target))
-    const source = inFile(target.source, () => this.#readSource(target, format))
+    const source = inFile(target.source, () => this.readSource(target, format))
     const isInPlace = target.output === target.source
     const bytes = isInPlace ? source.bytes : inFile(target.output, () => this.#readOutput(target))
     const lockText = lockTextOf(inFile(target.lock, () => this.files.read(target.lock)))
 
     const kept = this.#kept.take(target, { source: source.bytes, output: bytes, lockText })
-    if (kept && kept.prunes === prunes) return kept
+    if (kept && kept.prunes === prunes && (allowsExcerpt || !kept.rest)) return kept
 
     const output = isInPlace
       ? source
@@ -115,9 +122,9 @@ export class Inspector {
 
   /** Decides about files that are already parsed. */
   examine(files: TargetFiles, entries: readonly LockEntry[], sparesVersion1 = false): Examination {
-    const { target, format, source, output, prunes } = files
+    const { target, format, source, output, prunes, rest } = files
     const { locale, catalog, policy } = target
-    const lock = new Lock(entries, format.normalise)
+    const lock = new Lock(entries, format.normalise, rest?.latestAge)
     const uses = { linksToOthers: false, readsSiblings: false }
     const outputOf = (path: string): string | undefined => {
       uses.linksToOthers = true
@@ -170,7 +177,7 @@ export class Inspector {
       lines: own.lines,
       decision: decide(own, circumstances),
     }))
-    return { target, format, source, output, prunes, pair, reading, lock, lineage, units, ...uses }
+    return { target, format, source, output, prunes, rest, pair, reading, lock, lineage, units, ...uses }
   }
 
   isPseudo({ policy }: Target): boolean {
@@ -207,7 +214,8 @@ export class Inspector {
     return wasNeverWritten ? entries.map((entry) => ({ ...entry, pending: true })) : entries
   }
 
-  #readSource(target: Target, format: Format): ParsedFile {
+  /** Parsed once for all its locales. */
+  readSource(target: Target, format: Format): ParsedFile {
     const bytes = this.files.read(target.source)
     if (!bytes)
       throw new DragomanError('SOURCE_MISSING', 'The source does not exist.', { hint: 'Run the command again.' })
@@ -275,7 +283,6 @@ export function isOutputSettled(examination: Examination): boolean {
 
 /** Whether a run would leave the target's files as they are. */
 export function isSettled(inspection: Inspection): boolean {
-  return (
-    isOutputSettled(inspection) && lockHolds(inspection.lockText, inOrderOf(inspection.lock, lockLinesOf(inspection)))
-  )
+  const { lockText, lock, rest } = inspection
+  return isOutputSettled(inspection) && lockHolds(lockText, inOrderOf(lock, lockLinesOf(inspection)), rest?.lockLines)
 }

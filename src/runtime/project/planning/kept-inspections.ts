@@ -19,9 +19,9 @@ export class KeptInspections {
   #units = 0
 
   keep(inspection: Inspection): void {
-    const { target, units, readsSiblings } = inspection
+    const { target, units, readsSiblings, rest } = inspection
     this.#drop(target)
-    if (readsSiblings || units.length < LEAST_UNITS || this.#units >= MOST_UNITS_IN_ALL) return
+    if (readsSiblings || (units.length < LEAST_UNITS && !rest) || this.#units >= MOST_UNITS_IN_ALL) return
 
     this.#byTarget.set(target, inspection)
     this.#units += units.length

@@ -13,8 +13,8 @@ const FORMER_TEXTS_A_UNIT = 3
 const FORMER_TEXTS_OF_GONE_UNITS = 200
 
 /** The `former` number of the texts that leave the output now. */
-export function nextAge({ entries }: Lock): number {
-  return 1 + entries.reduce((latest, { former = 0, pending }) => Math.max(latest, pending ? 0 : former), 0)
+export function nextAge({ latestAge }: Lock): number {
+  return latestAge + 1
 }
 
 export function lockLinesOf(examination: Examination, now = nextAge(examination.lock)): LockEntry[] {

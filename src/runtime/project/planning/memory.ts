@@ -38,8 +38,10 @@ export class Memory {
     this.#sought = sought
   }
 
-  learn({ target, units, reading, lock, lineage }: Inspection): void {
-    this.examples.add(target, samplesIn({ target, units, reading }))
+  learn(inspection: Inspection): void {
+    const { target, units, reading, lock, lineage, rest } = inspection
+    if (rest) this.learnSamples(target, samplesIn(inspection))
+    else this.examples.add(target, samplesIn(inspection))
 
     for (const { unit, identity, decision } of units) {
       const { origin } = decision
@@ -58,7 +60,7 @@ export class Memory {
       this.#add(target, origin, forms, { key: unit.key, guidance })
 
       const [form] = unit.forms
-      if (form && forms[0] && isPersons(origin) && !draft) this.habits.add(form.text, forms[0])
+      if (form && forms[0] && isPersons(origin) && !draft && !rest) this.habits.add(form.text, forms[0])
     }
 
     for (const orphan of reading.orphans) {
@@ -73,7 +75,7 @@ export class Memory {
     }
   }
 
-  /** For a target that has not been read, because it has none of the texts that are wanted. */
+  /** For a target that has not been read whole, because it has none of the texts that are wanted. */
   learnSamples(target: Target, samples: readonly Sample[]): void {
     this.examples.add(target, samples)
     for (const { source, translation, byModel } of samples) if (!byModel) this.habits.add(source, translation)

@@ -2,7 +2,7 @@
 import { languageName, UsageError } from '../../contracts/index.js'
 import type { Destination } from '../delivery/destination.js'
 import { archivesOf, lockOfArchive, parseArchive } from '../locks/archive.js'
-import { inputsIn } from '../locks/lockfile.js'
+import { inputOfLine, inputsIn } from '../locks/lockfile.js'
 import { loadSyntax } from '../syntax/faults.js'
 import type { Target } from '../targets/target.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
@@ -59,7 +59,9 @@ export async function readForMemory(
   targets: readonly Target[],
   wanted: ReadonlySet<string>,
 ): Promise<{ donors: Inspection[]; hasCached: boolean }> {
-  const read = new Set(inspected.map(({ target }) => target))
+  // An excerpt will not do where one of the texts may be in the rest.
+  const sufficient = inspected.filter(({ rest }) => !rest?.lockLines.some((line) => wanted.has(inputOfLine(line))))
+  const read = new Set(sufficient.map(({ target }) => target))
   const others: Target[] = []
   let hasCached = false
 
@@ -72,7 +74,7 @@ export async function readForMemory(
     hasCached ||= Boolean(samples?.length)
   }
 
-  const donors = [...inspected, ...(await inspectAll(input, others, []))]
+  const donors = [...sufficient, ...(await inspectAll(input, others, []))]
   for (const donor of donors) if (!donor.reading.doubt) memory.learn(donor)
 
   return { donors, hasCached }

@@ -5,8 +5,9 @@ import { explain } from '../../core/problems.js'
 import type { Coverage, FileOutcome } from '../../core/run/run.js'
 import type { Prepared } from '../prepare.js'
 import type { Target } from '../targets/target.js'
+import { Excerpts } from './excerpts/excerpts.js'
 import { evidenceOf, type FindingsCache } from './findings-cache.js'
-import { type Inspection, isSettled } from './inspect.js'
+import { type Inspection, type Inspector, isSettled } from './inspect.js'
 import { addToSlices, expectedWorkloadOf, SLICE_MESSAGES, type Workload } from './slices.js'
 import { type Counts, type Tally, tallyOf } from './tally.js'
 import type { Task } from './tasks.js'
@@ -55,6 +56,8 @@ export async function makePlan(
   const reviews = [...earlier.reviews]
   const tasks: Task[][] = []
   const laterSlices: Workload[][] = []
+  // What is to be refreshed may stand anywhere in a file.
+  const inspector = input.selection.refresh ? input.inspector : new Excerpts(input.inspector, input.findings)
 
   for (const targets of groupBy(input.targets, (target) => localeKey(target.locale)).values()) {
     const unsettled = targets.filter((target) => {
@@ -67,7 +70,7 @@ export async function makePlan(
     })
 
     const busy: Inspection[] = []
-    const inspections = await inspectAll(input, unsettled, problems)
+    const inspections = await inspectAll({ inspector, signal: input.signal }, unsettled, problems)
     for (const inspection of inspections) {
       const { target, reading, output } = inspection
       const tally = tallyOf(inspection)
@@ -106,7 +109,7 @@ export async function makePlan(
 
 /** A file that cannot be read becomes a problem, and the others go on. */
 export async function inspectAll(
-  { inspector, signal }: Pick<PlanInput, 'inspector' | 'signal'>,
+  { inspector, signal }: { inspector: Pick<Inspector, 'inspect'>; signal: AbortSignal },
   targets: readonly Target[],
   problems: Problem[],
 ): Promise<Inspection[]> {

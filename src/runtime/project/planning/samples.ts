@@ -4,7 +4,8 @@ import { maskTags } from '../../translator/messages/mask-tags.js'
 import type { Example } from '../../translator/work.js'
 import { isPersons } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import type { InspectedUnit, Inspection } from './inspect.js'
+import { wholeSamples } from './excerpts/rest.js'
+import type { Examination, InspectedUnit } from './inspect.js'
 
 /** A translation that may serve as an example. */
 export interface Sample extends Example {
@@ -16,14 +17,14 @@ const LONGEST_SOURCE = 400
 /** A plural or a select within one string. The model is asked for its branches, and must not learn to write it whole. */
 const CHOICE = /,\s*(plural|select|selectordinal)\s*,|\||->\s/
 
-export function samplesIn({ target, units, reading }: Pick<Inspection, 'target' | 'units' | 'reading'>): Sample[] {
+export function samplesIn({ target, units, reading, rest }: Examination): Sample[] {
   const samples: Sample[] = []
 
   for (const inspected of reading.doubt ? [] : units) {
     const sample = sampleOf(inspected, target)
     if (sample && sample.source.length <= LONGEST_SOURCE) samples.push(sample)
   }
-  return samples
+  return rest ? wholeSamples(rest, samples) : samples
 }
 
 /** Of a plural, the last form. Undefined for a text that is stale, flagged, or made under other guidance. */

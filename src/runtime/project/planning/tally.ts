@@ -41,8 +41,9 @@ export function stateOf({ state, flag, origin }: Decision): UnitState {
   return !origin || isPersons(origin) ? 'approved' : 'machine'
 }
 
-export function tallyOf({ units, reading }: Pick<Examination, 'units' | 'reading'>): Tally {
-  const tally = { ...NO_UNITS, extra: reading.extras?.length ?? 0 }
+export function tallyOf({ units, reading, rest }: Pick<Examination, 'units' | 'reading' | 'rest'>): Tally {
+  const tally = { ...(rest?.tally ?? NO_UNITS) }
+  tally.extra += reading.extras?.length ?? 0
 
   for (const { unit, decision } of units) {
     const state = stateOf(decision)

@@ -9,8 +9,8 @@ import type { Target } from '../targets/target.js'
 const UNSOUND_WARNINGS = ['missing-variable', 'unknown-variable']
 
 /** Must come before anything else is asked about the target's syntax. */
-export function loadSyntax({ target, reading }: Pick<Inspection, 'target' | 'reading'>): Promise<void> {
-  return target.syntax.load(reading.units)
+export function loadSyntax({ target, reading, rest }: Pick<Inspection, 'target' | 'reading' | 'rest'>): Promise<void> {
+  return target.syntax.load(rest?.sourceUnits ?? reading.units)
 }
 
 /** The first error in a translation of a unit, or else its first warning. */
