@@ -3,8 +3,8 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { catalogOf, type FormatName, SHAPES, type Shape } from '../test/support/catalog-shapes.js'
 import { accent, startSimulator } from '../test/support/simulator.js'
-import { catalogOf, type FormatName, SHAPES, type Shape } from './catalog-shapes.js'
 import { timeTranslate } from './time-translate.js'
 
 const FORMATS: FormatName[] = ['json', 'resx', 'qt', 'php', 'javascript', 'toml']

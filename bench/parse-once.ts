@@ -1,7 +1,7 @@
 // Parses each file once with its format's usual library, and prints the wall and processor seconds that this took.
 // Usage: npx tsx bench/parse-once.ts FORMAT FILE...
 import { readFileSync } from 'node:fs'
-import type { FormatName } from './catalog-shapes.js'
+import type { FormatName } from '../test/support/catalog-shapes.js'
 
 type Parse = (text: string) => unknown
 
