@@ -22,3 +22,24 @@ export function writeLargeProject(root: string, size: Record<'files' | 'messages
     writeFileSync(join(root, `en/part${file}.pot`), entries.join('\n'))
   }
 }
+
+/** Writes an L10N.md and `en/page.md`, which has headings, list items and paragraphs with and without markup. */
+export function writeLongPage(root: string, passages: number): void {
+  const kinds = [
+    (index: number) => `## Section ${index} of the manual`,
+    (index: number) => `Please check item ${index} before you go on, and then save it under a name of your own.`,
+    (index: number) => `Run \`check ${index}\` to see **what has changed**, as [the guide](guide.md) explains.`,
+    (index: number) => `- Open folder ${index} and read its notes`,
+    (index: number) => `Nothing else is needed for step ${index}. The rest happens by itself.`,
+  ]
+
+  mkdirSync(join(root, 'en'), { recursive: true })
+  writeFileSync(
+    join(root, 'L10N.md'),
+    '---\nsource_language: en\nmodel: openai/sim\ntargets: [de]\nsources: { "en/*.md": "{locale}/" }\n---\n',
+  )
+  writeFileSync(
+    join(root, 'en/page.md'),
+    Array.from({ length: passages }, (_, index) => `${kinds[index % kinds.length]?.(index)}\n`).join('\n'),
+  )
+}

@@ -1,9 +1,9 @@
 // Times the commands, API routes and MCP tools on a small and a very large project, and one long catalog at two sizes.
-// `files` only translates the large project, and exits 1 if that takes too much memory or, beside the built version 0.1.0
-// in the folder given by --against, too much time.
-// Usage: npm run build && npx tsx bench/scale.ts [catalog] [small] [files] [large] [--files 2000] [--against FOLDER]
+// `files` and `page` only translate, and exit 1 if that takes too much memory or, beside the built version 0.1.0 in the
+// folder given by --against, too much time.
+// Usage: npm run build && npx tsx bench/scale.ts [catalog] [small] [files] [page] [large] [--files 2000] [--against FOLDER]
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -11,13 +11,12 @@ import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { execa } from 'execa'
 import { startSimulator } from '../test/support/simulator.js'
-import { writeLargeProject } from './large-project.js'
+import { writeLargeProject, writeLongPage } from './large-project.js'
 import { type Cost, timeCommand } from './time-translate.js'
 
 const CLI = resolve('bin/run.js')
 const MOST_MEGABYTES = 500
-/** The runs to time, each with the share of the earlier version's time that it may take. */
-const RUNS = { all: 0.5, 'nothing to do': 1, 'one edit': 1 }
+const RUNS = ['all', 'nothing to do', 'one edit'] as const
 /** The routes to time, each with its input. */
 const CALLS: Record<string, object> = {
   'project/status': {},
@@ -49,32 +48,41 @@ function makeProject(files: number, messages: number, locales: number): string {
   return root
 }
 
+function makePage(passages: number): string {
+  const root = mkdtempSync(join(home, 'page-'))
+  writeLongPage(root, passages)
+  return root
+}
+
 function print(label: string, { wall, cpu, megabytes }: Cost, ...remarks: string[]): void {
   const cells = [label, `${wall.toFixed(2)} s`, `${cpu.toFixed(2)} s of CPU`, `${megabytes.toFixed(0)} MB`, ...remarks]
   console.log(`| ${cells.join(' | ')} |`)
 }
 
 function timeRun(run: string, root: string, build?: string): Promise<Cost> {
-  const source = join(root, 'en/part0.pot')
+  const source = join(root, 'en', readdirSync(join(root, 'en'))[0] ?? '')
   if (run === 'one edit') writeFileSync(source, readFileSync(source, 'utf8').replace('Please check', 'Do check'))
 
   return timeCommand(root, sim, ['translate'], build)
 }
 
 async function timeTranslation(root: string): Promise<void> {
-  for (const run of Object.keys(RUNS)) print(`translate, ${run}`, await timeRun(run, root))
+  for (const run of RUNS) print(`translate, ${run}`, await timeRun(run, root))
 }
 
-/** The versions take turns, so that both meet the machine in the same state. */
-async function compareTranslation(make: () => string): Promise<void> {
+/** The versions take turns, so that both meet the machine in the same state. Each run may take a share of the earlier's time. */
+async function compareTranslation(
+  make: () => string,
+  mostShares: Record<(typeof RUNS)[number], number>,
+): Promise<void> {
   const root = make()
   const earlierRoot = flags.against && make()
 
-  for (const [run, mostShare] of Object.entries(RUNS)) {
+  for (const run of RUNS) {
     const earlier = earlierRoot ? await timeRun(run, earlierRoot, flags.against) : undefined
     const cost = await timeRun(run, root)
     const share = earlier ? cost.wall / earlier.wall : 0
-    const isMet = cost.megabytes < MOST_MEGABYTES && share <= mostShare
+    const isMet = cost.megabytes < MOST_MEGABYTES && share <= mostShares[run]
 
     if (earlier) print(`translate, ${run}, earlier version`, earlier)
     print(`translate, ${run}`, cost, ...(earlier ? [`${share.toFixed(2)} of its time`] : []), isMet ? 'met' : 'MISSED')
@@ -140,7 +148,15 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
   async files() {
     console.log(`\n${flags.files} files of 10 messages, 20 locales`)
-    await compareTranslation(() => makeProject(Number(flags.files), 10, 20))
+    await compareTranslation(() => makeProject(Number(flags.files), 10, 20), {
+      all: 0.5,
+      'nothing to do': 1,
+      'one edit': 1,
+    })
+  },
+  async page() {
+    console.log('\nOne Markdown page of 20,000 passages')
+    await compareTranslation(() => makePage(20_000), { all: 0.5, 'nothing to do': 1, 'one edit': 0.5 })
   },
   async large() {
     console.log(`\n${flags.files} files of 10 messages, 20 locales, through each interface`)

@@ -4,9 +4,11 @@ import { ExitCode, type Problem } from '../runtime/contracts/index.js'
 import { packagePath } from '../runtime/core/package-path.js'
 import { formatProblem } from './terminal.js'
 
+const SHORT_RUN_MS = 1500
+
 export async function main(args: string[]): Promise<void> {
-  // On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=30')
+  // V8 lets the heap grow to four times what is in use before it collects. That is quick, but too much for a long run.
+  setTimeout(() => setFlagsFromString('--heap-growing-percent=30'), SHORT_RUN_MS).unref()
   settings.enableAutoTranspile = false
   const config = await Config.load(packagePath())
 

@@ -13,7 +13,7 @@ import { type Finding, findingsOf } from './planning/findings.js'
 import { evidenceOf, type Findings, FindingsCache } from './planning/findings-cache.js'
 import { coverageOf, distinct, inspectAll } from './planning/plan.js'
 import { type Counts, NO_UNITS } from './planning/tally.js'
-import { notApproved } from './planning/unapproved.js'
+import { notApproved, unapprovedProblem } from './planning/unapproved.js'
 import { type Prepared, prepareWorkingTree } from './prepare.js'
 import { loadSyntax } from './syntax/faults.js'
 import type { Target } from './targets/target.js'
@@ -88,10 +88,17 @@ export const checkProject = defineOperation({
   async run(workspace, { allowMissing, requireApproved, validation, strict, ...selection }) {
     const written: Target[] = []
     const prepared = await readWorkingTree(workspace, selection)
-    const { faults, ...surveyed } = await survey(workspace, prepared, (target, { problems, outputExists }) => {
-      if (outputExists) written.push(target)
-      return [...(allowMissing ? [] : problems.pending), ...(requireApproved ? problems.unapproved : [])]
-    })
+    const { faults, ...surveyed } = await survey(
+      workspace,
+      prepared,
+      (target, { problems, outputExists }, transcript) => {
+        if (outputExists) written.push(target)
+        return [
+          ...(allowMissing ? [] : problems.pending),
+          ...(requireApproved ? awaitingApproval(target, problems, transcript) : []),
+        ]
+      },
+    )
 
     const toValidate = written.filter(({ policy }) => validation && policy.validation)
     const rejected =
@@ -145,7 +152,7 @@ function readWorkingTree(workspace: Workspace, given: z.output<typeof surveyInpu
 async function survey(
   workspace: Workspace,
   prepared: Prepared,
-  further: (target: Target, findings: Required<Findings>) => Problem[],
+  further: (target: Target, findings: Required<Findings>, transcript: TranscriptState | undefined) => Problem[],
 ): Promise<Surveyed & { faults: Finding[] }> {
   const { signal } = workspace
   const { inspector, destination, selected } = prepared
@@ -176,16 +183,18 @@ async function survey(
 
   for (const target of selected) {
     const transcript = transcripts.get(target.source)
-    const ofTarget = untranscribed(transcript) ?? (await examine(target))
+    const findings = untranscribed(transcript) ?? (await examine(target))
     const { output, locale, family: catalog } = target
     const place = { source: target.recording ?? target.source, output, locale, catalog }
-    if (!ofTarget) {
+    if (!findings) {
       result.unreadable.push({ ...place, file: result.problems.at(-1)?.file })
       continue
     }
 
-    const findings = transcript?.kept?.flag ? withFlaggedSubtitles(ofTarget, transcript, target) : ofTarget
     const { refreshable, ...own } = findings.tally
+    // Every translation of a recording rests on its subtitles.
+    if (transcript?.kept?.flag) own.flagged++
+
     const { faults: found, pending, syntax } = findings.problems
     counts.set(target, own)
     result.files.push({
@@ -197,7 +206,7 @@ async function survey(
     result.leftAlone.push(...pending.filter(({ code }) => code === 'ALIGNMENT_IN_DOUBT'))
     result.refreshable += refreshable
     faults.push(found)
-    for (const problem of further(target, findings)) result.problems.push(problem)
+    for (const problem of further(target, findings, transcript)) result.problems.push(problem)
     await letOthersRun()
   }
 
@@ -211,20 +220,16 @@ async function survey(
   }
 }
 
-/** Every translation of a recording rests on its subtitles. */
-function withFlaggedSubtitles(
-  findings: Required<Findings>,
-  { recording }: TranscriptState,
-  { locale }: Target,
-): Required<Findings> {
-  const { tally, problems } = findings
-  const problem = notApproved('Its subtitles are flagged.', { file: recording, locale }, ['flagged'])
+function awaitingApproval(
+  target: Target,
+  { unapproved }: Required<Findings>['problems'],
+  transcript: TranscriptState | undefined,
+): Problem[] {
+  const problems = unapproved ? [unapprovedProblem(target, unapproved)] : []
+  if (!transcript?.kept?.flag) return problems
 
-  return {
-    ...findings,
-    tally: { ...tally, flagged: tally.flagged + 1 },
-    problems: { ...problems, unapproved: [...problems.unapproved, problem] },
-  }
+  const place = { file: transcript.recording, locale: target.locale }
+  return [...problems, notApproved('Its subtitles are flagged.', place, ['flagged'])]
 }
 
 /** A recording that still has to be transcribed counts as one missing unit. */
@@ -241,6 +246,6 @@ function untranscribed(state: TranscriptState | undefined): Required<Findings> |
     tally: { ...NO_UNITS, units: 1, missing: 1 },
     isSettled: false,
     outputExists: false,
-    problems: { faults: [], pending: [problem], unapproved: [] },
+    problems: { faults: [], pending: [problem] },
   }
 }

@@ -10,12 +10,13 @@ import type { Destination } from '../delivery/destination.js'
 import { siteIdentity } from '../ecosystems/site.js'
 import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import { type BlockMap, blockMapOf, mayHaveBlockMap } from './excerpts/block-map.js'
-import { SettledFiles, type SettledOutput } from './excerpts/settled-files.js'
+import { blockMapOf, mayHaveBlockMap } from './excerpts/block-map.js'
+import { SettledFiles, type SettledOutput, type StoredOutput } from './excerpts/settled-files.js'
 import type { Finding } from './findings.js'
 import type { Inspection } from './inspect.js'
 import { type Sample, samplesIn } from './samples.js'
 import type { Tally } from './tally.js'
+import type { Unapproved } from './unapproved.js'
 
 export interface Findings {
   tally: Tally
@@ -23,7 +24,7 @@ export interface Findings {
   isSettled: boolean
   outputExists: boolean
   /** Left out until something has looked for them. */
-  problems?: { faults: Finding[]; pending: Problem[]; unapproved: Problem[]; syntax?: string }
+  problems?: { faults: Finding[]; pending: Problem[]; unapproved?: Unapproved; syntax?: string }
 }
 
 /** What findings were made from. It holds no parsed file. */
@@ -35,15 +36,14 @@ export interface Evidence {
   linksToOthers: boolean
   /** The output's samples as JSON, which takes far less memory than they do. Undefined where none are kept. */
   samples: string | undefined
-  /** For a large output that is settled. */
-  blocks: BlockMap | undefined
+  /** For a large output that the next edit of its source can do with an excerpt of. */
+  settled: SettledOutput | undefined
 }
 
 /** A large target whose source alone has changed since it was settled. */
-export interface LastSettled extends SettledOutput {
+export interface LastSettled extends StoredOutput {
   output: Buffer
   lockText: string
-  samples: Sample[]
   /** Undefined if that version of the source is no longer kept. */
   readSource(): Buffer | undefined
 }
@@ -51,11 +51,18 @@ export interface LastSettled extends SettledOutput {
 export function evidenceOf(inspection: Inspection, { isSettled }: Pick<Findings, 'isSettled'>): Evidence {
   const { target, source, output, lockText, linksToOthers } = inspection
   const blocks = isSettled ? blockMapOf(inspection) : undefined
-  // They serve the locale's other targets and this one's excerpts, for as long as nothing else changes in it.
-  const keepsSamples = isSettled && (blocks || !target.neighbours.isAlone)
-  const samples = keepsSamples ? JSON.stringify(samplesIn(inspection)) : undefined
+  // They serve the locale's other targets, and only for as long as this one has no work.
+  const sharesSamples = isSettled && !target.neighbours.isAlone
+  const samples = blocks || sharesSamples ? samplesIn(inspection) : []
 
-  return { source: source.bytes, output: output?.bytes, lockText, linksToOthers, samples, blocks }
+  return {
+    source: source.bytes,
+    output: output?.bytes,
+    lockText,
+    linksToOthers,
+    samples: sharesSamples ? JSON.stringify(samples) : undefined,
+    settled: blocks && { blocks, samples },
+  }
 }
 
 /** The working tree and the branch each have a cache. */
@@ -119,19 +126,16 @@ export class FindingsCache {
     const output = lockText && mayHaveBlockMap(lockText) ? this.#destination.read(target.output) : undefined
     if (!lockText || !output) return undefined
 
-    const ofOutput = outputFingerprintOf(target, hashOf(output), lockText)
-    const settled = this.#settledFiles.outputOf(target, () => ofOutput)
-    const samples =
-      settled && this.#samplesFor(target).get(target.lock, () => fingerprintOf(settled.sourceHash, ofOutput))
-    if (!settled || !samples) return undefined
+    const settled = this.#settledFiles.outputOf(target, () => outputFingerprintOf(target, hashOf(output), lockText))
+    if (!settled) return undefined
 
     const readSource = (): Buffer | undefined => this.#settledFiles.sourceOf(target, settled.sourceHash)
-    return { ...settled, output, lockText, samples: JSON.parse(samples), readSource }
+    return { ...settled, output, lockText, readSource }
   }
 
   set(
     target: Target,
-    { source, output, lockText, linksToOthers, samples, blocks }: Evidence,
+    { source, output, lockText, linksToOthers, samples, settled }: Evidence,
     findings: Findings,
   ): void {
     // A project's own plugin can change unnoticed, and so can a lockfile that is read from git's history.
@@ -144,7 +148,7 @@ export class FindingsCache {
 
     this.#cache.set(target.lock, fingerprint, { neighbours, ...findings })
     if (samples !== undefined) this.#samplesFor(target).set(target.lock, fingerprint, samples)
-    if (blocks) this.#settledFiles.save(target, ofOutput, { sourceHash, tally: findings.tally, blocks }, source)
+    if (settled) this.#settledFiles.save(target, ofOutput, { sourceHash, tally: findings.tally, ...settled }, source)
   }
 
   save(): void {

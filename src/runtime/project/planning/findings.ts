@@ -7,7 +7,7 @@ import type { Findings } from './findings-cache.js'
 import { type Inspection, isSettled } from './inspect.js'
 import { doubtAbout } from './plan.js'
 import { tallyOf } from './tally.js'
-import { unapprovedProblems } from './unapproved.js'
+import { unapprovedIn } from './unapproved.js'
 
 /** A fault in a translation, with its place. */
 export interface Finding extends Problem, Pick<Fault, 'check' | 'severity'> {
@@ -42,7 +42,7 @@ export function problemsOf(inspection: Inspection): Required<Findings>['problems
   return {
     faults: faultsOf(inspection),
     pending: [...pendingProblems(inspection), ...leftOver(inspection)],
-    unapproved: unapprovedProblems(inspection),
+    unapproved: unapprovedIn(inspection),
     syntax: inspection.target.syntax.nameFor(inspection.reading.units),
   }
 }

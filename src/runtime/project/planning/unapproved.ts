@@ -1,29 +1,39 @@
 // What `check --require-approved` objects to.
 import type { Problem } from '../../contracts/index.js'
-import { groupBy } from '../../core/collections.js'
+import { sum } from '../../core/collections.js'
 import { shellPath } from '../../core/shell-word.js'
 import { isPersons } from '../locks/lockfile.js'
+import type { Target } from '../targets/target.js'
 import type { InspectedUnit, Inspection } from './inspect.js'
 import { stateOf, type UnitState } from './tally.js'
 
-/** One problem for all the texts of an output that nobody has approved for their present source. */
-export function unapprovedProblems({ target, units, reading }: Inspection): Problem[] {
+/** An output's texts that nobody has approved for their present source. Most outputs have some, so it is kept short. */
+export interface Unapproved {
+  counts: Partial<Record<UnitState, number>>
+  /** Of the first. */
+  line: number | undefined
+}
+
+export function unapprovedIn({ units, reading }: Inspection): Unapproved | undefined {
   const unapproved = reading.doubt ? [] : units.filter(isUnapproved)
-  if (unapproved.length === 0) return []
+  const counts: Unapproved['counts'] = {}
+  for (const state of unapproved.map(({ decision }) => stateOf(decision))) counts[state] = (counts[state] ?? 0) + 1
 
-  const { output: file, locale } = target
-  const byState = groupBy(unapproved, ({ decision }) => stateOf(decision))
-  const counts = [...byState].map(([state, own]) => `${own.length} ${state}`).join(', ')
-  const subject = `${unapproved.length} ${locale} ${unapproved.length === 1 ? 'translation is' : 'translations are'}`
-  const line = unapproved[0]?.unit.translation?.line
+  return unapproved[0] && { counts, line: unapproved[0].unit.translation?.line }
+}
 
-  return [notApproved(`${subject} not approved: ${counts}.`, { file, line, locale }, [...byState.keys()])]
+export function unapprovedProblem({ output: file, locale }: Target, { counts, line }: Unapproved): Problem {
+  const total = sum(Object.values(counts), Number)
+  const subject = `${total} ${locale} ${total === 1 ? 'translation is' : 'translations are'}`
+  const byState = Object.entries(counts).map(([state, count]) => `${count} ${state}`)
+
+  return notApproved(`${subject} not approved: ${byState.join(', ')}.`, { file, line, locale }, Object.keys(counts))
 }
 
 export function notApproved(
   message: string,
   { file, line, locale }: { file: string; line?: number; locale: string },
-  states: readonly UnitState[],
+  states: readonly string[],
 ): Problem {
   const command = `dragoman review list ${shellPath(file)} --locale ${locale} --state ${states.join(',')}`
   const hint = `\`${command}\` shows what to read. Then use \`review approve\` or \`review edit\`.`

@@ -1,5 +1,6 @@
 // The syntax of one target's file, and of each unit in it.
 import { DragomanError, isChoice, type Syntax, type SyntaxEntry, type Unit } from '../../contracts/index.js'
+import { getOrCreate } from '../../core/collections.js'
 import { loadOnce } from '../../core/registry.js'
 import { fits, generalAmong, readSource, type UnitSyntax } from '../../translator/messages/unit-syntax.js'
 
@@ -11,10 +12,12 @@ export interface SyntaxCandidate {
   signs?: RegExp
 }
 
+const loaded = new WeakMap<SyntaxEntry, Syntax>()
 const lastDetected = new WeakMap<readonly SyntaxCandidate[], { text: string; entry: SyntaxEntry | undefined }>()
+/** A source's locales may share the very list of its units. */
+const claimants = new WeakMap<readonly Unit[], readonly SyntaxEntry[]>()
 
 export class TargetSyntax {
-  readonly #loaded = new Map<SyntaxEntry, Syntax>()
   #ofFile: SyntaxEntry | undefined
   #claiming: readonly SyntaxEntry[] = []
 
@@ -49,13 +52,15 @@ export class TargetSyntax {
   /** Loads the syntaxes that these units need, and no others. Call it before `of`. */
   async load(units: readonly Unit[]): Promise<void> {
     this.#ofFile = this.detect(units)
-    this.#claiming = this.entries.filter((entry) => entry.claims && units.some((unit) => isClaimed(unit, entry)))
+    this.#claiming = getOrCreate(claimants, units, () =>
+      this.entries.filter((entry) => entry.claims && units.some((unit) => isClaimed(unit, entry))),
+    )
 
     const stated = [...new Set(units.map((unit) => unit.syntax))].map((name) => this.#named(name))
     const needed = [...[this.#ofFile, ...stated].flatMap((entry) => this.#withNext(entry)), ...this.#claiming]
 
     for (const entry of new Set([generalAmong(this.entries), ...needed]))
-      if (!this.#loaded.has(entry)) this.#loaded.set(entry, await loadOnce(entry))
+      if (!loaded.has(entry)) loaded.set(entry, await loadOnce(entry))
   }
 
   /** What most of the units have. */
@@ -82,14 +87,14 @@ export class TargetSyntax {
 
   #firstFitting(first: SyntaxEntry | undefined, unit: Unit, locale: string): UnitSyntax | undefined {
     for (const entry of this.#withNext(first)) {
-      const own = this.#loaded.has(entry) ? this.#bind(entry, unit) : undefined
+      const own = loaded.has(entry) ? this.#bind(entry, unit) : undefined
       if (own && fits(own, unit.forms, locale)) return own
     }
     return undefined
   }
 
   #bind(entry: SyntaxEntry, { variables, escaping }: Unit): UnitSyntax {
-    const [syntax, general] = [this.#loaded.get(entry), this.#loaded.get(generalAmong(this.entries))]
+    const [syntax, general] = [loaded.get(entry), loaded.get(generalAmong(this.entries))]
     if (!syntax || !general) throw new Error(`The syntax ${entry.name} has not been loaded.`)
 
     const applies = escaping && syntax.escapes?.[escaping.sequence] !== undefined

@@ -16,6 +16,7 @@ const LIKELY_GAIN = 2.5
 /** Short labels vary more in size than sentences do. */
 const SIZE_ALLOWANCE = 8
 const STEM_LENGTH = 4
+const SHORTEST_STEM = 3
 
 const ENDINGS: Record<string, string> = {
   '。': '.',
@@ -90,20 +91,20 @@ function profileOf({ text, prose, words, size }: Wording, placeholders: readonly
   const last = prose.at(-1) ?? ''
   const ending = prose.endsWith('...') ? '…' : (ENDINGS[last] ?? ('.?:…'.includes(last) ? last : ''))
   // Small numbers come and go with the grammar.
-  const numbers = numbersIn(prose).flatMap((number) => (/^[012]$/.test(number) ? [] : number.replace(/\D/g, '')))
+  const numbers = numbersIn(prose)
+    .filter((number) => !/^[012]$/.test(number))
+    .map((number) => number.replace(/\D/g, ''))
 
   return {
     size: size * scale,
     ending,
     anchors: [...placeholders.filter((spelling) => text.includes(spelling)), ...numbers],
-    stems: words.flatMap(stemOf),
+    stems: words.filter(({ length }) => length >= SHORTEST_STEM).map(stemOf),
   }
 }
 
 /** Names, and the words that two languages share, begin alike but for their accents. */
-function stemOf(word: string): string | [] {
-  if (word.length < 3) return []
-
+function stemOf(word: string): string {
   const start = word.slice(0, STEM_LENGTH)
   return /[\u00E0-\u017F]/.test(start) ? start.normalize('NFD').replace(/\p{M}/gu, '') : start
 }

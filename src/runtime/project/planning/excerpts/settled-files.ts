@@ -1,14 +1,19 @@
-// What is kept of large targets as they were last settled: the source, and a map of each output's blocks.
+// What is kept of large targets as they were last settled: the source, and each output's blocks and samples.
 import { digest } from '../../../core/digest.js'
 import { StateCache } from '../../../core/store/state-cache.js'
 import type { Target } from '../../targets/target.js'
+import type { Sample } from '../samples.js'
 import type { Tally } from '../tally.js'
 import type { BlockMap } from './block-map.js'
 
 export interface SettledOutput {
+  blocks: BlockMap
+  samples: Sample[]
+}
+
+export interface StoredOutput extends SettledOutput {
   sourceHash: string
   tally: Tally
-  blocks: BlockMap
 }
 
 /** Each source and each output has a file of its own, since a run needs few of them. */
@@ -21,8 +26,8 @@ export class SettledFiles {
   ) {}
 
   /** `fingerprint` is of the target's settings, output and lockfile. */
-  outputOf(target: Target, fingerprint: () => string): SettledOutput | undefined {
-    return this.#open<SettledOutput>(target.lock).get(target.lock, fingerprint)
+  outputOf(target: Target, fingerprint: () => string): StoredOutput | undefined {
+    return this.#open<StoredOutput>(target.lock).get(target.lock, fingerprint)
   }
 
   sourceOf({ source }: Target, sourceHash: string): Buffer | undefined {
@@ -30,7 +35,7 @@ export class SettledFiles {
     return stored === undefined ? undefined : Buffer.from(stored, 'base64')
   }
 
-  save({ source, lock }: Target, fingerprint: string, output: SettledOutput, sourceBytes: Buffer): void {
+  save({ source, lock }: Target, fingerprint: string, output: StoredOutput, sourceBytes: Buffer): void {
     this.#replace(lock, fingerprint, output)
     if (this.#storedSources.has(source + output.sourceHash)) return
 
