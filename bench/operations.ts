@@ -1,25 +1,25 @@
 // Times every operation of the service through HTTP, through MCP and as a command, on a small and a large workspace:
 // `npx tsx bench/operations.ts`, after `npm run build`. Give patterns, such as `^jobs`, to time only some.
+import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { execa } from 'execa'
 import { formatTable } from '../src/cli/terminal.js'
+import { SAMPLE_RATE, wavOf } from '../src/runtime/contracts/index.js'
 import { packagePath } from '../src/runtime/core/package-path.js'
 import { toolName } from '../src/runtime/service/server/mcp.js'
-import { routeOf } from '../src/runtime/service/server/openapi.js'
+import { routeOf, UPLOAD_ROUTE } from '../src/runtime/service/server/openapi.js'
 import { remoteOperations } from '../src/runtime/service/server/operations.js'
 import { startSimulator } from '../test/support/simulator.js'
 import { CASES, type Call } from './operations/cases.js'
 import { Bench, type Size } from './operations/workspace.js'
 
 const SIZES: Record<string, Size> = {
-  small: { recordings: 5, chunks: 3, turns: 50 },
-  large: { recordings: 5000, chunks: 1000, turns: 50_000 },
+  small: { files: 1, recordings: 5, chunks: 3, turns: 50 },
+  large: { files: 100, recordings: 5000, chunks: 1000, turns: 50_000 },
 }
 const ROUNDS = 3
-/** Their time depends on the project's files, which `scale.ts` varies. */
-const PROJECT_WIDE = /^(project|runs)\./
 const CLI = packagePath('bin/run.js')
 
 const untimed = remoteOperations.filter(({ name }) => !CASES[name]).map(({ name }) => name)
@@ -66,6 +66,12 @@ async function connect(bench: Bench) {
       return response
     },
 
+    async upload(name: string, body: Buffer) {
+      const request = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body }
+      const response = await fetch(`${url}${UPLOAD_ROUTE}?name=${name}`, request)
+      if (!response.ok) throw new Error(`upload: ${await response.text()}`)
+    },
+
     async tool(name: string, input: Call[0]) {
       const { isError, structuredContent } = await client.callTool({ name, arguments: input })
       if (!isError) return undefined
@@ -86,21 +92,29 @@ async function measure(bench: Bench, size: string, ways: Awaited<ReturnType<type
 
   for (const [row, makeCall] of Object.entries(CASES)) {
     const operation = remoteOperations.find(({ name }) => name === row.split(' ')[0])!
-    if (!isWanted(row) || (size !== 'small' && PROJECT_WIDE.test(row))) continue
+    if (!isWanted(row)) continue
 
     let round = 0
+    let hasCommand = false
     for (const [way, send] of Object.entries<(call: Call) => Promise<unknown>>({
       HTTP: ([input]) => download(routeOf(operation), input),
       MCP: ([input]) => ways.tool(toolName(operation), input),
-      CLI: ([, line]) => ways.command(line),
+      CLI: ([, line = '']) => ways.command(line),
     })) {
-      await time(row, `${way} ${size}`, async () => send.bind(null, await makeCall(bench, round++)))
+      if (way === 'CLI' && !hasCommand) continue
+
+      await time(row, `${way} ${size}`, async () => {
+        const call = await makeCall(bench, round++)
+        hasCommand = call[1] !== undefined
+        return () => send(call)
+      })
     }
   }
 
   const { recordingId: id, audioMs } = bench.talk
   const others: [row: string, way: string, call: () => Promise<unknown>, rounds?: number][] = [
     ['audio (the last chunk)', 'HTTP', () => download(`/api/audio?recording=${id}&atMs=${audioMs - 1}`)],
+    ['upload (a minute of audio)', 'HTTP', () => ways.upload('talk.wav', minuteOfAudio())],
     ['events (the first)', 'HTTP', () => firstEvent(ways.request('/api/events'))],
     ['the list of operations', 'HTTP', () => download('/api/openapi.json')],
     ['the list of operations', 'MCP', () => ways.client.listTools()],
@@ -112,6 +126,11 @@ async function measure(bench: Bench, size: string, ways: Awaited<ReturnType<type
   for (const [row, way, call, rounds] of others) {
     if (isWanted(row)) await time(row, `${way} ${size}`, async () => call, rounds)
   }
+}
+
+/** Another one each time, since a known file is not imported again. */
+function minuteOfAudio() {
+  return wavOf(new Int16Array(60 * SAMPLE_RATE).fill(randomInt(1, 30_000)))
 }
 
 async function firstEvent(response: Promise<Response>) {
@@ -140,8 +159,8 @@ const rows = [...table].map(([row, cells]) => [row, ...columns.map((column) => c
 
 console.log(formatTable([`Median of ${ROUNDS}, in ms`, ...columns], rows))
 console.log('* The result is over 1 MB, so MCP refuses it.')
-for (const [name, { recordings, chunks, turns }] of Object.entries(SIZES)) {
+for (const [name, { files, recordings, chunks, turns }] of Object.entries(SIZES)) {
   console.log(
-    `${name}: ${recordings} recordings; a session of ${turns} turns, ${10 * chunks} of them from ${chunks} chunks`,
+    `${name}: ${500 * files} messages; ${recordings} recordings; a session of ${turns} turns, ${10 * chunks} of them from ${chunks} chunks`,
   )
 }

@@ -1,11 +1,12 @@
 // What to ask of each operation. A case runs before each call and is not timed, so it may prepare what the call uses up.
 import { newSession, showSession } from '../../src/runtime/speech/sessions/operations.js'
+import { PROJECT_CASES } from './project-cases.js'
 import type { Bench } from './workspace.js'
 
-/** The operation's input, and the same as a command line. */
-export type Call = [input: Record<string, unknown>, command: string]
+/** The operation's input, and the same as a command line if there is one. */
+export type Call = [input: Record<string, unknown>, command?: string]
 
-type Case = (bench: Bench, round: number) => Call | Promise<Call>
+export type Case = (bench: Bench, round: number) => Call | Promise<Call>
 
 const session = 'talk'
 
@@ -15,17 +16,9 @@ async function lastTurn(bench: Bench) {
 
 /** In the order in which they run. A name in brackets is another use of the same operation. */
 export const CASES: Record<string, Case> = {
-  'project.status': () => [{}, 'status'],
-  'project.check': () => [{}, 'check'],
-  'project.estimate': () => [{}, 'translate --dry-run'],
-  'runs.start'(bench) {
-    bench.changeCatalog()
-    return [{}, 'translate']
-  },
-  'runs.list': () => [{}, 'runs list'],
-  'runs.show': ({ runId: id }) => [{ id }, `runs show ${id}`],
-  'runs.cancel': ({ runId: id }) => [{ id }, `runs cancel ${id}`],
+  ...PROJECT_CASES,
 
+  'jobs.choices': () => [{}],
   'jobs.list': () => [{}, 'jobs list'],
   'jobs.show': ({ talk: { id } }) => [{ id }, `jobs show ${id}`],
   'jobs.transcribe'(bench) {

@@ -1,5 +1,5 @@
-// A project with a catalog, a crowd of recordings, and the session `talk`, on which most operations are timed.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+// A project with catalogs, a crowd of recordings, and the session `talk`, on which most operations are timed.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type * as z from 'zod'
@@ -14,6 +14,8 @@ import { startTranscription } from '../../src/runtime/speech/transcription/opera
 import type { JobView } from '../../src/runtime/speech/transcription/operations/views.js'
 
 export interface Size {
+  /** Catalogs of 500 messages. People have translated those with even numbers. */
+  files: number
   /** Each with its own session and job. */
   recordings: number
   /** Of the recording in `talk`, with ten turns each. */
@@ -42,9 +44,12 @@ model: openai/sim
 batch: { strings: 64 }
 plugins: [./engine.mjs]
 sources:
-  locales/en.json: locales/{locale}.json
+  locales/en/*.json: locales/{locale}/
 ---
 `
+
+const SOURCE = 'locales/en/part0.json'
+export const OUTPUT = 'locales/de/part0.json'
 
 export class Bench {
   readonly root = mkdtempSync(join(tmpdir(), 'dragoman-bench-'))
@@ -52,6 +57,7 @@ export class Bench {
   talk!: JobView
   runId!: string
   #names = 0
+  #keys = 0
 
   constructor(readonly env: Record<string, string>) {
     this.write('L10N.md', CONFIG)
@@ -59,8 +65,8 @@ export class Bench {
     this.workspace = new Workspace({ cwd: this.root, env, plugins: [builtin] })
   }
 
-  async fill({ recordings, chunks, turns }: Size) {
-    this.changeCatalog()
+  async fill({ files, recordings, chunks, turns }: Size) {
+    for (let file = 0; file < files; file++) this.#writeCatalog(file)
     this.runId = (await this.perform(startTranslation, {})).runId!
 
     for (let made = 0; made < 3; made++) await this.newRecording()
@@ -89,9 +95,14 @@ export class Bench {
     writeFileSync(join(this.root, path), content)
   }
 
-  changeCatalog() {
-    const messages = Array.from({ length: 100 }, (_, at) => [`key${at}`, `Open ${at === 0 ? this.name() : at} now`])
-    this.write('locales/en.json', JSON.stringify(Object.fromEntries(messages), null, 2))
+  /** A key of the first catalog that no case has used yet. */
+  newKey(author: 'person' | 'model') {
+    return `key0_${2 * this.#keys++ + Number(author === 'model')}`
+  }
+
+  reword(key = this.newKey('model')) {
+    const messages = JSON.parse(readFileSync(join(this.root, SOURCE), 'utf8'))
+    this.write(SOURCE, JSON.stringify({ ...messages, [key]: `Close ${this.name()} at once` }, null, 2))
   }
 
   newFolder(chunks = 3) {
@@ -125,6 +136,21 @@ export class Bench {
   async remove() {
     await this.workspace.close()
     rmSync(this.root, { recursive: true })
+  }
+
+  #writeCatalog(file: number) {
+    const numbers = Array.from({ length: 500 }, (_, at) => at)
+    const catalog = (some: number[], verb: string) =>
+      JSON.stringify(Object.fromEntries(some.map((at) => [`key${file}_${at}`, `${verb} ${file}.${at}`])), null, 2)
+
+    this.write(`locales/en/part${file}.json`, catalog(numbers, 'Open the folder'))
+    this.write(
+      `locales/de/part${file}.json`,
+      catalog(
+        numbers.filter((at) => at % 2 === 0),
+        'Öffne den Ordner',
+      ),
+    )
   }
 
   /** Copies the rows of the first recording, since transcribing thousands would take longer than the benchmark. */
