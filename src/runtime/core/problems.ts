@@ -53,3 +53,13 @@ export function toProblem(error: unknown): Problem {
   const message = error instanceof Error ? error.message : String(error)
   return explain(error)?.toProblem() ?? { code: 'INTERNAL_ERROR', message }
 }
+
+/** For a look at a file that can be done without. Whatever reads it in earnest will say what is wrong with it. */
+export function unlessUnreadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof DragomanError) return undefined
+    throw error
+  }
+}

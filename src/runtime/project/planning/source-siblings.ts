@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
-import { DragomanError } from '../../contracts/index.js'
 import { decodeText } from '../../core/files/text.js'
+import { unlessUnreadable } from '../../core/problems.js'
 import type { Destination } from '../delivery/destination.js'
 
 type Files = Pick<Destination, 'read'> & Partial<Pick<Destination, 'list'>>
@@ -14,11 +14,8 @@ export function readSiblings(files: Files, source: string): string[] | undefined
   const isSibling = (path: string): boolean =>
     path !== source && posix.dirname(path) === folder && posix.extname(path) === posix.extname(source)
 
-  try {
+  return unlessUnreadable(() => {
     const paths = files.list?.(folder).filter(isSibling)
     return paths?.map((path) => decodeText(files.read(path) ?? Buffer.of()).text)
-  } catch (error) {
-    if (error instanceof DragomanError) return undefined
-    throw error
-  }
+  })
 }

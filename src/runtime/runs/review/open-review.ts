@@ -10,6 +10,7 @@ import { selectTargets } from '../../project/targets/find-targets.js'
 import { familyOf, type Target } from '../../project/targets/target.js'
 import { undoAbandonedCandidates } from '../../project/validation/undo.js'
 import { prepareRun } from '../prepare-run.js'
+import { keyHolders } from './key-holders.js'
 import type { UnitPlace } from './schemas.js'
 import { FileHashes } from './tables/file-hashes.js'
 import { type FoundTargets, KnownTargets } from './tables/known-targets.js'
@@ -18,6 +19,9 @@ import { IndexStore, UnitIndex } from './tables/unit-index.js'
 export interface ReviewScope extends Pick<Selection, 'paths' | 'locales' | 'publish'> {
   /** The targets of these units, in place of paths and locales. One that names no target is passed over. */
   units?: readonly UnitPlace[]
+  /** Without `units` and `keep`: targets that are known to have none of these are left out. */
+  keys?: readonly string[]
+  keep?: readonly UnitPlace[]
   /** With `units`: those of the same sources in every locale too. */
   withOtherLocales?: boolean
   /** For reading the branch as it was last fetched or pushed. */
@@ -59,12 +63,15 @@ export async function openReview(
   return { ...prepared, index: new UnitIndex(scope.publish ? memory.branch : memory.workingTree, prepared, signal) }
 }
 
-async function inWorkingTree(workspace: Workspace, { known }: Remembered, scope: ReviewScope): Promise<Prepared> {
+async function inWorkingTree(workspace: Workspace, memory: Remembered, scope: ReviewScope): Promise<Prepared> {
   undoAbandonedCandidates(workspace)
-  const { targets, notCheckedOut } = await known.find(workspace)
+  const { targets, notCheckedOut } = await memory.known.find(workspace)
   const selected = targetsIn(targets, scope).filter((target) => !notCheckedOut.has(target))
+  const prepared = await openWorkingTree(workspace, { targets, selected, selection: selectionSchema.parse(scope) })
 
-  return openWorkingTree(workspace, { targets, selected, selection: selectionSchema.parse(scope) })
+  // Where the tables are at hand, they are searched faster than the lockfiles.
+  const searchesLocks = memory.workingTree.entries.size === 0 && !scope.units && !scope.keep?.length
+  return searchesLocks ? { ...prepared, selected: keyHolders(workspace, prepared, scope.keys ?? []) } : prepared
 }
 
 async function onBranch(

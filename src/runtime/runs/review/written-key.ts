@@ -2,3 +2,12 @@
 export function writtenKey(key: string): string {
   return key.replaceAll('\x04', ' | ')
 }
+
+/** Each key that is written this way. */
+export function keysWrittenAs(written: string): string[] {
+  const withContext = Array.from(
+    written.matchAll(/ \| /g),
+    ({ index }) => `${written.slice(0, index)}\x04${written.slice(index + 3)}`,
+  )
+  return [written, ...withContext]
+}

@@ -1,5 +1,6 @@
 // A format that parses only abridged texts, and speaks of whole ones: in what it writes, in lines and in blocks.
 import { DragomanError, type FileInfo, type Format, type Pair, type Reading } from '../../../contracts/index.js'
+import { unlessUnreadable } from '../../../core/problems.js'
 import type { Abridgement } from './abridgement.js'
 
 export type BlockFormat = Format & Required<Pick<Format, 'blocks'>>
@@ -35,7 +36,7 @@ export function abridgedFormat(format: BlockFormat, excerpts: readonly Excerpt[]
 
   const write: Format['write'] = (pair, changes) => {
     const text = format.write(pair, changes)
-    const parsed = text === undefined ? undefined : unlessMalformed(() => format.parse(text, file))
+    const parsed = text === undefined ? undefined : unlessUnreadable(() => format.parse(text, file))
     if (text === undefined || parsed === undefined) return undefined
 
     const [before = [], after = []] = [pair.target, parsed].map((own) => format.blocks(own, file.locale))
@@ -55,14 +56,4 @@ export function abridgedFormat(format: BlockFormat, excerpts: readonly Excerpt[]
   const blocks: Format['blocks'] = (parsed, locale) => abridgementOf(parsed).wholeBlocks(format.blocks(parsed, locale))
 
   return { ...format, read, write, parse, blocks }
-}
-
-/** An excerpt that cannot be read is no fault of the user's. The whole file then says what is wrong, if anything is. */
-export function unlessMalformed<Result>(read: () => Result): Result | undefined {
-  try {
-    return read()
-  } catch (error) {
-    if (error instanceof DragomanError) return undefined
-    throw error
-  }
 }

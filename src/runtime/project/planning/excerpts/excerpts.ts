@@ -4,6 +4,7 @@
 import type { Unit } from '../../../contracts/index.js'
 import { getOrCreate } from '../../../core/collections.js'
 import { decodeText } from '../../../core/files/text.js'
+import { unlessUnreadable } from '../../../core/problems.js'
 import { loadOnce } from '../../../core/registry.js'
 import { Lock, latestAgeOf } from '../../locks/lock.js'
 import { formatLock, idOfLine, type LockEntry, linesOfLock, parseLock, salvageLock } from '../../locks/lockfile.js'
@@ -14,7 +15,7 @@ import { withKeySettings } from '../key-settings.js'
 import { parseFile } from '../parsed-file.js'
 import { samplesIn } from '../samples.js'
 import { type Tally, tallyOf } from '../tally.js'
-import { abridgedFormat, type BlockFormat, type Excerpt, excerptOf, unlessMalformed } from './abridged-format.js'
+import { abridgedFormat, type BlockFormat, type Excerpt, excerptOf } from './abridged-format.js'
 import { Abridgement } from './abridgement.js'
 import { blocksIn } from './block-map.js'
 import type { Rest } from './rest.js'
@@ -30,10 +31,10 @@ export class Excerpts {
 
   /** As `Inspector.inspect`, on an excerpt where that is possible. */
   async inspect(target: Target): Promise<Inspection> {
-    const settled = unlessMalformed(() => this.findings.lastSettled(target))
+    const settled = unlessUnreadable(() => this.findings.lastSettled(target))
     const format = settled && ((await loadOnce(target.format)) as BlockFormat)
 
-    return (format && unlessMalformed(() => this.#inPart(target, format, settled))) ?? this.inspector.inspect(target)
+    return (format && unlessUnreadable(() => this.#inPart(target, format, settled))) ?? this.inspector.inspect(target)
   }
 
   #inPart(target: Target, plain: BlockFormat, settled: LastSettled): Inspection | undefined {

@@ -2,7 +2,8 @@
 import type { Block, FileInfo, Unit } from '../../../contracts/index.js'
 import { getOrCreate } from '../../../core/collections.js'
 import { digest } from '../../../core/digest.js'
-import { type BlockFormat, type Excerpt, excerptOf, unlessMalformed } from './abridged-format.js'
+import { unlessUnreadable } from '../../../core/problems.js'
+import { type BlockFormat, type Excerpt, excerptOf } from './abridged-format.js'
 import { Abridgement } from './abridgement.js'
 
 export interface WholeSource {
@@ -70,7 +71,7 @@ export class SourceEdit {
     const kept = this.#keptAmong(output)
     const cut = output.map(({ name }) => name).filter((name) => !kept.has(name) && !this.#keptInSource.has(name))
 
-    return getOrCreate(this.#byCuts, cut.join('\n'), () => unlessMalformed(() => this.#without(new Set(cut))))
+    return getOrCreate(this.#byCuts, cut.join('\n'), () => unlessUnreadable(() => this.#without(new Set(cut))))
   }
 
   #versionOf({ text, parsed }: WholeSource): Version {
