@@ -187,7 +187,7 @@ class Executor {
     }
     await Promise.all(deliveries)
 
-    this.options.findings.releaseSamples(tasks.map(({ target }) => target))
+    this.options.findings.releaseOffers(tasks.map(({ target }) => target))
   }
 
   async #record(task: Task, delivery: Promise<FileReport | undefined>): Promise<void> {

@@ -3,7 +3,8 @@ import { DragomanError } from '../../contracts/index.js'
 import { archivePath, type Displaced, withArchived } from '../locks/archive.js'
 import { formatInterimLock, formatLock, hashTranslation, isSameText, lockHolds } from '../locks/lockfile.js'
 import { displacedTexts, droppedOrphans, identityOfText, isReplaced } from '../planning/displaced.js'
-import { type Evidence, evidenceOf, type Findings } from '../planning/findings-cache.js'
+import { type Evidence, evidenceOf } from '../planning/evidence.js'
+import type { Findings } from '../planning/findings-cache.js'
 import {
   type Examination,
   type InspectedUnit,

@@ -123,7 +123,7 @@ export function salvageLock(text: string): LockEntry[] {
 }
 
 export function inputsIn(lockText: string): string[] {
-  return lockText.match(/(?<=^\w{16} )\w{16}/gm) ?? []
+  return (lockText.match(/^\w{16} \w{16}/gm) ?? []).map(inputOfLine)
 }
 
 export function idOfLine(line: string): string {

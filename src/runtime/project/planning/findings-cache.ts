@@ -10,11 +10,10 @@ import type { Destination } from '../delivery/destination.js'
 import { siteIdentity } from '../ecosystems/site.js'
 import { lockTextOf } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import { blockMapOf, mayHaveBlockMap } from './excerpts/block-map.js'
-import { SettledFiles, type SettledOutput, type StoredOutput } from './excerpts/settled-files.js'
+import type { Evidence, Offer } from './evidence.js'
+import { mayHaveBlockMap } from './excerpts/block-map.js'
+import { SettledFiles, type StoredOutput } from './excerpts/settled-files.js'
 import type { Finding } from './findings.js'
-import type { Inspection } from './inspect.js'
-import { type Sample, samplesIn } from './samples.js'
 import type { Tally } from './tally.js'
 import type { Unapproved } from './unapproved.js'
 
@@ -27,42 +26,12 @@ export interface Findings {
   problems?: { faults: Finding[]; pending: Problem[]; unapproved?: Unapproved; syntax?: string }
 }
 
-/** What findings were made from. It holds no parsed file. */
-export interface Evidence {
-  source: Buffer
-  output: Buffer | undefined
-  /** With LF line ends. */
-  lockText: string | undefined
-  linksToOthers: boolean
-  /** The output's samples as JSON, which takes far less memory than they do. Undefined where none are kept. */
-  samples: string | undefined
-  /** For a large output that the next edit of its source can do with an excerpt of. */
-  settled: SettledOutput | undefined
-}
-
 /** A large target whose source alone has changed since it was settled. */
 export interface LastSettled extends StoredOutput {
   output: Buffer
   lockText: string
   /** Undefined if that version of the source is no longer kept. */
   readSource(): Buffer | undefined
-}
-
-export function evidenceOf(inspection: Inspection, { isSettled }: Pick<Findings, 'isSettled'>): Evidence {
-  const { target, source, output, lockText, linksToOthers } = inspection
-  const blocks = isSettled ? blockMapOf(inspection) : undefined
-  // They serve the locale's other targets, and only for as long as this one has no work.
-  const sharesSamples = isSettled && !target.neighbours.isAlone
-  const samples = blocks || sharesSamples ? samplesIn(inspection) : []
-
-  return {
-    source: source.bytes,
-    output: output?.bytes,
-    lockText,
-    linksToOthers,
-    samples: sharesSamples ? JSON.stringify(samples) : undefined,
-    settled: blocks && { blocks, samples },
-  }
 }
 
 /** The working tree and the branch each have a cache. */
@@ -79,9 +48,9 @@ export class FindingsCache {
   readonly #sourceHashes = new Map<string, string>()
   /** A source, or a catalog of all locales, is in the evidence of many targets. */
   readonly #hashes = new WeakMap<Buffer, string>()
-  /** Each locale's samples have a file of their own, which is read only when that locale has work. */
-  readonly #samples = new Map<string, StateCache<string>>()
-  readonly #openSamples: (locale: string) => StateCache<string>
+  /** Each locale's offers have a file of their own, which is read only when that locale has work. */
+  readonly #offers = new Map<string, StateCache<string>>()
+  readonly #openOffers: (locale: string) => StateCache<string>
   /** As they were last taken. */
   readonly #fingerprints = new Map<Target, string>()
   readonly #settledFiles: SettledFiles
@@ -90,7 +59,7 @@ export class FindingsCache {
     const prefix = selection.publish ? 'branch-' : ''
 
     this.#cache = new StateCache(workspace.stateDirectory, `${prefix}findings`)
-    this.#openSamples = (locale) => new StateCache(workspace.stateDirectory, `${prefix}samples-${locale}`)
+    this.#openOffers = (locale) => new StateCache(workspace.stateDirectory, `${prefix}offers-${locale}`)
     this.#settledFiles = new SettledFiles(workspace.stateDirectory, prefix)
     this.#destination = destination
     this.#builtin = workspace.builtinRegistry()
@@ -113,12 +82,12 @@ export class FindingsCache {
   }
 
   /** Undefined unless the target is known to be settled. */
-  samplesOf(target: Target): Sample[] | undefined {
+  offerOf(target: Target): Offer | undefined {
     const fingerprint = (): string => this.#fingerprints.get(target) ?? ''
     const findings = this.#fingerprints.has(target) ? this.#cache.get(target.lock, fingerprint) : this.get(target)
-    const samples = findings?.isSettled && this.#samplesFor(target).get(target.lock, fingerprint)
+    const offer = findings?.isSettled && this.#offersFor(target).get(target.lock, fingerprint)
 
-    return samples ? JSON.parse(samples) : undefined
+    return offer ? JSON.parse(offer) : undefined
   }
 
   lastSettled(target: Target): LastSettled | undefined {
@@ -133,11 +102,7 @@ export class FindingsCache {
     return { ...settled, output, lockText, readSource }
   }
 
-  set(
-    target: Target,
-    { source, output, lockText, linksToOthers, samples, settled }: Evidence,
-    findings: Findings,
-  ): void {
+  set(target: Target, { source, output, lockText, linksToOthers, offer, settled }: Evidence, findings: Findings): void {
     // A project's own plugin can change unnoticed, and so can a lockfile that is read from git's history.
     if (!this.#isBuiltin(target) || (output && lockText === undefined)) return
 
@@ -147,25 +112,25 @@ export class FindingsCache {
     const fingerprint = fingerprintOf(sourceHash, ofOutput)
 
     this.#cache.set(target.lock, fingerprint, { neighbours, ...findings })
-    if (samples !== undefined) this.#samplesFor(target).set(target.lock, fingerprint, samples)
+    if (offer !== undefined) this.#offersFor(target).set(target.lock, fingerprint, offer)
     if (settled) this.#settledFiles.save(target, ofOutput, { sourceHash, tally: findings.tally, ...settled }, source)
   }
 
   save(): void {
     this.#cache.save()
-    for (const samples of this.#samples.values()) samples.save()
+    for (const offers of this.#offers.values()) offers.save()
   }
 
-  /** Saves the samples of these targets' locales, and frees their memory. */
-  releaseSamples(targets: readonly Target[]): void {
+  /** Saves the offers of these targets' locales, and frees their memory. */
+  releaseOffers(targets: readonly Target[]): void {
     for (const locale of new Set(targets.map((target) => localeKey(target.locale)))) {
-      this.#samples.get(locale)?.save()
-      this.#samples.delete(locale)
+      this.#offers.get(locale)?.save()
+      this.#offers.delete(locale)
     }
   }
 
-  #samplesFor({ locale }: Target): StateCache<string> {
-    return getOrCreate(this.#samples, localeKey(locale), () => this.#openSamples(encodeURIComponent(localeKey(locale))))
+  #offersFor({ locale }: Target): StateCache<string> {
+    return getOrCreate(this.#offers, localeKey(locale), () => this.#openOffers(encodeURIComponent(localeKey(locale))))
   }
 
   /** A project's own syntaxes come before the built-in ones. */

@@ -66,12 +66,14 @@ export async function readForMemory(
   let hasCached = false
 
   for (const target of targets.filter((own) => !read.has(own))) {
-    const samples = input.findings.samplesOf(target)
-    const isRead = (!samples && others.length < UNCACHED_FILES) || mayHoldAny(input.destination, target, wanted)
+    const offer = input.findings.offerOf(target)
+    const isRead = offer
+      ? offer.inputs.some((own) => wanted.has(own))
+      : others.length < UNCACHED_FILES || mayHoldAny(input.destination, target, wanted)
 
     if (isRead) others.push(target)
-    else if (samples) memory.learnSamples(target, samples)
-    hasCached ||= Boolean(samples?.length)
+    else if (offer) memory.learnSamples(target, offer.samples)
+    hasCached ||= Boolean(offer?.samples.length)
   }
 
   const donors = [...sufficient, ...(await inspectAll(input, others, []))]

@@ -23,13 +23,13 @@ export function abridgedFormat(format: BlockFormat, excerpts: readonly Excerpt[]
 
   function read(pair: Pair<unknown>): Reading {
     const reading = format.read(pair)
-    const sourceLine = abridgementOf(pair.source).lineFinder()
-    const outputLine = abridgementOf(pair.target).lineFinder()
+    const sourceLines = abridgementOf(pair.source).wholeLines()
+    const outputLines = abridgementOf(pair.target).wholeLines()
 
     const units = reading.units.map(({ line, translation, ...unit }) => ({
       ...unit,
-      line: sourceLine(line),
-      translation: translation?.line ? { ...translation, line: outputLine(translation.line) } : translation,
+      line: sourceLines[line] ?? line,
+      translation: translation?.line ? { ...translation, line: outputLines[translation.line] } : translation,
     }))
     return { ...reading, units }
   }

@@ -1,5 +1,6 @@
 // A file's text with runs of blocks cut out, and the way back to the whole.
 import type { Block } from '../../../contracts/index.js'
+import { groupBy } from '../../../core/collections.js'
 
 /** Neighbouring blocks that were cut out together. */
 interface Cut {
@@ -54,15 +55,19 @@ export class Abridgement {
    * the two texts. Undefined if such a block is gone.
    */
   edited(text: string, before: readonly Block[], after: readonly Block[]): Abridgement | undefined {
+    const [was, now] = [groupBy(before, ({ name }) => name), groupBy(after, ({ name }) => name)]
+    const byStart = groupBy(before, ({ start }) => start)
     const holes: Hole[] = []
 
     for (const { at, cut } of this.holes) {
-      const next = before.find(({ start }) => start === at)
-      const [was, now] = [before, after].map((blocks) => blocks.filter(({ name }) => name === next?.name))
-      const moved = next && was?.length === now?.length ? now?.[was?.indexOf(next) ?? 0] : undefined
-      if (!moved || moved.start < (holes.at(-1)?.at ?? 0)) return undefined
+      const [next] = byStart.get(at) ?? []
+      if (!next) return undefined
 
-      holes.push({ at: moved.start, cut })
+      const [namesakes = [], present = []] = [was.get(next.name), now.get(next.name)]
+      const start = namesakes.length === present.length ? present[namesakes.indexOf(next)]?.start : undefined
+      if (start === undefined || start <= (holes.at(-1)?.at ?? -1)) return undefined
+
+      holes.push({ at: start, cut })
     }
     return new Abridgement(text, holes)
   }
@@ -78,26 +83,46 @@ export class Abridgement {
   /** The whole text's blocks, given those of the abridged one. */
   wholeBlocks(kept: readonly Block[]): Block[] {
     const blocks: Block[] = []
-    const holes = [...this.holes]
+    const open: Block[] = []
+    let next = 0
     let shift = 0
 
     for (const block of kept) {
-      if (holes[0] && holes[0].at <= block.start) {
-        const { at, cut } = holes.shift() as Hole
-        for (const own of cut.blocks) blocks.push(moved(own, at + shift - cut.origin))
+      while ((open.at(-1)?.end ?? Infinity) <= block.start + shift) open.pop()
+
+      const hole = this.holes[next]
+      if (hole?.at === block.start) {
+        const { cut } = hole
+        for (const own of cut.blocks) blocks.push(moved(own, hole.at + shift - cut.origin))
+        for (const around of open) around.end += cut.text.length
+
         shift += cut.text.length
+        next++
       }
 
-      const inside = holes.reduce((length, { at, cut }) => length + (at < block.end ? cut.text.length : 0), 0)
-      blocks.push({ ...moved(block, shift), end: block.end + shift + inside })
+      const own = moved(block, shift)
+      blocks.push(own)
+      open.push(own)
     }
     return blocks
   }
 
-  /** Returns a function from a line of the abridged text to the same line of the whole. */
-  lineFinder(): (line: number) => number {
-    const gaps = this.holes.map(({ at, cut }) => ({ line: 1 + lineBreaksIn(this.text.slice(0, at)), cut }))
-    return (line) => gaps.reduce((whole, gap) => whole + (gap.line <= line ? gap.cut.lineBreaks : 0), line)
+  /** For each line of the abridged text, counted from 1, the same line of the whole. */
+  wholeLines(): number[] {
+    const lines = [0, 1]
+    let offset = 0
+
+    const addLinesUpTo = (end: number): void => {
+      for (let left = lineBreaksIn(this.text.slice(offset, end)); left > 0; left--) lines.push((lines.at(-1) ?? 0) + 1)
+      offset = end
+    }
+
+    for (const { at, cut } of this.holes) {
+      addLinesUpTo(at)
+      lines.push((lines.pop() ?? 0) + cut.lineBreaks)
+    }
+    addLinesUpTo(this.text.length)
+    return lines
   }
 }
 
