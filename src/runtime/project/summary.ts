@@ -68,16 +68,23 @@ export class SummaryBuilder {
     const ofPlans = this.#plans.flatMap(({ problems }) => problems)
 
     return {
-      files: this.#files.toSorted((a, b) => Number(a.output > b.output) - Number(a.output < b.output)),
+      files: this.#files.toSorted((a, b) => compare(a.output, b.output)),
       coverage: coverageOf(this.#counts),
       units: { ...this.#units },
       usage: { requests: 0, strings: 0, inputTokens: 0, outputTokens: 0 },
       problems: distinct([...ofPlans, ...this.#rejected.flat(), ...this.#ofFiles.flat()]),
-      reviews: [...distinct(this.#plans.flatMap(({ reviews }) => reviews)), ...this.#reviews.flat()],
+      reviews: [
+        ...distinct(this.#plans.flatMap(({ reviews }) => reviews)),
+        ...this.#reviews.flat().sort((a, b) => compare(a.file, b.file)),
+      ],
       advice: [],
       durationMs: 0,
     }
   }
+}
+
+function compare(one = '', other = ''): number {
+  return Number(one > other) - Number(one < other)
 }
 
 export function fileOutcomeOf(

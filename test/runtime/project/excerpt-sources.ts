@@ -15,7 +15,7 @@ export interface Message {
 export function manyMessages(): Message[] {
   return Array.from({ length: 260 }, (_, index) => ({
     key: `key${index}`,
-    text: `Message number ${index} is here`,
+    text: `Message number ${index % 250} is here`,
     group: `group${Math.floor(Math.sqrt(index * 3))}`,
     note: index % 7 === 0 ? `About ${index}` : undefined,
     isPlural: index % 11 === 0,

@@ -49,6 +49,12 @@ it.each(Object.entries(PRINTERS))('%s: random edits end as they do with no cache
     for (const { project } of [warm, cold]) project.write(path, print(next))
     rmSync(cold.project.path('.dragoman/state/settled'), { recursive: true, force: true })
 
+    const requests = [warm, cold].map(({ sim }) => {
+      const bodies: string[] = []
+      sim.options.answer = ({ body }) => void bodies.push(JSON.stringify(body))
+      return bodies
+    })
+
     examine.mockClear()
     const results = [await warm.run(), await cold.run()].map(({ coverage, files, problems, reviews, units }) => ({
       coverage,
@@ -61,8 +67,50 @@ it.each(Object.entries(PRINTERS))('%s: random edits end as they do with no cache
 
     expect(warm.project.snapshot()).toEqual(cold.project.snapshot())
     expect(results[0]).toEqual(results[1])
+    expect(requests[0]!.sort()).toEqual(requests[1]!.sort())
   }
   expect(onExcerpts).toBeGreaterThanOrEqual(0.75 * STEPS)
+})
+
+describe('what only a distant entry shows', () => {
+  const lines = (entry: (index: number) => string) => Array.from({ length: 250 }, (_, index) => entry(index)).join('')
+  const SOURCE = lines((index) => `k${index} = Source text ${index}\n`)
+
+  /** Adopts a German file, edits the source, and gives the German after a run on its excerpt. */
+  async function germanAfter(extension: string, source: string, german: string, from: string, to: string) {
+    const { project, run } = await catalogProject([], {
+      settings: { sources: { 'en/*': '{locale}/' } },
+      files: { [`en/app.${extension}`]: source, [`de/app.${extension}`]: german },
+    })
+    await run()
+    project.edit(`en/app.${extension}`, from, to)
+
+    const examine = vi.spyOn(Inspector.prototype, 'examine')
+    await run()
+    expect(examine.mock.calls.some(([{ rest }]) => rest)).toBe(true)
+    return project.read(`de/app.${extension}`)
+  }
+
+  it('that a properties file may hold accents', async () => {
+    const german = lines((index) => `k${index} = ${index === 40 ? 'Größe' : 'Satz'} ${index}\n`)
+
+    expect(await germanAfter('properties', SOURCE, german, 'Source text 100', 'Open a door')).toContain(
+      accent('Open a door'),
+    )
+  })
+
+  it('how entries are usually spaced', async () => {
+    const german = lines((index) => `k${index} = Satz ${index}\n${index > 90 && index < 110 ? '\n' : ''}`)
+
+    expect(await germanAfter('ftl', SOURCE, german, 'k101 =', 'new = Open a door\nk101 =')).toContain('Satz 100\nnew =')
+  })
+
+  it('that a term is still in use', async () => {
+    const term = '-brand = Acme Shop\n'
+    const german = term + lines((index) => `k${index} = Satz ${index}${index === 150 ? ' von { -brand }' : ''}\n`)
+
+    expect(await germanAfter('ftl', term + SOURCE, german, term, '')).toBe(german)
+  })
 })
 
 describe('one reworded string among many', () => {

@@ -18,6 +18,7 @@ import { refuseDeepNesting, refuseLargeEntries, tooDeep } from '../limits.js'
 import { indentAt, malformed } from '../lines.js'
 import type { Edit } from '../splice.js'
 import { checkPlaceables, LONG_SPACE, STEP, spellPattern, withMasks } from './patterns.js'
+import { referencesIn, withReferences } from './references.js'
 import { expand, flatten, type PlacedPattern, sentencesOf, type VariantSentence } from './variants.js'
 
 /** A value or an attribute, with the indentation for its further lines. */
@@ -105,6 +106,7 @@ function messageEntry(file: string, path: string, message: Message | Term): Flue
     children: children.map((child) => Object.assign(child, { note })),
     glue: '',
     local: isTerm,
+    bearsOnOthers: referencesIn(file.slice(innerStart, end)).length > 0,
   }
 }
 
@@ -149,6 +151,7 @@ export const fluent: Format<Outline<FluentNode>> = {
   ...keyedFormat<FluentNode>({
     parse,
     edits,
+    adapt: withReferences,
     rigidIndent: true,
     formsOf: (model, locale) => sentencesFor(model, locale).map(({ form }) => form),
     textsOf: ({ node }, model, locale) =>

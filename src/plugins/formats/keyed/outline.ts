@@ -65,6 +65,10 @@ export interface Entry<Node = unknown> extends Span {
   local?: boolean
   /** The key of a sibling. While the source has that one, this entry counts as `local`. */
   owner?: string
+  /** Another entry of its file refers to it, so it is not dropped. */
+  isReferenced?: boolean
+  /** How other entries are read or written depends on it, so no excerpt leaves it out. */
+  bearsOnOthers?: boolean
   /** A new first entry goes after it, as it must after a spread that would override it. */
   staysAhead?: boolean
 

@@ -56,13 +56,15 @@ export class StraySorter {
     )
 
     for (const slot of ownersFirst) {
-      const { local, owner } = slot.model
+      const { local, owner, isReferenced } = slot.model
       const units = unitsIn(slot)
       const governed = units.filter(({ key }) => !this.pair.ignores?.(key))
       const isIgnored = units.length > 0 && governed.length === 0
       const isTied = governed.some((unit) => this.isTied(unit))
       const isOwn = local || isIgnored || (owner !== undefined && wanted.has(owner))
-      const goes = isTied || (units.length > 0 ? this.pair.prunes && !isOwn : !isOwn && dropped.has(owner ?? '\0'))
+      const isUnwanted =
+        isTied || (units.length > 0 ? this.pair.prunes && !isOwn : !isOwn && dropped.has(owner ?? '\0'))
+      const goes = isUnwanted && !isReferenced
       // The source's entry of that name has another shape, and needs the place.
       const isInTheWay = wanted.has(slot.key)
 

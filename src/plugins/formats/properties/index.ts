@@ -31,15 +31,18 @@ const ENTRY_START = /^(?<!\\\n)[ \t]*[^\s#!]/gm
 const CONFLICT_MARKER = /^(<{7}|>{7})$/
 
 /** Java reads a file as ISO 8859-1 or UTF-8, depending on the call, so we stay within the range that it uses. */
-function escapedIn(text: string): RegExp {
-  if (NEEDS_UTF_8.test(text)) return CONTROL
-  return /[\u0080-\uffff]/.test(text) ? BEYOND_LATIN_1 : BEYOND_ASCII
+function escapedIn(text: string): { escaped: RegExp; shownAt: number } {
+  const wideAt = text.search(NEEDS_UTF_8)
+  if (wideAt >= 0) return { escaped: CONTROL, shownAt: wideAt }
+
+  const shownAt = text.search(/[\u0080-\uffff]/)
+  return { escaped: shownAt >= 0 ? BEYOND_LATIN_1 : BEYOND_ASCII, shownAt }
 }
 
 function parse(text: string): Outline<PropertiesNode> {
   refuseLargeEntries(text, ENTRY_START)
 
-  const escaped = escapedIn(text)
+  const { escaped, shownAt } = escapedIn(text)
   const mayHaveBadEscape = SHORT_ESCAPE.test(text)
   const entries: Entry<PropertiesNode>[] = []
   const comments: Comment[] = []
@@ -63,6 +66,9 @@ function parse(text: string): Outline<PropertiesNode> {
   }
 
   attachComments(text, entries, comments)
+
+  const showing = entries.findLast(({ start, lead = start }) => lead <= shownAt)
+  if (showing) showing.bearsOnOthers = true
   return flatOutline(text, { escaped }, entries)
 }
 

@@ -2,8 +2,9 @@
 // anchors, or aliases of its own; there, each alias is read as the entries that it stands for.
 import { FormatError } from '../../../runtime/contracts/index.js'
 import { canStandFor } from '../keyed/matching.js'
-import { byKey, descendants, type Outline } from '../keyed/outline.js'
+import { byKey, descendants, type Outline, replaceValue } from '../keyed/outline.js'
 import type { Sides } from '../keyed/syntax.js'
+import { applyEdits } from '../splice.js'
 import type { YamlEntry, YamlNode } from './tree.js'
 
 const MERGE = '<<'
@@ -25,6 +26,24 @@ export function lacksAnchor(written: string, source: Outline<YamlNode>): boolean
   const [aliases, anchors] = [namesBy(/(?<=\*)[^\s,\]}]+/g), namesBy(/(?<=&)[^\s,\]}]+/g)]
 
   return [...usedAnchors(source)].some((name) => aliases.has(name) && !anchors.has(name))
+}
+
+/**
+ * A translator may repeat a text by an alias where the source has two texts. This gives the target with such aliases
+ * spelled out, if `written` has changed or dropped what they repeat.
+ */
+export function withLostAliasesSpelled(written: string, { source, target }: Sides<YamlNode>): string | undefined {
+  if (!target?.text.includes('*')) return undefined
+
+  const ofSource = usedAnchors(source)
+  const edits = [...descendants(target.root)].flatMap((entry) => {
+    const { repeats } = entry.node
+    if (repeats?.role !== 'text' || ofSource.has(repeats.node.anchor ?? '')) return []
+
+    const isKept = written.includes(target.text.slice(repeats.start, repeats.end + 1))
+    return isKept ? [] : replaceValue(entry, JSON.stringify(repeats.text))
+  })
+  return edits.length > 0 ? applyEdits(target.text, edits) : undefined
 }
 
 export function reconcileAliases({ source, target }: Sides<YamlNode>): Sides<YamlNode> {

@@ -4,7 +4,7 @@ import { alignLocaleRoots, findLocaleRoot } from '../keyed/locale-root.js'
 import type { Outline } from '../keyed/outline.js'
 import type { Rewrite } from '../keyed/syntax.js'
 import type { Edit } from '../splice.js'
-import { lacksAnchor, reconcileAliases, usedAnchors } from './aliases.js'
+import { lacksAnchor, reconcileAliases, usedAnchors, withLostAliasesSpelled } from './aliases.js'
 import { markRailsSettings } from './rails.js'
 import { spellKey, spellScalar, spellSketch } from './scalars.js'
 import { parseYaml, type YamlEntry, type YamlNode } from './tree.js'
@@ -57,7 +57,11 @@ export const yaml: Format<Outline<YamlNode>> = {
   blocks: (outline, locale) => (usedAnchors(outline).size > 0 ? [] : keyed.blocks(outline, locale)),
 
   write(pair, changes) {
-    const written = keyed.write(pair, changes)
+    const first = keyed.write(pair, changes)
+    const spelled = first && withLostAliasesSpelled(first, pair)
+    const target = spelled && keyed.parse(spelled, { path: pair.targetPath ?? '', locale: pair.locale })
+    const written = target ? keyed.write({ ...pair, target }, changes) : first
+
     return written === undefined || lacksAnchor(written, pair.source) ? undefined : written
   },
 }

@@ -126,6 +126,11 @@ export function inputsIn(lockText: string): string[] {
   return (lockText.match(/^\w{16} \w{16}/gm) ?? []).map(inputOfLine)
 }
 
+/** Whether a translation's current line is of version 1, and so has no source. */
+export function lacksSources(lockText: string): boolean {
+  return linesOfLock(lockText).some((line) => !/["\]]$| copy\b| former:/.test(line))
+}
+
 export function idOfLine(line: string): string {
   return line.slice(0, 16)
 }

@@ -2,7 +2,7 @@ import { inputsIn } from '../locks/lockfile.js'
 import { blockMapOf } from './excerpts/block-map.js'
 import type { SettledOutput } from './excerpts/settled-files.js'
 import type { Inspection } from './inspect.js'
-import { type Sample, samplesIn } from './samples.js'
+import { keyedSamplesIn, type Sample } from './samples.js'
 
 /** What a settled target has for the others of its locale, so that they need not read its files. */
 export interface Offer {
@@ -28,7 +28,7 @@ export function evidenceOf(inspection: Inspection, { isSettled }: { isSettled: b
   const { target, source, output, lockText, linksToOthers } = inspection
   const blocks = isSettled ? blockMapOf(inspection) : undefined
   const isOffered = isSettled && !target.neighbours.isAlone
-  const samples = blocks || isOffered ? samplesIn(inspection) : []
+  const { keys, samples } = blocks || isOffered ? keyedSamplesIn(inspection) : { keys: [], samples: [] }
 
   return {
     source: source.bytes,
@@ -36,6 +36,6 @@ export function evidenceOf(inspection: Inspection, { isSettled }: { isSettled: b
     lockText,
     linksToOthers,
     offer: isOffered ? JSON.stringify({ samples, inputs: inputsIn(lockText ?? '') } satisfies Offer) : undefined,
-    settled: blocks && { blocks, samples },
+    settled: blocks && { blocks, keys, samples },
   }
 }

@@ -4,7 +4,6 @@ import { maskTags } from '../../translator/messages/mask-tags.js'
 import type { Example } from '../../translator/work.js'
 import { isPersons } from '../locks/lockfile.js'
 import type { Target } from '../targets/target.js'
-import { wholeSamples } from './excerpts/rest.js'
 import type { Examination, InspectedUnit } from './inspect.js'
 
 /** A translation that may serve as an example. */
@@ -12,19 +11,38 @@ export interface Sample extends Example {
   byModel?: true
 }
 
+export interface KeyedSamples {
+  keys: string[]
+  samples: Sample[]
+}
+
 /** A longer text would take most of a request's budget. */
 const LONGEST_SOURCE = 400
 /** A plural or a select within one string. The model is asked for its branches, and must not learn to write it whole. */
 const CHOICE = /,\s*(plural|select|selectordinal)\s*,|\||->\s/
 
-export function samplesIn({ target, units, reading, rest }: Examination): Sample[] {
-  const samples: Sample[] = []
+export function samplesIn(examination: Examination): Sample[] {
+  return keyedSamplesIn(examination).samples
+}
 
-  for (const inspected of reading.doubt ? [] : units) {
-    const sample = sampleOf(inspected, target)
-    if (sample && sample.source.length <= LONGEST_SOURCE) samples.push(sample)
+/** In the source's order, with their units' keys. */
+export function keyedSamplesIn({ target, units, reading, rest }: Examination): KeyedSamples {
+  const found: KeyedSamples = { keys: [], samples: [] }
+  const add = (key: string, sample: Sample | undefined): void => {
+    if (!sample || sample.source.length > LONGEST_SOURCE || reading.doubt) return
+
+    found.keys.push(key)
+    found.samples.push(sample)
   }
-  return rest ? wholeSamples(rest, samples) : samples
+
+  if (!rest) {
+    for (const inspected of units) add(inspected.unit.key, sampleOf(inspected, target))
+    return found
+  }
+
+  const inExcerpt = new Map(units.map((inspected) => [inspected.unit.key, sampleOf(inspected, target)]))
+  for (const { key } of rest.sourceUnits) add(key, (inExcerpt.has(key) ? inExcerpt : rest.samples).get(key))
+  return found
 }
 
 /** Of a plural, the last form. Undefined for a text that is stale, flagged, or made under other guidance. */

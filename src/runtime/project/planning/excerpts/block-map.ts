@@ -1,6 +1,7 @@
 // Where the blocks of a large, settled output stand. With that, the next edit of its source need not read them all.
 import type { Block } from '../../../contracts/index.js'
-import type { InspectedUnit, Inspection } from '../inspect.js'
+import { lacksSources } from '../../locks/lockfile.js'
+import type { Inspection } from '../inspect.js'
 
 /** In columns, which are read and written several times as fast as objects are. */
 export interface BlockMap {
@@ -16,10 +17,12 @@ const LEAST_UNITS = 200
 const SHORTEST_LOCK_LINE = 58
 
 /** Undefined for an output that is always read whole. It must be settled. */
-export function blockMapOf({ target, format, output, units, rest }: Inspection): BlockMap | undefined {
+export function blockMapOf(inspection: Inspection): BlockMap | undefined {
+  const { target, format, output, units, rest } = inspection
   // Such a file changes whenever its messages do.
   const isFilledInPlace = target.catalog || target.source === target.output
-  if (!output || isFilledInPlace || (!rest && units.length < LEAST_UNITS) || !units.every(isAtRest)) return undefined
+  if (!output || isFilledInPlace || (!rest && units.length < LEAST_UNITS) || awaitsCatchingUp(inspection))
+    return undefined
 
   const blocks = format.blocks?.(output.parsed, target.locale) ?? []
   if (blocks.length === 0) return undefined
@@ -44,7 +47,7 @@ export function blocksIn({ names, starts, ends, staying }: BlockMap): Block[] {
   return names.map((name, at) => ({ name, start: starts[at] ?? 0, end: ends[at] ?? 0, stays: stays.has(at) }))
 }
 
-/** The next write to its file has nothing to catch up on for this unit, such as a lock line of version 1. */
-function isAtRest({ decision: { origin, provisional, spared } }: InspectedUnit): boolean {
-  return !provisional && !spared && (!origin || origin.source !== undefined || origin.author.kind === 'copy')
+/** The next write would change something far from the edit too, such as a lock line of version 1. */
+function awaitsCatchingUp({ units, lockText = '', rest }: Inspection): boolean {
+  return units.some(({ decision }) => decision.provisional || decision.spared) || (!rest && lacksSources(lockText))
 }

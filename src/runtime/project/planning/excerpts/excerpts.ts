@@ -13,7 +13,6 @@ import type { FindingsCache, LastSettled } from '../findings-cache.js'
 import { type Inspection, type Inspector, isSettled, type TargetFiles } from '../inspect.js'
 import { withKeySettings } from '../key-settings.js'
 import { parseFile } from '../parsed-file.js'
-import { samplesIn } from '../samples.js'
 import { type Tally, tallyOf } from '../tally.js'
 import { abridgedFormat, type BlockFormat, type Excerpt, excerptOf } from './abridged-format.js'
 import { Abridgement } from './abridgement.js'
@@ -63,7 +62,7 @@ export class Excerpts {
       lockLines,
       latestAge: latestAgeOf(salvageLock(lockLines.filter((line) => line.includes(' former:')).join('\n'))),
       tally: subtract(settled.tally, tallyOf(before)),
-      samples: { whole: settled.samples, excerpt: samplesIn(before) },
+      samples: new Map(settled.samples.map((sample, at) => [settled.keys[at] ?? '', sample])),
       sourceUnits: edit.units,
     }
     return { ...inspector.examine({ ...filesWith(abridged.after), rest }, entries), lockText: settled.lockText }

@@ -2,13 +2,12 @@
 import { digest } from '../../../core/digest.js'
 import { StateCache } from '../../../core/store/state-cache.js'
 import type { Target } from '../../targets/target.js'
-import type { Sample } from '../samples.js'
+import type { KeyedSamples } from '../samples.js'
 import type { Tally } from '../tally.js'
 import type { BlockMap } from './block-map.js'
 
-export interface SettledOutput {
+export interface SettledOutput extends KeyedSamples {
   blocks: BlockMap
-  samples: Sample[]
 }
 
 export interface StoredOutput extends SettledOutput {
