@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { problemSchema } from './problems.js'
+import { redacted } from './redacted-problem.js'
 import type { Holdup, Progress, Reporter } from './reporter.js'
+import type { Workspace } from './workspace.js'
 
 export const storedHoldupSchema = problemSchema.extend({
   until: z.iso.datetime().optional().describe('When it is tried again, if that is known'),
@@ -36,6 +38,18 @@ export function notingHoldups(reporter: Reporter, listener: (holdup: StoredHoldu
       reporter.progress(progress)
     },
   }
+}
+
+/** A workspace whose calls to a model have what holds them up stored, where every process can read it. */
+export function storingHoldups(workspace: Workspace, store: (waiting: StoredHoldup | null) => void): Workspace {
+  const reporter = notingHoldups(workspace.reporter, (holdup) => {
+    try {
+      store(holdup ? redacted(workspace, holdup) : null)
+    } catch {
+      // The work's own next write meets the same fault, and reports it.
+    }
+  })
+  return workspace.withSignal(workspace.signal, reporter)
 }
 
 function storable({ until, ...reason }: Holdup): StoredHoldup {

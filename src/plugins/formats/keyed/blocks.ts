@@ -28,7 +28,7 @@ export function blocksOf(outline: Outline, locale: string): Block[] {
 
       const name = path + (entry === localeRoot ? '\0locale' : isRelated ? familyOf(entry, siblings) : entry.key)
       const start = entry.lead ?? entry.start
-      // The last entry has no comma after it, and keeps its group from being empty.
+      // The last entry stays: it has no comma after it, and keeps its group from being empty.
       const hasOwnLines = next && next.start >= entry.end && beginsLine(entry) && beginsLine(next)
       const canGo = hasOwnLines && standsAlone(entry) && !examples.includes(entry)
 

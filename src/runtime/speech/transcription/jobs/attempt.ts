@@ -1,7 +1,6 @@
 import { DragomanError } from '../../../contracts/index.js'
-import { notingHoldups, type StoredHoldup } from '../../../core/holdups.js'
+import { storingHoldups } from '../../../core/holdups.js'
 import type { Lease } from '../../../core/lease.js'
-import { redacted } from '../../../core/redacted-problem.js'
 import { type Database, transact } from '../../../core/store/sqlite/database.js'
 import { assertHeld } from '../../../core/store/sqlite/leases.js'
 import type { Workspace } from '../../../core/workspace.js'
@@ -39,10 +38,7 @@ export class Attempt {
     interruption: AbortSignal,
   ) {
     this.signal = AbortSignal.any([interruption, lease.signal, this.#stale.signal])
-    this.watched = workspace.withSignal(
-      workspace.signal,
-      notingHoldups(workspace.reporter, (holdup) => this.#storeHoldup(holdup)),
-    )
+    this.watched = storingHoldups(workspace, (waiting) => this.commit('any', () => ({ waiting })))
     this.#watch = setInterval(() => this.#lookForLoss(), WATCH_MS).unref()
   }
 
@@ -71,14 +67,6 @@ export class Attempt {
 
   end(): void {
     clearInterval(this.#watch)
-  }
-
-  #storeHoldup(holdup: StoredHoldup | undefined): void {
-    try {
-      this.commit('any', () => ({ waiting: holdup ? redacted(this.workspace, holdup) : null }))
-    } catch {
-      // The job's own next commit meets the same fault, and reports it.
-    }
   }
 
   #lookForLoss(): void {
