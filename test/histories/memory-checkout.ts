@@ -18,7 +18,7 @@ import type { Driver } from './drivers.js'
 import type { TeamFormat } from './formats.js'
 import { isStaged, type Tree } from './tree.js'
 
-const NO_CACHE = { get: () => undefined, set: () => {}, releaseSamples: () => {} }
+const NO_CACHE = { get: () => undefined, lastSettled: () => undefined, set: () => {}, releaseOffers: () => {} }
 
 function destinationIn(files: Map<string, string>): Destination {
   return {
